@@ -1,0 +1,33 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// The groups of `tkg --help`.
+const (
+	groupGraph     = "Graph"
+	groupSearch    = "Search"
+	groupLearnings = "Learnings"
+	groupAgents    = "Agents"
+	groupSetup     = "Set-up"
+)
+
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// The graph and its reports.
+
+		// Anchors and git.
+
+		// Search.
+
+		// The resident engine.
+
+		// Learnings.
+
+		// The wiki.
+
+		// Rewriting and the guard.
+
+		// Agent hooks and set-up.
+
+	}
+}

@@ -1,0 +1,34 @@
+// Package parallel spreads numbered jobs over the machine's cores.
+package parallel
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Workers is the most goroutines that Each uses.
+func Workers() int { return runtime.GOMAXPROCS(0) }
+
+// Each calls do for every job in [0, jobs) and waits. A worker gets its jobs in rising order and
+// its number is below Workers, so it can index scratch space. The caller is worker 0, which spares
+// a single job the cost of waking a thread.
+func Each(jobs int, do func(worker, job int)) {
+	var next atomic.Int64
+	work := func(worker int) {
+		for job := int(next.Add(1)) - 1; job < jobs; job = int(next.Add(1)) - 1 {
+			do(worker, job)
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < min(Workers(), jobs); worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
+}
+
+// Ranges is Each over [0, n) cut into ranges of at most size, for jobs too small to hand out singly.
+func Ranges(n, size int, do func(worker, from, to int)) {
+	Each((n+size-1)/size, func(worker, job int) { do(worker, job*size, min(n, (job+1)*size)) })
+}

@@ -1,0 +1,89 @@
+package safefile
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+)
+
+// ErrOutside marks a path that a symlink or ".." takes out of the folder it must stay in.
+var ErrOutside = errors.New("leads outside the project")
+
+// Write replaces path with data, durably and all at once, creating folders as needed. It reports
+// false and touches nothing when the file already holds data. An existing file keeps its
+// permissions; a new one gets perm. A symlink at path is replaced, not followed.
+func Write(path string, data []byte, perm fs.FileMode) (changed bool, err error) {
+	if old, err := Read(path, int64(len(data))); err == nil && bytes.Equal(old, data) {
+		return false, nil
+	}
+	dir := filepath.Dir(path)
+	if err := os.MkdirAll(dir, perm|(perm&0o444)>>2); err != nil {
+		return false, err
+	}
+	if err := renameio.WriteFile(path, data, perm, renameio.WithTempDir(dir)); err != nil {
+		return false, fmt.Errorf("write %s: %w", path, err)
+	}
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync() // some file systems cannot sync a folder; the file is whole either way
+		_ = folder.Close()
+	}
+	return true, nil
+}
+
+// Lock takes an exclusive lock on the file at path, waiting at most wait. The kernel releases it
+// if the process dies, so a lock is never stale.
+func Lock(path string, wait time.Duration) (unlock func(), err error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
+	defer cancel()
+	lock := flock.New(path)
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf("another tkg has held %s for %s; try again when it is done", path, wait)
+	} else if err != nil {
+		return nil, fmt.Errorf("lock %s: %w", path, err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}
+
+// Inside resolves the symlinks in path, which need not exist yet, and returns the real path if it
+// lies in root. A cloned repository may hold symlinks that point anywhere.
+func Inside(root, path string) (string, error) {
+	realRoot, err := resolve(root)
+	if err != nil {
+		return "", err
+	}
+	realPath, err := resolve(path)
+	if err != nil {
+		return "", err
+	}
+	if rel, err := filepath.Rel(realRoot, realPath); err != nil || !filepath.IsLocal(rel) {
+		return "", fmt.Errorf("%s %w", path, ErrOutside)
+	}
+	return realPath, nil
+}
+
+func resolve(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return resolved, err
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", fmt.Errorf("%s is a broken symlink; remove it or restore its target", path)
+	}
+	parent, err := resolve(filepath.Dir(path))
+	return filepath.Join(parent, filepath.Base(path)), err
+}

@@ -1,0 +1,45 @@
+package worktree
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/project"
+)
+
+// Top returns the top of the git work tree that holds the absolute path dir.
+func Top(dir string) (top string, inGit bool) {
+	return project.Nearest(dir, func(dir string) bool {
+		_, err := os.Lstat(filepath.Join(dir, ".git"))
+		return err == nil
+	})
+}
+
+// Git runs git with the environment intact and returns its output. Run it at the work tree's top:
+// inside a hook, git may take the folder it starts in for the top. A failure wraps *exec.ExitError.
+func Git(top string, stdin []byte, args ...string) ([]byte, error) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir = top
+	if stdin != nil {
+		cmd.Stdin = bytes.NewReader(stdin)
+	}
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return out, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return out, nil
+}
+
+// SplitNUL splits the output of a git command run with -z.
+func SplitNUL(out []byte) []string {
+	if len(out) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
