@@ -1,0 +1,154 @@
+package redact
+
+import (
+	"strings"
+	"sync"
+)
+
+// urlCredentials finds the password in scheme://user:password@host, or a token in the user's place.
+func urlCredentials(text string) []span {
+	var spans []span
+	for at := range occurrences(text, "://") {
+		start := at + len("://")
+		near := text[start:min(len(text), start+16*maxValue)]
+		near, _, _ = strings.Cut(near, "://")
+		near = near[:skip(near, 0, func(c byte) bool { return isVisible(c) && c != '"' && c != '`' })]
+		authority := skip(near, 0, func(c byte) bool { return !isOneOf(c, "/?#") })
+		end := strings.LastIndexByte(near[:authority], '@')
+		user, rest, hasColon := strings.Cut(near[:authority], ":")
+		if port := skip(rest, 0, isDigit); end < 0 && hasColon && all(user, isNameByte) && !isPlaceholder(rest) && (port == 0 || isLetter(byteAt(rest, port))) {
+			end = strings.IndexByte(near, '@') // what follows the colon is no port, so the password holds a / ? or #
+		}
+		if end < 0 {
+			continue
+		}
+		user, password, _ := strings.Cut(near[:end], ":")
+		if len(user) >= 20 && some(user, isDigit) && all(user, isWordByte) {
+			spans = append(spans, span{start, start + len(user)})
+		}
+		if !isPlaceholder(password) {
+			spans = append(spans, span{start + end - len(password), start + end})
+		}
+	}
+	return spans
+}
+
+// privateKeys finds the body of each PEM private key, even one that lost its first or last line.
+func privateKeys(text string) []span {
+	var spans []span
+	done := 0
+	for at := range occurrences(text, "PRIVATE KEY") {
+		label := skipBack(text[:at], at, func(c byte) bool { return isUpper(c) && at > done || isDigit(c) || c == ' ' })
+		after := skip(text, at, func(c byte) bool { return isUpper(c) || c == ' ' })
+		if at < done {
+			continue
+		}
+		done = after
+		if byteAt(text, label-1) != '-' || byteAt(text, after) != '-' {
+			continue
+		}
+		var body span
+		if kind := strings.TrimSpace(text[label:at]); strings.HasPrefix(kind, "BEGIN") {
+			body.start = skip(text, after, func(c byte) bool { return c == '-' })
+			body.end = pemEnd(text, body.start)
+			done = max(done, body.end)
+		} else if strings.HasPrefix(kind, "END") {
+			body.end = skipBack(text, label, func(c byte) bool { return c == '-' })
+			body.start = skipBack(text, body.end, func(c byte) bool { return isBase64(c) || !isInLine(c) })
+		}
+		body.start = skip(text[:body.end], body.start, func(c byte) bool { return !isVisible(c) })
+		body.end = skipBack(text, body.end, func(c byte) bool { return !isVisible(c) })
+		if body.end-body.start >= 8 && some(text[body.start:body.end], isAlnum) {
+			spans = append(spans, body)
+		}
+	}
+	return spans
+}
+
+func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+
+// pemEnd returns where the END line starts or, without one, where the lines of base64 stop.
+func pemEnd(text string, start int) int {
+	rest := text[start:]
+	if dashes := strings.Index(rest, "----"); dashes >= 0 && strings.HasPrefix(strings.TrimLeft(rest[dashes:], "- "), "END") {
+		return start + dashes
+	}
+	end := start
+	for {
+		word := skip(text, end, func(c byte) bool { return !isVisible(c) })
+		next := skip(text, word, func(c byte) bool { return isBase64(c) || c == '\\' })
+		if header := text[word:]; strings.HasPrefix(header, "Proc-Type:") || strings.HasPrefix(header, "DEK-Info:") {
+			next = skip(text, word, isInLine)
+		} else if next == word || next-word < 16 && next < len(text) && text[next-1] != '=' {
+			return end
+		}
+		end = next
+	}
+}
+
+// positionedSecrets finds secrets that a program's own syntax gives away.
+func positionedSecrets(text, lower string) []span {
+	var spans []span
+	for _, r := range positionRules() {
+		var windows []span
+		for _, keyword := range r.Keywords {
+			for at := range occurrences(lower, keyword) {
+				windows = append(windows, around(text, span{at, at}, maxName, 4*maxValue))
+			}
+		}
+		for _, window := range merged(windows) {
+			for _, found := range r.find(text, window) {
+				if inside, quoted := quotedAt(text[:found.end], found.start, 0); quoted {
+					found = inside
+				}
+				if value := text[found.start:found.end]; !isPlaceholder(value) && !isPath(value) {
+					spans = append(spans, found)
+				}
+			}
+		}
+	}
+	return spans
+}
+
+var positionRules = sync.OnceValue(func() []*rule {
+	const (
+		args   = `\b(?:[^\n|;&]|\\\r?\n|[&;|]\S)*?\s` // the rest of one command, up to a flag
+		quoted = `"[^"\n]*"|'[^'\n]*'`
+		value  = `(` + quoted + `|[^\s"'<>|&;-][^\s"']*)`
+		pair   = `(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:"']*:([^\s"']+))` // user:password
+		name   = `[\w.:/@-]*(?i:password|passwd|secret|token|api[_-]?key|(?:access|secret|private)[_-]?key)`
+	)
+	position := func(keywords, pattern string) *rule {
+		return &rule{Keywords: strings.Split(keywords, ","), Regex: pattern}
+	}
+	return []*rule{
+		position("mysql,mariadb", `\b(?:mysql|mariadb)[\w-]*`+args+`-p`+value),
+		position("7z ,7za ,rar ", `\b(?:7za?|rar|unrar)`+args+`-p`+value),
+		position("sshpass", `\bsshpass(?:\s+-[^p\s]\S*)*\s+-p\s*`+value),
+		position("mongo", `(?m)(?:^|[;&|($]|sudo|exec(?: +-\S+)* +\S+) *(?:mongosh|mongo|mongodump|mongorestore|mongoexport|mongoimport)`+args+`-p\s*`+value),
+		position(" login ", `\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf)\s+login`+args+`-p[\s=]*`+value),
+		position("twine", `\btwine`+args+`-p\s*`+value),
+		position("redis-cli,valkey-cli", `\b(?:redis|valkey)-cli`+args+`(?:-a|AUTH|auth)\s+`+value),
+		position("sqlcmd,zip ,mosquitto_,ipmitool", `\b(?:sqlcmd|zip|unzip|mosquitto_[ps]ub|ipmitool)`+args+`-P\s*`+value),
+		position("ldap", `\bldap(?:search|add|modify|delete|whoami|passwd)`+args+`-w\s*`+value),
+		position("ssh-keygen", `\bssh-keygen`+args+`-[NP]\s*`+value),
+		position("htpasswd", `\bhtpasswd\s+-\w*b\w*\s+(?:[^\s;&|]+ +){1,2}`+value),
+		position("smbclient", `\bsmbclient`+args+`-U\s*[^\s%]+%`+value),
+		position("curl", `\bcurl`+args+`(?:-[a-zA-Z]*[uU]|--user|--proxy-user)[\s=]*`+pair),
+		position("curl", `\bcurl`+args+`(?:-b|--cookie)\s+("[^"=\n]+=[^"\n]*"|'[^'=\n]+=[^'\n]*'|[^\s="']+=\S+)`),
+		position("http -,https -", `\bhttps?`+args+`-a\s+`+pair),
+		position("openssl", `\bopenssl`+args+`-k\s+`+value),
+		position("vault login", `\bvault login\s+([^\s=-][^\s=]*)(?:\s|$)`),
+		position("secret set", `\bsecret set`+args+`(?:-b|--body)[\s=]+`+value),
+		position("-stdin,--with-token,sudo -s,chpasswd", `\b(?:echo|printf)\s+(?:-n\s+|['"]?%s['"]?\s+)?`+value+`\s*\|[^\n|;]*(?:--password-stdin|--with-token|sudo -S|chpasswd)`),
+		position("config ,configure set,setenv ,setx ,env ", `(?:\bconfig(?:ure)?(?: +set)?(?: +--\w+)*|\bsetenv|\bsetx|\bENV) +`+name+` +`+value),
+		position("machine ", `\bmachine\s+\S+\s+(?:login\s+\S+\s+)?password\s+(\S+)`),
+		position("requirepass,masterauth", `\b(?:requirepass|masterauth)[ \t]+`+value),
+		position("identified ,password '", `(?i)\b(?:identified(?: +with +\w+)? +by|(?:with|encrypted|login|(?:user|role) +\S+) +password) +(`+quoted+`)`),
+		position("bearer ", `\b[Bb]earer +([\w.~+/=-]{7,}\d[\w.~+/=-]*|[\w.~+/=-]*\d[\w.~+/=-]{7,}|[\w.~+/=-]{24,})`),
+		position("@tcp(,@unix(", `\w:([^\s"'@]+)@(?:tcp|unix)\(`),
+		position("word>,secret>,token>,key>,phrase>", `<(?:`+name+`|passphrase)>([^<\n]+)</`),
+		position("value", `(?:name|key|Name|Key)["']?\s*[:=]\s*["']?`+name+`["']?,?\s+["']?[Vv]alue["']?\s*[:=][ \t]*`+value),
+		position(`word",word',secret",secret',token",token',key",key'`, `(?i:setenv|putenv|getenv|environ\.get|set_var|setProperty|set|add|put)\(["']`+name+`["'], *(`+quoted+`)`),
+	}
+})

@@ -1,0 +1,196 @@
+package redact
+
+import (
+	_ "embed"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cloudflare/ahocorasick"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// The rule file is embedded because gitleaks' Go packages would add to every start of tkg.
+//
+//go:generate sh gitleaks/update.sh
+//go:embed gitleaks/gitleaks.toml
+var gitleaksRules string
+
+//go:embed shapes.toml
+var ownRules string
+
+// A rule is a pattern in gitleaks' format. It is compiled when one of its keywords first occurs.
+type rule struct {
+	ID          string
+	Regex       string
+	Path        string
+	Keywords    []string
+	SecretGroup int
+	Entropy     float64
+	Allowlists  []struct{ Regexes []string }
+
+	once    sync.Once
+	pattern *regexp.Regexp
+	allowed []*regexp.Regexp
+}
+
+func (r *rule) compile() {
+	// gitleaks' optional prefix only widens its report, at most of the matching time. Its ending
+	// suits source files, but output also ends a token with a comma, a bracket or a full stop.
+	source := strings.ReplaceAll(r.Regex, `[\w.-]{0,50}?`, "")
+	source = strings.ReplaceAll(source, `(?:[\x60'"\s;]|\\[nr]|$)`, `(?:[^\w-]|$)`)
+	r.pattern = regexp.MustCompile(source)
+	for _, list := range r.Allowlists {
+		for _, allowed := range list.Regexes {
+			r.allowed = append(r.allowed, regexp.MustCompile(allowed))
+		}
+	}
+}
+
+// find returns each match's secret within the window: its first group that took part, or all of it.
+func (r *rule) find(text string, window span) []span {
+	r.once.Do(r.compile)
+	var spans []span
+	for _, match := range r.pattern.FindAllStringSubmatchIndex(text[window.start:window.end], -1) {
+		group := 2 * max(r.SecretGroup, 1)
+		for group < len(match) && match[group] == match[group+1] {
+			group += 2
+		}
+		if group == len(match) || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" { // their groups are fragments
+			group = 0
+		}
+		spans = append(spans, span{window.start + match[group], window.start + match[group+1]})
+	}
+	return spans
+}
+
+// accepts applies the rule's exceptions. gitleaks sets its entropy floors to spare reviewers false
+// alarms, and real tokens fall below the higher ones, so they are capped.
+func (r *rule) accepts(secret string) bool {
+	const maxEntropyFloor = 3
+	if r.ID == "sourcegraph-access-token" && all(secret, isHex) {
+		return false // a commit hash
+	}
+	return entropy(secret) >= min(r.Entropy, maxEntropyFloor) &&
+		!slices.ContainsFunc(r.allowed, func(allowed *regexp.Regexp) bool { return allowed.MatchString(secret) })
+}
+
+func entropy(text string) (bits float64) {
+	var counts [256]int
+	for i := range len(text) {
+		counts[text[i]]++
+	}
+	for _, count := range counts {
+		if share := float64(count) / float64(len(text)); count > 0 {
+			bits -= share * math.Log2(share)
+		}
+	}
+	return bits
+}
+
+// shapeRules leaves out the rules that need a file's name, and those whose job position does.
+var shapeRules = sync.OnceValue(func() []*rule {
+	var file struct{ Rules []*rule }
+	if err := toml.Unmarshal([]byte(gitleaksRules+ownRules), &file); err != nil {
+		panic(err) // embedded, and parsed by every test
+	}
+	return slices.DeleteFunc(file.Rules, func(r *rule) bool {
+		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
+	})
+})
+
+// shapedSecrets tries each rule only around words that could be tokens, and only near its keywords.
+func shapedSecrets(text, lower string) []span {
+	var spans []span
+	windows := tokenWindows(text)
+	if len(windows) == 0 {
+		return nil
+	}
+	rulesIn := ruleFinder(len(text))
+	for _, window := range windows {
+		for _, r := range rulesIn(lower[window.start:window.end]) {
+			done := 0
+			for _, found := range r.find(text, window) {
+				if found.end > done && r.accepts(text[found.start:found.end]) {
+					done = skip(text, found.end, isWordByte) // vendors lengthen their tokens
+					spans = append(spans, span{found.start, done})
+				}
+			}
+		}
+	}
+	return spans
+}
+
+// ruleFinder returns a function that lists the rules whose keywords a text holds. The automaton
+// repays its building only on a large text.
+func ruleFinder(size int) func(lower string) []*rule {
+	rules := shapeRules()
+	if size < 256<<10 {
+		return func(lower string) (found []*rule) {
+			for _, r := range rules {
+				if slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+					found = append(found, r)
+				}
+			}
+			return found
+		}
+	}
+	var keywords []string
+	owners := map[string][]*rule{}
+	for _, r := range rules {
+		for _, keyword := range r.Keywords {
+			if owners[keyword] == nil {
+				keywords = append(keywords, keyword)
+			}
+			owners[keyword] = append(owners[keyword], r)
+		}
+	}
+	matcher := ahocorasick.NewStringMatcher(keywords)
+	return func(lower string) (found []*rule) {
+		for _, hit := range matcher.Match([]byte(lower)) {
+			found = append(found, owners[keywords[hit]]...)
+		}
+		return found
+	}
+}
+
+func isTokenByte(c byte) bool { return isNameByte(c) || isOneOf(c, "+/=~") }
+
+// tokenWindows returns each word that could be a token, with enough before it to hold its name.
+func tokenWindows(text string) []span {
+	const shortestToken, nameRoom = 14, 64
+	var windows []span
+	for at := 0; at < len(text); at++ {
+		start := at
+		if at = skip(text, at, isTokenByte); at-start >= shortestToken && couldBeToken(text[start:at]) {
+			windows = appendJoined(windows, around(text, span{start, at}, nameRoom, 1))
+		}
+	}
+	return windows
+}
+
+// couldBeToken is false for most paths and identifiers: short words, with few digits and capitals.
+func couldBeToken(word string) bool {
+	run, marks := 0, 0
+	for i := range len(word) {
+		if run++; !isAlnum(word[i]) {
+			run = 0
+		}
+		if isDigit(word[i]) || isUpper(word[i]) {
+			marks++
+		}
+		if run >= 16 || marks >= 4 && run >= 4 {
+			return true
+		}
+	}
+	return false
+}
+
+// around widens s by about so many bytes, cutting no word of a sane length in two.
+func around(text string, s span, before, after int) span {
+	start, end := max(0, s.start-before), min(len(text), s.end+after)
+	floor := max(0, start-maxName)
+	return span{floor + skipBack(text[floor:], start-floor, isVisible), skip(text[:min(len(text), end+maxValue)], end, isVisible)}
+}
