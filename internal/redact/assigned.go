@@ -37,6 +37,7 @@ type assignment struct {
 	name       string
 	valueStart int
 	tight      bool // NAME=v or --name v, where a bare word is a literal
+	colon      bool
 	inQuery    bool
 	startsLine bool
 	openQuote  byte // the quote just before the name, as in -H 'Name: v'
@@ -58,13 +59,14 @@ func assignmentAt(text string, operator int) assignment {
 	if a.secrecy == public && text[operator] == '=' && isQuote(byteAt(text, a.valueStart)) {
 		a.secrecy = secrecyOfTyped(before[:start])
 	}
-	if a.secrecy == public || lead == '/' && text[operator] == ':' || lead == '{' && byteAt(before, start-2) == '$' {
+	if a.secrecy == public || lead == '/' && text[operator] == ':' || strings.HasSuffix(before[:start], "${") || strings.HasSuffix(before[:start], "::") {
 		return assignment{}
 	}
 	a.tight = text[operator] == '=' && a.valueStart == operator+1 && end == len(before)
 	if text[operator] == '=' && end == len(before) && a.valueStart > after && after == operator+1 {
 		return assignment{} // NAME= command
 	}
+	a.colon = text[after-1] == ':'
 	a.inQuery = a.tight && (lead == '?' || lead == '&')
 	a.startsLine = !isInLine(byteAt(before, skipBack(before, start, func(c byte) bool { return isOneOf(c, " \t-<>") })-1))
 	if isQuote(lead) && !strings.ContainsRune(before[end:], rune(lead)) {
@@ -102,7 +104,7 @@ func flagAt(text string, dash int) assignment {
 // isFlagProse knows the words that follow a flag's name in help and error messages.
 func isFlagProse(word string) bool {
 	switch word {
-	case "or", "and", "to", "via", "on", "flag", "option", "requires", "needs", "value", "PASSWORD", "TOKEN", "SECRET", "KEY", "VALUE":
+	case "or", "and", "but", "also", "are", "which", "to", "via", "on", "flag", "option", "requires", "needs", "value", "PASSWORD", "TOKEN", "SECRET", "KEY", "VALUE":
 		return true
 	}
 	return false
@@ -142,8 +144,8 @@ func (a assignment) secret(text string) span {
 
 func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 	secrecy := a.secrecy
-	if secrecy == ambiguous && len(value) >= 8 && some(value, isDigit) && (a.inQuery || a.tight && !some(a.name, isLower)) {
-		secrecy = likely
+	if a.inQuery || a.tight && !some(a.name, isLower) {
+		secrecy = secrecy.given(value)
 	}
 	if !secrecy.admits(value) || isOneOf(value[0], "{[(<") && !strings.HasPrefix(value, Mask) {
 		return false
@@ -163,12 +165,14 @@ func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 		return a.tight || len(value) > 5 || secrecy == certain && all(value, isDigit)
 	case a.tight: // password=password, in a call
 		return next != ')' && (next != ',' || isVisible(byteAt(following, 1))) && !strings.HasPrefix(value, "self.")
-	case isStatusWord(identifier) || strings.ContainsAny(value, "._:&*") || isOneOf(next, ",;)"):
+	case isStatusWord(identifier) || strings.ContainsAny(value, ":&*") || isOneOf(next, ",;)"):
+		return false
+	case !a.colon && (strings.Contains(value, ".") || secrecyOf(value) != public): // password = args.new_password
 		return false
 	}
 	endsLine := !isInLine(next) || next == a.openQuote
 	if secrecy == likely {
-		return strings.Contains(value, "-") || endsLine && len(value) >= 16
+		return strings.Contains(value, "-") || endsLine && len(value) >= 16 && !strings.ContainsAny(value, "._")
 	}
 	return endsLine || a.startsLine && !strings.ContainsAny(following[:skip(following, 0, isInLine)], "=({;|")
 }
@@ -177,7 +181,7 @@ func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 func isCall(name, rest string) bool {
 	rest = strings.TrimPrefix(rest, "!")
 	line := rest[:skip(rest, 0, isInLine)]
-	return line != "" && isOneOf(line[0], "([<") && !isDigit(name[0]) && (len(line) == 1 || strings.ContainsAny(line, ")]>"))
+	return line != "" && isOneOf(line[0], "([<") && !isDigit(name[0]) && (len(line) == 1 || strings.Contains(name, ".") && strings.Contains(line, " ") || strings.ContainsAny(line, ")]>"))
 }
 
 // bareEnd returns where an unquoted value ends. Punctuation ends it only where a word would end.

@@ -91,6 +91,14 @@ func lastWord(name string) (word, rest string) {
 	return strings.ToLower(name[start:end]), name[:start]
 }
 
+// given settles an ambiguous name in a variable or query, where even a hash is likely a key.
+func (s secrecy) given(value string) secrecy {
+	if s == ambiguous && len(value) >= 8 && some(value, isDigit) {
+		return likely
+	}
+	return s
+}
+
 // admits reports whether value, given literally to a name of this secrecy, is a secret.
 func (s secrecy) admits(value string) bool {
 	switch {
@@ -131,11 +139,13 @@ func isVariable(name string) bool {
 
 // isPath tells a file's path from base64 that happens to start with a slash.
 func isPath(value string) bool {
+	const awsSecretLength = 40
 	if strings.HasPrefix(value, "~/") || strings.HasPrefix(value, "./") || strings.HasPrefix(value, "../") {
 		return true
 	}
 	top, _, _ := strings.Cut(strings.TrimPrefix(value, "/"), "/")
-	return strings.HasPrefix(value, "/") && (all(top, isLower) && len(top) > 2 || top == "Users") && !strings.ContainsAny(value, "+=")
+	isFolder := all(top, isLower) && len(top) > 2 || len(top) < len(value)-1 && all(value, isTokenByte) && !looksRandom(value) && len(value) != awsSecretLength
+	return strings.HasPrefix(value, "/") && isFolder && !strings.ContainsAny(value, "+=")
 }
 
 // looksRandom reports whether value is long and switches between digits and cases as words do
@@ -151,13 +161,13 @@ func looksRandom(value string) bool {
 			switches++
 		}
 	}
-	return switches*5 >= len(value) && !strings.Contains(value, ".")
+	return switches*5 >= len(value) && !strings.ContainsAny(value, ".:")
 }
 
 // isStatusWord knows the types, keywords and complaints that follow "password:" in code and in errors.
 func isStatusWord(word string) bool {
 	const known = " string str int bool boolean bytes any text varchar char number object optional secretstr secretstring" +
-		" await new self this mut func function fn match if lambda typeof the a an is was not must cannot can please" +
+		" await impl new self this mut func function fn match if lambda typeof the a an is was not must cannot can please" +
 		" required missing invalid expired incorrect wrong denied failed error empty unset unknown unauthorized permission" +
 		" authentication command password token secret enabled disabled default bearer basic ok found set read write "
 	return len(word) < 16 && strings.Contains(known, " "+strings.ToLower(word)+" ")

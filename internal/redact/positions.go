@@ -38,11 +38,11 @@ func privateKeys(text string) []span {
 	var spans []span
 	done := 0
 	for at := range occurrences(text, "PRIVATE KEY") {
-		label := skipBack(text[:at], at, func(c byte) bool { return isUpper(c) && at > done || isDigit(c) || c == ' ' })
-		after := skip(text, at, func(c byte) bool { return isUpper(c) || c == ' ' })
 		if at < done {
 			continue
 		}
+		inLabel := func(c byte) bool { return isUpper(c) || isDigit(c) || c == ' ' }
+		label, after := skipBack(text, at, inLabel), skip(text, at, inLabel)
 		done = after
 		if byteAt(text, label-1) != '-' || byteAt(text, after) != '-' {
 			continue

@@ -41,7 +41,7 @@ func FromEnvironment() Redactor {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		value = strings.TrimSpace(value)
-		if len(value) >= minKnownLength && !isStatusWord(value) && secrecyOf(name).admits(value) {
+		if name != "PWD" && len(value) >= minKnownLength && !isStatusWord(value) && secrecyOf(name).given(value).admits(value) {
 			r.Secrets = append(r.Secrets, value)
 		}
 	}
@@ -63,10 +63,10 @@ func (r Redactor) Text(text string) string {
 var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`) })
 
 func (r Redactor) pass(text string) string {
-	// Colour codes can split a name from its value, so text that holds a secret loses them.
+	// Colour codes can split a name from its value, so text that needs a change loses them.
 	if strings.Contains(text, "\x1b[") {
 		plain := colourCode().ReplaceAllLiteralString(text, "")
-		if masked := r.mask(plain); masked != plain {
+		if masked := r.shortenHome(r.mask(plain)); masked != plain {
 			text = masked
 		}
 	}

@@ -156,7 +156,7 @@ func ruleFinder(size int) func(lower string) []*rule {
 	}
 }
 
-func isTokenByte(c byte) bool { return isNameByte(c) || isOneOf(c, "+/=~") }
+func isTokenByte(c byte) bool { return isNameByte(c) || isOneOf(c, "+/=~:") }
 
 // tokenWindows returns each word that could be a token, with enough before it to hold its name.
 func tokenWindows(text string) []span {
