@@ -1,0 +1,69 @@
+package kgbuild
+
+import (
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/cachefile"
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/stamp"
+)
+
+// cacheFormat changes whenever the same markdown would parse differently. A cache file holds a
+// count, that many paths with their stamps, and the derived bytes.
+const cacheFormat = "concepts 1"
+
+// Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
+// since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
+func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
+	return cached(f.Root, fmt.Sprintf("folder %q %t %s", f.Dir, f.Trusted, format), func() ([]byte, []string, error) {
+		found, err := f.scan()
+		if err != nil {
+			return nil, nil, err
+		}
+		concepts, err := ParseAll(found.files)
+		if err != nil {
+			return nil, nil, err
+		}
+		derived, err := derive(concepts)
+		return derived, found.seen, err
+	})
+}
+
+// cached returns compute's result, which depends only on the paths it lists, relative to root.
+func cached(root, key string, compute func() (result []byte, inputs []string, err error)) ([]byte, error) {
+	file := filepath.Join(project.CacheDir(root), fmt.Sprintf("graph-%016x", xxh3.HashString(key)))
+	if in, ok := cachefile.Load(file, cacheFormat); ok && unchanged(root, in) {
+		return in.Blob(), nil
+	}
+	start := time.Now()
+	result, inputs, err := compute()
+	if err != nil {
+		return nil, err
+	}
+	var out cachefile.Encoder
+	out.Int(len(inputs))
+	for _, input := range inputs {
+		now := stamp.Since(root+"/"+input, start).Stamp
+		if now == stamp.Unsure {
+			return result, nil
+		}
+		out.String(input)
+		out.Uint64(uint64(now))
+	}
+	out.String(string(result))
+	cachefile.Save(file, cacheFormat, &out)
+	return result, nil
+}
+
+func unchanged(root string, in *cachefile.Decoder) bool {
+	for range in.Count() {
+		if !stamp.Of(root + "/" + in.String()).Stamp.Same(stamp.Stamp(in.Uint64())) {
+			return false
+		}
+	}
+	return in.OK()
+}

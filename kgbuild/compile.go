@@ -1,0 +1,55 @@
+package kgbuild
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// firstID is the id of the first concept, as in Terraphim's script.
+const firstID = 100
+
+// Duplicate is a key that a concept claims and does not get.
+type Duplicate struct {
+	Key string
+	// Path and Line are the losing claim. Line is 0 when the claim is the file's stem.
+	Path string
+	Line int
+	// Winner is the path of the concept that has the key.
+	Winner string
+}
+
+// Compile builds the thesaurus, a pure function of the concepts and the name. Ids run from 100 in
+// order of path. A key goes to the concept whose stem it is, else to the first that claims it.
+func Compile(name string, concepts []*Concept) (*thesaurus.Thesaurus, []Duplicate) {
+	// macOS may hand back a file's name decomposed, which must change neither order nor output.
+	concepts = slices.SortedFunc(slices.Values(concepts), func(a, b *Concept) int {
+		return strings.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path))
+	})
+	claims := len(concepts)
+	for _, concept := range concepts {
+		claims += len(concept.Synonyms)
+	}
+	owners := make(map[string]*Concept, claims)
+	for _, concept := range slices.Backward(concepts) {
+		owners[thesaurus.Key(concept.Stem)] = concept
+	}
+	entries := make([]thesaurus.Entry, 0, claims)
+	var duplicates []Duplicate
+	for i, concept := range concepts {
+		term := thesaurus.Term{ID: uint64(firstID + i), NTerm: norm.NFC.String(concept.Stem), Display: concept.Title}
+		lost := map[string]bool{}
+		for _, claim := range append([]Item{{Text: concept.Stem}}, concept.Synonyms...) {
+			key := thesaurus.Key(claim.Text)
+			if owner := owners[key]; owner == nil || owner == concept {
+				owners[key], entries = concept, append(entries, thesaurus.Entry{Key: key, Term: term})
+			} else if !lost[key] {
+				lost[key], duplicates = true, append(duplicates, Duplicate{key, concept.Path, claim.Line, owner.Path})
+			}
+		}
+	}
+	return thesaurus.New(name, entries), duplicates
+}

@@ -1,0 +1,152 @@
+// Package kgbuild is the only reader and writer of concept files: it parses them, edits their
+// synonyms, compiles them to a thesaurus, and knows which of them a project or role means.
+package kgbuild
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// MaxFileBytes is the size of the largest concept file.
+const MaxFileBytes = 16 << 20
+
+// The directives that tkg gives a meaning to in a domain graph.
+const (
+	DirectiveSynonyms  = "synonyms"
+	DirectiveAnchors   = "anchors"
+	DirectiveAnchorsIn = "anchors-in"
+	DirectiveAnchorsOf = "anchors-of"
+	DirectiveRelated   = "related"
+)
+
+// Concept is one parsed concept file. Treat it as read-only.
+type Concept struct {
+	// Path is slash-separated, and relative to the project when the concept came from a Folder.
+	Path string
+	// Stem is the file's name without ".md". It names the concept, and is a key too.
+	Stem string
+	// Title is the first H1 as plain text, or empty.
+	Title string
+	// Description is the first paragraph of prose, on one line.
+	Description string
+	// Synonyms are the terms of every synonyms:: line, as spelled, repeats included.
+	Synonyms []Item
+	// Rule says which identifiers the concept takes.
+	Rule Rule
+	// Directives are all the `name:: value` lines, in order.
+	Directives []Directive
+	// Prose is every other line that is not blank, outside code fences, comments and front matter.
+	Prose []Item
+	// Source is the file's bytes.
+	Source []byte
+
+	text     string // Source, decoded
+	proseEnd int    // where in text the last line outside a fence or comment ends
+}
+
+// Item is a piece of a concept file and its line, counted from 1.
+type Item struct {
+	Text string
+	Line int
+}
+
+// Fault is something wrong at a place in a file. Line is 0 for the file as a whole.
+type Fault struct {
+	Path    string
+	Line    int
+	Problem string
+	Remedy  string
+}
+
+func (f *Fault) Error() string {
+	if f.Line == 0 {
+		return fmt.Sprintf("%s: %s; %s", f.Path, f.Problem, f.Remedy)
+	}
+	return fmt.Sprintf("%s:%d: %s; %s", f.Path, f.Line, f.Problem, f.Remedy)
+}
+
+// Parse reads the concept file at the slash-separated path from data, which it keeps.
+// The error, if any, joins a *Fault for each thing wrong.
+func Parse(path string, data []byte) (*Concept, error) {
+	concept, faults := ParseLoosely(path, data)
+	if len(faults) == 0 {
+		return concept, nil
+	}
+	const shown = 10
+	errs := make([]error, min(len(faults), shown))
+	for i := range errs {
+		errs[i] = faults[i]
+	}
+	return nil, errors.Join(errs...)
+}
+
+// ParseLoosely is Parse for callers that go on after a fault: the concept holds what could be read.
+func ParseLoosely(file string, data []byte) (*Concept, []*Fault) {
+	name := path.Base(file)
+	p := parser{Concept: &Concept{Path: file, Stem: strings.TrimSuffix(name, path.Ext(name)), Source: data}}
+	switch {
+	case len(data) > MaxFileBytes:
+		p.fault(0, fmt.Sprintf("larger than %d MiB", MaxFileBytes>>20), "split the concept, or narrow its rule")
+	case !utf8.ValidString(name):
+		p.fault(0, "the file's name is not UTF-8", "rename it")
+	default:
+		p.text = string(safefile.Text(data))
+		p.readLines()
+		p.readSynonyms()
+		p.readRule()
+	}
+	return p.Concept, p.faults
+}
+
+func (p *parser) readSynonyms() {
+	for _, term := range p.List(DirectiveSynonyms) {
+		if len(term.Text) > thesaurus.MaxKeyBytes/2 && len(thesaurus.Key(term.Text)) > thesaurus.MaxKeyBytes {
+			p.fault(term.Line, fmt.Sprintf("a term is longer than %d bytes", thesaurus.MaxKeyBytes), "separate terms with commas")
+			continue
+		}
+		p.Synonyms = append(p.Synonyms, term)
+	}
+}
+
+// Display is the text that stands for the concept: its H1, else its stem.
+func (c *Concept) Display() string { return cmp.Or(c.Title, c.Stem) }
+
+// Named returns the directives with a lower-case name, in order.
+func (c *Concept) Named(name string) []Directive {
+	var named []Directive
+	for _, directive := range c.Directives {
+		if directive.Name == name {
+			named = append(named, directive)
+		}
+	}
+	return named
+}
+
+// List returns the comma-separated items of every directive with a lower-case name, trimmed, with
+// [[brackets]] unwrapped and empty items dropped.
+func (c *Concept) List(name string) []Item {
+	var items []Item
+	for _, directive := range c.Named(name) {
+		for piece := range strings.SplitSeq(directive.Value, ",") {
+			if text := unwrap(piece); text != "" {
+				items = append(items, Item{text, directive.Line})
+			}
+		}
+	}
+	return items
+}
+
+func unwrap(piece string) string {
+	piece = strings.TrimSpace(piece)
+	if link := strings.TrimPrefix(piece, "#"); strings.HasPrefix(link, "[[") && strings.HasSuffix(link, "]]") {
+		return strings.TrimSpace(link[2 : len(link)-2])
+	}
+	return piece
+}

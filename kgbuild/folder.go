@@ -1,0 +1,212 @@
+package kgbuild
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/safefile"
+)
+
+// Limits on one folder of concepts.
+const (
+	maxEntries     = 100_000
+	maxDepth       = 16
+	maxFolderBytes = 128 << 20
+)
+
+// ErrNoGraph marks the absence of a graph, as opposed to a fault in one.
+var ErrNoGraph = errors.New("no graph")
+
+// Folder is a folder of concept files: every *.md in it and below, except under names that start with a dot.
+type Folder struct {
+	// Root is the absolute path that Dir and the concepts' paths are relative to.
+	Root string
+	// Dir is slash-separated.
+	Dir string
+	// Trusted lets symlinks lead out of Root. Set it for the user's own folders, never for a project's.
+	Trusted bool
+}
+
+// File is a concept file that has not been parsed.
+type File struct {
+	// Path is slash-separated and relative to the folder's Root.
+	Path string
+	Data []byte
+}
+
+// Holds reports whether a slash-separated path relative to Root names one of the folder's concept
+// files, whether or not it exists. It is for paths that come from git.
+func (f Folder) Holds(file string) bool {
+	rel, under := strings.CutPrefix(file, f.Dir+"/")
+	return (under || f.Dir == ".") && isMarkdown(rel) && !strings.Contains("/"+rel, "/.")
+}
+
+func isMarkdown(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// Abs returns the absolute path of a slash-separated path relative to Root.
+func (f Folder) Abs(rel string) string { return filepath.Join(f.Root, filepath.FromSlash(rel)) }
+
+// Load parses the folder's concepts, sorted by path. A missing folder is ErrNoGraph.
+func (f Folder) Load() ([]*Concept, error) {
+	files, _, err := f.Files()
+	if err != nil {
+		return nil, err
+	}
+	return ParseAll(files)
+}
+
+// ParseAll parses files in parallel, and returns the error of the first that has a fault.
+func ParseAll(files []File) ([]*Concept, error) {
+	concepts, errs := make([]*Concept, len(files)), make([]error, len(files))
+	parallel.Ranges(len(files), 32, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			concepts[i], errs[i] = Parse(files[i].Path, files[i].Data)
+		}
+	})
+	for _, err := range errs {
+		if err != nil {
+			return nil, err
+		}
+	}
+	return concepts, nil
+}
+
+// Files reads the folder's concept files, sorted by path. It skips, and says why, broken symlinks,
+// those that lead to a folder or out of Root, and FIFOs and the like. A missing folder is ErrNoGraph.
+func (f Folder) Files() (files []File, skipped []*Fault, err error) {
+	found, err := f.scan()
+	return found.files, found.skipped, err
+}
+
+type scan struct {
+	Folder
+	files   []File
+	skipped []*Fault
+	seen    []string // every path that, by changing, could change the result
+	entries int
+	bytes   int
+}
+
+func (f Folder) scan() (scan, error) {
+	s := scan{Folder: f}
+	if _, err := os.Lstat(f.Abs(f.Dir)); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return s, fmt.Errorf("%w: there is no folder %s; `tkg init` makes one", ErrNoGraph, f.Abs(f.Dir))
+	}
+	if _, err := f.confine(f.Dir); err != nil {
+		return s, err
+	}
+	if err := s.walk(f.Dir, 0); err != nil {
+		return scan{}, err
+	}
+	slices.SortFunc(s.files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+	return s, nil
+}
+
+// confine returns the real path of rel, or an error if symlinks take it where they may not.
+func (f Folder) confine(rel string) (string, error) {
+	if f.Trusted {
+		return safefile.Inside(string(filepath.Separator), f.Abs(rel))
+	}
+	return safefile.Inside(f.Root, f.Abs(rel))
+}
+
+func (s *scan) walk(dir string, depth int) error {
+	if depth > maxDepth {
+		return &Fault{Path: dir, Problem: fmt.Sprintf("more than %d folders deep", maxDepth), Remedy: "move its concepts up"}
+	}
+	entries, err := os.ReadDir(s.Abs(dir))
+	if err != nil {
+		return err
+	}
+	s.seen = append(s.seen, dir)
+	if s.entries += len(entries); s.entries > maxEntries {
+		return &Fault{Path: s.Dir, Problem: fmt.Sprintf("holds more than %d files", maxEntries), Remedy: "keep only concept files in it"}
+	}
+	for _, entry := range entries {
+		rel := path.Join(dir, entry.Name())
+		switch {
+		case strings.HasPrefix(entry.Name(), "."):
+		case entry.IsDir():
+			err = s.walk(rel, depth+1)
+		case entry.Type() == fs.ModeSymlink:
+			err = s.follow(rel)
+		case isMarkdown(rel):
+			err = s.read(rel)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *scan) follow(link string) error {
+	target, err := os.Stat(s.Abs(link))
+	_, outside := s.confine(link)
+	switch {
+	case err != nil:
+		s.skip(link, "a broken symlink", "remove it, or restore its target")
+	case target.IsDir():
+		s.skip(link, "a symlink to a folder is not followed", "move the folder here, or link its files one by one")
+	case !isMarkdown(link):
+	case outside != nil:
+		s.skip(link, "a symlink out of the project is not followed", "copy the file here")
+	default:
+		return s.read(link)
+	}
+	return nil
+}
+
+func (s *scan) skip(rel, problem, remedy string) {
+	s.seen, s.skipped = append(s.seen, rel), append(s.skipped, &Fault{Path: rel, Problem: problem, Remedy: remedy})
+}
+
+func (s *scan) read(rel string) error {
+	data, err := safefile.Read(s.Abs(rel), MaxFileBytes)
+	if errors.Is(err, safefile.ErrNotRegular) {
+		s.skip(rel, "not a regular file", "remove it")
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if s.bytes += len(data); s.bytes > maxFolderBytes {
+		return &Fault{Path: s.Dir, Problem: fmt.Sprintf("holds more than %d MiB of markdown", maxFolderBytes>>20), Remedy: "keep only concept files in it"}
+	}
+	s.seen, s.files = append(s.seen, rel), append(s.files, File{rel, data})
+	return nil
+}
+
+// Read returns the file at a slash-separated path relative to Root, such as the thesaurus or the
+// lock, or nil if there is none.
+func (f Folder) Read(rel string, limit int64) ([]byte, error) {
+	target, err := f.confine(rel)
+	if err != nil {
+		return nil, err
+	}
+	data, err := safefile.Read(target, limit)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// Write atomically replaces the file at a slash-separated path relative to Root, unless it already
+// holds data. It writes through symlinks, but never out of Root or into git's own folder.
+func (f Folder) Write(rel string, data []byte) (changed bool, err error) {
+	target, err := f.confine(rel)
+	if err != nil {
+		return false, err
+	}
+	if _, err := safefile.Inside(f.Abs(".git"), target); err == nil {
+		return false, fmt.Errorf("%s leads into .git, where tkg does not write; remove the symlink", f.Abs(rel))
+	}
+	return safefile.Write(target, data, 0o644)
+}

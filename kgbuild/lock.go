@@ -1,0 +1,27 @@
+package kgbuild
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/terraphim/tkg/internal/project"
+)
+
+const lockWait = time.Minute
+
+// Lock keeps other tkg processes from writing the project's graph until unlock is called. Hold it
+// from reading the concepts to writing the thesaurus. It is not re-entrant.
+func (g Graph) Lock() (unlock func(), err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
+	defer cancel()
+	// Locking the folder itself leaves no file in the work tree, and needs no cache folder in common.
+	lock := flock.New(g.Abs(project.DirName), flock.SetFlag(os.O_RDONLY))
+	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
+		return nil, fmt.Errorf("lock %s against other tkg processes: %w", lock.Path(), err)
+	}
+	return func() { _ = lock.Unlock() }, nil
+}

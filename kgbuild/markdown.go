@@ -1,0 +1,213 @@
+package kgbuild
+
+import (
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Directive is a `name:: value` line.
+type Directive struct {
+	// Name is in lower case.
+	Name string
+	// Value is trimmed, and otherwise as written.
+	Value string
+	Line  int
+
+	// Offsets in the concept's text.
+	lineStart, valueStart, lineEnd int
+}
+
+// parser reads markdown a line at a time. A full markdown parser would not do: directives are
+// lines, not blocks, and an edit needs their exact bytes.
+type parser struct {
+	*Concept
+	faults []*Fault
+
+	closing   func(line string) bool // ends the fence, comment or front matter that is open
+	paragraph []string               // the prose lines just read
+}
+
+func (p *parser) fault(line int, problem, remedy string) {
+	p.faults = append(p.faults, &Fault{Path: p.Path, Line: line, Problem: problem, Remedy: remedy})
+}
+
+// lines yields each line's offset and its text without LF, CRLF or CR.
+func lines(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		start := 0
+		for line := range strings.Lines(text) {
+			at := start
+			for part := range strings.SplitSeq(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r"), "\r") {
+				if !yield(at, part) {
+					return
+				}
+				at += len(part) + 1
+			}
+			start += len(line)
+		}
+	}
+}
+
+func (p *parser) readLines() {
+	number, bodyStart := 0, frontMatterEnd(p.text)
+	for start, line := range lines(p.text) {
+		number++
+		if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
+			p.fault(number, "not UTF-8 text", "save the file as UTF-8")
+			return
+		}
+		if p.closing != nil {
+			if p.closing(strings.TrimSpace(line)) {
+				p.closing = nil
+			}
+		} else {
+			p.readLine(line, number, start, start < bodyStart)
+		}
+		if p.closing == nil && strings.TrimSpace(line) != "" {
+			p.proseEnd = start + len(line)
+		}
+	}
+	p.endParagraph()
+}
+
+// frontMatterEnd returns the end of a block between two "---" lines at the top, or 0.
+func frontMatterEnd(text string) int {
+	for start, line := range lines(text) {
+		if isRule := strings.TrimSpace(line) == "---"; start == 0 && !isRule {
+			break
+		} else if start > 0 && isRule {
+			return start + len(line)
+		}
+	}
+	return 0
+}
+
+func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
+	content := strings.TrimSpace(withoutBullet(line))
+	if directive, ok := ParseDirective(line); ok {
+		directive.Line, directive.lineStart = number, start
+		directive.valueStart += start
+		directive.lineEnd += start
+		p.Directives = append(p.Directives, directive)
+		p.endParagraph()
+		return
+	}
+	level := len(content) - len(strings.TrimLeft(content, "#"))
+	switch {
+	case strings.HasPrefix(line, "<<<<<<< "):
+		p.fault(number, "a merge conflict", "run `tkg refresh` if it holds only synonyms:: lines, or else resolve it")
+	case inFrontMatter:
+	case content == "":
+	case fence(content) != "":
+		opening := fence(content)
+		p.closing = func(line string) bool {
+			return strings.HasPrefix(line, opening) && strings.Trim(line, opening[:1]) == ""
+		}
+	case strings.HasPrefix(content, "<!--"):
+		if !strings.Contains(content, "-->") {
+			p.closing = func(line string) bool { return strings.Contains(line, "-->") }
+		}
+	case strings.Trim(content, "=") == "":
+		if p.Title == "" && len(p.paragraph) > 0 {
+			p.Title, p.paragraph = plainText(strings.Join(p.paragraph, " ")), nil
+		}
+	case strings.Trim(content, "-") == "":
+	case level > 0 && (level == len(content) || strings.TrimLeftFunc(content[level:], unicode.IsSpace) != content[level:]):
+		if level == 1 && p.Title == "" {
+			p.Title = plainText(withoutClosingHashes(content[1:]))
+		}
+		p.Prose = append(p.Prose, Item{content, number})
+	default:
+		p.Prose, p.paragraph = append(p.Prose, Item{content, number}), append(p.paragraph, content)
+		return
+	}
+	p.endParagraph()
+}
+
+func (p *parser) endParagraph() {
+	if p.Description == "" {
+		p.Description = strings.Join(p.paragraph, " ")
+	}
+	p.paragraph = p.paragraph[:0]
+}
+
+func trimIndent(text string) string { return strings.TrimLeftFunc(text, unicode.IsSpace) }
+
+func withoutBullet(line string) string {
+	line = trimIndent(line)
+	if line != "" && strings.ContainsRune("-*+", rune(line[0])) {
+		if rest := trimIndent(line[1:]); len(rest) < len(line)-1 {
+			return rest
+		}
+	}
+	return line
+}
+
+// fence returns the run of backticks or tildes with which content opens a code fence, or "".
+func fence(content string) string {
+	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
+		return ""
+	}
+	info := strings.TrimLeft(content, content[:1])
+	if content[0] == '`' && strings.Contains(info, "`") {
+		return ""
+	}
+	return content[:len(content)-len(info)]
+}
+
+// ParseDirective reads one line as a directive, in any case and at any indent. The forms are
+// `name:: value`, `- name:: value`, `[name::] value` and `[name:: value]`. Line is left 0.
+func ParseDirective(line string) (Directive, bool) {
+	rest, bracketed := strings.CutPrefix(withoutBullet(line), "[")
+	afterName := strings.TrimLeftFunc(rest, func(r rune) bool {
+		return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
+	})
+	value, found := strings.CutPrefix(trimIndent(afterName), "::")
+	if !found || len(afterName) == len(rest) {
+		return Directive{}, false
+	}
+	name := strings.ToLower(rest[:len(rest)-len(afterName)])
+	value = strings.TrimPrefix(value, ":") // Terraphim's type::: has three
+	if bracketed {
+		var closed bool
+		value, closed = strings.CutPrefix(value, "]")
+		bracketed = !closed
+	}
+	// Without a space after it, name:: is more likely the start of a sentence about std::vector.
+	ours := []string{DirectiveSynonyms, DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf, DirectiveRelated}
+	if value != "" && trimIndent(value) == value && !slices.Contains(ours, name) {
+		return Directive{}, false
+	}
+	start, trimmed := len(line)-len(trimIndent(value)), strings.TrimSpace(value)
+	if bracketed {
+		if trimmed, found = strings.CutSuffix(trimmed, "]"); !found {
+			return Directive{}, false
+		}
+		trimmed = strings.TrimSpace(trimmed)
+	}
+	return Directive{Name: name, Value: trimmed, valueStart: start, lineEnd: len(line)}, true
+}
+
+func withoutClosingHashes(heading string) string {
+	if bare := strings.TrimRight(heading, "#"); strings.HasSuffix(bare, " ") {
+		return bare
+	}
+	return heading
+}
+
+var inlineMarkup = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("`([^`]+)`" + `|\\([[:punct:]])|\[\[([^\]]+)\]\]|\[([^\]]+)\]\([^)]*\)|\*\*([^*]+)\*\*|\B\*([^*\s][^*]*)\*\B`)
+})
+
+// plainText drops code marks, escapes, links and emphasis from a heading.
+func plainText(heading string) string {
+	if strings.ContainsAny(heading, "`*[\\") {
+		heading = inlineMarkup().ReplaceAllString(heading, "$1$2$3$4$5$6")
+	}
+	return strings.Join(strings.Fields(heading), " ")
+}

@@ -1,0 +1,159 @@
+package kgbuild
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+)
+
+// Limits that keep a glob quick to match: each pair of braces multiplies the work.
+const (
+	maxGlobBytes  = 256
+	maxGlobBraces = 4
+)
+
+// Rule is a concept's anchors::, anchors-in:: and anchors-of:: directives. One with no Names takes nothing.
+type Rule struct {
+	// Names are case-sensitive globs on an identifier. If there are any, one at least is not an exclusion.
+	Names []Pattern
+	// Paths are globs on a file's path from the project's root. They only narrow what Names take.
+	Paths []Pattern
+	// Kinds are words from Kinds(). With none, the rule takes every kind of type.
+	Kinds []string
+	// Private takes identifiers that are not public too.
+	Private bool
+}
+
+// Pattern is one valid doublestar glob of a rule.
+type Pattern struct {
+	Glob string
+	// Impl applies Glob to what a type implements or extends, as in `impl Provider`.
+	Impl bool
+	// Exclude is a leading "!".
+	Exclude bool
+	Line    int
+}
+
+// String returns the pattern as it is written in a rule.
+func (p Pattern) String() string {
+	text := p.Glob
+	if p.Impl {
+		text = "impl " + text
+	}
+	if p.Exclude {
+		text = "!" + text
+	}
+	return text
+}
+
+// Kinds returns the words that anchors-of:: takes besides "private". "type" means every kind of type.
+func Kinds() []string {
+	return []string{"type", "struct", "enum", "trait", "union", "alias", "class", "interface", "record", "object", "module", "function", "method"}
+}
+
+func (p *parser) readRule() {
+	faultsBefore := len(p.faults)
+	p.Rule.Names, p.Rule.Paths = p.patterns(DirectiveAnchors, namePattern), p.patterns(DirectiveAnchorsIn, pathPattern)
+	for _, item := range p.List(DirectiveAnchorsOf) {
+		for kind := range strings.FieldsSeq(strings.ToLower(item.Text)) {
+			switch {
+			case kind == "private":
+				p.Rule.Private = true
+			case slices.Contains(Kinds(), kind):
+				p.Rule.Kinds = append(p.Rule.Kinds, kind)
+			default:
+				p.fault(item.Line, fmt.Sprintf("anchors-of:: has no kind %q", kind), "use private, "+strings.Join(Kinds(), ", "))
+			}
+		}
+	}
+	if len(p.faults) > faultsBefore || slices.ContainsFunc(p.Rule.Names, func(name Pattern) bool { return !name.Exclude }) {
+		return
+	}
+	p.Rule = Rule{}
+	for _, directive := range p.Directives {
+		if directive.Value != "" && slices.Contains([]string{DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf}, directive.Name) {
+			p.fault(directive.Line, "the rule only narrows, so it takes nothing", "say which names it takes, as in `anchors:: *Provider`")
+			return
+		}
+	}
+}
+
+// patterns reads the globs of every directive with that name. finish returns a remedy for a glob that will not do.
+func (p *parser) patterns(name string, finish func(*Pattern) (remedy string)) []Pattern {
+	var patterns []Pattern
+	for _, directive := range p.Named(name) {
+		for _, text := range splitGlobs(norm.NFC.String(directive.Value)) {
+			pattern := Pattern{Line: directive.Line}
+			pattern.Glob, pattern.Exclude = strings.CutPrefix(text, "!")
+			pattern.Glob = strings.TrimSpace(pattern.Glob)
+			remedy := finish(&pattern)
+			switch {
+			case len(pattern.Glob) > maxGlobBytes || strings.Count(pattern.Glob, "{") > maxGlobBraces:
+				remedy = fmt.Sprintf("keep it to %d bytes and %d pairs of braces", maxGlobBytes, maxGlobBraces)
+			case pattern.Glob == "":
+				remedy = "put a glob after the !"
+			case !doublestar.ValidatePattern(pattern.Glob):
+				remedy = "close each [ and {"
+			}
+			if remedy != "" {
+				p.fault(directive.Line, fmt.Sprintf("%s:: cannot take %.80q", name, text), remedy)
+				continue
+			}
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns
+}
+
+// splitGlobs splits at the commas outside braces, and drops the backticks that keep markdown from
+// showing a pair of stars as emphasis.
+func splitGlobs(value string) []string {
+	depth := 0
+	var globs []string
+	for _, piece := range strings.FieldsFunc(strings.ReplaceAll(value, "`", ""), func(r rune) bool {
+		switch r {
+		case '{':
+			depth++
+		case '}':
+			depth = max(0, depth-1)
+		}
+		return r == ',' && depth == 0
+	}) {
+		if piece = strings.TrimSpace(piece); piece != "" {
+			globs = append(globs, piece)
+		}
+	}
+	return globs
+}
+
+func namePattern(p *Pattern) (remedy string) {
+	if fields := strings.Fields(p.Glob); len(fields) == 2 && strings.EqualFold(fields[0], "impl") {
+		p.Glob, p.Impl = fields[1], true
+	}
+	switch {
+	case p.Glob == "impl":
+		return "name what is implemented, as in `impl Provider`"
+	case strings.ContainsFunc(p.Glob, unicode.IsSpace):
+		return "separate globs with commas"
+	case strings.Contains(p.Glob, "/"):
+		return "put paths in anchors-in::"
+	case strings.ContainsAny(p.Glob, ".:|()+<>\"'"):
+		return "write a glob on the bare name, such as *Provider or {Read,Write}Tool"
+	}
+	return ""
+}
+
+func pathPattern(p *Pattern) (remedy string) {
+	p.Glob = strings.TrimPrefix(strings.TrimPrefix(p.Glob, "./"), "/")
+	if strings.HasSuffix(p.Glob, "/") {
+		p.Glob += "**"
+	}
+	if slices.Contains(strings.Split(p.Glob, "/"), "..") {
+		return "write the path from the project's root"
+	}
+	return ""
+}

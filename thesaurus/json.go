@@ -1,0 +1,105 @@
+package thesaurus
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strconv"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/terraphim/tkg/internal/jsonfile"
+	"github.com/terraphim/tkg/internal/safefile"
+)
+
+// MaxFileBytes is the size of the largest thesaurus file that is read.
+const MaxFileBytes = 256 << 20
+
+// Read loads a thesaurus file, as Parse does.
+func Read(path string) (*Thesaurus, error) {
+	data, err := safefile.Read(path, MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data)
+}
+
+// Parse reads Terraphim's JSON: {"name", "data": {key: term}}, or a bare {key: term}.
+// An error starts with path and the line at fault.
+func Parse(path string, data []byte) (*Thesaurus, error) {
+	data = safefile.Text(data)
+	if err := jsonfile.Check(path, data); err != nil {
+		return nil, err
+	}
+	terms, name := gjson.ParseBytes(data), ""
+	if inner := terms.Get("data"); inner.Exists() && inner.Get("nterm").Type != gjson.String {
+		terms, name = inner, terms.Get("name").Str
+	}
+	if !terms.IsObject() {
+		return nil, jsonfile.At(path, data, terms.Index, errors.New(`not a thesaurus: want {"name": …, "data": {key: {"id", "nterm"}}}`))
+	}
+	var entries []Entry
+	for key, value := range terms.ForEach {
+		entry, err := parseEntry(key.Str, value)
+		if err != nil {
+			return nil, jsonfile.At(path, data, value.Index, err)
+		}
+		entries = append(entries, entry)
+	}
+	return New(name, entries), nil
+}
+
+func parseEntry(key string, value gjson.Result) (Entry, error) {
+	id, err := strconv.ParseUint(value.Get("id").Raw, 10, 64)
+	term := Term{ID: id, NTerm: value.Get("nterm").Str, Display: value.Get("display_value").Str, URL: value.Get("url").Str}
+	switch {
+	case len(key) > MaxKeyBytes:
+		return Entry{}, fmt.Errorf("a key is longer than %d bytes", MaxKeyBytes)
+	case !utf8.ValidString(key) || !utf8.ValidString(value.Raw):
+		return Entry{}, errors.New("not UTF-8; save the file as UTF-8")
+	case err != nil || term.NTerm == "":
+		return Entry{}, fmt.Errorf(`key %q needs a whole number "id" and a string "nterm"`, key)
+	}
+	return Entry{Key: key, Term: term}, nil
+}
+
+// NameIn returns the name in a thesaurus file, even one that a merge left in conflict, else fallback.
+func NameIn(data []byte, fallback string) string {
+	return cmp.Or(gjson.GetBytes(safefile.Text(data), "name").Str, fallback)
+}
+
+// JSON returns the thesaurus with each key's id and nterm, laid out as Python's json.dump does with
+// indent=2, so that a file made by Terraphim's script is rebuilt without a diff.
+func (t *Thesaurus) JSON() []byte {
+	out := make([]byte, 0, 64+len(t.text)+64*t.Len())
+	out = append(appendQuoted(append(out, "{\n  \"name\": "...), t.name), ",\n  \"data\": {"...)
+	for entry := range t.Entries() {
+		out = appendQuoted(append(out, "\n    "...), entry.Key)
+		out = strconv.AppendUint(append(out, ": {\n      \"id\": "...), entry.ID, 10)
+		out = append(appendQuoted(append(out, ",\n      \"nterm\": "...), entry.NTerm), "\n    },"...)
+	}
+	if t.Len() > 0 {
+		out = append(out[:len(out)-1], "\n  "...)
+	}
+	return append(out, "}\n}\n"...)
+}
+
+// appendQuoted writes ASCII only, which encoding/json cannot be asked to do.
+func appendQuoted(out []byte, s string) []byte {
+	out = append(out, '"')
+	for _, r := range s {
+		switch {
+		case r == '"' || r == '\\':
+			out = append(out, '\\', byte(r))
+		case ' ' <= r && r <= '~':
+			out = append(out, byte(r))
+		default:
+			for _, unit := range utf16.AppendRune(nil, r) {
+				out = fmt.Appendf(out, `\u%04x`, unit)
+			}
+		}
+	}
+	return append(out, '"')
+}
