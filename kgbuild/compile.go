@@ -1,6 +1,7 @@
 package kgbuild
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -14,12 +15,21 @@ const firstID = 100
 
 // Duplicate is a key that a concept claims and does not get.
 type Duplicate struct {
-	Key string
+	Key string `json:"key"`
 	// Path and Line are the losing claim. Line is 0 when the claim is the file's stem.
-	Path string
-	Line int
+	Path string `json:"file"`
+	Line int    `json:"line"`
 	// Winner is the path of the concept that has the key.
-	Winner string
+	Winner string `json:"winner"`
+}
+
+// Fault describes the losing claim.
+func (d Duplicate) Fault() *Fault {
+	remedy := "remove it from one of the two files"
+	if d.Line == 0 {
+		remedy = "rename or merge one of the two files"
+	}
+	return &Fault{Path: d.Path, Line: d.Line, Problem: fmt.Sprintf("%q is claimed twice, and goes to %s", d.Key, d.Winner), Remedy: remedy}
 }
 
 // Compile builds the thesaurus, a pure function of the concepts and the name. Ids run from 100 in

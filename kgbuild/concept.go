@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -66,10 +68,11 @@ type Fault struct {
 }
 
 func (f *Fault) Error() string {
-	if f.Line == 0 {
-		return fmt.Sprintf("%s: %s; %s", f.Path, f.Problem, f.Remedy)
+	place := f.Path
+	if f.Line > 0 {
+		place += ":" + strconv.Itoa(f.Line)
 	}
-	return fmt.Sprintf("%s:%d: %s; %s", f.Path, f.Line, f.Problem, f.Remedy)
+	return words.Printable(place + ": " + f.Problem + "; " + f.Remedy)
 }
 
 // Parse reads the concept file at the slash-separated path from data, which it keeps.

@@ -136,6 +136,9 @@ func (d Draft) Render() ([]byte, error) {
 	escape := strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, " #", ` \#`)
 	fmt.Fprintf(&out, "#%s\n\n", escape.Replace(" "+oneLine(d.Title)))
 	if description := oneLine(d.Description); description != "" {
+		if _, isDirective := ParseDirective(description); isDirective {
+			description = strings.Replace(description, "::", `\::`, 1)
+		}
 		if probe, _ := ParseLoosely("", []byte(description)); probe.Description != description {
 			description = `\` + description
 		}

@@ -1,6 +1,7 @@
 package thesaurus
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -68,6 +69,17 @@ func parseEntry(key string, value gjson.Result) (Entry, error) {
 // NameIn returns the name in a thesaurus file, even one that a merge left in conflict, else fallback.
 func NameIn(data []byte, fallback string) string {
 	return cmp.Or(gjson.GetBytes(safefile.Text(data), "name").Str, fallback)
+}
+
+// SavedIn reports whether a thesaurus file holds what JSON returns, apart from layout: git may have
+// changed its line ends, or a formatter its spacing.
+func (t *Thesaurus) SavedIn(file []byte) bool {
+	fresh := t.JSON()
+	if bytes.Equal(file, fresh) {
+		return true
+	}
+	saved, err := Parse("", file)
+	return err == nil && bytes.Equal(saved.JSON(), fresh)
 }
 
 // JSON returns the thesaurus with each key's id and nterm, laid out as Python's json.dump does with
