@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		// Rewriting and the guard.
 
 		// Agent hooks and set-up.
+		installHookCommand(),
 
 	}
 }

@@ -1,4 +1,4 @@
-// tkg's plugin for OpenCode 1.x and 2.x. `tkg install-hook --agent opencode` wrote this file.
+// tkg's plugin for OpenCode 1.x and 2.x. `tkg install-hook` writes, replaces and removes this file whole.
 // It only carries events to `tkg hook` and applies the replies: every decision is made there.
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
@@ -117,15 +117,17 @@ function bridge(directory) {
     /**
      * @param {string} session
      * @param {string} prompt
+     * @param {() => Promise<string | undefined>} parent a subagent's session has one, and a model wrote its prompt
      */
-    async prompt(session, prompt) {
-      if (prompt) await send({ event: "chat.message", session_id: session, cwd: directory, prompt });
+    async prompt(session, prompt, parent) {
+      if (!prompt || (await parent().catch(() => undefined))) return;
+      await send({ event: "chat.message", session_id: session, cwd: directory, prompt });
     },
   };
 }
 
 /** @type {import("@opencode-ai/plugin").Plugin} */
-async function server({ directory }) {
+async function server({ directory, client }) {
   const tkg = bridge(directory);
   return {
     async config(config) {
@@ -141,7 +143,8 @@ async function server({ directory }) {
     },
     async "chat.message"({ sessionID }, { parts }) {
       const typed = parts.flatMap((part) => (part.type === "text" && !part.synthetic ? [part.text] : []));
-      await tkg.prompt(sessionID, typed.join("\n"));
+      const parent = async () => (await client.session.get({ path: { id: sessionID } })).data?.parentID;
+      await tkg.prompt(sessionID, typed.join("\n"), parent);
     },
   };
 }
@@ -163,7 +166,9 @@ async function setup(context) {
       content: typeof content === "string" ? `${content}\n\n${note}` : [...content, { type: "text", text: note }],
     };
   });
-  await context.session.hook("prompt", (event) => tkg.prompt(event.sessionID, event.prompt.text));
+  await context.session.hook("prompt", async ({ sessionID, prompt }) => {
+    await tkg.prompt(sessionID, prompt.text, async () => (await context.session.get({ sessionID })).parentID);
+  });
   if (settings.mcp) {
     await context.mcp.transform((servers) => {
       if (!servers.get("tkg")) servers.set("tkg", { type: "local", command: [settings.program, "mcp"] });
