@@ -23,6 +23,7 @@ func commands() []*cli.Command {
 		// The resident engine.
 
 		// Learnings.
+		learnCommand(),
 
 		// The wiki.
 

@@ -1,0 +1,113 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/learnings"
+)
+
+func recentFlag() cli.Flag {
+	return &cli.IntFlag{Name: "recent", Aliases: []string{"n", "limit"}, Usage: "show the latest `N`; 0 shows all", DefaultText: "10, or all with --json"}
+}
+
+func kindFlag() cli.Flag {
+	return &cli.StringFlag{Name: "kind", Usage: "show only this `KIND`: capture, learning or correction"}
+}
+
+func learnListCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "list",
+		Usage:       "list captures, learnings and corrections, the latest first",
+		Description: "Example:\n  tkg learn list --kind learning --recent 20",
+		Flags:       learnFlags(kindFlag(), recentFlag()),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+			return browse(c, store, learnings.Filter{Kind: learnings.Kind(c.String("kind"))})
+		}, ""),
+	}
+}
+
+func learnQueryCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "query",
+		Usage:     "list the captures, learnings and corrections that hold a text",
+		ArgsUsage: "TEXT",
+		Description: `Exits 1 when none does.
+
+Example:
+  tkg learn query 'permission denied'`,
+		Flags: learnFlags(append([]cli.Flag{
+			kindFlag(), recentFlag(),
+			switchFlag("match case", "exact"),
+			switchFlag("also match other names for the text's concepts", "semantic"),
+		}, learnGraphFlags()...)...),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, text string) (err error) {
+			filter := learnings.Filter{Kind: learnings.Kind(c.String("kind")), Text: text, Exact: c.Bool("exact")}
+			if c.Bool("semantic") {
+				if filter.Vocabulary, err = learnVocabulary(c); err != nil {
+					return err
+				}
+			}
+			return browse(c, store, filter)
+		}, "TEXT..."),
+	}
+}
+
+func browse(c *cli.Context, store *learnings.Store, filter learnings.Filter) error {
+	if !slices.Contains([]learnings.Kind{"", learnings.KindCapture, learnings.KindLearning, learnings.KindCorrection}, filter.Kind) {
+		return usageError(c, fmt.Errorf("no kind %q: want capture, learning or correction", filter.Kind), false)
+	}
+	limit := c.Int("recent")
+	if limit < 0 {
+		return usageError(c, errors.New("--recent cannot be negative"), false)
+	} else if !c.IsSet("recent") && !c.Bool("json") {
+		limit = 10
+	}
+	found, faults := store.Browse(filter)
+	remarkFaults(faults)
+	entries := []entryJSON{}
+	for _, entry := range found {
+		if limit == 0 || len(entries) < limit {
+			entries = append(entries, entryJSON{Entry: entry})
+		}
+	}
+	err := printEntries(c, entries)
+	switch {
+	case err != nil:
+		return err
+	case len(entries) < len(found):
+		remark("the latest %d of %d; --recent 0 shows all", len(entries), len(found))
+	case len(found) == 0 && filter.Text != "":
+		remark("nothing holds that text; `tkg learn similar` ranks learnings by their words")
+		return errNegative
+	case len(found) == 0:
+		remark("none yet in %s; `tkg learn --help` shows how to record one", store.Dir())
+	}
+	return nil
+}
+
+func learnShowCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "show",
+		Usage:     "show a capture, a learning or a correction in full",
+		ArgsUsage: "ID",
+		Description: `A learning's id is "learning-" and the id of its first capture.
+
+Example:
+  tkg learn show learning-3f2a9c1e`,
+		Flags: learnFlags(),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindCorrection, learnings.KindLearning)
+			if err != nil {
+				return err
+			}
+			if c.Bool("json") {
+				return printJSON(entryJSON{Entry: found})
+			}
+			return printStored("%s", entryDetails(found))
+		}, "ID"),
+	}
+}

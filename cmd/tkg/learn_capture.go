@@ -1,0 +1,153 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/learnings"
+)
+
+func learnCaptureCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "capture",
+		Usage:     "record a failed command, with its secrets masked",
+		ArgsUsage: "COMMAND",
+		Description: `A repeat raises the count of the first capture. Test runners are skipped.
+
+Example:
+  tkg learn capture 'make build' --error "No rule to make target 'build'" --exit-code 2`,
+		Flags: learnFlags(
+			&cli.StringFlag{Name: "error", Usage: "the `OUTPUT` of the command; - reads standard input"},
+			&cli.IntFlag{Name: "exit-code", Value: 1, Usage: "its exit `STATUS`"},
+			&cli.StringFlag{Name: "correction", Usage: "the `FIX`, if it is known already"},
+			learnAgentFlag("the `NAME` of the agent that ran it"),
+			&cli.StringSliceFlag{Name: "ignore", Usage: "skip commands that match `GLOB`, in place of the test runners [$TKG_LEARN_IGNORE]"},
+		),
+		Action: withStore(captureFailure, "COMMAND..."),
+	}
+}
+
+func captureFailure(c *cli.Context, store *learnings.Store, command string) error {
+	if !c.IsSet("error") {
+		return usageError(c, errors.New("missing --error"), false)
+	}
+	failure := learnings.Failure{Command: command, Output: c.String("error"), ExitCode: c.Int("exit-code"), Agent: c.String("agent")}
+	if failure.Output == "-" {
+		output, err := safefile.ReadAll(os.Stdin, learnings.MaxInput)
+		if err != nil {
+			return fmt.Errorf("standard input: %w", err)
+		}
+		failure.Output = string(safefile.Text(output))
+	}
+	var err error
+	if failure.Vocabulary, err = learnVocabulary(c); err != nil {
+		return err
+	}
+	capture, err := store.Capture(failure)
+	if errors.Is(err, learnings.ErrIgnored) {
+		remark("skipped: %v; --ignore or TKG_LEARN_IGNORE sets that list", err)
+		if c.Bool("json") {
+			return printJSON(map[string]bool{"skipped": true})
+		}
+		return nil
+	}
+	if err == nil && c.IsSet("correction") {
+		capture, _, err = store.CorrectCapture(capture.ID, c.String("correction"))
+	}
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		return printJSON(entryJSON{Entry: learnings.Entry{Capture: capture}})
+	case capture.Count > 1:
+		return printStored("captured %s (seen %d times)\n", capture.ID, capture.Count)
+	}
+	return printStored("captured %s\n", capture.ID)
+}
+
+func learnCorrectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "correct",
+		Usage:     "attach a fix to a capture or a learning",
+		ArgsUsage: "ID",
+		Description: `The fix of a capture that has been shared reaches its learning too.
+
+Example:
+  tkg learn correct 3f2a9c1e --correction 'make all'`,
+		Flags: learnFlags(&cli.StringFlag{Name: "correction", Usage: "the `FIX`: a command, or advice"}),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			if !c.IsSet("correction") {
+				return usageError(c, errors.New("missing --correction"), false)
+			}
+			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindLearning)
+			if err != nil {
+				return err
+			}
+			var changed []entryJSON
+			if found.Capture != nil {
+				found.Capture, found.Learning, err = store.CorrectCapture(found.Capture.ID, c.String("correction"))
+				changed = append(changed, entryJSON{Entry: learnings.Entry{Capture: found.Capture}})
+			} else {
+				found.Learning, err = store.Correct(found.Learning.ID, c.String("correction"))
+			}
+			if err != nil {
+				return err
+			}
+			if found.Learning != nil {
+				changed = append(changed, learningEntry(found.Learning))
+			}
+			return printChanged(c, "corrected", changed...)
+		}, "ID"),
+	}
+}
+
+func learnCorrectionCommand() *cli.Command {
+	add := &cli.Command{
+		Name:  "add",
+		Usage: "record a correction",
+		Description: `Example:
+  tkg learn correction add --original npm --corrected pnpm`,
+		Flags: learnFlags(
+			&cli.StringFlag{Name: "original", Usage: "the `TEXT` to stop using"},
+			&cli.StringFlag{Name: "corrected", Usage: "the `TEXT` to use"},
+			&cli.StringFlag{Name: "correction-type", Value: learnings.ToolPreference, Usage: "its `TYPE`: also code-pattern, naming, workflow-step, fact-correction, style-preference"},
+			&cli.StringFlag{Name: "context", Usage: "the `REASON`"},
+			&cli.StringFlag{Name: "session-id", Usage: "the `ID` of the conversation"},
+		),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+			if !c.IsSet("original") || !c.IsSet("corrected") {
+				return usageError(c, errors.New("want both --original and --corrected"), false)
+			}
+			correction, err := store.AddCorrection(learnings.Correction{
+				Original: c.String("original"), Corrected: c.String("corrected"),
+				Type: c.String("correction-type"), Context: c.String("context"), SessionID: c.String("session-id"),
+			})
+			if err != nil {
+				return err
+			}
+			return printChanged(c, "recorded", entryJSON{Entry: learnings.Entry{Correction: correction}})
+		}, ""),
+	}
+	list := &cli.Command{
+		Name:        "list",
+		Usage:       "list corrections, the latest first",
+		Description: "Example:\n  tkg learn correction list",
+		Flags:       learnFlags(recentFlag()),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+			return browse(c, store, learnings.Filter{Kind: learnings.KindCorrection})
+		}, ""),
+	}
+	return &cli.Command{
+		Name:  "correction",
+		Usage: `record or list "use X instead of Y"`,
+		Description: `A correction changes nothing until a person promotes it with ` + "`tkg learn promote ID`" + `.
+
+Example:
+  tkg learn correction add --original npm --corrected pnpm`,
+		Subcommands: []*cli.Command{add, list},
+	}
+}

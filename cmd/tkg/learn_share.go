@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/learnings"
+)
+
+func learnShareCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "share",
+		Usage:     "make captures into learnings at L1",
+		ArgsUsage: "ID | --all",
+		Description: `A capture that is like a stored learning is merged into it, and keeps its text and fix.
+
+Example:
+  tkg learn share 3f2a9c1e --agent builder`,
+		Flags: learnFlags(
+			switchFlag("share every capture", "all"),
+			learnAgentFlag("the `NAME` of the agent that shares"),
+			&cli.StringSliceFlag{Name: "applicable-agent", Aliases: []string{"for"}, Usage: "suggest it only to the agent `NAME`; repeatable"},
+			&cli.Float64Flag{Name: "threshold", Usage: "merge at this `SIMILARITY`, above 0 and at most 1 [$TKG_LEARN_THRESHOLD]", DefaultText: "0.85"},
+		),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			if c.Bool("all") && id != "" {
+				return usageError(c, errors.New("give an ID or --all, not both"), false)
+			} else if c.Bool("all") {
+				return shareAll(c, store)
+			}
+			capture, err := store.FindCapture(id)
+			if err != nil {
+				return err
+			}
+			shared, err := store.Share(c.String("agent"), c.StringSlice("applicable-agent"), capture)
+			if err != nil {
+				return err
+			}
+			if c.Bool("json") {
+				return printJSON(sharedEntry(shared[0]))
+			}
+			return printShared(shared[0])
+		}, "ID"),
+	}
+}
+
+func shareAll(c *cli.Context, store *learnings.Store) error {
+	all, faults, err := store.ShareAll(c.String("agent"), c.StringSlice("applicable-agent"))
+	remarkFaults(faults)
+	if err != nil {
+		return err
+	}
+	summary := struct {
+		Created   int         `json:"created"`
+		Merged    int         `json:"merged"`
+		Learnings []entryJSON `json:"learnings"`
+	}{Learnings: []entryJSON{}}
+	for _, shared := range all {
+		if shared.Merged {
+			summary.Merged++
+		} else {
+			summary.Created++
+		}
+		if c.Bool("json") {
+			summary.Learnings = append(summary.Learnings, sharedEntry(shared))
+		} else if err := printShared(shared); err != nil {
+			return err
+		}
+	}
+	if len(all) == 0 {
+		remark("no capture to share; `tkg learn capture` or `tkg install-hook` records them")
+	} else {
+		remark("%d created, %d merged", summary.Created, summary.Merged)
+	}
+	if c.Bool("json") {
+		return printJSON(summary)
+	}
+	return nil
+}
+
+func sharedEntry(shared learnings.Shared) entryJSON {
+	entry := learningEntry(shared.Learning)
+	if entry.result = "created"; shared.Merged {
+		entry.result, entry.similarity = "merged", shared.Similarity
+	}
+	return entry
+}
+
+func printShared(shared learnings.Shared) error {
+	if shared.Merged {
+		return printStored("merged into %s at %s (similarity %.2f)\n", shared.ID, standing(shared.Learning), shared.Similarity)
+	}
+	return printStored("created %s at %s\n", shared.ID, standing(shared.Learning))
+}

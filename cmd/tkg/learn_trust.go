@@ -1,0 +1,106 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/learnings"
+)
+
+func learnApplyCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "apply",
+		Usage:     "record that an agent used a learning",
+		ArgsUsage: "ID",
+		Description: `Nothing is run. Three effective uses by two or more agents promote to L2.
+Three failures among the last five uses take L2 back to L1.
+
+Example:
+  tkg learn apply 3f2a9c1e --agent reviewer`,
+		Flags: learnFlags(learnAgentFlag("the `NAME` of the agent that used it"), switchFlag("it did not help", "failed")),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			if c.String("agent") == "" {
+				return usageError(c, errors.New("missing --agent"), false)
+			}
+			applied, err := store.Apply(id, c.String("agent"), !c.Bool("failed"))
+			if err != nil {
+				return err
+			}
+			verb := "applied"
+			if applied.Trust > applied.Before {
+				verb = "applied and promoted"
+			} else if applied.Trust < applied.Before {
+				verb = "applied and demoted"
+			}
+			return printChanged(c, verb, learningEntry(applied.Learning))
+		}, "ID"),
+	}
+}
+
+func learnPromoteCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "promote",
+		Usage:     "approve a learning or a correction",
+		ArgsUsage: "ID",
+		Description: `git sees a learning from L2 on. Only a person gives L3, which failures never take away.
+
+Example:
+  tkg learn promote 3f2a9c1e --to l3`,
+		Flags: learnFlags(&cli.StringFlag{Name: "to", Usage: "the `LEVEL` of a learning: l2 or l3"}),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			found, err := store.Lookup(id, learnings.KindLearning, learnings.KindCorrection)
+			if err != nil {
+				return err
+			}
+			if found.Correction != nil {
+				return promoteCorrection(c, store, found.Correction)
+			}
+			level, err := learnings.ParseTrust(c.String("to"))
+			if err != nil || level < learnings.L2 {
+				return usageError(c, errors.New("want --to l2 or --to l3"), false)
+			}
+			promoted, err := store.Promote(found.Learning.ID, level)
+			if err != nil {
+				return err
+			}
+			return printChanged(c, "promoted", learningEntry(promoted))
+		}, "ID"),
+	}
+}
+
+func promoteCorrection(c *cli.Context, store *learnings.Store, correction *learnings.Correction) error {
+	promoted, err := store.PromoteCorrection(correction.ID)
+	if err != nil {
+		return err
+	}
+	return printChanged(c, "promoted", entryJSON{Entry: learnings.Entry{Correction: promoted}})
+}
+
+func learnRejectCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "reject",
+		Usage:     "refuse a learning or a correction for good",
+		ArgsUsage: "ID",
+		Description: `It is never suggested again, even if the same failure is shared anew. Only promote undoes this.
+
+Example:
+  tkg learn reject 3f2a9c1e --reason 'this hides the real fault'`,
+		Flags: learnFlags(&cli.StringFlag{Name: "reason", Usage: "the `TEXT` to keep with a learning"}),
+		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+			found, err := store.Lookup(id, learnings.KindLearning, learnings.KindCorrection)
+			if err != nil {
+				return err
+			}
+			if found.Correction != nil {
+				found.Correction, err = store.RejectCorrection(found.Correction.ID)
+			} else {
+				found.Learning, err = store.Reject(found.Learning.ID, c.String("reason"))
+			}
+			if err != nil {
+				return err
+			}
+			return printChanged(c, "rejected", entryJSON{Entry: found})
+		}, "ID"),
+	}
+}

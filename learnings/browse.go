@@ -1,0 +1,152 @@
+package learnings
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// Kind names a kind of record.
+type Kind string
+
+// The kinds.
+const (
+	KindCapture    Kind = "capture"
+	KindCorrection Kind = "correction"
+	KindLearning   Kind = "learning"
+)
+
+// Entry is a record of any kind. Exactly one field is set.
+type Entry struct {
+	Capture    *Capture
+	Correction *Correction
+	Learning   *Learning
+}
+
+// Time is when the record was last seen, changed or used.
+func (e Entry) Time() time.Time {
+	switch {
+	case e.Capture != nil:
+		return e.Capture.LastSeen()
+	case e.Correction != nil:
+		return e.Correction.LastSeen()
+	}
+	return e.Learning.ModifiedAt()
+}
+
+func (e Entry) texts() (texts []string) {
+	switch {
+	case e.Capture != nil:
+		return append([]string{e.Capture.Command, e.Capture.Chain, e.Capture.Error, e.Capture.Fix}, e.Capture.Entities...)
+	case e.Correction != nil:
+		return []string{e.Correction.Original, e.Correction.Corrected, e.Correction.Context}
+	}
+	for _, c := range e.Learning.Cases() {
+		texts = append(texts, c.Title, c.Command, c.Error, c.Fix, c.Content)
+	}
+	return append(texts, e.Learning.Keywords...)
+}
+
+// Filter chooses entries. The zero value chooses all.
+type Filter struct {
+	Kind Kind
+	// Text must occur in the entry, in any case unless Exact is set.
+	Text  string
+	Exact bool
+	// Vocabulary also lets through the entries that name one of Text's concepts.
+	Vocabulary *thesaurus.Thesaurus
+}
+
+// Concepts returns the concepts that the texts name, in order of first mention.
+func Concepts(vocabulary *thesaurus.Thesaurus, texts ...string) (names []string) {
+	for _, text := range texts {
+		for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
+			names = unite(names, match.NTerm)
+		}
+	}
+	return names
+}
+
+// Browse returns the entries that pass the filter, the latest first, and the files that could not be read.
+func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
+	concepts, folded := Concepts(filter.Vocabulary, filter.Text), words.Fold(filter.Text)
+	holds := func(text string) bool {
+		text = Printable(text)
+		return strings.Contains(text, filter.Text) || !filter.Exact && strings.Contains(words.Fold(text), folded) ||
+			slices.ContainsFunc(Concepts(filter.Vocabulary, text), func(name string) bool { return slices.Contains(concepts, name) })
+	}
+	keep := func(e Entry) {
+		if filter.Text == "" || slices.ContainsFunc(e.texts(), holds) {
+			entries = append(entries, e)
+		}
+	}
+	if filter.Kind == "" || filter.Kind == KindLearning {
+		all, unreadable := s.List()
+		for _, l := range all {
+			keep(Entry{Learning: l})
+		}
+		faults = append(faults, unreadable...)
+	}
+	if filter.Kind == "" || filter.Kind == KindCapture {
+		all, unreadable := s.Captures()
+		for _, c := range all {
+			keep(Entry{Capture: c})
+		}
+		faults = append(faults, unreadable...)
+	}
+	if filter.Kind == "" || filter.Kind == KindCorrection {
+		all, unreadable := s.Corrections()
+		for _, c := range all {
+			keep(Entry{Correction: c})
+		}
+		faults = append(faults, unreadable...)
+	}
+	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Time().Compare(a.Time()) })
+	return entries, faults
+}
+
+// Lookup returns the record, of one of the kinds, whose id starts with prefix. A learning's id is
+// "learning-" and its capture's, so a prefix that fits both names the capture.
+func (s *Store) Lookup(prefix string, kinds ...Kind) (Entry, error) {
+	var found []Entry
+	var ids []string
+	for _, kind := range kinds {
+		var e Entry
+		var id string
+		var err error
+		switch kind {
+		case KindCapture:
+			if e.Capture, err = s.FindCapture(prefix); err == nil {
+				id = e.Capture.ID
+			}
+		case KindCorrection:
+			if e.Correction, err = s.FindCorrection(prefix); err == nil {
+				id = e.Correction.ID
+			}
+		case KindLearning:
+			if e.Learning, err = s.Find(prefix); err == nil {
+				id = e.Learning.ID
+			}
+		}
+		switch {
+		case errors.Is(err, ErrNotFound):
+		case err != nil:
+			return Entry{}, err
+		case id == prefix:
+			return e, nil
+		case !slices.Contains(ids, strings.TrimPrefix(id, learningPrefix)):
+			found, ids = append(found, e), append(ids, id)
+		}
+	}
+	switch len(found) {
+	case 0:
+		return Entry{}, notFound("id", prefix)
+	case 1:
+		return found[0], nil
+	}
+	return Entry{}, ambiguous(prefix, ids)
+}

@@ -1,0 +1,145 @@
+package learnings
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/shellcmd"
+)
+
+const (
+	// testRunners fail as a matter of course while code is being written, which teaches nothing.
+	testRunners = "cargo test*,cargo nextest*,go test*,npm test*,npm run test*,yarn test*,pnpm test*,bun test*," +
+		"pytest*,python -m pytest*,python3 -m pytest*,uv run pytest*,jest*,npx jest*,vitest*,npx vitest*"
+	// scenery sets the scene for a command, or reports on it.
+	scenery = "cd pushd popd echo printf export set unset true : sleep pwd clear exit"
+	// filters only reshape what is piped into them.
+	filters = "head tail grep egrep rg tee cat sed awk sort uniq wc cut tr less more column"
+)
+
+// step is one simple command of a line.
+type step struct {
+	// text is as it was written, and words are without quotes. Neither has the redirections at its end.
+	text  string
+	words []string
+	// assignments precede the words.
+	assignments []string
+	// minor marks scenery and filters.
+	minor bool
+}
+
+// program is the one that does the work, behind any sudo or env.
+func (s step) program() string { return shellcmd.Program(s.unwrapped()[0]) }
+
+func (s step) unwrapped() []string {
+	if inner := shellcmd.Unwrap(s.words); len(inner) > 0 {
+		return inner
+	}
+	return s.words
+}
+
+// steps splits a line into its commands. One that is not valid shell is a single step.
+func steps(line string) []step {
+	commands, err := shellcmd.Split(line)
+	if fields := strings.Fields(line); (err != nil || len(commands) == 0) && len(fields) > 0 {
+		return []step{{text: line, words: fields}}
+	}
+	var all []step
+	afterPipe := false
+	for _, c := range commands {
+		if c.Substituted {
+			continue
+		}
+		s := step{text: line[c.Start:c.End], words: c.Texts(), assignments: strings.Fields(line[c.Start:c.Words[0].Start])}
+		s.minor = shellcmd.Listed(scenery, s.program()) || afterPipe && shellcmd.Listed(filters, s.program())
+		all, afterPipe = append(all, s), c.Piped
+	}
+	return all
+}
+
+// mainSteps leaves out the minor steps, unless there are no others.
+func mainSteps(all []step) []step { return narrow(all, func(s step) bool { return !s.minor }) }
+
+// blame returns the part of a line that failed with output, or all of it when the output does not tell.
+func blame(line, output string) string {
+	all := steps(line)
+	if len(all) < 2 {
+		return line
+	}
+	telling := tellingLines(output)
+	// Programs sign their complaints ("make: ***"), and so does the shell for them ("sh: 1: cd: can't").
+	signed := func(s step) bool {
+		return slices.ContainsFunc(telling, func(line string) bool {
+			return slices.ContainsFunc(strings.SplitN(line, ":", 5), func(part string) bool {
+				part, _, _ = strings.Cut(strings.TrimSpace(part), "[")
+				return strings.Contains(line, ":") && path.Base(part) == s.program()
+			})
+		})
+	}
+	mentions := func(word string) bool {
+		return slices.ContainsFunc(telling, func(line string) bool {
+			return slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return endsToken(r) || r == ':' }), word)
+		})
+	}
+	suspects, main := narrow(all, signed), mainSteps(all)
+	if len(suspects) == len(all) {
+		suspects = narrow(main, func(s step) bool { return mentions(s.program()) })
+	}
+	suspects = narrow(suspects, func(s step) bool { return slices.ContainsFunc(s.unwrapped()[1:], mentions) })
+	if len(suspects) == 1 {
+		return suspects[0].text
+	}
+	return line
+}
+
+// narrow keeps the steps that fit, unless none does.
+func narrow(all []step, fits func(step) bool) []step {
+	if kept := slices.DeleteFunc(slices.Clone(all), func(s step) bool { return !fits(s) }); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+// ignores reports whether the last main step of a command matches one of the patterns.
+func ignores(patterns []string, command string) bool {
+	main := mainSteps(steps(command))
+	if len(main) == 0 {
+		return false
+	}
+	last := main[len(main)-1]
+	plain := strings.Join(append([]string{last.program()}, last.unwrapped()[1:]...), " ")
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.TrimSpace(pattern)
+		return matches(pattern, plain) || matches(pattern, last.text) || matches(pattern, command)
+	})
+}
+
+// matches is path.Match with a * that also crosses slashes.
+func matches(pattern, text string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
+	return matched
+}
+
+// wordsOf returns the words of the steps, one step after another.
+func wordsOf(steps []step) (all []string) {
+	for _, s := range steps {
+		all = append(all, s.words...)
+	}
+	return all
+}
+
+// signature is what a line does, with its folder and variables but not its filters and reports. Each
+// word is enclosed in NULs, so that one signature can be looked for in another.
+func signature(line string) string {
+	var parts []string
+	for _, s := range steps(line) {
+		if !s.minor || s.program() == "cd" {
+			parts = slices.Concat(parts, s.assignments, s.words)
+		}
+	}
+	if len(parts) == 0 {
+		parts = strings.Fields(line)
+	}
+	return "\x00" + strings.Join(parts, "\x00") + "\x00"
+}

@@ -1,0 +1,146 @@
+package learnings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// ToolPreference is the type of correction that can become a command concept.
+const ToolPreference = "tool-preference"
+
+// Correction is a person's "use Corrected instead of Original".
+type Correction struct {
+	ID string `json:"id"`
+	// Type is one of Terraphim's, such as ToolPreference, or "other:" and any text.
+	Type      string `json:"correction_type"`
+	Original  string `json:"original"`
+	Corrected string `json:"corrected"`
+	Context   string `json:"context_description,omitempty"`
+	SessionID string `json:"session_id,omitempty"`
+	// PromotedAt is when a person promoted it, and is zero again once they reject it.
+	PromotedAt time.Time `json:"promoted_at,omitzero"`
+	Rejected   bool      `json:"rejected"`
+	Sighting
+
+	body string
+}
+
+// Promoted reports whether a person has approved the correction.
+func (c *Correction) Promoted() bool { return !c.PromotedAt.IsZero() && !c.Rejected }
+
+func (c *Correction) fields() []field {
+	return append([]field{
+		textField("id", &c.ID),
+		intField("count", &c.Count),
+		textField("type", new("correction")),
+		textField("correction_type", &c.Type),
+		textField("session_id", &c.SessionID),
+		timeField("promoted_at", &c.PromotedAt),
+		boolField("rejected", &c.Rejected),
+	}, c.Sighting.fields()...)
+}
+
+func parseCorrection(data []byte) (*Correction, error) {
+	text, err := decodeText(data)
+	if err != nil {
+		return nil, err
+	}
+	text, _ = quotePasted(text, "correction_type", "working_dir", "hostname", "session_id")
+	front, body, err := splitFront(text)
+	if err != nil {
+		return nil, err
+	}
+	c := &Correction{Sighting: Sighting{front: front}, body: trimBlankLines(body)}
+	if err := readFront(front, c.fields(), "id"); err != nil {
+		return nil, err
+	}
+	c.Count = max(c.Count, 1)
+	c.Original, c.Corrected = unquoted(sectionText(body, "Original")), unquoted(sectionText(body, "Corrected"))
+	if context, found := findSection(body, "Context"); found {
+		c.Context = trimBlankLines(body[context.text:])
+	}
+	if c.Original == "" || c.Corrected == "" {
+		return nil, errors.New("a correction needs text under `## Original` and `## Corrected`")
+	}
+	return c, checkID(c.ID)
+}
+
+func (c *Correction) marshal(mask masker) ([]byte, error) {
+	mask.text(&c.Type, &c.Original, &c.Corrected, &c.Context, &c.SessionID, &c.WorkingDir, &c.body)
+	mask.list(c.Tags)
+	mask.unknown(&c.front, c.fields())
+	body := "## Original\n\n" + quoted(c.Original) + "\n\n## Corrected\n\n" + quoted(c.Corrected)
+	if c.Context != "" {
+		body += "\n\n## Context\n\n" + c.Context
+	}
+	return writeFile(c.front, new(Correction).fields(), c.fields(), cmp.Or(c.body, body))
+}
+
+func correctionType(name string) string {
+	known := []string{ToolPreference, "code-pattern", "naming", "workflow-step", "fact-correction", "style-preference"}
+	name = cmp.Or(oneLine(admit(name), maxTitle), ToolPreference)
+	if at := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(squeeze(k), squeeze(name)) }); at >= 0 {
+		return known[at]
+	}
+	return "other:" + strings.TrimPrefix(name, "other:")
+}
+
+// AddCorrection stores the Original, Corrected, Type, Context and SessionID of c. The type defaults
+// to ToolPreference. A repeat raises the count of the first.
+func (s *Store) AddCorrection(c Correction) (*Correction, error) {
+	if err := checkSizes(c.Original, c.Corrected, c.Type, c.Context, c.SessionID); err != nil {
+		return nil, err
+	}
+	fresh := &Correction{
+		Type:      correctionType(c.Type),
+		Original:  strings.TrimSpace(admit(c.Original)),
+		Corrected: strings.TrimSpace(admit(c.Corrected)),
+		Context:   admit(c.Context),
+		SessionID: oneLine(admit(c.SessionID), maxID),
+	}
+	if fresh.Original == "" || fresh.Corrected == "" {
+		return nil, errors.New("a correction needs both the original and the corrected text")
+	}
+	stem := idStem(fresh.Type, fresh.Original, fresh.Corrected)
+	fresh.Sighting = s.newSighting("correction", "type:"+fresh.Type)
+	fresh.ID = newID(stem, fresh.CapturedAt)
+	return corrections().add(s, stem, fresh)
+}
+
+// Corrections returns the corrections, the last seen first, and the files that could not be read.
+func (s *Store) Corrections() ([]*Correction, []Fault) { return corrections().list(s) }
+
+// FindCorrection returns the correction whose id starts with prefix.
+func (s *Store) FindCorrection(prefix string) (*Correction, error) {
+	c, _, err := corrections().find(s, prefix)
+	return c, err
+}
+
+// PromoteCorrection records that a person approves a correction.
+func (s *Store) PromoteCorrection(prefix string) (*Correction, error) {
+	return corrections().update(s, prefix, func(c *Correction) { c.PromotedAt, c.Rejected = now(), false })
+}
+
+// RejectCorrection records that a person refuses a correction. Repeats do not undo that.
+func (s *Store) RejectCorrection(prefix string) (*Correction, error) {
+	return corrections().update(s, prefix, func(c *Correction) { c.PromotedAt, c.Rejected = time.Time{}, true })
+}
+
+func corrections() flatKind[*Correction] {
+	return flatKind[*Correction]{noun: "correction", filePrefix: correctionPrefix, parse: parseCorrection}
+}
+
+func (c *Correction) identity() (string, *Sighting) { return c.ID, &c.Sighting }
+
+func (c *Correction) advice() []string {
+	return []string{c.ID, c.Type, c.Original, c.Corrected, c.Context}
+}
+
+// String returns the correction as a person would say it.
+func (c *Correction) String() string {
+	return fmt.Sprintf("use %s instead of %s", c.Corrected, c.Original)
+}

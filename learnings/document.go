@@ -1,0 +1,129 @@
+package learnings
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/words"
+)
+
+// Terms that are not words start with a NUL, which no word holds.
+
+func idTerm(id string) string           { return "\x00i" + id }
+func fingerprintTerm(p profile) string  { return "\x00f" + p.fingerprint() }
+func commandTerm(words []string) string { return "\x00c" + idStem(words...) }
+func startTerm(words []string) string   { return "\x00s" + idStem(words...) }
+
+// stemmer remembers the term of each word that it has seen, or "" for a stop word.
+type stemmer map[string]string
+
+// each calls found with the terms of text, in order. Of a path, only the file's name counts.
+func (s stemmer) each(text string, found func(term string)) {
+	for line := range strings.Lines(text) {
+		for t := range tokens(line) {
+			if t.path {
+				t.text = path.Base(t.text)
+			}
+			for start, end := words.Next(t.text, 0); start < end; start, end = words.Next(t.text, end) {
+				word := t.text[start:end]
+				term, seen := s[word]
+				if !seen {
+					if folded := words.Fold(word); !words.IsStop(folded) {
+						term = strings.Clone(words.Stem(folded))
+					}
+					s[strings.Clone(word)] = term
+				}
+				if term != "" {
+					found(term)
+				}
+			}
+		}
+	}
+}
+
+// distinct returns the terms of text, each once.
+func (s stemmer) distinct(text string) []string {
+	var terms []string
+	seen := map[string]bool{}
+	s.each(text, func(term string) {
+		if !seen[term] {
+			terms, seen[term] = append(terms, term), true
+		}
+	})
+	return terms
+}
+
+func newDocument(name string, seen stamp.Stamp, l *Learning, stems stemmer) *document {
+	d := &document{row: row{name: name, stamp: seen, trust: l.Trust}, id: l.ID, agents: l.ApplicableAgents}
+	counts := map[string]int{}
+	for i, c := range l.Cases() {
+		// A variant adds only its new words, so that merging never makes a learning rank lower for the old ones.
+		own := map[string]int{}
+		texts := []string{c.Title, c.Command, c.Error, c.Fix, c.Content}
+		if i == 0 {
+			texts = append(texts, l.Keywords...)
+		}
+		stems.each(Printable(strings.Join(texts, "\n")), func(term string) { own[term]++ })
+		for term, count := range own {
+			counts[term] = max(counts[term], count)
+			if i == 0 {
+				d.length += count
+			}
+		}
+		counts[fingerprintTerm(newProfile(c))] = 1
+		if !l.Rejected {
+			for _, key := range caseKeys(c, l.Fix) {
+				counts[key] = int(l.Trust)
+			}
+		}
+	}
+	if l.Rejected {
+		d.state = rejected
+	}
+	counts[idTerm(l.ID)] = 1
+	d.terms = slices.Sorted(maps.Keys(counts))
+	for _, term := range d.terms {
+		d.counts = append(d.counts, counts[term])
+	}
+	return d
+}
+
+// mergeCandidates returns the ids of the learnings that could be like c: those with the same words,
+// and those that share most of its rarer ones.
+func (ix *index) mergeCandidates(c Case, target profile) []string {
+	const rarest = 12
+	var ids []string
+	for _, p := range ix.postings(fingerprintTerm(target)) {
+		ids = append(ids, ix.document(p.document).id)
+	}
+	slices.Sort(ids)
+	text := c.Command + "\n" + c.Error
+	if text == "\n" {
+		text = c.Title + "\n" + c.Content
+	}
+	var lists [][]posting
+	for _, term := range (stemmer{}).distinct(text) {
+		if list := ix.postings(term); len(list) > 0 {
+			lists = append(lists, list)
+		}
+	}
+	slices.SortStableFunc(lists, func(a, b []posting) int { return len(a) - len(b) })
+	shared := map[int]int{}
+	for _, list := range lists[:min(len(lists), rarest)] {
+		for _, p := range list {
+			shared[p.document]++
+		}
+	}
+	rows := ix.table()
+	best := slices.SortedFunc(maps.Keys(shared), func(a, b int) int {
+		return cmp.Or(shared[b]-shared[a], rows[a].length-rows[b].length, cmp.Compare(rows[a].name, rows[b].name))
+	})
+	for _, number := range best[:min(len(best), mergeCandidates)] {
+		ids = unite(ids, ix.document(number).id)
+	}
+	return ids
+}

@@ -1,0 +1,133 @@
+package learnings
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/worktree"
+)
+
+// root is one store folder. Names within it are slash-separated.
+type root struct {
+	dir string
+	// project is the top of the project whose own store this is.
+	project string
+	global  bool
+}
+
+// sharedFolder holds the learnings that git sees.
+const sharedFolder = "shared"
+
+// ignoreRules never change, and ignore their own file, so they cause no diff and no conflict.
+const ignoreRules = `# Written by tkg, and yours to edit. git sees only shared/, where a learning moves on reaching L2.
+/.gitignore*
+/..gitignore*
+/.lock
+/learning-*.md
+/correction-*.md
+/*/*.md
+!/shared/*.md
+.*.md?*
+/shared/uses/*/.*
+`
+
+var errSymlink = errors.New("is a symlink, which tkg does not follow here; replace it with its target")
+
+func (r *root) path(name string) string { return filepath.Join(r.dir, filepath.FromSlash(name)) }
+
+func (r *root) fault(name string, err error) Fault {
+	if fault, ok := errors.AsType[Fault](err); ok {
+		return fault
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return Fault{Path: r.path(name), Problem: err.Error()}
+}
+
+func (r *root) inGit() bool {
+	_, inGit := worktree.Top(r.dir)
+	return inGit
+}
+
+// read follows no symlink, since one in a clone could name any file of the user's.
+func (r *root) read(name string) ([]byte, error) {
+	path := r.path(name)
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return nil, errSymlink
+	}
+	return safefile.Read(path, MaxFileSize)
+}
+
+func (r *root) write(name string, data []byte) error {
+	path := r.path(name)
+	if _, err := safefile.Inside(r.dir, filepath.Dir(path)); err != nil {
+		return err
+	}
+	_, err := safefile.Write(path, data, r.permissions())
+	return err
+}
+
+func (r *root) permissions() fs.FileMode {
+	if r.global {
+		return 0o600
+	}
+	return 0o644
+}
+
+// lock creates the folder if need be, and excludes other writers. Readers take no lock, as every
+// write is a rename.
+func (r *root) lock(wait time.Duration) (unlock func(), err error) {
+	if err := r.hideFromGit(); err != nil {
+		return nil, err
+	}
+	path, err := safefile.Inside(r.dir, r.path(".lock"))
+	if err != nil {
+		return nil, err
+	}
+	return safefile.Lock(path, wait)
+}
+
+// hideFromGit writes the ignore rules if there are none. L2 and L3 learnings that Terraphim left in
+// agents' folders stay in git's sight.
+func (r *root) hideFromGit() error {
+	if _, err := os.Lstat(r.path(".gitignore")); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	rules := ignoreRules
+	if r.inGit() {
+		ix := openIndex(r, everyFile)
+		defer ix.close()
+		for _, name := range ix.published() {
+			if !strings.HasPrefix(name, sharedFolder+"/") && checkID(strings.Replace(name, "/", "_", 1)) == nil {
+				rules += "!/" + name + "\n"
+			}
+		}
+	}
+	return r.write(".gitignore", []byte(rules))
+}
+
+// openFolder never hangs on a FIFO. A folder that does not exist is nil, with no error.
+func openFolder(dir string) (*os.File, error) {
+	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return folder, err
+}
+
+// readNames lists a folder in no order, which for a large one is much faster than os.ReadDir.
+func readNames(dir string) ([]string, error) {
+	folder, err := openFolder(dir)
+	if folder == nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	return folder.Readdirnames(-1)
+}

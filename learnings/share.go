@@ -1,0 +1,196 @@
+package learnings
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	// maxVariants keeps a learning far below MaxFileSize. Past it, the next telling starts a new one.
+	maxVariants = 100
+	// mergeCandidates is how many of the best-ranked learnings are compared in full.
+	mergeCandidates = 8
+)
+
+// Shared is the outcome of sharing.
+type Shared struct {
+	*Learning
+	// Merged is true when the store had a learning that was Similarity alike, and false when one was created.
+	Merged     bool
+	Similarity float64
+}
+
+// Draft is a learning to be.
+type Draft struct {
+	Case
+	// Agent defaults to DefaultAgent, and Source to SourceManual.
+	Agent, Source              string
+	ApplicableAgents, Keywords []string
+
+	captureID string
+	foreign   bool
+}
+
+// Record shares a learning that no capture led to. The title defaults to the command and its error.
+func (s *Store) Record(d Draft) (Shared, error) {
+	if err := checkSizes(slices.Concat([]string{d.Title, d.Command, d.Error, d.Fix, d.Content, d.Agent}, d.Keywords)...); err != nil {
+		return Shared{}, err
+	}
+	told := (&Capture{Command: strings.TrimSpace(admit(d.Command)), Error: admit(d.Error), Fix: strings.TrimSpace(admit(d.Fix))}).Case()
+	told.Content = admit(d.Content)
+	told.Title = oneLine(cmp.Or(admit(d.Title), strings.TrimPrefix(told.Title, ": "), told.Content), maxTitle)
+	if told.Title == "" {
+		return Shared{}, errors.New("a learning needs a title, a command, an error or content")
+	}
+	d.Case, d.Source = told, cmp.Or(d.Source, SourceManual)
+	return s.shareOne(d)
+}
+
+func (s *Store) shareOne(d Draft) (Shared, error) {
+	shared, err := s.share([]Draft{d})
+	if err != nil {
+		return Shared{}, err
+	}
+	return shared[0], nil
+}
+
+// Share brings captures into the shared store at L1. Each is merged into a learning that is alike
+// enough, with no loss of text or fix, or else creates one; sharing it again changes nothing. The
+// agent, if empty, is the capture's own. applicable limits the agents that the learning is suggested to.
+// With an error, the results are those of the captures before it.
+func (s *Store) Share(agent string, applicable []string, all ...*Capture) ([]Shared, error) {
+	drafts := make([]Draft, len(all))
+	for i, c := range all {
+		at := slices.IndexFunc(s.captureRoots, func(r *root) bool { return strings.HasPrefix(c.Path, r.dir+string(os.PathSeparator)) })
+		drafts[i] = Draft{
+			Case: c.Case(), Agent: cmp.Or(agent, c.Agent), Source: SourceHook, ApplicableAgents: applicable, Keywords: c.Entities,
+			captureID: c.ID, foreign: at >= 0 && !s.captureRoots[at].isLocal(c.advice),
+		}
+	}
+	return s.share(drafts)
+}
+
+// ShareAll shares every capture of the store's own folder, the oldest first. The user's global
+// captures, which may come from other projects, are not brought into a project.
+func (s *Store) ShareAll(agent string, applicable []string) ([]Shared, []Fault, error) {
+	own := *s
+	own.captureRoots = s.captureRoots[:1]
+	all, faults := own.Captures()
+	slices.SortStableFunc(all, func(a, b *Capture) int { return a.CapturedAt.Compare(b.CapturedAt) })
+	shared, err := s.Share(agent, applicable, all...)
+	return shared, faults, err
+}
+
+func (s *Store) share(drafts []Draft) (results []Shared, err error) {
+	if len(drafts) == 0 {
+		return nil, nil
+	}
+	err = s.locked(s.roots[0], everyFile, func(ix *index) error {
+		for _, d := range drafts {
+			shared, err := s.place(ix, d)
+			if err != nil {
+				return err
+			}
+			results = append(results, shared)
+		}
+		return nil
+	})
+	return results, err
+}
+
+// place merges a draft into the nearest learning, or creates one.
+func (s *Store) place(ix *index, d Draft) (Shared, error) {
+	newMasker().oneCase(&d.Case)
+	st, similarity := s.nearest(ix, d.Case, func(l *Learning) bool { return len(l.Variants) < maxVariants || l.tells(d.Case) })
+	if st == nil {
+		st = &stored{root: ix.root, Learning: d.learning(ix)}
+		return Shared{Learning: st.Learning}, ix.save(st, !d.foreign)
+	}
+	shared := Shared{Learning: st.Learning, Merged: true, Similarity: similarity}
+	local := !d.foreign && ix.root.isLocal(st.advice)
+	if slices.Contains(st.ReplacedFixes, d.Fix) {
+		d.Fix = ""
+	}
+	before := len(st.Keywords) + len(st.ApplicableAgents)
+	if len(st.ApplicableAgents) > 0 {
+		st.ApplicableAgents = unite(st.ApplicableAgents, d.ApplicableAgents...)
+	}
+	st.Keywords = unite(st.Keywords, d.Keywords...)
+	if !st.absorb(d.Case) && before == len(st.Keywords)+len(st.ApplicableAgents) {
+		return shared, nil
+	}
+	st.touch()
+	return shared, ix.save(st, local)
+}
+
+// learning takes its id from the capture, if that is free, so that one prefix names both.
+func (d Draft) learning(ix *index) *Learning {
+	at := now()
+	stem := idStem(d.Title, d.Command, d.Error, d.Content)
+	id := learningPrefix + cmp.Or(d.captureID, newID(stem, at))
+	for taken := at; checkID(id) != nil || slices.Contains(ix.idsStarting(id), id); taken = taken.Add(time.Millisecond) {
+		id = learningPrefix + newID(stem, taken)
+	}
+	return &Learning{
+		ID: id, Case: d.Case, Agent: AgentName(d.Agent), Source: d.Source, Trust: L1, CapturedAt: at, UpdatedAt: at,
+		ApplicableAgents: unite(nil, d.ApplicableAgents...), Keywords: unite(nil, d.Keywords...),
+	}
+}
+
+// tells reports whether the learning has this command and error among its cases.
+func (l *Learning) tells(c Case) bool {
+	return slices.ContainsFunc(l.Cases(), func(own Case) bool { return own.Command == c.Command && own.Error == c.Error })
+}
+
+// nearest returns the wanted learning that is most like c, if it reaches the threshold. Rejected
+// learnings count, so that a rejection holds when the failure is shared again.
+func (s *Store) nearest(ix *index, c Case, wanted func(*Learning) bool) (best *stored, similarity float64) {
+	target := newProfile(c)
+	for _, id := range ask(ix, func() []string { return ix.mergeCandidates(c, target) }) {
+		st, _ := ix.load(id) // one that has become unreadable is left alone
+		if st == nil || !wanted(st.Learning) {
+			continue
+		}
+		alike := target.similarity(newProfile(st.Case))
+		if st.tells(c) && c.Command+c.Error != "" {
+			alike = 1
+		}
+		if alike >= s.options.Threshold && (alike > similarity || st.tells(c)) && s.mayShow(ix.root, st.advice) {
+			if best, similarity = st, alike; st.tells(c) && alike == 1 {
+				break
+			}
+		}
+	}
+	return best, similarity
+}
+
+// carryFix passes a capture's new fix to the learning that it was shared into, if there is one.
+func (s *Store) carryFix(before Case, fix string) (carried *Learning, err error) {
+	if _, err := os.Stat(s.Dir()); err != nil {
+		return nil, nil
+	}
+	newMasker().oneCase(&before)
+	err = s.locked(s.roots[0], everyFile, func(ix *index) error {
+		st, _ := s.nearest(ix, before, func(l *Learning) bool { return l.tells(before) })
+		if st == nil {
+			return nil
+		}
+		carried = st.Learning
+		if before.Fix == fix && slices.Contains(st.Fixes(), fix) {
+			return nil
+		}
+		local := ix.root.isLocal(st.advice)
+		if before.Fix != "" && before.Fix != fix {
+			st.replaceFix(before.Fix, fix)
+		}
+		before.Fix = fix
+		st.absorb(before)
+		st.touch()
+		return ix.save(st, local)
+	})
+	return carried, err
+}

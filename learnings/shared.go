@@ -1,0 +1,284 @@
+package learnings
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/parallel"
+)
+
+// List reads every shared learning, rejected ones included, and returns them newest first. The
+// faults are the files and folders that could not be read: with any, the list may be incomplete.
+func (s *Store) List() ([]*Learning, []Fault) {
+	var all []*Learning
+	var faults []Fault
+	seen := map[string]bool{}
+	for _, r := range s.roots {
+		found, unreadable := r.loadAll()
+		faults = append(faults, unreadable...)
+		for _, l := range found {
+			if !seen[l.ID] && s.mayShow(r, l.advice) {
+				all, seen[l.ID] = append(all, l), true
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b *Learning) int { return cmp.Or(b.CapturedAt.Compare(a.CapturedAt), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
+	return all, faults
+}
+
+func (r *root) loadAll() (all []*Learning, faults []Fault) {
+	folders, faults := r.folders()
+	var names []string
+	for _, folder := range folders {
+		files, err := r.files(folder)
+		if err != nil {
+			faults = append(faults, r.fault(folder, err))
+		}
+		names = append(names, files...)
+	}
+	read, errs := make([]*Learning, len(names)), make([]error, len(names))
+	parallel.Each(len(names), func(_, i int) { read[i], errs[i] = r.readLearning(names[i]) })
+	copies := make(map[string]map[string]*Learning, len(names))
+	for i, l := range read {
+		if errs[i] != nil {
+			faults = append(faults, r.fault(names[i], errs[i]))
+		} else if copies[l.ID] == nil {
+			copies[l.ID] = map[string]*Learning{names[i]: l}
+		} else {
+			copies[l.ID][names[i]] = l
+		}
+	}
+	for _, ofOne := range copies {
+		if st, err := r.assemble(ofOne); err != nil {
+			faults = append(faults, r.fault("", err))
+		} else {
+			all = append(all, st.Learning)
+		}
+	}
+	return all, faults
+}
+
+// Find returns the learning whose id starts with prefix. "learning-" may be left off.
+func (s *Store) Find(prefix string) (*Learning, error) {
+	for _, r := range s.roots {
+		ix := openIndex(r, everyFile)
+		st, err := s.resolve(ix, prefix)
+		ix.close()
+		if err != nil {
+			return nil, err
+		} else if st != nil {
+			return st.Learning, nil
+		}
+	}
+	return nil, notFound("learning", prefix)
+}
+
+// resolve returns nil if no learning in the index has the prefix.
+func (s *Store) resolve(ix *index, prefix string) (*stored, error) {
+	if prefix == "" {
+		return nil, nil
+	}
+	ids := ix.idsStarting(prefix)
+	if len(ids) > 1 {
+		return nil, ambiguous(prefix, ids)
+	}
+	if len(ids) == 0 {
+		for _, fault := range ix.faults() {
+			if strings.Contains(strings.TrimPrefix(fault.Path, ix.root.dir), prefix) {
+				return nil, fault
+			}
+		}
+		return nil, nil
+	}
+	st, err := ix.load(ids[0])
+	if st != nil && !s.mayShow(ix.root, st.advice) {
+		return nil, errUntrusted(prefix)
+	}
+	return st, err
+}
+
+// update edits one learning under the lock of the root that holds it.
+func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Learning, err error) {
+	for _, r := range s.roots {
+		if _, err := os.Stat(r.dir); err != nil {
+			continue
+		}
+		err := s.locked(r, changedFolders, func(ix *index) error {
+			st, err := s.resolve(ix, prefix)
+			if st == nil {
+				ix.refresh(everyFile) // the file may have been repaired in place
+				if st, err = s.resolve(ix, prefix); st == nil {
+					return err
+				}
+			}
+			local := r.isLocal(st.advice)
+			if err := edit(st.Learning); err != nil {
+				return err
+			}
+			updated = st.Learning
+			return st.save(local)
+		})
+		if err != nil {
+			return nil, err
+		} else if updated != nil {
+			return updated, nil
+		}
+	}
+	return nil, notFound("learning", prefix)
+}
+
+func (s *Store) locked(r *root, check freshness, work func(*index) error) error {
+	unlock, err := r.lock(s.options.LockWait)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	ix := openIndex(r, check)
+	defer ix.close()
+	return work(ix)
+}
+
+// Applied is a learning after a use.
+type Applied struct {
+	*Learning
+	// Before is its level before the use.
+	Before Trust
+}
+
+// Apply records that agent used a learning, and whether that helped. Three effective uses by two or
+// more agents promote it to L2. Three failures among its last five uses take L2 back to L1.
+func (s *Store) Apply(prefix, agent string, effective bool) (Applied, error) {
+	var applied Applied
+	var err error
+	applied.Learning, err = s.update(prefix, func(l *Learning) error {
+		applied.Before = l.Trust
+		l.record(Use{At: now(), Agent: AgentName(agent), Failed: !effective})
+		return nil
+	})
+	return applied, err
+}
+
+// Promote records a person's decision that a learning is at L2 or L3. It undoes a rejection.
+func (s *Store) Promote(prefix string, to Trust) (*Learning, error) {
+	if to != L2 && to != L3 {
+		return nil, fmt.Errorf("a learning is promoted to L2 or L3, not %s", to)
+	}
+	return s.update(prefix, func(l *Learning) error {
+		l.touch()
+		l.Trust, l.PromotedAt, l.DecidedAt = to, l.UpdatedAt, l.UpdatedAt
+		l.Rejected, l.RejectionReason = false, ""
+		return nil
+	})
+}
+
+// Reject records a person's decision that a learning is wrong. It falls to L1 and is never
+// suggested or promoted by uses, and sharing the same failure again does not bring it back.
+func (s *Store) Reject(prefix, reason string) (*Learning, error) {
+	if err := checkSizes(reason); err != nil {
+		return nil, err
+	}
+	return s.update(prefix, func(l *Learning) error {
+		l.touch()
+		if l.Trust >= L2 && l.PromotedAt.IsZero() {
+			l.PromotedAt = l.UpdatedAt
+		}
+		l.Trust, l.DecidedAt = min(l.Trust, L1), l.UpdatedAt
+		l.Rejected, l.RejectionReason = true, cmp.Or(admit(reason), l.RejectionReason)
+		return nil
+	})
+}
+
+var errNoFix = errors.New("the correction is empty")
+
+// Correct makes fix the learning's own. The one it had goes to ReplacedFixes.
+func (s *Store) Correct(prefix, fix string) (*Learning, error) {
+	fix, err := admitFix(fix)
+	if err != nil {
+		return nil, err
+	}
+	return s.update(prefix, func(l *Learning) error {
+		if l.Fix != fix {
+			l.replaceFix(l.Fix, fix)
+			l.touch()
+		}
+		return nil
+	})
+}
+
+func admitFix(fix string) (string, error) {
+	if err := checkSizes(fix); err != nil {
+		return "", err
+	}
+	if fix = strings.TrimSpace(admit(fix)); fix == "" {
+		return "", errNoFix
+	}
+	return fix, nil
+}
+
+// replaceFix puts fix wherever the learning has old.
+func (l *Learning) replaceFix(old, fix string) {
+	if l.Fix == old {
+		l.Fix = fix
+	}
+	if old == "" {
+		return
+	}
+	for i := range l.Variants {
+		if l.Variants[i].Fix == old {
+			l.Variants[i].Fix = fix
+		}
+	}
+	l.ReplacedFixes = unite(slices.DeleteFunc(l.ReplacedFixes, func(f string) bool { return f == fix }), old)
+}
+
+// touch marks a change, as later than all else in the learning whatever the clock says.
+func (l *Learning) touch() { l.UpdatedAt = later(now(), l.nextMoment()) }
+
+// Save stores learnings that come from outside, such as a wiki, in the store's own folder, and
+// redacts them. Each replaces the stored learning of its id, but for what it could not know of: the
+// stored uses are kept, and a stored learning whose UpdatedAt is later is merged in. Pass many at
+// once, since each call looks at the whole store. One that cannot be saved does not stop the rest.
+//
+// A learning that is new here counts as made on this machine, so save only what the user asked for.
+func (s *Store) Save(learnings ...*Learning) error {
+	if len(learnings) == 0 {
+		return nil
+	}
+	return s.locked(s.roots[0], everyFile, func(ix *index) error {
+		var errs []error
+		for _, l := range learnings {
+			errs = append(errs, ix.replace(l.Clone()))
+		}
+		return errors.Join(errs...)
+	})
+}
+
+func (ix *index) replace(l *Learning) error {
+	if err := checkID(l.ID); err != nil {
+		return err
+	}
+	for i, use := range l.Uses {
+		l.Uses[i].Agent = AgentName(use.Agent)
+	}
+	l.Uses = uniteUses(l.Uses, nil)
+	st, err := ix.load(l.ID)
+	if err != nil {
+		return err
+	}
+	local := st == nil || ix.root.isLocal(st.advice)
+	switch {
+	case st == nil:
+		st = &stored{root: ix.root}
+	case st.UpdatedAt.After(l.UpdatedAt):
+		l = Merge(l, st.Learning)
+	default:
+		l.mergeUses(st.Learning)
+	}
+	st.Learning = l
+	return ix.save(st, local)
+}
