@@ -80,6 +80,8 @@ type Learning struct {
 	Keywords         []string `json:"keywords"`
 	VerifyPattern    string   `json:"verify_pattern,omitempty"`
 	WikiPageName     string   `json:"wiki_page_name,omitempty"`
+	// WikiBase names the text on a wiki that this copy last took in. Package wikisync keeps it.
+	WikiBase string `json:"-"`
 
 	Trust           Trust  `json:"trust_level"`
 	Rejected        bool   `json:"rejected"`
@@ -159,6 +161,14 @@ func (l *Learning) Clone() *Learning {
 	clone.Keywords = slices.Clone(l.Keywords)
 	clone.Uses = slices.Clone(l.Uses)
 	return &clone
+}
+
+// Redacted returns a copy that is masked as a stored learning is, and in which secrets are masked too.
+func (l *Learning) Redacted(secrets ...string) *Learning {
+	m, clone := newMasker(), l.Clone()
+	m.Secrets = append(m.Secrets, secrets...)
+	clone.mask(m)
+	return clone
 }
 
 // unite appends the items that list lacks.

@@ -60,6 +60,7 @@ func (l *Learning) fields(totals *Quality) []field {
 		textField("error_context", &l.Error),
 		textField("correction", &l.Fix),
 		textField("wiki_page_name", &l.WikiPageName),
+		textField("wiki_base", &l.WikiBase),
 		textsField("replaced_corrections", &l.ReplacedFixes),
 		listField("variants", &l.Variants, func(c *Case) field { return mappingField("", c.fields()) }),
 		listField("uses", &l.Uses, func(use *Use) field {

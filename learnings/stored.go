@@ -186,7 +186,7 @@ func (l *Learning) mask(m masker) {
 	for i := range l.Variants {
 		m.oneCase(&l.Variants[i])
 	}
-	m.text(&l.Agent, &l.Source, &l.VerifyPattern, &l.WikiPageName, &l.RejectionReason)
+	m.text(&l.Agent, &l.Source, &l.VerifyPattern, &l.WikiPageName, &l.WikiBase, &l.RejectionReason)
 	m.list(l.Keywords, l.ReplacedFixes, l.ApplicableAgents)
 	m.unknown(&l.front, l.fields(new(Quality)))
 }

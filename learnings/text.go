@@ -99,21 +99,29 @@ func (m masker) oneCase(c *Case) { m.text(&c.Title, &c.Command, &c.Error, &c.Fix
 // unknown masks the comments of front matter, and the values of the keys that are not among fields.
 func (m masker) unknown(front *string, fields []field) {
 	*front = editFront(*front, func(mapping *yaml.Node) (changed bool) {
-		var visit func(node *yaml.Node, known bool)
-		visit = func(node *yaml.Node, known bool) {
+		var visit func(node *yaml.Node, key string, known bool)
+		visit = func(node *yaml.Node, key string, known bool) {
 			before := [...]string{node.HeadComment, node.LineComment, node.FootComment, node.Value}
 			m.text(&node.HeadComment, &node.LineComment, &node.FootComment)
 			if !known && node.Kind == yaml.ScalarNode {
+				if redact.IsSecret(key, node.Value) {
+					node.Value = redact.Mask
+				}
 				if m.text(&node.Value); node.Value != before[3] {
 					node.Tag, node.Style = "!!str", yaml.DoubleQuotedStyle
 				}
 			}
 			changed = changed || before != [...]string{node.HeadComment, node.LineComment, node.FootComment, node.Value}
 			for i, child := range node.Content {
-				visit(child, known || node == mapping && fieldAt(fields, mapping.Content[i&^1].Value) >= 0)
+				if node.Kind == yaml.MappingNode && i%2 == 0 {
+					key = ""
+				} else if node.Kind == yaml.MappingNode {
+					key = node.Content[i-1].Value
+				}
+				visit(child, key, known || node == mapping && fieldAt(fields, mapping.Content[i&^1].Value) >= 0)
 			}
 		}
-		visit(mapping, false)
+		visit(mapping, "", false)
 		return changed
 	})
 }

@@ -28,6 +28,9 @@ const minKnownLength = 6
 // before truncating. To redact many texts, use [FromEnvironment] once.
 func Text(text string) string { return FromEnvironment().Text(text) }
 
+// IsSecret reports whether a value is a secret by its name, for data that is already parsed.
+func IsSecret(name, value string) bool { return secrecyOf(name).admits(value) }
+
 // A Redactor masks secrets by shape and position, and those it is told of. The zero value gives
 // the same result on every machine. It is safe for concurrent use.
 type Redactor struct {
