@@ -1,0 +1,199 @@
+package outline
+
+import "strings"
+
+// definition returns the name that line defines. Line starts at its first character, and rest is
+// the same line with all that follows it.
+func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind, found bool) {
+	switch {
+	case d.flat && indent > 0:
+		return Span{}, 0, false
+	case line[0] == '#' && d.cStyle:
+		return macroName(line)
+	case line[0] == '}' && d.prototypes && indent == 0: // the end of a typedef
+		start := skipSpace(line, 1)
+		end := wordEnd(line, start)
+		return Span{start, end}, Type, end > start && byteAt(line, end) == ';' && line[start] != '_'
+	}
+	modified := false
+	for at := 0; ; modified = true {
+		end := wordEnd(line, at)
+		word, next := line[at:end], skipSpace(line, end)
+		following := roleOf(line[next:wordEnd(line, next)])
+		switch role := roleOf(word); {
+		case word == "" || role == statement && !modified:
+			return Span{}, 0, false
+		case word == "pub" && byteAt(line, end) == '(':
+			at = skipBracketed(line, end, '(', ')')
+		case word == "extern" && byteAt(line, next) == '"':
+			at = skipSpace(line, wordEnd(line, next+1)+1)
+		case next > end && (role == modifier || role == valueKeyword && (d.cStyle || d.script && word == "static")):
+			at = next
+		case next > end && role >= typeKeyword && word != "typedef" && stacks(word, line[next:wordEnd(line, next)], following):
+			at = next
+		case role >= typeKeyword && (!d.cStyle || role == typeKeyword || role == scopeKeyword):
+			if name, kind, found = d.afterKeyword(role, word, line, rest, end, indent == 0 || modified); found || !d.cStyle && !d.script {
+				return name, kind, found
+			}
+			fallthrough
+		default:
+			return d.withoutKeyword(line, rest, at, indent, modified)
+		}
+	}
+}
+
+// stacks reports whether a keyword only qualifies the next, as in "const fn" and "enum class".
+func stacks(word, next string, nextRole role) bool {
+	switch word {
+	case "const", "static":
+		return next == "fn" || next == "function" || next == "func" || next == "enum" || next == "val" || next == "unsafe" || next == "async"
+	case "enum", "record", "fun", "class":
+		return nextRole == typeKeyword && (next == "class" || next == "struct" || next == "interface") || next == "func"
+	}
+	return false
+}
+
+func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, prominent bool) (Span, Kind, bool) {
+	if b := byteAt(line, at); b == '!' || b == '*' {
+		at++
+	} else if b != ' ' && b != '\t' && b != '<' {
+		return Span{}, 0, false
+	}
+	at = skipSpace(line, at)
+	if keyword == "func" {
+		at = skipBracketed(line, at, '(', ')')
+	}
+	name, after := qualifiedName(line, skipBracketed(line, at, '<', '>'))
+	if name.End == name.Start {
+		return Span{}, 0, false
+	}
+	switch role {
+	case functionKeyword:
+		return name, Function, true
+	case valueKeyword:
+		if d.script && isFunctionValue(line[after:]) {
+			return name, Function, true
+		}
+		return name, Value, prominent && !strings.Contains(line, "require(")
+	case scopeKeyword:
+		if _, target, isTraitImpl := strings.Cut(line, " for "); keyword == "impl" && isTraitImpl {
+			name, _ = qualifiedName(line, len(line)-len(strings.TrimLeft(target, "&")))
+		}
+		return name, Scope, name.End > name.Start && byteAt(line, after) != ';'
+	}
+	if keyword == "typedef" {
+		if end := strings.IndexByte(line, ';'); end > 0 && !strings.Contains(line, "(") {
+			name = lastWord(line[:end])
+			return name, Type, name.End > name.Start
+		}
+		name, after = qualifiedName(line, after)
+	}
+	switch {
+	case d.prototypes: // not "struct tm *now(void)" nor a forward declaration
+		return name, Type, name.End > name.Start && strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
+	case d.cStyle:
+		return name, Type, keyword != "object" && keyword != "type" && keyword != "value"
+	case keyword == "type" && !prominent: // an associated type, or a name in an import list
+		return name, Value, byteAt(line, after) == '='
+	}
+	return name, Type, true
+}
+
+func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool) (Span, Kind, bool) {
+	switch {
+	case d.cStyle:
+		name, found := d.cFunction(line, rest, at, modified || indent == 0)
+		return name, Function, found
+	case d.script:
+		name, after := qualifiedName(line, at)
+		isMethod := name.Start == at && byteAt(line, after) == '(' && strings.HasSuffix(strings.TrimSpace(line), "{") &&
+			!strings.Contains(line, "function") && !strings.Contains(line, "=> {") && skipBracketed(line, after, '(', ')') < len(line)
+		return name, Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
+	case d.tripleQuotes && indent == 0:
+		end := wordEnd(line, at)
+		return Span{at, end}, Value, strings.HasPrefix(line[end:], " = ")
+	}
+	return Span{}, 0, false
+}
+
+// cFunction recognises "type name(". A constructor, or a name below its type, has no type before
+// it, so that is accepted only where a call could not stand.
+func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, bool) {
+	paren := at
+	for ; paren < len(line) && line[paren] != '('; paren++ {
+		if !isWordByte(line[paren]) && strings.IndexByte(" \t*&<>,[]?:~.", line[paren]) < 0 {
+			return Span{}, false
+		}
+	}
+	if paren == len(line) {
+		return Span{}, false
+	}
+	head := strings.TrimRight(line[:paren], " ")
+	if generics := strings.LastIndexByte(head, '<'); generics > 0 && head[len(head)-1] == '>' {
+		head = head[:generics]
+	}
+	name := lastWord(head)
+	before := strings.TrimRight(line[at:max(at, name.Start)], " \t")
+	switch {
+	case name.End == name.Start, roleOf(name.In(line)) == statement,
+		before == "" && !typeOptional,
+		strings.HasSuffix(before, "."), strings.HasSuffix(before, ","), strings.HasSuffix(before, "&&"), strings.HasSuffix(before, "->"):
+		return Span{}, false
+	}
+	return name, !d.prototypes || hasBody(rest)
+}
+
+func hasBody(rest string) bool {
+	rest = rest[:min(len(rest), maxLine)]
+	i := strings.IndexAny(rest, "{;")
+	return i >= 0 && rest[i] == '{'
+}
+
+func isFunctionValue(assignment string) bool {
+	if assignment == "" || assignment[0] != '=' && assignment[0] != ':' {
+		return false
+	}
+	value := strings.TrimPrefix(strings.TrimLeft(assignment[1:], " "), "async ")
+	return strings.HasPrefix(value, "function") || assignment[0] == '=' && strings.HasPrefix(value, "(") && strings.Contains(value, "=>")
+}
+
+func macroName(line string) (Span, Kind, bool) {
+	at := skipSpace(line, 1)
+	if !strings.HasPrefix(line[at:], "define") {
+		return Span{}, 0, false
+	}
+	start := skipSpace(line, at+len("define"))
+	end := wordEnd(line, start)
+	if byteAt(line, end) == '(' {
+		return Span{start, end}, Function, end > start
+	}
+	return Span{start, end}, Value, end > start
+}
+
+// qualifiedName returns the last part of a name such as self.run, A::B or List<T>.first, and the
+// offset of what follows it.
+func qualifiedName(line string, at int) (name Span, after int) {
+	for {
+		name = Span{at, wordEnd(line, min(at, len(line)))}
+		if name.End <= name.Start {
+			return Span{}, min(at, len(line))
+		}
+		at = skipBracketed(line, name.End, '<', '>')
+		switch {
+		case strings.HasPrefix(line[at:], "::"), strings.HasPrefix(line[at:], "?."):
+			at += 2
+		case byteAt(line, at) == '.':
+			at++
+		default:
+			return name, skipSpace(line, at)
+		}
+	}
+}
+
+func lastWord(s string) Span {
+	start := len(s)
+	for start > 0 && isWordByte(s[start-1]) {
+		start--
+	}
+	return Span{start, len(s)}
+}

@@ -1,0 +1,156 @@
+package outline
+
+import "strings"
+
+// dialect holds the few ways in which languages differ to the eye.
+type dialect struct {
+	lineComment  string // besides "//" and "/*"
+	tripleQuotes bool   // Python's docstrings, and its bare assignments
+	cStyle       bool   // functions start with a type, not a keyword
+	prototypes   bool   // and may be declared without being defined
+	flat         bool   // nothing indented is a definition
+	script       bool   // JavaScript's methods and assigned functions
+	goGroups     bool
+}
+
+func dialectOf(language string) dialect {
+	switch language {
+	case "c":
+		return dialect{cStyle: true, prototypes: true, flat: true}
+	case "cpp", "cuda", "objc":
+		return dialect{cStyle: true, prototypes: true}
+	case "java", "csharp", "dart", "groovy":
+		return dialect{cStyle: true}
+	case "js", "ts", "svelte":
+		return dialect{script: true}
+	case "go":
+		return dialect{goGroups: true, flat: true}
+	case "py", "elixir", "julia":
+		return dialect{lineComment: "#", tripleQuotes: true}
+	case "sh":
+		return dialect{lineComment: "#", script: true}
+	case "ruby", "perl", "r", "nim", "nix", "tf", "fish", "ps":
+		return dialect{lineComment: "#"}
+	case "lua", "haskell", "sql", "elm":
+		return dialect{lineComment: "--"}
+	}
+	return dialect{}
+}
+
+// comment returns the end of the last line of a comment that starts at first, or 0.
+func (d dialect) comment(text string, first, lineEnd int) (end int, isDocstring bool) {
+	line := text[first:lineEnd]
+	switch {
+	case line[0] == '/' && strings.HasPrefix(line, "//"), d.lineComment != "" && strings.HasPrefix(line, d.lineComment):
+		return lineEnd, false
+	case line[0] == '/' && d.lineComment == "" && strings.HasPrefix(line, "/*"):
+		return closingLineEnd(text, first+2, "*/"), false
+	case d.tripleQuotes:
+		quoted := strings.TrimPrefix(line, "r")
+		if strings.HasPrefix(quoted, `"""`) || strings.HasPrefix(quoted, `'''`) {
+			return closingLineEnd(text, lineEnd-len(quoted)+3, quoted[:3]), true
+		}
+	}
+	return 0, false
+}
+
+// skipOpenString returns the end of the line that closes a triple-quoted string opened on this one.
+func skipOpenString(text string, first, lineEnd int) int {
+	if strings.Count(text[first:lineEnd], `"""`)%2 == 1 {
+		return closingLineEnd(text, lineEnd, `"""`)
+	}
+	return lineEnd
+}
+
+func closingLineEnd(text string, from int, closer string) int {
+	if i := strings.Index(text[from:], closer); i >= 0 {
+		return LineEnd(text, from+i)
+	}
+	return len(text)
+}
+
+func isAttribute(line string) bool {
+	switch line[0] {
+	case '@':
+		return !strings.HasPrefix(line, "@interface") && !strings.HasSuffix(strings.TrimSpace(line), "{")
+	case '[':
+		return len(line) > 1 && 'A' <= line[1] && line[1] <= 'Z'
+	}
+	return strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "template")
+}
+
+type role uint8
+
+const (
+	plainWord role = iota
+	modifier
+	statement
+	typeKeyword
+	functionKeyword
+	valueKeyword
+	scopeKeyword
+)
+
+func roleOf(word string) role {
+	switch word {
+	case "pub", "export", "default", "async", "public", "private", "protected", "internal", "abstract", "final", "sealed",
+		"open", "data", "inline", "suspend", "override", "unsafe", "extern", "declare", "partial", "readonly", "virtual",
+		"expect", "actual", "operator", "infix", "annotation", "value", "inner", "local", "synchronized", "auto", "ref", "implicit":
+		return modifier
+	case "return", "new", "else", "if", "for", "foreach", "while", "switch", "catch", "throw", "await", "case", "do", "yield",
+		"using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in", "typeof", "sizeof":
+		return statement
+	case "class", "struct", "enum", "trait", "interface", "union", "type", "typealias", "typedef", "record", "object", "module",
+		"protocol", "defmodule", "message", "service", "contract", "newtype":
+		return typeKeyword
+	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "macro_rules", "macro":
+		return functionKeyword
+	case "const", "let", "var", "val", "static":
+		return valueKeyword
+	case "impl", "namespace", "mod", "extension":
+		return scopeKeyword
+	}
+	return plainWord
+}
+
+func isWordByte(b byte) bool {
+	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b >= 0x80
+}
+
+func wordEnd(s string, i int) int {
+	for i < len(s) && isWordByte(s[i]) {
+		i++
+	}
+	return i
+}
+
+func skipSpace(s string, i int) int {
+	for i < len(s) && (s[i] == ' ' || s[i] == '\t') {
+		i++
+	}
+	return i
+}
+
+func byteAt(s string, i int) byte {
+	if i < len(s) {
+		return s[i]
+	}
+	return '\n'
+}
+
+// skipBracketed skips a balanced group, and the space after it, if one opens at i.
+func skipBracketed(s string, i int, opener, closer byte) int {
+	if byteAt(s, i) != opener {
+		return i
+	}
+	for depth := 0; i < len(s); i++ {
+		if s[i] == opener {
+			depth++
+		} else if s[i] == closer && s[i-1] != '-' {
+			if depth--; depth == 0 {
+				return skipSpace(s, i+1)
+			}
+		}
+	}
+	return i
+}
