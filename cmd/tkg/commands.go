@@ -19,6 +19,8 @@ func commands() []*cli.Command {
 		// Anchors and git.
 
 		// Search.
+		searchCommand(),
+		evalCommand(),
 
 		// The resident engine.
 
@@ -31,6 +33,5 @@ func commands() []*cli.Command {
 
 		// Agent hooks and set-up.
 		installHookCommand(),
-
 	}
 }

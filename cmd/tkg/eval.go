@@ -1,0 +1,89 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"text/tabwriter"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/searchcore"
+)
+
+func evalCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "eval",
+		Category:  groupSearch,
+		Usage:     "score labelled queries with and without the graph",
+		ArgsUsage: "FILE.jsonl [PATH...]",
+		Description: `Each line of FILE is {"query": "...", "relevant": ["path/from/the/top"]}, with an optional
+"category" and "secondary". A target may be {"path", "start_line", "end_line"}. The score is NDCG@10.
+
+Example:
+  tkg eval queries.jsonl src -H code`,
+		Flags:  append(scopeFlags(), switchFlag("list each query's scores too", "each"), jsonFlag()),
+		Action: runEval,
+	}
+}
+
+func runEval(c *cli.Context) error {
+	if !c.Args().Present() {
+		return usageError(c, errors.New("no file of labelled queries"), false)
+	}
+	queries, err := searchcore.ReadLabels(c.Args().First())
+	if err != nil {
+		return err
+	}
+	scope, err := scopeOf(c, c.Args().Tail())
+	if err != nil {
+		return err
+	}
+	if len(scope.trees) > 1 {
+		return errors.New("the paths must lie in one repository, since labels are paths from its top")
+	}
+	vocabulary, err := searchGraph(c)
+	if err != nil {
+		return err
+	}
+	for _, query := range queries {
+		for _, target := range query.Targets() {
+			if _, err := os.Stat(filepath.Join(scope.trees[0].Root, target.Path)); err != nil {
+				remark("%s:%d: %q is not in %s, so it scores 0", c.Args().First(), query.Line, target.Path, scope.trees[0].Root)
+			}
+		}
+	}
+	return scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
+		evaluation, err := engine.Evaluate(queries, filter, vocabulary)
+		if err != nil {
+			return err
+		}
+		if c.Bool("json") {
+			return printJSON(evaluation)
+		}
+		if vocabulary == nil {
+			remark("there is no graph, so both columns are the same; `tkg init` proposes one")
+		}
+		return printEvaluation(evaluation, c.Bool("each"))
+	})
+}
+
+func printEvaluation(evaluation *searchcore.Evaluation, each bool) error {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "NDCG@10\tqueries\twithout graph\twith graph")
+	row := func(score searchcore.Score) {
+		fmt.Fprintf(table, "%s\t%d\t%.3f\t%.3f\n", words.Printable(score.Name), score.Queries, score.WithoutGraph, score.WithGraph)
+	}
+	if each {
+		for _, score := range evaluation.PerQuery {
+			row(score)
+		}
+	}
+	for _, score := range evaluation.Categories {
+		row(score)
+	}
+	row(evaluation.Score)
+	return table.Flush()
+}

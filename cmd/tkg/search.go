@@ -1,0 +1,312 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/searchcore"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+func searchCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "search",
+		Category:  groupSearch,
+		Usage:     "find code by words, by identifier, or exactly",
+		ArgsUsage: "QUERY [PATH...]",
+		Description: `Ranks files by the query and the project's graph, and shows the best passage of each.
+Exits 0 with a result, 1 with none, 2 on an error. Put -- before a query that starts with a dash.
+
+Examples:
+  tkg search "how sessions are saved"
+  tkg search SessionStore src --explain
+  tkg search -F 'm[0]' -t go
+  tkg search -e 'fn \w+_retry' -C 2
+  tkg search --files sesstore`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.IntFlag{Name: "max-results", Aliases: []string{"n"}, Usage: "show at most `N` results", DefaultText: "10; all with -F and -e"},
+			&cli.IntFlag{Name: "context", Aliases: []string{"C"}, Usage: "add `N` lines on each side"},
+			&cli.IntFlag{Name: "after-context", Aliases: []string{"A"}, Usage: "add `N` lines after"},
+			&cli.IntFlag{Name: "before-context", Aliases: []string{"B"}, Usage: "add `N` lines before"},
+			switchFlag("list every line that holds QUERY as plain text", "fixed-strings", "F"),
+			&cli.StringSliceFlag{Name: "regexp", Aliases: []string{"e"}, KeepSpace: true, Usage: "list every line that matches `REGEX`, in place of QUERY"},
+			switchFlag("with -F or -e, ignore case", "ignore-case", "i"),
+			switchFlag("with -F or -e, ignore case unless the pattern has a capital", "smart-case", "S"),
+			switchFlag("with -F or -e, match whole words", "word-regexp", "w"),
+			switchFlag("with -F or -e, count each file's matching lines", "count", "c"),
+			switchFlag("print only the files' paths", "files-with-matches", "l"),
+			switchFlag("match QUERY loosely against file names", "files"),
+			switchFlag("show the signals and concepts behind each score", "explain"),
+			switchFlag("never ask a model, which is the default", "search-only", "no-rlm"),
+			&cli.StringFlag{Name: "color", Value: "auto", Usage: "use colour: `WHEN` is auto, always or never"},
+			&cli.StringFlag{Name: "kg-path", Hidden: true, Usage: "accepted for terraphim-grep's sake; tkg writes no suggested concepts"},
+			jsonFlag(),
+		}, scopeFlags()),
+		Action: runSearch,
+	}
+}
+
+// scopeFlags choose the files and the graph, for search and eval.
+func scopeFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "paths", KeepSpace: true, Usage: "search `PATH`, as an argument would", DefaultText: "."},
+		&cli.StringFlag{Name: "haystack", Aliases: []string{"H"}, Value: "all", Usage: "search `KIND` of file: all, code or docs"},
+		&cli.StringSliceFlag{Name: "glob", Aliases: []string{"g"}, KeepSpace: true, Usage: "search files that match `GLOB`; a leading ! excludes"},
+		&cli.StringSliceFlag{Name: "type", Aliases: []string{"t"}, Usage: "search files in `LANG`, such as rust or py"},
+		&cli.StringFlag{Name: "thesaurus", Usage: "take the graph from a thesaurus `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "role", Usage: "use the graph of the role `NAME`"},
+		&cli.StringFlag{Name: "role-config", Usage: "read the role from `FILE`", TakesFile: true},
+	}
+}
+
+// scope is the files that a command was asked to search.
+type scope struct {
+	trees  []searchcore.Tree
+	filter searchcore.Filter
+}
+
+func scopeOf(c *cli.Context, paths []string) (*scope, error) {
+	s := &scope{filter: searchcore.Filter{
+		Haystack: searchcore.Haystack(c.String("haystack")), Globs: c.StringSlice("glob"), Types: c.StringSlice("type"),
+	}}
+	err := s.filter.Check()
+	if err == nil {
+		s.filter.Dir, err = os.Getwd()
+	}
+	if err == nil {
+		s.filter.Dir, err = filepath.EvalSymlinks(s.filter.Dir)
+	}
+	if err == nil {
+		s.trees, err = searchcore.Locate(s.filter.Dir, append(c.StringSlice("paths"), paths...)...)
+	}
+	return s, err
+}
+
+// each runs a search in each tree.
+func (s *scope) each(search func(*searchcore.Engine, searchcore.Filter) error) error {
+	for _, tree := range s.trees {
+		progress, finish := indexProgress()
+		engine, err := searchcore.Open(tree, progress)
+		finish()
+		if err != nil {
+			return err
+		}
+		// The engine is left open: exiting frees its maps faster than closing them would.
+		filter := s.filter
+		filter.Paths = tree.Paths
+		if err := search(engine, filter); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// searchGraph returns nil if there is no graph and none was asked for.
+func searchGraph(c *cli.Context) (*thesaurus.Thesaurus, error) {
+	selection := kgbuild.Selection{Role: c.String("role"), RoleConfig: c.String("role-config"), Thesaurus: c.String("thesaurus")}
+	vocabulary, err := kgbuild.Vocabulary(selection)
+	if errors.Is(err, kgbuild.ErrNoGraph) {
+		if selection.Role != "" {
+			remark("searching without a graph: %v", err)
+		}
+		return nil, nil
+	}
+	return vocabulary, err
+}
+
+func runSearch(c *cli.Context) error {
+	query, paths := c.Args().First(), c.Args().Tail()
+	exact := c.Bool("fixed-strings") || c.IsSet("regexp")
+	switch {
+	case exact && c.Bool("files"):
+		return errors.New("--files cannot be combined with -F or -e")
+	case c.IsSet("regexp"):
+		paths = c.Args().Slice()
+	case !c.Args().Present() && !c.Bool("files"):
+		return usageError(c, errors.New("nothing to search for"), false)
+	case !exact && (c.Bool("count") || c.Bool("word-regexp")):
+		return errors.New("-c and -w apply to exact searches; add -F, or give the pattern with -e")
+	}
+	out, err := newSearchPrinter(c.String("color"))
+	if err != nil {
+		return err
+	}
+	scope, err := scopeOf(c, paths)
+	if err != nil {
+		return err
+	}
+	switch {
+	case exact:
+		return searchExactly(c, scope, query, out)
+	case c.Bool("files"):
+		return searchFileNames(c, scope, query, out)
+	}
+	return searchRanked(c, scope, query, out)
+}
+
+func searchRanked(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+	start := time.Now()
+	vocabulary, err := searchGraph(c)
+	if err != nil {
+		return err
+	}
+	request := searchcore.Request{
+		Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain"), Vocabulary: vocabulary,
+		Context: c.Int("context"),
+	}
+	if around := max(c.Int("after-context"), c.Int("before-context")); around > 0 {
+		request.Context = around
+	}
+	var result *searchcore.Result
+	err = scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
+		request.Filter = filter
+		found, err := engine.Search(request)
+		if err == nil && result != nil {
+			result.Merge(found, request.Limit)
+		} else {
+			result = found
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	result.Stats.SearchLatencyMS = time.Since(start).Milliseconds()
+	switch {
+	case c.Bool("json"):
+		err = printJSON(result)
+	case c.Bool("files-with-matches"):
+		err = out.sources(result.Chunks)
+	default:
+		err = out.ranked(result, request.Context > 0)
+	}
+	if err != nil {
+		return err
+	}
+	hint := "try other words"
+	if vocabulary == nil {
+		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
+	}
+	return concludeSearch(c, result.Stats, hint)
+}
+
+func searchExactly(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+	start := time.Now()
+	request := searchcore.GrepRequest{
+		Patterns: c.StringSlice("regexp"), Literal: c.Bool("fixed-strings"), WholeWords: c.Bool("word-regexp"),
+		IgnoreCase: c.Bool("ignore-case"), SmartCase: c.Bool("smart-case"), Before: c.Int("context"), After: c.Int("context"),
+	}
+	if !c.IsSet("regexp") {
+		request.Patterns = []string{query}
+	}
+	if c.IsSet("before-context") {
+		request.Before = c.Int("before-context")
+	}
+	if c.IsSet("after-context") {
+		request.After = c.Int("after-context")
+	}
+	var chunks []searchcore.Chunk
+	show := func(file searchcore.FileMatches) error { return out.lines(file, request.Before+request.After > 0) }
+	switch {
+	case c.Bool("json"):
+		show = func(file searchcore.FileMatches) error {
+			chunks = append(chunks, file.Chunks(request.Before, request.After)...)
+			return nil
+		}
+	case c.Bool("files-with-matches"):
+		request.Detail, show = searchcore.NameOnly, func(file searchcore.FileMatches) error { return out.pathLine(file.Source, "") }
+	case c.Bool("count"):
+		request.Detail, show = searchcore.CountOnly, func(file searchcore.FileMatches) error {
+			return out.pathLine(file.Source, fmt.Sprintf(":%d", file.Count))
+		}
+	case !out.colour:
+		request.Detail = searchcore.LinesOnly
+	}
+	var stats searchcore.Stats
+	err := scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
+		request.Filter, request.Limit = filter, c.Int("max-results")-stats.ChunksReturned
+		if c.Int("max-results") == 0 {
+			request.Limit = 0
+		} else if request.Limit == 0 {
+			stats.Truncated = true
+			return nil
+		}
+		found, err := engine.Grep(request, show)
+		stats.Add(found)
+		return err
+	})
+	stats.SearchLatencyMS = time.Since(start).Milliseconds()
+	if err == nil && c.Bool("json") {
+		err = printJSON(searchcore.GrepResult(chunks, stats))
+	}
+	if err = errors.Join(err, out.Flush()); err != nil {
+		return err
+	}
+	return concludeSearch(c, stats, "-i ignores case, and a search without -F or -e matches words loosely")
+}
+
+func searchFileNames(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+	limit := c.Int("max-results")
+	if limit == 0 && query != "" {
+		limit = searchcore.DefaultLimit
+	}
+	matches := []searchcore.FileMatch{}
+	var stats searchcore.Stats
+	err := scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
+		found, counted, err := engine.FindFiles(searchcore.Request{Filter: filter, Query: query, Limit: limit})
+		matches = append(matches, found...)
+		stats.Add(counted)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	searchcore.SortFiles(matches)
+	if limit > 0 && len(matches) > limit {
+		matches, stats.ChunksReturned, stats.Truncated = matches[:limit], limit, true
+	}
+	if c.Bool("json") {
+		err = printJSON(matches)
+	} else {
+		for _, match := range matches {
+			_ = out.pathLine(match.Path, "") // Flush reports it
+		}
+		err = out.Flush()
+	}
+	if err != nil {
+		return err
+	}
+	return concludeSearch(c, stats, "a path must hold the query's letters in order")
+}
+
+// concludeSearch says what the results do not: that there are none and why, or that some are missing.
+func concludeSearch(c *cli.Context, stats searchcore.Stats, hint string) error {
+	skipped := ""
+	if stats.FilesSkipped > 0 {
+		skipped = fmt.Sprintf("skipped %s: binary, unreadable or over %d MiB", counted(stats.FilesSkipped, "file"), searchcore.MaxFileSize>>20)
+	}
+	switch {
+	case stats.FilesSearched == 0 && stats.ChunksReturned == 0:
+		remark("no file was searched; check the paths, -H, -g and -t. Files that git ignores are searched only when named")
+	case stats.ChunksReturned == 0:
+		remark("no match in %s; %s", counted(stats.FilesSearched, "file"), hint)
+	case c.Bool("json"):
+		return nil
+	case stats.Truncated:
+		remark("results cut at %d; -n shows more, and -F lists every exact match", stats.ChunksReturned)
+	}
+	if skipped != "" {
+		remark("%s", skipped)
+	}
+	if stats.ChunksReturned == 0 {
+		return errNegative
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/term"
+
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/searchcore"
+)
+
+// SGR codes, in ripgrep's colours.
+const (
+	pathStyle   = "35"
+	numberStyle = "32"
+	matchStyle  = "1;31"
+	nameStyle   = "1"
+	faintStyle  = "2"
+)
+
+// briefLines is how many lines of a passage are shown when no context was asked for.
+const briefLines = 3
+
+// searchPrinter writes search results. Its writer keeps the first error, which Flush returns.
+type searchPrinter struct {
+	*bufio.Writer
+	terminal, colour bool
+	started          bool
+}
+
+func newSearchPrinter(when string) (*searchPrinter, error) {
+	p := &searchPrinter{Writer: bufio.NewWriterSize(os.Stdout, 32<<10), terminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	switch when {
+	case "auto":
+		p.colour = p.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	case "always":
+		p.colour = true
+	case "never":
+	default:
+		return nil, fmt.Errorf("--color takes auto, always or never, not %q", when)
+	}
+	return p, nil
+}
+
+func (p *searchPrinter) write(parts ...string) {
+	for _, part := range parts {
+		_, _ = p.WriteString(part)
+	}
+}
+
+func (p *searchPrinter) styled(style, text string) string {
+	if !p.colour {
+		return text
+	}
+	return "\x1b[" + style + "m" + text + "\x1b[0m"
+}
+
+// place shows a path, with a line if it has one. On a terminal it is a link (OSC 8) to the file.
+func (p *searchPrinter) place(path string, line int) string {
+	shown := path
+	if strings.ContainsRune(path, '\n') || p.terminal && words.Printable(path) != path {
+		shown = strconv.Quote(path)
+	}
+	if shown = p.styled(pathStyle, shown); line > 0 {
+		shown += ":" + p.styled(numberStyle, strconv.Itoa(line))
+	}
+	if !p.colour || !p.terminal {
+		return shown
+	}
+	absolute, _ := filepath.Abs(path)
+	return "\x1b]8;;" + (&url.URL{Scheme: "file", Path: absolute}).String() + "\x1b\\" + shown + "\x1b]8;;\x1b\\"
+}
+
+// marked writes text with its matches in colour. Only a pipe that asked for them gets a file's raw bytes.
+func (p *searchPrinter) marked(text string, marks [][2]int, raw bool) {
+	clean := words.Printable
+	if raw && !p.terminal {
+		clean = func(text string) string { return text }
+	}
+	at := 0
+	for _, mark := range marks {
+		p.write(clean(text[at:mark[0]]), p.styled(matchStyle, clean(text[mark[0]:mark[1]])))
+		at = mark[1]
+	}
+	p.write(clean(text[at:]), "\n")
+}
+
+func (p *searchPrinter) pathLine(path, suffix string) error {
+	_, err := p.WriteString(p.place(path, 0) + suffix + "\n")
+	return err
+}
+
+func (p *searchPrinter) sources(chunks []searchcore.Chunk) error {
+	for i, chunk := range chunks {
+		if !slices.ContainsFunc(chunks[:i], func(c searchcore.Chunk) bool { return c.Source == chunk.Source }) {
+			p.write(p.place(chunk.Source, 0), "\n")
+		}
+	}
+	return p.Flush()
+}
+
+// lines prints a file's exact matches as path:line:text, and their context as path-line-text.
+func (p *searchPrinter) lines(file searchcore.FileMatches, hasContext bool) error {
+	path, previous := p.place(file.Source, 0), -1
+	for _, line := range file.Lines {
+		if hasContext && p.started && line.Number != previous+1 {
+			p.write("--\n")
+		}
+		separator := "-"
+		if line.Matches {
+			separator = ":"
+		}
+		p.write(path, separator, p.styled(numberStyle, strconv.Itoa(line.Number)), separator)
+		p.marked(string(line.Text), line.Marks, true)
+		p.started, previous = true, line.Number
+	}
+	if p.terminal {
+		return p.Flush()
+	}
+	_, err := p.Write(nil)
+	return err
+}
+
+func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error {
+	if len(result.Concepts) > 0 {
+		var names []string
+		for _, concept := range result.Concepts {
+			names = append(names, words.Printable(concept.Name))
+		}
+		p.write(p.styled(faintStyle, "concepts: "+strings.Join(names, ", ")), "\n")
+	}
+	for _, word := range result.Words {
+		line := fmt.Sprintf("word: %s %.0f%%", word.Text, 100*word.Share)
+		if len(word.Also) > 0 {
+			line += " (also " + strings.Join(word.Also, ", ") + ")"
+		}
+		p.write(p.styled(faintStyle, words.Printable(line)), "\n")
+	}
+	for i, chunk := range result.Chunks {
+		if i+len(result.Concepts)+len(result.Words) > 0 {
+			p.write("\n")
+		}
+		p.write(p.place(chunk.Source, chunk.Line))
+		if chunk.Definition != "" {
+			p.write("  ", p.styled(nameStyle, words.Printable(chunk.Definition)))
+		}
+		p.write("  ", p.styled(faintStyle, fmt.Sprintf("%.2f", chunk.RelevanceScore)), "\n")
+		p.passage(chunk, everyLine)
+		for _, signal := range chunk.Signals {
+			p.write(p.styled(faintStyle, fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)), "\n")
+		}
+	}
+	return p.Flush()
+}
+
+// passage prints a chunk's lines: all of them, or its best and the first others that match.
+func (p *searchPrinter) passage(chunk searchcore.Chunk, everyLine bool) {
+	highlights, offset, others := chunk.Highlights, 0, 0
+	for i, text := range strings.Split(chunk.Content, "\n") {
+		var marks [][2]int
+		for ; len(highlights) > 0 && highlights[0][0] <= offset+len(text); highlights = highlights[1:] {
+			marks = append(marks, [2]int{highlights[0][0] - offset, min(len(text), highlights[0][1]-offset)})
+		}
+		offset += len(text) + 1
+		number := chunk.LineStart + i
+		if !everyLine && number != chunk.Line {
+			if len(marks) == 0 || others == briefLines-1 {
+				continue
+			}
+			others++
+		}
+		p.write(p.styled(numberStyle, fmt.Sprintf("%5d", number)), "  ")
+		p.marked(text, marks, false)
+	}
+}

@@ -1,0 +1,151 @@
+package searchcore
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// MaxLabelsSize is the size of the largest file of labelled queries.
+const MaxLabelsSize = 16 << 20
+
+// evalDepth is the 10 in NDCG@10.
+const evalDepth = 10
+
+// LabelledQuery is a query and the places that answer it.
+type LabelledQuery struct {
+	Query     string   `json:"query"`
+	Category  string   `json:"category"`
+	Relevant  []Target `json:"relevant"`
+	Secondary []Target `json:"secondary"`
+	// Line is where it stands in its file.
+	Line int `json:"-"`
+}
+
+// Target is a file, by its path from the top of the repository, or with EndLine a span of it.
+type Target struct {
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+}
+
+// UnmarshalJSON takes a path or an object.
+func (t *Target) UnmarshalJSON(data []byte) (err error) {
+	if bytes.HasPrefix(data, []byte(`"`)) {
+		err = json.Unmarshal(data, &t.Path)
+	} else {
+		type fields Target
+		err = json.Unmarshal(data, (*fields)(t))
+	}
+	t.Path = path.Clean(strings.ReplaceAll(t.Path, `\`, "/"))
+	return err
+}
+
+// ReadLabels reads a file with one LabelledQuery in JSON on each line.
+func ReadLabels(file string) ([]LabelledQuery, error) {
+	text, err := safefile.ReadText(file, MaxLabelsSize)
+	if err != nil {
+		return nil, err
+	}
+	var queries []LabelledQuery
+	for i, line := range bytes.Split(text, []byte("\n")) {
+		if len(bytes.TrimSpace(line)) == 0 {
+			continue
+		}
+		query := LabelledQuery{Line: i + 1}
+		if err = json.Unmarshal(line, &query); err == nil {
+			err = checkQuery(query.Query)
+		}
+		if err == nil && len(query.Targets()) == 0 {
+			err = errors.New("no file is marked relevant")
+		}
+		if err != nil {
+			return nil, fmt.Errorf(`%s:%d: %w; each line should be like {"query": "retry policy", "relevant": ["src/retry.rs"]}`, file, i+1, err)
+		}
+		queries = append(queries, query)
+	}
+	if len(queries) == 0 {
+		return nil, fmt.Errorf("%s holds no queries", file)
+	}
+	return queries, nil
+}
+
+// Targets pools the relevant and secondary targets, which are of equal worth.
+func (q LabelledQuery) Targets() []Target { return slices.Concat(q.Relevant, q.Secondary) }
+
+// NDCG scores the first ten chunks from 0 to 1. Each target counts at the first chunk that overlaps it.
+func (q LabelledQuery) NDCG(chunks []Chunk) float64 {
+	chunks = chunks[:min(len(chunks), evalDepth)]
+	var found [evalDepth]bool
+	var gain, ideal float64
+	for i, target := range q.Targets() {
+		rank := slices.IndexFunc(chunks, func(c Chunk) bool {
+			return c.Source == target.Path && (target.EndLine == 0 || c.LineStart <= target.EndLine && c.LineEnd >= target.StartLine)
+		})
+		if rank >= 0 && !found[rank] {
+			found[rank] = true
+			gain += 1 / math.Log2(float64(rank+2))
+		}
+		if i < evalDepth {
+			ideal += 1 / math.Log2(float64(i+2))
+		}
+	}
+	return gain / ideal
+}
+
+// Score is the mean NDCG@10 of some queries.
+type Score struct {
+	Name         string  `json:"name"`
+	Queries      int     `json:"queries"`
+	WithoutGraph float64 `json:"ndcg_without_graph"`
+	WithGraph    float64 `json:"ndcg_with_graph"`
+}
+
+func (s *Score) add(query Score) {
+	s.Queries++
+	s.WithoutGraph += (query.WithoutGraph - s.WithoutGraph) / float64(s.Queries)
+	s.WithGraph += (query.WithGraph - s.WithGraph) / float64(s.Queries)
+}
+
+// Evaluation is the score of all queries, of each category, and of each query.
+type Evaluation struct {
+	Score
+	Categories []Score `json:"categories"`
+	PerQuery   []Score `json:"per_query"`
+}
+
+// Evaluate runs each query with and without a vocabulary.
+func (e *Engine) Evaluate(queries []LabelledQuery, filter Filter, vocabulary *thesaurus.Thesaurus) (*Evaluation, error) {
+	filter.Dir = ""
+	evaluation := &Evaluation{Score: Score{Name: "all"}, Categories: []Score{}}
+	for _, query := range queries {
+		var scores [2]float64
+		for i, graph := range []*thesaurus.Thesaurus{nil, vocabulary} {
+			result, err := e.Search(Request{Filter: filter, Query: query.Query, Limit: evalDepth, Vocabulary: graph})
+			if err != nil {
+				return nil, err
+			}
+			scores[i] = query.NDCG(result.Chunks)
+		}
+		score := Score{Name: query.Query, Queries: 1, WithoutGraph: scores[0], WithGraph: scores[1]}
+		evaluation.PerQuery = append(evaluation.PerQuery, score)
+		evaluation.add(score)
+		if query.Category == "" {
+			continue
+		}
+		at, known := slices.BinarySearchFunc(evaluation.Categories, query.Category, func(s Score, name string) int { return strings.Compare(s.Name, name) })
+		if !known {
+			evaluation.Categories = slices.Insert(evaluation.Categories, at, Score{Name: query.Category})
+		}
+		evaluation.Categories[at].add(score)
+	}
+	return evaluation, nil
+}

@@ -1,0 +1,151 @@
+package searchcore
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/internal/worktree"
+)
+
+// Haystack chooses between code and prose.
+type Haystack string
+
+// The haystacks. The zero value means All.
+const (
+	All  Haystack = "all"
+	Code Haystack = "code"
+	Docs Haystack = "docs"
+)
+
+// Filter says which files a query looks at. Its zero value takes all that the engine has.
+type Filter struct {
+	// Dir is the absolute, symlink-free folder that results and Globs are relative to; the root if empty.
+	Dir string
+	// Paths are as in Tree.
+	Paths    []string
+	Haystack Haystack
+	// Globs are as in ripgrep: one without a slash matches at any depth, "!" excludes, and the last match wins.
+	Globs []string
+	// Types are language names, such as "rust" or "py".
+	Types []string
+}
+
+// Check reports a mistake in the filter, as any query with it would.
+func (f Filter) Check() error {
+	_, err := f.compile("")
+	return err
+}
+
+type compiledFilter struct {
+	Filter
+	root   string
+	prefix string // Dir's path from the root, with a slash, if Dir is inside it
+	inside bool
+	types  []func(path string) bool
+}
+
+func (f Filter) compile(root string) (*compiledFilter, error) {
+	c := &compiledFilter{Filter: f, root: root, inside: true}
+	if !slices.Contains([]Haystack{"", All, Code, Docs}, f.Haystack) {
+		return nil, fmt.Errorf("no haystack %q; use all, code or docs", f.Haystack)
+	}
+	for _, glob := range f.Globs {
+		if !doublestar.ValidatePattern(glob) {
+			return nil, fmt.Errorf("%q is not a valid glob; escape a literal [ or { with a backslash", glob)
+		}
+	}
+	for _, name := range f.Types {
+		matches, known := filekind.OfType(name)
+		if !known {
+			return nil, fmt.Errorf("no file type %q; the types are %s", name, strings.Join(filekind.LanguageNames(), ", "))
+		}
+		c.types = append(c.types, matches)
+	}
+	if f.Dir != "" && root != "" && f.Dir != root {
+		c.prefix, c.inside = strings.CutPrefix(filepath.ToSlash(f.Dir)+"/", filepath.ToSlash(root)+"/")
+	}
+	return c, nil
+}
+
+// shown returns a path from the root as the user sees it.
+func (f *compiledFilter) shown(file string) string {
+	if rest, under := strings.CutPrefix(file, f.prefix); under && f.inside {
+		return rest
+	}
+	relative, _ := filepath.Rel(f.Dir, filepath.Join(f.root, file)) // both are absolute
+	return filepath.ToSlash(relative)
+}
+
+func (f *compiledFilter) takesName(file string) bool {
+	if len(f.types) > 0 && !slices.ContainsFunc(f.types, func(matches func(string) bool) bool { return matches(file) }) {
+		return false
+	}
+	taken := true
+	for _, glob := range slices.Backward(f.Globs) {
+		pattern, excludes := strings.CutPrefix(glob, "!")
+		if globMatches(pattern, f.shown(file), excludes) {
+			return !excludes
+		}
+		taken = taken && excludes
+	}
+	return taken
+}
+
+// globMatches follows .gitignore. As in ripgrep, only an excluding glob applies to a folder's files.
+func globMatches(pattern, file string, orFolder bool) bool {
+	pattern, onlyFolder := strings.CutSuffix(pattern, "/")
+	if !strings.Contains(pattern, "/") {
+		if !orFolder && !onlyFolder {
+			return doublestar.MatchUnvalidated(pattern, file[strings.LastIndexByte(file, '/')+1:])
+		}
+		pattern = "**/" + pattern
+	}
+	pattern = strings.TrimPrefix(pattern, "/")
+	return !onlyFolder && doublestar.MatchUnvalidated(pattern, file) ||
+		(orFolder || onlyFolder) && doublestar.MatchUnvalidated(pattern+"/**/*", file)
+}
+
+// selection is the files that pass a filter.
+type selection struct {
+	files          textindex.FileSet
+	count, skipped int
+	words          int64
+}
+
+func (f *compiledFilter) apply(index *textindex.Index, keepSkipped bool) selection {
+	s := selection{files: textindex.NewFileSet(len(index.Files))}
+	byName := len(f.Globs)+len(f.Types) > 0
+	take := func(from, to int) {
+		for i := from; i < to; i++ {
+			doc := &index.Docs[i]
+			switch {
+			case f.Haystack == Code && doc.Class != filekind.Code, f.Haystack == Docs && doc.Class != filekind.Docs,
+				s.files.Has(int32(i)), byName && !f.takesName(index.Files[i].Path):
+			case doc.Skipped && !keepSkipped:
+				s.skipped++
+			default:
+				s.files.Add(int32(i))
+				s.count++
+				s.words += int64(doc.Words)
+			}
+		}
+	}
+	if (Tree{Paths: f.Paths}).whole() {
+		take(0, len(index.Files))
+		return s
+	}
+	for _, part := range f.Paths {
+		if at, isFile := slices.BinarySearchFunc(index.Files, worktree.File{Path: part}, byPath); isFile {
+			take(at, at+1)
+		} else {
+			take(worktree.Under(part, len(index.Files), func(i int) string { return index.Files[i].Path }))
+		}
+	}
+	return s
+}

@@ -1,0 +1,164 @@
+package searchcore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// conceptMatch is a key of the graph found in the query.
+type conceptMatch struct {
+	thesaurus.Match
+	words    uint64
+	siblings []sibling
+}
+
+// sibling is another key of the same concept.
+type sibling struct {
+	key    string
+	terms  []string
+	weight float32
+}
+
+const (
+	// A concept's own name says more about where it lives than its other keys do.
+	conceptNameWeight = 1
+	siblingWeight     = 0.7
+	// maxSiblings bounds the work for a concept with thousands of anchors.
+	maxSiblings = 256
+)
+
+// matchConcepts finds the query's keys, reading a plural as its singular where it must.
+func matchConcepts(q *query, vocabulary *thesaurus.Thesaurus) []conceptMatch {
+	singular := []byte(q.text)
+	for i := 3; i < len(singular); i++ {
+		if singular[i] == 's' && (i+1 == len(singular) || !isIdentifierRune(rune(singular[i+1]))) {
+			singular[i] = ' '
+		}
+	}
+	var matches []conceptMatch
+	for _, text := range []string{q.text, string(singular)} {
+		for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
+			if !slices.ContainsFunc(matches, func(m conceptMatch) bool { return m.Start < match.End && match.Start < m.End }) {
+				matches = append(matches, newConceptMatch(q, match, vocabulary))
+			}
+		}
+	}
+	return matches
+}
+
+func newConceptMatch(q *query, match thesaurus.Match, vocabulary *thesaurus.Thesaurus) conceptMatch {
+	m := conceptMatch{Match: match}
+	typed := indexTerms(q.text[match.Start:match.End])
+	for i, word := range q.words {
+		if slices.Contains(typed, word.forms[0].term) {
+			m.words |= 1 << i
+		}
+	}
+	keys := vocabulary.Keys(match.NTerm)
+	for _, key := range keys[:min(len(keys), maxSiblings)] {
+		s := sibling{key: key, terms: indexTerms(key), weight: siblingWeight}
+		if key == thesaurus.Key(match.NTerm) {
+			s.weight = conceptNameWeight
+		}
+		if key != match.Key && len(s.terms) > 0 {
+			m.siblings = append(m.siblings, s)
+		}
+	}
+	return m
+}
+
+func indexTerms(text string) []string {
+	var terms []string
+	for _, word := range words.Split(text) {
+		if term := textindex.Term(word); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	return terms
+}
+
+// weighConcepts lets a concept's other keys stand in for the words that were typed. A file gains
+// only by as much as they fit it better than those words do, so a graph that merely repeats the
+// code's own names changes nothing.
+func (r *ranking) weighConcepts() {
+	for _, concept := range r.concepts {
+		best := map[int32]float32{}
+		for _, s := range concept.siblings {
+			for file, fit := range r.fit(s.terms) {
+				best[file] = max(best[file], s.weight*fit)
+			}
+			for file, strength := range r.definers(s.key) {
+				best[file] = max(best[file], s.weight*tuned("anchorfit", 0.6)*strength)
+			}
+		}
+		typed := r.fit(indexTerms(r.query.text[concept.Start:concept.End]))
+		// The better the typed words fit some file, the more surely they are the code's own.
+		var typedBest float32
+		for _, fit := range typed {
+			typedBest = max(typedBest, fit)
+		}
+		share := r.shareOf(concept.words)
+		if len(r.words) == 0 {
+			share = 1
+		}
+		for file, fit := range best {
+			if gain := fit*(1-tuned("own", 0.7)*typedBest) - typed[file]; gain > 0 {
+				r.candidate(file).signals[throughGraph] += share * gain
+			}
+		}
+	}
+}
+
+// fit says, from 0 to 1, how much each file is about the least present of terms.
+func (r *ranking) fit(terms []string) map[int32]float32 {
+	var full float32
+	for s := range len(wordCredit{}) {
+		full += weights[s]
+	}
+	var fits map[int32]float32
+	for i, term := range terms {
+		r.postings = r.index.AppendPostings(r.postings[:0], term)
+		next := map[int32]float32{}
+		for _, posting := range r.postings {
+			earlier, held := fits[posting.File]
+			if !r.selected.files.Has(posting.File) || i > 0 && !held {
+				continue
+			}
+			var fit float32
+			for s, credit := range r.credit(posting) {
+				fit += credit * weights[s] / full
+			}
+			if i > 0 {
+				fit = min(fit, earlier)
+			}
+			next[posting.File] = fit
+		}
+		fits = next
+	}
+	return fits
+}
+
+// isOneKey reports whether the whole query is one key of the graph.
+func (r *ranking) isOneKey() bool {
+	return len(r.concepts) == 1 && r.concepts[0].Start == 0 && r.concepts[0].End >= len(r.query.text)-1
+}
+
+// namesAnchor reports whether an identifier is a key of the graph that the query holds.
+func (r *ranking) namesAnchor(identifier string) bool {
+	return slices.ContainsFunc(r.concepts, func(m conceptMatch) bool { return strings.EqualFold(m.Key, identifier) })
+}
+
+func listConcepts(matches []conceptMatch) []Concept {
+	concepts := []Concept{}
+	for _, match := range matches {
+		if !slices.ContainsFunc(concepts, func(c Concept) bool { return c.Name == match.NTerm }) {
+			concepts = append(concepts, Concept{ID: match.ID, Name: match.NTerm, DisplayValue: &match.Display, Score: 1, Matched: match.Key})
+		}
+	}
+	slices.SortFunc(concepts, func(a, b Concept) int { return strings.Compare(a.Name, b.Name) })
+	return concepts
+}

@@ -1,0 +1,243 @@
+package searchcore
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/outline"
+	"github.com/terraphim/tkg/internal/words"
+)
+
+const (
+	// passageBytes is about 40 lines: a longer definition is weighed in pieces.
+	passageBytes = 1600
+	// nearBytes is how far apart two words can be and still read as a phrase.
+	nearBytes = 12
+)
+
+// reader is one worker's memory for reading files.
+type reader struct {
+	buffer    []byte
+	outline   outline.Outline
+	hits      []hit
+	passages  []passage
+	spellings map[string]target
+}
+
+// reading is what was learned by reading a file.
+type reading struct {
+	chunks []Chunk // best first
+	// more says that the file has other passages that match.
+	more bool
+	// defines is a name in the query that the file defines, and anchor says if the graph has it too.
+	defines string
+	anchor  bool
+	literal bool
+}
+
+// passage is a definition, or a piece of a long one, that has hits.
+type passage struct {
+	hits       []hit
+	definition *outline.Definition // if the passage holds its name
+	named      float32             // how surely the query names that definition
+	present    uint64
+	score      float32
+}
+
+// read weighs a candidate's text and cuts out its best passages. It reports false if nothing matches after all.
+func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWanted int, request *Request) bool {
+	path := r.index.Files[c.file].Path
+	data, err := r.engine.source.Read(w.buffer, path)
+	if err != nil {
+		return false // gone since the index was brought up to date
+	}
+	w.buffer = data
+	text := asString(data)
+	c.reading = &reading{}
+	w.hits = finder.appendHits(w.hits[:0], text, w.spellings)
+	c.signals[proximity] = r.proximity(w.hits)
+	hits := w.hits
+	if literal := &c.signals[r.literalSignal()]; *literal > 0 {
+		if hits, c.reading.literal = r.addLiteralHits(hits, text); !c.reading.literal {
+			*literal = 0
+		}
+	}
+	if c.present == 0 && !c.reading.literal && c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesName] == 0 {
+		return false
+	}
+	language := filekind.LanguageOf(path)
+	w.outline.Scan(text, language)
+	r.cutPassages(w, text, hits)
+	r.scorePassages(c, w.passages, text)
+	c.rescore()
+
+	slices.SortStableFunc(w.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
+	if len(w.passages) == 0 { // only its path matched
+		w.passages = append(w.passages, passage{})
+	}
+	for _, p := range w.passages[:min(len(w.passages), passagesWanted)] {
+		chunk, whole := r.excerpt(p, text, &w.outline, hits, request.Context)
+		chunk.Haystack = haystackOf(language.Class)
+		if len(c.reading.chunks) > 0 {
+			chunk.RelevanceScore = float64(p.score / w.passages[0].score)
+		}
+		c.reading.chunks = append(c.reading.chunks, chunk)
+		c.reading.more = c.reading.more || !whole
+	}
+	c.reading.more = c.reading.more || len(w.passages) > passagesWanted
+	return true
+}
+
+// proximity is the part of the query's neighbouring words that are neighbours in the file too.
+func (r *ranking) proximity(hits []hit) float32 {
+	var near, total float32
+	for _, pair := range r.pairs {
+		first, second := uint64(1)<<pair[0], uint64(1)<<pair[1]
+		var count float32
+		for i, h := range hits {
+			if h.words&first != 0 && h.words&second != 0 {
+				count += h.weight
+			} else if i > 0 && h.Start-hits[i-1].End <= int(tuned("near", nearBytes)) && (h.words|hits[i-1].words)&(first|second) == first|second {
+				count += h.weight * hits[i-1].weight
+			}
+		}
+		share := r.shareOf(first | second)
+		near, total = near+share*count/(count+tuned("pk", 1)), total+share
+	}
+	return near / max(total, 1e-9)
+}
+
+// cutPassages divides the hits at each definition. A definition that the query names is a passage
+// even with no hits, as one that a concept's anchor names has none.
+func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
+	w.passages = w.passages[:0]
+	definitions := w.outline.Definitions
+	for i := -1; i < len(definitions); i++ {
+		end := len(text)
+		if i+1 < len(definitions) {
+			end = definitions[i+1].Start
+		}
+		var definition *outline.Definition
+		var named float32
+		if i >= 0 {
+			definition = &definitions[i]
+			named = r.named(definition.Name.In(text)) * definitionStrength(definition.Kind, definition.Indent == 0)
+		}
+		for first := true; len(hits) > 0 && hits[0].Start < end || first && named > 0; first = false {
+			p, count := passage{}, 0
+			limit := end
+			if len(hits) > 0 {
+				limit = min(end, hits[0].Start+int(tuned("pb", passageBytes)))
+			}
+			if first && definition != nil { // a doc comment stays with its definition, however long
+				p.definition, p.named = definition, named
+				limit = min(end, definition.Line+int(tuned("pb", passageBytes)))
+			}
+			for ; count < len(hits) && hits[count].Start < limit; count++ {
+				p.present |= hits[count].words
+			}
+			if p.hits, hits = hits[:count], hits[count:]; count > 0 || p.named > 0 {
+				w.passages = append(w.passages, p)
+			}
+		}
+	}
+}
+
+// named says how surely the query names an identifier, itself or through the graph.
+func (r *ranking) named(identifier string) (certainty float32) {
+	for _, name := range r.query.names {
+		switch {
+		case len(name.text) != len(identifier):
+		case name.text == identifier:
+			certainty = max(certainty, name.certainty)
+		case strings.EqualFold(name.text, identifier):
+			certainty = max(certainty, 0.8*name.certainty)
+		}
+	}
+	for _, concept := range r.concepts {
+		for _, s := range concept.siblings {
+			if len(s.key) == len(identifier) && strings.EqualFold(s.key, identifier) {
+				certainty = max(certainty, 0.1*s.weight)
+			}
+		}
+	}
+	return certainty
+}
+
+// scorePassages gives the file the signals of its best passage, and each passage a score among the
+// file's own. For that, a word that is all over the file counts for less.
+func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
+	var local [maxWords]float32
+	for i, word := range r.words {
+		holding := 0
+		for _, p := range passages {
+			holding += int(p.present >> i & 1)
+		}
+		local[i] = (word.share + tuned("flat", 1)/float32(len(r.words))) * float32(words.IDF(holding, len(passages)+1))
+	}
+	var localTotal float32
+	for _, weight := range local[:len(r.words)] {
+		localTotal += weight
+	}
+	for i := range passages {
+		p := &passages[i]
+		var counts, inName [maxWords]float32
+		var nameBytes, literal float32
+		for _, h := range p.hits {
+			isName := p.definition != nil && h.Start >= p.definition.Name.Start && h.End <= p.definition.Name.End
+			for set := h.words; set != 0; set &= set - 1 {
+				word := bits.TrailingZeros64(set)
+				if counts[word] += h.weight; isName {
+					inName[word] = max(inName[word], h.weight)
+				}
+			}
+			if isName {
+				nameBytes += float32(h.End - h.Start)
+			}
+			if h.literal {
+				literal = 1
+			}
+		}
+		var nameFit float32
+		if p.definition != nil {
+			nameFit = 0.5 + 0.5*nameBytes/float32(p.definition.Name.End-p.definition.Name.Start)
+		}
+		var inPassage, inDefinition float32
+		for word := range r.words {
+			saturated := counts[word] / (counts[word] + tuned("passk", 0.5))
+			inPassage += r.words[word].share * saturated
+			inDefinition += r.words[word].share * inName[word] * nameFit
+			p.score += local[word] / localTotal * (saturated + tuned("pname", 0.7)*inName[word]*nameFit)
+		}
+		c.signals[bestPassage] = max(c.signals[bestPassage], inPassage)
+		c.signals[bestDefinition] = max(c.signals[bestDefinition], inDefinition)
+		p.score += 1e-3 + literal
+		if r.symbol {
+			p.score += 10 * p.named
+		} else {
+			p.score += tuned("pnamed", 0.4) * p.named
+		}
+		if p.named > 0 {
+			r.noteDefinition(c, p.definition.Name.In(text))
+		}
+	}
+}
+
+func (r *ranking) noteDefinition(c *candidate, identifier string) {
+	c.reading.anchor = c.reading.anchor || r.namesAnchor(identifier)
+	for _, name := range r.query.names {
+		if name.certainty == 1 && strings.EqualFold(name.text, identifier) {
+			c.reading.defines = strings.Clone(identifier)
+			if r.symbol && name.text == identifier {
+				c.signals[sameCase] = 1
+			}
+		}
+	}
+}
+
+// asString views bytes that will not change while the string is in use.
+func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

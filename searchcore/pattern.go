@@ -1,0 +1,221 @@
+package searchcore
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	dfa "github.com/google/codesearch/regexp"
+
+	"github.com/terraphim/tkg/internal/textindex"
+)
+
+// pattern is a compiled exact search.
+type pattern struct {
+	tree *syntax.Regexp
+	// needle is text that every match holds byte for byte, or empty. With plain set it is the whole match.
+	needle    []byte
+	plain     bool
+	wholeWord bool
+	source    string
+	// spans finds matches in a line, and spansInWord those with no word character on either side.
+	spans, spansInWord *regexp.Regexp
+}
+
+func compilePattern(request *GrepRequest) (*pattern, error) {
+	if len(request.Patterns) == 0 {
+		return nil, errors.New("no pattern to search for")
+	}
+	var alternatives []string
+	for _, text := range request.Patterns {
+		switch {
+		case len(text) > MaxQueryBytes:
+			return nil, checkQuery(text)
+		case strings.Contains(text, "\n"):
+			return nil, errors.New("a pattern cannot hold a newline: matches are found a line at a time")
+		case request.Literal:
+			text = regexp.QuoteMeta(text)
+		default:
+			if _, err := syntax.Parse(text, syntax.Perl); err != nil {
+				return nil, fmt.Errorf("%w; use -F to search for it as plain text", err)
+			}
+		}
+		alternatives = append(alternatives, "(?:"+text+")")
+	}
+	p := &pattern{wholeWord: request.WholeWords, source: "(?m)" + strings.Join(alternatives, "|")}
+	if only := request.Patterns[0]; request.Literal && len(request.Patterns) == 1 && !utf8.ValidString(only) {
+		p.needle, p.plain, p.tree = []byte(only), true, &syntax.Regexp{Op: syntax.OpEmptyMatch}
+		return p, nil
+	}
+	var err error
+	if p.tree, err = syntax.Parse(p.source, syntax.Perl); err != nil {
+		return nil, err
+	}
+	if request.IgnoreCase || request.SmartCase && !hasCapital(p.tree) {
+		p.source = "(?i)" + p.source
+		p.tree, _ = syntax.Parse(p.source, syntax.Perl) // it parsed without the flag
+	}
+	p.needle = []byte(longestNeedle(p.tree))
+	if p.plain = p.tree.Op == syntax.OpLiteral && len(p.needle) > 0; p.plain {
+		return p, nil
+	}
+	if p.spans, err = regexp.Compile(p.source); err == nil && p.wholeWord {
+		const edge = `[^\pL\pN\pM_]`
+		p.spansInWord, err = regexp.Compile(`(?:^|` + edge + `)(` + p.source + `)(?:$|` + edge + `)`)
+	}
+	return p, err
+}
+
+func hasCapital(tree *syntax.Regexp) bool {
+	if tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 {
+		return slices.ContainsFunc(tree.Rune, unicode.IsUpper)
+	}
+	// A class such as [A-Z] has capitals on purpose; one such as \w has both cases.
+	if tree.Op == syntax.OpCharClass {
+		holds := func(from, to rune) bool {
+			for pair := range slices.Chunk(tree.Rune, 2) {
+				if pair[0] <= to && pair[1] >= from {
+					return true
+				}
+			}
+			return false
+		}
+		return holds('A', 'Z') && !holds('a', 'z')
+	}
+	return slices.ContainsFunc(tree.Sub, hasCapital)
+}
+
+// required calls found with each part of tree that every match must match.
+func required(tree *syntax.Regexp, found func(*syntax.Regexp)) {
+	switch {
+	case tree.Op == syntax.OpConcat, tree.Op == syntax.OpCapture, tree.Op == syntax.OpPlus, tree.Op == syntax.OpRepeat && tree.Min > 0:
+		for _, part := range tree.Sub {
+			required(part, found)
+		}
+	default:
+		found(tree)
+	}
+}
+
+func longestNeedle(tree *syntax.Regexp) (needle string) {
+	required(tree, func(part *syntax.Regexp) {
+		hasOtherCase := func(r rune) bool { return unicode.SimpleFold(r) != r }
+		if part.Op == syntax.OpLiteral && (part.Flags&syntax.FoldCase == 0 || !slices.ContainsFunc(part.Rune, hasOtherCase)) {
+			needle = slices.MaxFunc([]string{needle, string(part.Rune)}, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+		}
+	})
+	return needle
+}
+
+// mayMatch returns the files that the index cannot rule out.
+func mayMatch(index *textindex.Index, tree *syntax.Regexp) textindex.FileSet {
+	var literals []string
+	var choices []textindex.FileSet
+	required(tree, func(part *syntax.Regexp) {
+		switch {
+		case part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase != 0:
+			literals = append(literals, asciiRuns(string(part.Rune))...)
+		case part.Op == syntax.OpLiteral:
+			literals = append(literals, string(part.Rune))
+		case part.Op == syntax.OpAlternate:
+			either := textindex.NewFileSet(len(index.Files))
+			for _, choice := range part.Sub {
+				either.Or(mayMatch(index, choice))
+			}
+			choices = append(choices, either)
+		}
+	})
+	files := index.MayContain(literals...)
+	for _, either := range choices {
+		files.And(either)
+	}
+	return files
+}
+
+// matcher is one worker's use of a pattern. It finds lines with a lazy DFA, which is many times as
+// fast as package regexp but knows only that a line matches, not where.
+type matcher struct {
+	*pattern
+	automaton *dfa.Regexp
+}
+
+func (p *pattern) newMatcher() (*matcher, error) {
+	m := &matcher{pattern: p}
+	var err error
+	if !p.plain {
+		m.automaton, err = dfa.Compile(p.source)
+	}
+	return m, err
+}
+
+// nextLine returns the bounds, without the newline, of the first matching line at or after from,
+// which is the start of a line.
+func (m *matcher) nextLine(data []byte, from int) (start, end int, found bool) {
+	for ; from < len(data); from = end + 1 {
+		useNeedle := m.plain || len(m.needle) > 1
+		var at int
+		if useNeedle {
+			at = bytes.Index(data[from:], m.needle)
+		} else {
+			// Without its last newline, the text does not seem to end in an empty line.
+			at = m.automaton.Match(bytes.TrimSuffix(data[from:], []byte("\n")), true, true)
+		}
+		if at < 0 {
+			break
+		}
+		at += from
+		start, end = from+bytes.LastIndexByte(data[from:at], '\n')+1, len(data)
+		if n := bytes.IndexByte(data[at:], '\n'); n >= 0 {
+			end = at + n
+		}
+		line := data[start:end]
+		if (m.plain || !useNeedle || m.automaton.Match(line, true, true) >= 0) && (!m.wholeWord || len(m.marks(line)) > 0) {
+			return start, end, true
+		}
+	}
+	return 0, 0, false
+}
+
+// marks returns the matches in a line.
+func (p *pattern) marks(line []byte) (marks [][2]int) {
+	switch {
+	case p.plain:
+		for at := indexFrom(asString(line), asString(p.needle), 0); at >= 0; {
+			end, next := at+len(p.needle), at+1
+			if !p.wholeWord || isWordEdge(line, at, end) {
+				marks, next = append(marks, [2]int{at, end}), end
+			}
+			at = indexFrom(asString(line), asString(p.needle), next)
+		}
+	case p.wholeWord:
+		for from := 0; from <= len(line); {
+			span := p.spansInWord.FindSubmatchIndex(line[from:])
+			if span == nil {
+				break
+			}
+			if isWordEdge(line, from+span[2], from+span[3]) {
+				marks = append(marks, [2]int{from + span[2], from + span[3]})
+			}
+			from += max(1, span[3])
+		}
+	default:
+		for _, span := range p.spans.FindAllIndex(line, -1) {
+			marks = append(marks, [2]int(span))
+		}
+	}
+	return marks
+}
+
+func isWordEdge(line []byte, start, end int) bool {
+	before, _ := utf8.DecodeLastRune(line[:start])
+	after, _ := utf8.DecodeRune(line[end:])
+	isWord := func(r rune) bool { return r != '$' && isIdentifierRune(r) }
+	return !isWord(before) && !isWord(after)
+}

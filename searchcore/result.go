@@ -1,0 +1,182 @@
+package searchcore
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/filekind"
+)
+
+// Result is a search's answer. Its JSON is terraphim-grep's, with some fields added.
+type Result struct {
+	Chunks []Chunk `json:"chunks"`
+	// Answer is for a caller that asks a model. A search leaves it nil.
+	Answer   *Answer   `json:"answer"`
+	Concepts []Concept `json:"concepts"`
+	// Sufficiency says whether the chunks can be expected to answer the query.
+	Sufficiency            Sufficiency `json:"sufficiency"`
+	SufficiencyExplanation string      `json:"sufficiency_explanation"`
+	Stats                  Stats       `json:"stats"`
+	// Words is how the query was read, under Request.Explain.
+	Words []Word `json:"query_words,omitempty"`
+}
+
+// Chunk is a passage of a file, or in an exact search a matching line with its context.
+type Chunk struct {
+	// Content is the lines from LineStart to LineEnd, each cut to MaxLineBytes.
+	Content        string   `json:"content"`
+	Source         string   `json:"source"`
+	LineStart      int      `json:"line_start"`
+	LineEnd        int      `json:"line_end"`
+	RelevanceScore float64  `json:"relevance_score"`
+	Haystack       Haystack `json:"haystack"`
+	// Line is the line that matches best.
+	Line int `json:"line"`
+	// Definition names what encloses Line, such as "Pool.acquire".
+	Definition string `json:"definition,omitempty"`
+	// Highlights are the byte ranges of Content that match.
+	Highlights [][2]int `json:"highlights,omitempty"`
+	// Signals add up to the score before it is scaled, under Request.Explain.
+	Signals []Signal `json:"signals,omitempty"`
+}
+
+// Signal is one part of a score.
+type Signal struct {
+	Name   string  `json:"name"`
+	Value  float64 `json:"value"`
+	Points float64 `json:"points"`
+}
+
+// Word is a word of the query.
+type Word struct {
+	Text string `json:"text"`
+	// Share is its part of the query's weight: rarer words have more.
+	Share float64 `json:"share"`
+	// Also lists the other terms that count for it.
+	Also []string `json:"also,omitempty"`
+}
+
+// Concept is a concept that the query names.
+type Concept struct {
+	ID           uint64  `json:"id"`
+	Name         string  `json:"name"`
+	DisplayValue *string `json:"display_value"`
+	Score        float64 `json:"score"`
+	// Matched is the key that the query holds.
+	Matched string `json:"matched"`
+}
+
+// Answer is a model's reply.
+type Answer struct {
+	Answer     string     `json:"answer"`
+	Citations  []Citation `json:"citations"`
+	Confidence float64    `json:"confidence"`
+}
+
+// Citation is a passage that an Answer rests on.
+type Citation struct {
+	Source  string `json:"source"`
+	Line    int    `json:"line,omitempty"`
+	Excerpt string `json:"excerpt"`
+}
+
+// Sufficiency is terraphim-grep's verdict on a result.
+type Sufficiency string
+
+// The verdicts.
+const (
+	SearchOnly   Sufficiency = "SearchOnly"
+	Synthesized  Sufficiency = "RlmSynthesis"
+	Insufficient Sufficiency = "RlmInsufficient"
+)
+
+// Stats counts what a search did.
+type Stats struct {
+	SearchLatencyMS int64  `json:"search_latency_ms"`
+	RLMLatencyMS    *int64 `json:"rlm_latency_ms"`
+	ChunksReturned  int    `json:"chunks_returned"`
+	KGHits          int    `json:"kg_hits"`
+	FilesSearched   int    `json:"files_searched"`
+	// FilesSkipped counts those that are binary, over MaxFileSize or unreadable.
+	FilesSkipped int `json:"files_skipped"`
+	// Truncated says that more matched than was returned.
+	Truncated bool `json:"truncated"`
+}
+
+// Add counts in a search of another tree.
+func (s *Stats) Add(other Stats) {
+	s.SearchLatencyMS += other.SearchLatencyMS
+	s.ChunksReturned += other.ChunksReturned
+	s.FilesSearched += other.FilesSearched
+	s.FilesSkipped += other.FilesSkipped
+	s.Truncated = s.Truncated || other.Truncated
+}
+
+// Merge adds the result of the same ranked search in another tree, keeping the best limit chunks.
+func (r *Result) Merge(other *Result, limit int) {
+	r.Stats.Add(other.Stats)
+	if len(other.Chunks) > 0 && (len(r.Chunks) == 0 || other.Chunks[0].RelevanceScore > r.Chunks[0].RelevanceScore) {
+		r.Sufficiency, r.SufficiencyExplanation = other.Sufficiency, other.SufficiencyExplanation
+	}
+	r.Chunks = append(r.Chunks, other.Chunks...)
+	slices.SortStableFunc(r.Chunks, func(a, b Chunk) int { return cmp.Compare(b.RelevanceScore, a.RelevanceScore) })
+	if limit = cmp.Or(limit, DefaultLimit); len(r.Chunks) > limit {
+		r.Chunks, r.Stats.Truncated = r.Chunks[:limit], true
+	}
+	r.Stats.ChunksReturned = len(r.Chunks)
+}
+
+func haystackOf(class filekind.Class) Haystack {
+	if class == filekind.Docs {
+		return Docs
+	}
+	return Code
+}
+
+// MaxLineBytes is how much of a line a Chunk holds.
+const MaxLineBytes = 512
+
+// content builds a chunk's Content and Highlights.
+type content struct {
+	text       strings.Builder
+	lines      int
+	highlights [][2]int
+}
+
+// addLine adds a line, in which marks are ordered byte ranges. A long one is cut around its first mark.
+func (c *content) addLine(line string, marks [][2]int) {
+	if c.lines++; c.lines > 1 {
+		c.text.WriteByte('\n')
+	}
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	from, to := 0, len(line)
+	if len(line) > MaxLineBytes {
+		if len(marks) > 0 {
+			from = min(max(0, marks[0][0]-MaxLineBytes/4), len(line)-MaxLineBytes)
+		}
+		from, to = runeStart(line, from), runeStart(line, from+MaxLineBytes)
+	} else if strings.HasPrefix(line, "\uFEFF") {
+		from = len("\uFEFF")
+	}
+	// Bytes that are not UTF-8 are replaced here, not by the JSON encoder, so that offsets stay true.
+	write := func(upTo int) int {
+		c.text.WriteString(strings.ToValidUTF8(line[from:upTo], "\uFFFD"))
+		from = upTo
+		return c.text.Len()
+	}
+	for _, mark := range marks {
+		if mark[0] >= from && mark[0] < to {
+			c.highlights = append(c.highlights, [2]int{write(mark[0]), write(min(mark[1], to))})
+		}
+	}
+	write(to)
+}
+
+func runeStart(text string, at int) int {
+	for back := 0; back < utf8.UTFMax-1 && at > 0 && at < len(text) && !utf8.RuneStart(text[at]); back++ {
+		at--
+	}
+	return at
+}
