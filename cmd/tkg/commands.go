@@ -17,6 +17,8 @@ func commands() []*cli.Command {
 		buildCommand(),
 
 		// Anchors and git.
+		anchorsCommand(),
+		refreshCommand(),
 
 		// Search.
 		searchCommand(),

@@ -22,8 +22,13 @@ func Top(dir string) (top string, inGit bool) {
 // Git runs git with the environment intact and returns its output. Run it at the work tree's top:
 // inside a hook, git may take the folder it starts in for the top. A failure wraps *exec.ExitError.
 func Git(top string, stdin []byte, args ...string) ([]byte, error) {
+	return gitWith(nil, top, stdin, args...)
+}
+
+func gitWith(env []string, top string, stdin []byte, args ...string) ([]byte, error) {
 	cmd := exec.Command("git", args...)
 	cmd.Dir = top
+	cmd.Env = append(cmd.Environ(), env...)
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}

@@ -1,0 +1,190 @@
+package anchors
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/kgbuild"
+)
+
+// Progress is told how many of the files to be read are done. Calls do not overlap.
+type Progress func(done, total int)
+
+// code is a project's source files, in the work tree or as staged.
+type code struct {
+	root     string
+	files    []source // sorted by path
+	total    int      // how many files could be mined, with those that were not wanted
+	objects  *worktree.Objects
+	progress Progress
+
+	// The caches, loaded once they are worth it.
+	byContent *table // a content's key to what was mined from it
+	contentOf *table // a file's version to its content's key
+}
+
+type source struct {
+	path string
+	// version stands for this content at this path, or is 0.
+	version uint64
+	// object is git's id for a file that is read from git and not from the disk.
+	object string
+}
+
+func stagedSource(entry worktree.Entry) source {
+	return source{entry.Path, xxh3.HashStringSeed(entry.Path, xxh3.HashString(entry.Object)), entry.Object}
+}
+
+func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
+	c := &code{root: root}
+	files, err := worktree.Scan(root, func(path string) bool {
+		if !symbols.Reads(path) {
+			return false
+		}
+		c.total++
+		return wanted(path)
+	})
+	if err != nil {
+		return nil, err
+	}
+	c.files = make([]source, len(files))
+	for i, file := range files {
+		if c.files[i].path = file.Path; file.Stamp != stamp.Unsure {
+			c.files[i].version = xxh3.HashStringSeed(file.Path, uint64(file.Stamp))
+		}
+	}
+	if !worktree.IsSparse(root) {
+		return c, nil
+	}
+	// Files outside a sparse checkout are still the project's.
+	index, err := worktree.ReadIndex(root)
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range index.Entries {
+		if entry.Sparse && entry.IsFile() && symbols.Reads(entry.Path) && wanted(entry.Path) {
+			c.files, c.total = append(c.files, stagedSource(entry)), c.total+1
+		}
+	}
+	slices.SortStableFunc(c.files, func(a, b source) int { return strings.Compare(a.path, b.path) })
+	c.files = slices.CompactFunc(c.files, func(a, b source) bool { return a.path == b.path })
+	c.objects = index.Objects()
+	return c, nil
+}
+
+func stagedCode(root string, index *worktree.Index, objects *worktree.Objects) *code {
+	c := &code{root: root, objects: objects, files: make([]source, 0, len(index.Entries))}
+	for _, entry := range index.Entries {
+		if entry.IsFile() && symbols.Reads(entry.Path) {
+			c.files = append(c.files, stagedSource(entry))
+		}
+	}
+	c.total = len(c.files)
+	return c
+}
+
+// mine calls found, concurrently, with what each of files holds. It returns why any could not be read.
+func (c *code) mine(files []source, found func(i int, m mined)) []*kgbuild.Fault {
+	// Loading and saving a thousand files' symbols costs about as much as parsing one.
+	if c.byContent == nil && len(files) > c.total/1000 {
+		dir, format := project.CacheDir(c.root), cacheRevision+symbols.Version()
+		c.byContent, c.contentOf = loadTable(filepath.Join(dir, "symbols"), format), loadTable(filepath.Join(dir, "contents"), format)
+	}
+	workers, results := make([]worker, parallel.Workers()), make([]outcome, len(files))
+	var reporting sync.Mutex
+	done := 0
+	parallel.Each(len(files), func(w, i int) {
+		if results[i] = c.mineOne(&workers[w], files[i]); results[i].err == nil {
+			found(i, decodeMined(results[i].encoded))
+		}
+		if c.progress != nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			done++
+			c.progress(done, len(files))
+		}
+	})
+	for i := range workers {
+		workers[i].miner.Close()
+	}
+	var unread []*kgbuild.Fault
+	for i, result := range results {
+		if result.err != nil {
+			unread = append(unread, unreadFault(files[i].path, result.err))
+			continue
+		}
+		c.byContent.put(result.content, result.encoded)
+		c.contentOf.put(files[i].version, binary.LittleEndian.AppendUint64(nil, result.content))
+	}
+	return unread
+}
+
+// close saves the caches.
+func (c *code) close() {
+	c.objects.Close()
+	c.byContent.save(c.total)
+	c.contentOf.save(2 * c.total) // a file has one version on disk and one staged
+}
+
+type worker struct {
+	miner  symbols.Miner
+	buffer []byte
+}
+
+type outcome struct {
+	content uint64
+	encoded []byte
+	err     error
+}
+
+func (c *code) mineOne(w *worker, file source) outcome {
+	contentKey := func(object string) uint64 { return xxh3.HashString(object + path.Ext(file.path)) }
+	var content uint64
+	if file.object != "" {
+		content = contentKey(file.object)
+	} else if key, known := c.contentOf.get(file.version); known {
+		content = binary.LittleEndian.Uint64(key)
+	}
+	if encoded, cached := c.byContent.get(content); cached {
+		return outcome{content: content, encoded: encoded}
+	}
+	var err error
+	if file.object != "" {
+		w.buffer, err = c.objects.Read(file.object, symbols.MaxSize)
+	} else if w.buffer, err = safefile.ReadInto(w.buffer, filepath.Join(c.root, file.path), symbols.MaxSize); err == nil {
+		content = contentKey(worktree.ObjectID(w.buffer))
+	}
+	if encoded, cached := c.byContent.get(content); cached || err != nil {
+		return outcome{content, encoded, err}
+	}
+	text := safefile.Text(w.buffer)
+	parsed, err := w.miner.Mine(file.path, text)
+	generated := filekind.SaysGenerated(unsafe.String(unsafe.SliceData(text), len(text)))
+	return outcome{content, mined{parsed, generated}.encode(), err}
+}
+
+func unreadFault(file string, err error) *kgbuild.Fault {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = withPath.Err
+	}
+	return &kgbuild.Fault{
+		Path: file, Problem: "not mined: " + err.Error(),
+		Remedy: "anchors that it could define are kept until it is fixed, or left out with anchors-in::",
+	}
+}

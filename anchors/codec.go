@@ -1,0 +1,101 @@
+package anchors
+
+import (
+	"slices"
+
+	"github.com/terraphim/tkg/internal/cachefile"
+	"github.com/terraphim/tkg/internal/symbols"
+)
+
+// cacheRevision goes up whenever what is cached, or how a rule takes a symbol, changes.
+const cacheRevision = "anchors 1 "
+
+// mined is what a file's content holds, wherever the file is.
+type mined struct {
+	symbols.File
+	generated bool
+}
+
+func (m mined) encode() []byte {
+	var out cachefile.Encoder
+	out.Int(bit(m.generated))
+	encodeSymbols(&out, m.Symbols)
+	out.Strings(m.Doubtful)
+	return out.Bytes
+}
+
+func decodeMined(data []byte) mined {
+	in := cachefile.NewDecoder(data)
+	return mined{generated: in.Int() == 1, File: symbols.File{Symbols: decodeSymbols(in), Doubtful: in.Strings()}}
+}
+
+func encodeSymbols(out *cachefile.Encoder, list []symbols.Symbol) {
+	out.Int(len(list))
+	for _, s := range list {
+		out.String(s.Name)
+		out.Int(s.Line)
+		out.Int(slices.Index(symbols.Kinds[:], s.Kind)<<2 | bit(s.Public)<<1 | bit(s.Test))
+		if s.Kind.IsType() {
+			out.Strings(s.Implements)
+			out.Strings(s.Methods)
+		}
+	}
+}
+
+func decodeSymbols(in *cachefile.Decoder) []symbols.Symbol {
+	list := make([]symbols.Symbol, in.Count())
+	for i := range list {
+		s := &list[i]
+		s.Name, s.Line = in.String(), in.Int()
+		flags := in.Int()
+		s.Kind, s.Public, s.Test = symbols.Kinds[flags>>2], flags&2 != 0, flags&1 != 0
+		if s.Kind.IsType() {
+			s.Implements, s.Methods = in.Strings(), in.Strings()
+		}
+	}
+	return list
+}
+
+// verdict is what one set of rules makes of one version of a file. Most are empty, and encode to nothing.
+type verdict struct {
+	claims []claim
+	// undecided holds Go types, for which an `impl` rule depends on interfaces in other files.
+	undecided []symbols.Symbol
+	generated bool
+	// damaged says that the file has names in doubt.
+	damaged bool
+}
+
+func (v verdict) encode() []byte {
+	if len(v.claims) == 0 && len(v.undecided) == 0 && !v.damaged {
+		return nil
+	}
+	var out cachefile.Encoder
+	out.Int(bit(v.generated)<<1 | bit(v.damaged))
+	out.Int(len(v.claims))
+	for _, c := range v.claims {
+		out.String(c.name)
+		out.Int(c.rule)
+		out.Int(c.strength)
+	}
+	encodeSymbols(&out, v.undecided)
+	return out.Bytes
+}
+
+func decodeVerdict(data []byte) verdict {
+	in := cachefile.NewDecoder(data)
+	flags := in.Int()
+	v := verdict{generated: flags&2 != 0, damaged: flags&1 != 0, claims: make([]claim, in.Count())}
+	for i := range v.claims {
+		v.claims[i] = claim{name: in.String(), rule: in.Int(), strength: in.Int()}
+	}
+	v.undecided = decodeSymbols(in)
+	return v
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,159 @@
+package anchors
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// conflictMarker returns the sign of one of git's conflict marker lines, or 0.
+func conflictMarker(line string) byte {
+	const shortest = 7
+	if line = strings.TrimRight(line, "\r\n"); line == "" || !strings.Contains("<|=>", line[:1]) {
+		return 0
+	}
+	rest := strings.TrimLeft(line, line[:1])
+	if len(line)-len(rest) < shortest || rest != "" && (rest[0] != ' ' || line[0] == '=') {
+		return 0
+	}
+	return line[0]
+}
+
+// parseRepairing parses a concept file after resolving its conflicts over synonyms.
+func parseRepairing(graph kgbuild.Graph, file kgbuild.File) (*kgbuild.Concept, []*kgbuild.Fault) {
+	concept, faults := kgbuild.ParseLoosely(file.Path, file.Data)
+	if len(faults) == 0 || !bytes.Contains(file.Data, []byte("<<<<<<<")) {
+		return concept, faults
+	}
+	repaired, line := ResolveConflicts(file.Data, ancestorOf(graph, file.Path))
+	if line > 0 {
+		return concept, []*kgbuild.Fault{{
+			Path: file.Path, Line: line, Problem: "a merge conflict over more than synonyms", Remedy: "resolve it, then run `tkg refresh`",
+		}}
+	}
+	return kgbuild.ParseLoosely(file.Path, repaired)
+}
+
+// ancestorOf returns the file as it was before the merge under way, if git knows.
+func ancestorOf(graph kgbuild.Graph, file string) []byte {
+	top, prefix, err := worktree.Prefix(graph.Root)
+	if err != nil {
+		return nil
+	}
+	data, _ := worktree.Git(top, nil, "cat-file", "blob", ":1:"+prefix+file)
+	return data
+}
+
+// hunk is one conflict's lines, with their ends.
+type hunk struct{ ours, base, theirs []string }
+
+// ResolveConflicts merges the conflict hunks of a concept file that hold only synonyms:: lines. A
+// term goes if one side removed it, which ancestor, the file before the merge, can tell; it may be
+// nil. line is where the first hunk that is left starts, or 0 if none is.
+func ResolveConflicts(data, ancestor []byte) (resolved []byte, line int) {
+	text, marked := strings.CutPrefix(string(data), "\ufeff")
+	var out strings.Builder
+	if marked {
+		out.WriteString("\ufeff")
+	}
+	before, _ := kgbuild.ParseLoosely("ancestor.md", ancestor)
+	lines := slices.Collect(strings.Lines(text))
+	for i := 0; i < len(lines); {
+		if conflictMarker(lines[i]) != '<' {
+			out.WriteString(lines[i])
+			i++
+			continue
+		}
+		h, length, whole := readHunk(lines[i:])
+		merged, ok := h.merge(before)
+		if !ok || !whole {
+			merged = strings.Join(lines[i:i+length], "")
+			if line == 0 {
+				line = i + 1
+			}
+		}
+		out.WriteString(merged)
+		i += length
+	}
+	return []byte(out.String()), line
+}
+
+func readHunk(lines []string) (h hunk, length int, whole bool) {
+	side := &h.ours
+	for i, line := range lines[1:] {
+		switch marker := conflictMarker(line); {
+		case marker == '|' && side == &h.ours:
+			side = &h.base
+		case marker == '=' && side != &h.theirs:
+			side = &h.theirs
+		case marker == '>':
+			return h, i + 2, side == &h.theirs
+		default:
+			*side = append(*side, line)
+		}
+	}
+	return h, len(lines), false
+}
+
+// merge keeps the form of our lines, or of theirs if we have none.
+func (h hunk) merge(ancestor *kgbuild.Concept) (string, bool) {
+	if slices.ContainsFunc(slices.Concat(h.ours, h.theirs), func(line string) bool { return strings.TrimSpace(line) != "" && !isSynonyms(line) }) {
+		return "", false
+	}
+	ours, theirs := fragment(h.ours), fragment(h.theirs)
+	if len(h.base) > 0 {
+		ancestor = fragment(h.base)
+	}
+	form := ours
+	if len(ours.Directives) == 0 {
+		form = theirs
+	}
+	data, err := withTerms(form, mergeLists(termsOf(ancestor), termsOf(ours), termsOf(theirs)))
+	return string(data), err == nil
+}
+
+func isSynonyms(line string) bool {
+	directive, ok := kgbuild.ParseDirective(strings.TrimRight(line, "\r\n"))
+	return ok && directive.Name == kgbuild.DirectiveSynonyms
+}
+
+func fragment(lines []string) *kgbuild.Concept {
+	concept, _ := kgbuild.ParseLoosely("fragment.md", []byte(strings.Join(lines, "")))
+	return concept
+}
+
+func termsOf(concept *kgbuild.Concept) []string {
+	terms := make([]string, len(concept.Synonyms))
+	for i, term := range concept.Synonyms {
+		terms[i] = term.Text
+	}
+	return terms
+}
+
+// withTerms returns the concept's file with just these terms. Those it has stay where they are.
+func withTerms(concept *kgbuild.Concept, terms []string) ([]byte, error) {
+	has, wanted := keySet(termsOf(concept)), keySet(terms)
+	return concept.Edit(
+		slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return has[thesaurus.Key(term)] }),
+		slices.DeleteFunc(termsOf(concept), func(term string) bool { return wanted[thesaurus.Key(term)] }))
+}
+
+// mergeLists returns our terms without those that they removed, and then those that they added.
+func mergeLists(base, ours, theirs []string) []string {
+	inBase, inOurs, inTheirs := keySet(base), keySet(ours), keySet(theirs)
+	return slices.Concat(
+		slices.DeleteFunc(slices.Clone(ours), func(term string) bool { return inBase[thesaurus.Key(term)] && !inTheirs[thesaurus.Key(term)] }),
+		slices.DeleteFunc(slices.Clone(theirs), func(term string) bool { return inBase[thesaurus.Key(term)] || inOurs[thesaurus.Key(term)] }))
+}
+
+func keySet(terms []string) map[string]bool {
+	keys := make(map[string]bool, len(terms))
+	for _, term := range terms {
+		keys[thesaurus.Key(term)] = true
+	}
+	return keys
+}

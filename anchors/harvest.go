@@ -1,0 +1,146 @@
+package anchors
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// winners holds the strongest claim on each key. Of equal claims the first stands.
+type winners map[string]claim
+
+func (w winners) add(bid claim) {
+	key := thesaurus.Key(bid.name)
+	if old, claimed := w[key]; !claimed || bid.beats(old) {
+		w[key] = bid
+	}
+}
+
+// harvest is what the rules take from the code.
+type harvest struct {
+	code    *code
+	rules   *rules
+	winners winners
+	damaged []source
+	unread  []*kgbuild.Fault
+	// doubted holds the places where each key may be defined behind a syntax error, once asked for.
+	doubted map[string][]place
+}
+
+// reap applies the rules to the code. It keeps a verdict for each version of each file, so a warm
+// run looks only at the files that changed and at the few that hold anchors. cacheName tells apart
+// the graphs and views of one project.
+func reap(c *code, r *rules, cacheName string) *harvest {
+	h := &harvest{code: c, rules: r, winners: winners{}}
+	if len(r.concepts) == 0 {
+		return h
+	}
+	cache := loadTable(filepath.Join(project.CacheDir(c.root), fmt.Sprintf("verdicts-%016x", xxh3.HashString(cacheName))),
+		fmt.Sprint(cacheRevision, symbols.Version(), r.hash()))
+	verdicts := make([][]byte, len(c.files))
+	var unjudged []source
+	var positions []int
+	for i, file := range c.files {
+		var cached bool
+		if verdicts[i], cached = cache.get(file.version); cached {
+			continue
+		}
+		if r.mayUse(file.path) {
+			unjudged, positions = append(unjudged, file), append(positions, i)
+		} else {
+			cache.put(file.version, nil)
+		}
+	}
+	judged := make([]bool, len(unjudged))
+	h.unread = c.mine(unjudged, func(i int, m mined) {
+		verdicts[positions[i]], judged[i] = r.judge(unjudged[i].path, m).encode(), true
+	})
+	for i, file := range unjudged {
+		if judged[i] {
+			cache.put(file.version, verdicts[positions[i]])
+		}
+	}
+	cache.save(len(c.files))
+	h.gather(verdicts)
+	return h
+}
+
+func (r *rules) judge(file string, m mined) verdict {
+	v, at := verdict{generated: m.generated, damaged: len(m.Doubtful) > 0}, placeOf(file, m.generated)
+	for i := range m.Symbols {
+		if s := &m.Symbols[i]; len(s.Methods) > 0 && r.asksWhatImplements {
+			v.undecided = append(v.undecided, *s)
+		} else if bid, taken := r.best(s, at); taken {
+			v.claims = append(v.claims, bid)
+		}
+	}
+	return v
+}
+
+func (h *harvest) gather(verdicts [][]byte) {
+	var undecided []goType
+	for i, encoded := range verdicts {
+		if len(encoded) == 0 {
+			continue
+		}
+		v, file := decodeVerdict(encoded), h.code.files[i]
+		for _, bid := range v.claims {
+			h.winners.add(bid)
+		}
+		if len(v.undecided) > 0 {
+			at := placeOf(file.path, v.generated)
+			for j := range v.undecided {
+				undecided = append(undecided, goType{&v.undecided[j], at})
+			}
+		}
+		if v.damaged {
+			h.damaged = append(h.damaged, file)
+		}
+	}
+	linkMethodSets(undecided)
+	for _, t := range undecided {
+		if bid, taken := h.rules.best(t.Symbol, t.at); taken {
+			h.winners.add(bid)
+		}
+	}
+}
+
+// holds returns a file that may still define a term which was not found, or "".
+func (h *harvest) holds(concept *kgbuild.Concept, term string) string {
+	if !mightTake(&concept.Rule, term) {
+		return ""
+	}
+	if h.doubted == nil {
+		h.readDoubts()
+	}
+	places := slices.Clone(h.doubted[thesaurus.Key(term)])
+	for _, fault := range h.unread {
+		places = append(places, placeOf(fault.Path, false))
+	}
+	for _, at := range places {
+		if covers(&concept.Rule, at) {
+			return at.path
+		}
+	}
+	return ""
+}
+
+func (h *harvest) readDoubts() {
+	files := make([]mined, len(h.damaged))
+	h.unread = append(h.unread, h.code.mine(h.damaged, func(i int, m mined) { files[i] = m })...)
+	h.doubted = map[string][]place{}
+	for i, m := range files {
+		at := placeOf(h.damaged[i].path, m.generated)
+		for _, word := range m.Doubtful {
+			key := thesaurus.Key(word)
+			h.doubted[key] = append(h.doubted[key], at)
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package anchors
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// Identifier is one definition in the code.
+type Identifier struct {
+	Name string `json:"name"`
+	// Kind is a word from kgbuild.Kinds other than "type", or "impl" where a file says what a type
+	// implements without defining the type.
+	Kind string `json:"kind"`
+	// File is slash-separated and relative to the project.
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Public bool   `json:"public"`
+	// Concept is the stem of the concept that it goes to, once Assign has run. It is empty if no rule takes it.
+	Concept string `json:"concept"`
+	// Implements names what a type implements, extends, embeds or derives. For Go that includes the
+	// project's interfaces whose methods it has.
+	Implements []string `json:"implements,omitempty"`
+	Test       bool     `json:"test,omitempty"`
+	Vendored   bool     `json:"vendored,omitempty"`
+	Generated  bool     `json:"generated,omitempty"`
+}
+
+// IsType reports whether the identifier is neither a function nor a method.
+func (id Identifier) IsType() bool { return symbols.Kind(id.Kind).IsType() }
+
+// IsDefinition is false for an impl, which only mentions its type.
+func (id Identifier) IsDefinition() bool { return id.Kind != string(symbols.Impl) }
+
+// IsOurs reports whether the identifier is outside test, vendored and generated code.
+func (id Identifier) IsOurs() bool { return !id.Test && !id.Vendored && !id.Generated }
+
+// Inventory is every identifier of a project.
+type Inventory struct {
+	// Identifiers are sorted by file and line.
+	Identifiers []Identifier
+	// Files counts the source files, and Unread says which of them could not be mined.
+	Files  int
+	Unread []*kgbuild.Fault
+
+	root string
+}
+
+// Mine returns the identifiers of the work tree at the absolute path root, which needs no graph and
+// no git. Only files that changed since the last call are parsed. progress may be nil.
+func Mine(root string, progress Progress) (*Inventory, error) {
+	c, err := codeOnDisk(root, func(string) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	defer c.close()
+	c.progress = progress
+	files := make([]mined, len(c.files))
+	inventory := &Inventory{root: root, Files: len(c.files), Unread: c.mine(c.files, func(i int, m mined) { files[i] = m })}
+	places, total := make([]place, len(files)), 0
+	var goTypes []goType
+	for i, m := range files {
+		places[i], total = placeOf(c.files[i].path, m.generated), total+len(m.Symbols)
+		for j := range m.Symbols {
+			if len(m.Symbols[j].Methods) > 0 {
+				goTypes = append(goTypes, goType{&m.Symbols[j], places[i]})
+			}
+		}
+	}
+	linkMethodSets(goTypes)
+	inventory.Identifiers = make([]Identifier, 0, total)
+	for i, m := range files {
+		purpose := places[i].purpose
+		for _, s := range m.Symbols {
+			inventory.Identifiers = append(inventory.Identifiers, Identifier{
+				Name: s.Name, Kind: string(s.Kind), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,
+				Test: s.Test || purpose&filekind.Test != 0, Vendored: purpose&filekind.Vendored != 0, Generated: purpose&filekind.Generated != 0,
+			})
+		}
+	}
+	return inventory, nil
+}
+
+// Doc returns the identifier's doc comment or docstring without its comment marks, or "". It reads the file.
+func (v *Inventory) Doc(id Identifier) string {
+	source, _ := safefile.ReadText(filepath.Join(v.root, id.File), symbols.MaxSize)
+	return symbols.Doc(id.File, string(source), id.Line)
+}
+
+// Tally is how one concept's rule fares.
+type Tally struct {
+	// Patterns goes with the rule's Names, and counts the distinct names that each matches once the
+	// rest of the rule has narrowed it. An exclusion counts 0.
+	Patterns []int
+	// Matched counts the distinct names that the rule matches, and Taken those that it wins.
+	Matched, Taken int
+}
+
+// Assign sets the Concept of every identifier as a refresh would, and returns a Tally for each
+// concept with a rule, by its Path. The concepts need not be on disk. With a nil lock, every
+// synonym counts as a person's.
+func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Tally {
+	r, won := newRules(concepts), winners{}
+	tallies := make([]Tally, len(r.concepts))
+	for i, concept := range r.concepts {
+		tallies[i].Patterns = make([]int, len(concept.Rule.Names))
+	}
+	type match struct {
+		name           string
+		rule, position int
+	}
+	seen := map[match]bool{}
+	count := func(m match, counter *int) {
+		if !seen[m] {
+			seen[m] = true
+			*counter++
+		}
+	}
+	var taken []*Identifier
+	for i := range v.Identifiers {
+		id := &v.Identifiers[i]
+		id.Concept = ""
+		s, at := id.symbol()
+		r.matching(&s, at, func(p pattern) {
+			count(match{id.Name, p.rule, p.position}, &tallies[p.rule].Patterns[p.position])
+			count(match{id.Name, p.rule, -1}, &tallies[p.rule].Matched)
+			won.add(claim{id.Name, p.rule, p.strength})
+			taken = append(taken, id)
+		})
+	}
+	theirs := newOwnership(concepts, lock).theirs
+	home := func(key string) *kgbuild.Concept { return cmp.Or(theirs[key], r.concepts[won[key].rule]) }
+	for _, id := range taken {
+		id.Concept = home(thesaurus.Key(id.Name)).Stem
+	}
+	for key, winner := range won {
+		if home(key) == r.concepts[winner.rule] {
+			tallies[winner.rule].Taken++
+		}
+	}
+	byPath := make(map[string]Tally, len(tallies))
+	for i, concept := range r.concepts {
+		byPath[concept.Path] = tallies[i]
+	}
+	return byPath
+}
+
+func (id Identifier) symbol() (symbols.Symbol, place) {
+	purpose := filekind.Purpose(bit(id.Vendored))*filekind.Vendored | filekind.Purpose(bit(id.Generated))*filekind.Generated
+	return symbols.Symbol{Name: id.Name, Kind: symbols.Kind(id.Kind), Public: id.Public, Test: id.Test, Implements: id.Implements}, place{id.File, purpose}
+}
+
+// Definitions returns where the concept's terms are defined, whether a rule or a person put them
+// there, outside test, vendored and generated code. Types are found in any case. A function must
+// be spelled as the term is, and in more than one word: "run" is prose more often than not.
+func (v *Inventory) Definitions(concept *kgbuild.Concept) []Identifier {
+	terms := append(termsOf(concept), concept.Stem)
+	keys := keySet(terms)
+	slices.Sort(terms)
+	var found []Identifier
+	for _, id := range v.Identifiers {
+		if !id.IsDefinition() || !id.IsOurs() {
+			continue
+		}
+		if _, spelled := slices.BinarySearch(terms, id.Name); id.IsType() && keys[thesaurus.Key(id.Name)] || spelled && len(words.Split(id.Name)) > 1 {
+			found = append(found, id)
+		}
+	}
+	return found
+}

@@ -1,0 +1,185 @@
+package anchors
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"github.com/zeebo/xxh3"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/kgbuild"
+)
+
+// notOurs is the code that a rule takes nothing from, unless its anchors-in:: names such a place.
+const notOurs = filekind.Test | filekind.Vendored | filekind.Generated
+
+// exactName is the strength of a pattern with no wildcard. A glob's is the length of its literals.
+const exactName = 1 << 20
+
+// rules is every concept's rule, indexed so that a name meets only the patterns that could match it.
+type rules struct {
+	concepts     []*kgbuild.Concept // those with a rule, in file order
+	names, impls globIndex
+	// reaches is the part of notOurs that some rule names.
+	reaches filekind.Purpose
+	// everyKind says that some rule takes more than public types.
+	everyKind bool
+	// asksWhatImplements says that some rule has an `impl` pattern, if only to exclude.
+	asksWhatImplements bool
+}
+
+// pattern is a pattern of a rule that is not an exclusion.
+type pattern struct {
+	glob     string
+	rule     int // in rules.concepts
+	position int // in the rule's Names
+	strength int
+}
+
+// claim is a rule's bid for a name.
+type claim struct {
+	name           string
+	rule, strength int
+}
+
+func (c claim) beats(other claim) bool {
+	return c.strength > other.strength || c.strength == other.strength && c.rule < other.rule
+}
+
+func newRules(concepts []*kgbuild.Concept) *rules {
+	r := &rules{concepts: slices.DeleteFunc(slices.Clone(concepts), func(c *kgbuild.Concept) bool { return len(c.Rule.Names) == 0 })}
+	slices.SortStableFunc(r.concepts, func(a, b *kgbuild.Concept) int {
+		return strings.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path))
+	})
+	for i, concept := range r.concepts {
+		for position, p := range concept.Rule.Names {
+			r.asksWhatImplements = r.asksWhatImplements || p.Impl
+			switch found := (pattern{glob: p.Glob, rule: i, position: position}); {
+			case p.Exclude:
+			case p.Impl:
+				r.impls.add(found, false)
+			default:
+				r.names.add(found, true)
+			}
+		}
+		for _, p := range concept.Rule.Paths {
+			r.reaches |= reach(p)
+		}
+		r.everyKind = r.everyKind || concept.Rule.Private || len(concept.Rule.Kinds) > 0
+	}
+	return r
+}
+
+// hash changes whenever a verdict could.
+func (r *rules) hash() uint64 {
+	hash := xxh3.New()
+	for _, concept := range r.concepts {
+		fmt.Fprintf(hash, "%q %q %q %t\n", concept.Rule.Names, concept.Rule.Paths, concept.Rule.Kinds, concept.Rule.Private)
+	}
+	return hash.Sum64()
+}
+
+func reach(p kgbuild.Pattern) filekind.Purpose {
+	if p.Exclude {
+		return 0
+	}
+	return (filekind.PurposeOf(p.Glob) | filekind.PurposeOf(p.Glob+"/")) & notOurs
+}
+
+// mayUse reports whether any rule could take something from the file.
+func (r *rules) mayUse(file string) bool {
+	return len(r.concepts) > 0 && filekind.PurposeOf(file)&notOurs&^r.reaches == 0
+}
+
+// place is where a symbol is.
+type place struct {
+	path    string
+	purpose filekind.Purpose
+}
+
+func placeOf(file string, generated bool) place {
+	at := place{file, filekind.PurposeOf(file) & notOurs}
+	if generated {
+		at.purpose |= filekind.Generated
+	}
+	return at
+}
+
+// matching calls found with every pattern by which a rule takes the symbol, perhaps more than once.
+func (r *rules) matching(s *symbols.Symbol, at place, found func(pattern)) {
+	if s.Test {
+		at.purpose |= filekind.Test
+	}
+	if at.purpose&^r.reaches != 0 || !r.everyKind && (!s.Public || !s.Kind.IsType()) || !kgbuild.ValidTerm(s.Name) {
+		return
+	}
+	consider := func(p pattern) {
+		if rule := &r.concepts[p.rule].Rule; takesKind(rule, s) && !excludes(rule, s) && covers(rule, at) {
+			found(p)
+		}
+	}
+	// The name in an impl may be another project's type, so only what it implements can claim it.
+	if s.Kind != symbols.Impl {
+		r.names.matching(norm.NFC.String(s.Name), consider)
+	}
+	for _, supertype := range s.Implements {
+		r.impls.matching(supertype, consider)
+	}
+}
+
+// best returns the strongest claim on the symbol.
+func (r *rules) best(s *symbols.Symbol, at place) (best claim, taken bool) {
+	r.matching(s, at, func(p pattern) {
+		if bid := (claim{s.Name, p.rule, p.strength}); !taken || bid.beats(best) {
+			best, taken = bid, true
+		}
+	})
+	return best, taken
+}
+
+func takesKind(rule *kgbuild.Rule, s *symbols.Symbol) bool {
+	if !s.Public && !rule.Private {
+		return false
+	}
+	return slices.Contains(rule.Kinds, string(s.Kind)) || s.Kind.IsType() && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, "type"))
+}
+
+func excludes(rule *kgbuild.Rule, s *symbols.Symbol) bool {
+	return slices.ContainsFunc(rule.Names, func(p kgbuild.Pattern) bool {
+		matches := func(name string) bool { return doublestar.MatchUnvalidated(p.Glob, norm.NFC.String(name)) }
+		return p.Exclude && (p.Impl && slices.ContainsFunc(s.Implements, matches) || !p.Impl && matches(s.Name))
+	})
+}
+
+func covers(rule *kgbuild.Rule, at place) bool {
+	narrowed, included := false, false
+	for _, p := range rule.Paths {
+		narrowed = narrowed || !p.Exclude
+		if file := norm.NFC.String(at.path); !doublestar.MatchUnvalidated(p.Glob, file) && !doublestar.MatchUnvalidated(p.Glob+"/**", file) {
+			continue
+		}
+		if p.Exclude {
+			return false
+		}
+		included = included || at.purpose&^reach(p) == 0
+	}
+	return included || !narrowed && at.purpose == 0
+}
+
+// mightTake reports whether the rule could take a definition of which only the name is known, and
+// that in any case: an adopted term may be in lower case.
+func mightTake(rule *kgbuild.Rule, term string) bool {
+	might := false
+	for _, p := range rule.Names {
+		if !p.Exclude {
+			might = might || p.Impl || doublestar.MatchUnvalidated(strings.ToLower(p.Glob), strings.ToLower(term))
+		} else if !p.Impl && doublestar.MatchUnvalidated(p.Glob, term) {
+			return false
+		}
+	}
+	return might
+}

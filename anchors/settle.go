@@ -1,0 +1,205 @@
+package anchors
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// state is a graph as one view has it.
+type state struct {
+	graph kgbuild.Graph
+	view  view
+	files []kgbuild.File
+	// concepts go with files. Conflicts over synonyms are already resolved in them.
+	concepts        []*kgbuild.Concept
+	faults, skipped []*kgbuild.Fault
+	lock            Lock
+	lockFile        []byte
+	thesaurusFile   []byte
+	owners          ownership
+}
+
+// anchor is an identifier and the concept that it goes to.
+type anchor struct {
+	concept  *kgbuild.Concept
+	spelling string
+}
+
+func loadState(graph kgbuild.Graph, v view) (s *state, err error) {
+	s = &state{graph: graph, view: v}
+	if s.files, s.skipped, err = v.concepts(); err != nil {
+		return nil, err
+	}
+	if s.thesaurusFile, err = v.read(graph.Thesaurus, thesaurus.MaxFileBytes); err != nil {
+		return nil, err
+	}
+	if s.lockFile, s.lock, err = v.lock(); err != nil {
+		return nil, err
+	}
+	s.concepts = make([]*kgbuild.Concept, len(s.files))
+	faults := make([][]*kgbuild.Fault, len(s.files))
+	parallel.Ranges(len(s.files), 32, func(_, from, to int) {
+		for i := from; i < to; i++ {
+			s.concepts[i], faults[i] = parseRepairing(graph, s.files[i])
+		}
+	})
+	s.faults, s.owners = slices.Concat(faults...), newOwnership(s.concepts, s.lock.within(graph.Folder))
+	return s, nil
+}
+
+func (s *state) fault() error {
+	const shown = 10
+	var errs []error
+	for _, fault := range s.faults[:min(shown, len(s.faults))] {
+		errs = append(errs, fault)
+	}
+	return errors.Join(errs...)
+}
+
+// settle plans for tkg's terms to be the wanted ones, which are filed by key, and those that holds
+// names a reason for.
+func (s *state) settle(wanted map[string]anchor, holds func(*kgbuild.Concept, string) string, adopt bool) (*Plan, error) {
+	plan := &Plan{graph: s.graph, view: s.view, Skipped: s.skipped, Concepts: len(s.concepts)}
+	adopted := map[*kgbuild.Concept][]string{}
+	if adopt {
+		adopted = s.adopt(wanted)
+	}
+	missing := map[*kgbuild.Concept][]string{}
+	for key, want := range wanted {
+		if s.owners.theirs[key] == nil && !spelledAlike(s.owners.ours[want.concept][key], want.spelling) {
+			missing[want.concept] = append(missing[want.concept], norm.NFC.String(want.spelling))
+		}
+	}
+	lock := maps.Clone(s.lock)
+	maps.DeleteFunc(lock, func(file string, _ []string) bool { return s.graph.Holds(file) })
+	edited := slices.Clone(s.concepts)
+	for i, concept := range s.concepts {
+		change := Change{
+			Concept: concept.Stem, Path: concept.Path, Line: lineOf(concept), Repaired: !slices.Equal(concept.Source, s.files[i].Data),
+			Added: sorted(missing[concept]), Adopted: sorted(adopted[concept]),
+		}
+		staying, leaving := s.review(concept, wanted, holds, plan)
+		change.Removed, lock[lockPath(concept)] = sorted(leaving), slices.Concat(staying, change.Added)
+		plan.Anchors += len(staying) + len(change.Added)
+		if len(change.Added)+len(change.Removed)+len(change.Adopted) == 0 && !change.Repaired {
+			continue
+		}
+		data, err := concept.Edit(change.Added, change.Removed)
+		if err != nil {
+			return nil, err
+		}
+		edited[i], _ = kgbuild.ParseLoosely(concept.Path, data)
+		plan.Changes = append(plan.Changes, change)
+		plan.addFile(concept.Path, s.files[i].Data, data)
+	}
+	plan.bothLocks = s.lock.union(lock)
+	plan.addFile(kgbuild.LockFile, s.lockFile, lock.over(s.lockFile))
+
+	var compiled *thesaurus.Thesaurus
+	compiled, plan.Duplicates = kgbuild.Compile(thesaurus.NameIn(s.thesaurusFile, s.graph.Name), edited)
+	if plan.Keys = compiled.Len(); !compiled.SavedIn(s.thesaurusFile) {
+		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, withLineEndsOf(s.thesaurusFile, compiled.JSON()))
+	}
+	return plan, nil
+}
+
+// review sorts the terms that tkg added to the concept into those that stay and those that go.
+func (s *state) review(concept *kgbuild.Concept, wanted map[string]anchor, holds func(*kgbuild.Concept, string) string, plan *Plan) (staying, leaving []string) {
+	keptBefore := len(plan.Kept)
+	for key, term := range s.owners.ours[concept] {
+		want, isWanted := wanted[key]
+		stays := s.owners.theirs[key] == nil && want.concept == concept && spelledAlike(term, want.spelling)
+		if !isWanted && s.owners.theirs[key] == nil {
+			if file := holds(concept, term); file != "" {
+				stays, plan.Kept = true, append(plan.Kept, Kept{concept.Stem, term, file})
+			}
+		}
+		if stays {
+			staying = append(staying, term)
+		} else {
+			leaving = append(leaving, term)
+		}
+	}
+	slices.SortFunc(plan.Kept[keptBefore:], func(a, b Kept) int { return strings.Compare(a.Term, b.Term) })
+	return staying, leaving
+}
+
+// adopt makes tkg's the wanted terms that a person's concept holds once. One word, such as "session",
+// is as likely to be prose as an identifier.
+func (s *state) adopt(wanted map[string]anchor) map[*kgbuild.Concept][]string {
+	adopted := map[*kgbuild.Concept][]string{}
+	for _, concept := range s.concepts {
+		uses := map[string]int{thesaurus.Key(concept.Stem): 1}
+		for _, term := range concept.Synonyms {
+			uses[thesaurus.Key(term.Text)]++
+		}
+		for _, term := range concept.Synonyms {
+			key := thesaurus.Key(term.Text)
+			if want := wanted[key]; want.concept == concept && s.owners.theirs[key] == concept && uses[key] == 1 && len(words.Split(want.spelling)) > 1 {
+				delete(s.owners.theirs, key)
+				s.owners.ours[concept][key] = norm.NFC.String(term.Text)
+				adopted[concept] = append(adopted[concept], term.Text)
+			}
+		}
+	}
+	return adopted
+}
+
+// spelledAlike reports whether a term can stand for the identifier. The old scripts wrote terms in
+// lower case, and adopting one does not rewrite it.
+func spelledAlike(term, identifier string) bool {
+	return term != "" && (term == norm.NFC.String(identifier) || term == thesaurus.Key(identifier))
+}
+
+func sorted(terms []string) []string {
+	terms = append([]string{}, terms...)
+	slices.SortFunc(terms, func(a, b string) int {
+		return cmp.Or(strings.Compare(strings.ToLower(a), strings.ToLower(b)), strings.Compare(a, b))
+	})
+	return terms
+}
+
+func lineOf(concept *kgbuild.Concept) int {
+	for _, name := range []string{kgbuild.DirectiveSynonyms, kgbuild.DirectiveAnchors} {
+		if directives := concept.Named(name); len(directives) > 0 {
+			return directives[len(directives)-1].Line
+		}
+	}
+	return 1
+}
+
+// replay plans the changes of another view's plan in this one, whose other terms stay as they are.
+func (s *state) replay(original *Plan) (*Plan, error) {
+	changes := map[string]Change{}
+	for _, change := range original.Changes {
+		changes[norm.NFC.String(change.Path)] = change
+	}
+	wanted := map[string]anchor{}
+	for _, concept := range s.concepts {
+		removed := map[string]bool{}
+		for _, term := range changes[lockPath(concept)].Removed {
+			removed[thesaurus.Key(term)] = true
+		}
+		for key, term := range s.owners.ours[concept] {
+			if !removed[key] {
+				wanted[key] = anchor{concept, term}
+			}
+		}
+	}
+	for _, concept := range s.concepts {
+		for _, term := range changes[lockPath(concept)].Added {
+			wanted[thesaurus.Key(term)] = anchor{concept, term}
+		}
+	}
+	return s.settle(wanted, func(*kgbuild.Concept, string) string { return "" }, false)
+}

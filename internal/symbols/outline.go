@@ -1,0 +1,268 @@
+package symbols
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// definition is a Symbol with what a language needs to judge its visibility.
+type definition struct {
+	Symbol
+	head     []byte      // the source between its start and its name
+	parent   *definition // the type that it is written inside
+	section  string
+	exported bool
+	local    bool
+}
+
+// says reports whether one of the modifiers stands before the name, outside any quotes.
+func (d *definition) says(modifiers ...string) bool {
+	for i, part := range bytes.Split(d.head, []byte{'"'}) {
+		if i%2 == 0 && slices.ContainsFunc(identifiers(part), func(word []byte) bool { return slices.Contains(modifiers, string(word)) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// region is a stretch of source that affects the definitions inside it.
+type region struct {
+	end     int
+	owner   *definition
+	section string
+	local   bool
+	hidden  bool
+	export  bool
+	test    bool
+}
+
+type macroCall struct {
+	start, end, line int
+	around           region
+}
+
+// outline is the definitions of one parse, in their nesting.
+type outline struct {
+	lang        *language
+	source      []byte
+	definitions []*definition
+	macros      []macroCall
+	errors      []lineRange
+
+	open       []region
+	exported   map[string]bool
+	prototypes map[string]bool
+	methods    map[string][]string
+	isModule   bool
+	attributes attributes
+}
+
+func newOutline(lang *language, source []byte, matches []match) *outline {
+	o := &outline{lang: lang, source: source, open: []region{{end: len(source) + 1}},
+		exported: map[string]bool{}, prototypes: map[string]bool{}, methods: map[string][]string{}}
+	for _, m := range matches {
+		switch m.role {
+		case "exported":
+			o.exported[bareName(source[m.start:m.end])], o.isModule = true, true
+		case "prototype":
+			o.prototypes[bareName(source[m.start:m.end])] = true
+		case "export":
+			o.isModule = true
+		}
+	}
+	for _, m := range matches {
+		for m.start >= o.open[len(o.open)-1].end {
+			o.open = o.open[:len(o.open)-1]
+		}
+		o.add(m)
+	}
+	return o
+}
+
+func (o *outline) add(m match) {
+	around, text := &o.open[len(o.open)-1], o.source[m.start:m.end]
+	inner := *around
+	inner.end = m.end
+	switch m.role {
+	case "exported", "prototype":
+		return
+	case "attribute":
+		o.attributes.add(o.source, m)
+		return
+	case "section":
+		around.section = string(text)
+		return
+	case "implements":
+		o.implements(around.owner, m, bareName(text))
+		return
+	case "macro":
+		if open := bytes.IndexAny(text, "{(["); open >= 0 && !around.local && mayDefine(text) {
+			inner.test = inner.test || o.attributes.before(m.start).test
+			o.macros = append(o.macros, macroCall{m.start + open, m.end, m.line + bytes.Count(text[:open], newline), inner})
+		}
+		return
+	case "scope":
+		inner.local, inner.owner = true, nil
+	case "hidden":
+		inner.hidden = true
+	case "export":
+		inner.export = true
+	case "namespace":
+		inner.test = inner.test || o.attributes.before(m.start).test
+	default:
+		o.define(m, &inner)
+	}
+	o.open = append(o.open, inner)
+}
+
+// define records a definition, and turns the region around it into the region inside it.
+func (o *outline) define(m match, r *region) {
+	marks := o.attributes.before(m.start)
+	d := &definition{
+		Symbol: Symbol{Name: m.name, Kind: Kind(m.role), Line: m.line, Test: r.test || marks.test, Implements: marks.derives},
+		head:   o.source[m.start:max(m.start, m.nameStart)], parent: r.owner, section: r.section, local: r.local,
+		exported: r.export || o.exported[m.name] || m.receiver == "exports" || !o.isModule,
+	}
+	switch {
+	case d.Kind == Class && d.says("enum"): // Kotlin's `enum class`
+		d.Kind = Enum
+	case d.Kind != Function || m.receiver == "exports":
+	case d.parent != nil || m.receiver != "":
+		d.Kind = Method
+	case o.prototypes[d.Name]:
+		d.Kind = Class
+	}
+	if m.parameters >= 0 {
+		if m.receiver == "" && d.parent != nil {
+			m.receiver = d.parent.Name
+		}
+		o.methods[m.receiver] = append(o.methods[m.receiver], m.name+"/"+strconv.Itoa(m.parameters))
+	}
+	d.Public = !r.local && !r.hidden && o.lang.public(d)
+	isCode := !Kind(m.role).IsType()
+	// Local functions and an impl's associated types are not names that anyone looks for.
+	isAssociated := d.Kind == Alias && d.parent != nil && d.parent.Kind == Impl
+	if d.Name != "" && (!isCode || !r.local) && !isAssociated {
+		o.definitions = append(o.definitions, d)
+	}
+	if d.Kind == Alias {
+		return // a typedef's struct is written inside it but is not its member
+	}
+	r.owner, r.section, r.test = d, "", d.Test
+	r.hidden, r.local = !d.Public, r.local || isCode
+	if isCode {
+		r.owner = nil
+	}
+}
+
+func (o *outline) implements(owner *definition, m match, supertype string) {
+	switch {
+	case supertype == "" || supertype[0] == '#':
+	case m.subject != "":
+		d := &definition{Symbol: Symbol{Name: m.subject, Kind: Impl, Implements: []string{supertype}}}
+		d.Line, d.Public = m.line, o.lang.public(d)
+		o.definitions = append(o.definitions, d)
+	case owner != nil:
+		owner.Implements = append(owner.Implements, supertype)
+	}
+}
+
+// include takes in the definitions found inside a macro call.
+func (o *outline) include(inner *outline, call macroCall) {
+	for _, d := range inner.definitions {
+		d.Line += call.line - 1
+		d.Test = d.Test || call.around.test
+		if d.Kind == Function && call.around.owner != nil {
+			d.Kind = Method
+		}
+		o.definitions = append(o.definitions, d)
+	}
+}
+
+// symbols folds each impl into its type's definition, or else into the type's first impl.
+func (o *outline) symbols() []Symbol {
+	types := map[string]*definition{}
+	for _, d := range o.definitions {
+		if old := types[d.Name]; d.Kind.IsType() && (old == nil || standing(d.Kind) > standing(old.Kind)) {
+			types[d.Name] = d
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(o.definitions), func(d *definition) bool {
+		home := types[d.Name]
+		if d.Kind == Alias && home != d {
+			return home.Kind != Alias && d.says("typedef") // `typedef struct Name {...} Name` is one type
+		}
+		if d.Kind != Impl {
+			return false
+		}
+		if home != d && (!d.Test || home.Test) {
+			home.Implements = append(home.Implements, d.Implements...)
+		}
+		return home != d || isRustBuiltIn(d)
+	})
+	symbols := make([]Symbol, len(kept))
+	for i, d := range kept {
+		slices.Sort(d.Implements)
+		d.Implements = slices.Compact(d.Implements)
+		if d.Kind.IsType() {
+			d.Methods = o.methods[d.Name]
+		}
+		symbols[i] = d.Symbol
+	}
+	return symbols
+}
+
+// standing says which of several definitions of a name is the type's own.
+func standing(kind Kind) int {
+	switch kind {
+	case Impl:
+		return 0
+	case Alias:
+		return 1
+	}
+	return 2
+}
+
+// doubtful returns the words of the lines that hold an error, and of those that look like a
+// definition but gave none: one error can make the parser misread the rest of a file.
+func (o *outline) doubtful(source []byte) []string {
+	lines := bytes.Split(source, newline)
+	const broken, understood = 1, 2
+	marks := make([]uint8, len(lines)+2)
+	for _, r := range o.errors {
+		for line := r.first; line <= min(r.last, len(lines)); line++ {
+			marks[line] = broken
+		}
+	}
+	for _, d := range o.definitions {
+		if d.Line < len(marks) && marks[d.Line] != broken && !d.local {
+			marks[d.Line] = understood
+		}
+	}
+	var words []string
+	for i, line := range lines {
+		if marks[i+1] == broken || marks[i+1] != understood && looksLikeDefinition(line) {
+			for _, word := range identifiers(line) {
+				words = append(words, string(word))
+			}
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}
+
+const definitionWords = " struct enum trait union type typedef impl class interface module object record def fn fun func function "
+
+func looksLikeDefinition(line []byte) bool {
+	const mostModifiers = 5
+	line = bytes.TrimSpace(line)
+	if len(line) == 0 || !isWordByte(line[0]) && line[0] != '@' {
+		return false
+	}
+	words := identifiers(line)
+	return slices.ContainsFunc(words[:min(len(words), mostModifiers)], func(word []byte) bool {
+		return strings.Contains(definitionWords, " "+string(word)+" ")
+	})
+}

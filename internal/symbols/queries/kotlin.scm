@@ -1,0 +1,12 @@
+(class_declaration "class" (type_identifier) @name) @class
+(class_declaration "interface" (type_identifier) @name) @interface
+(object_declaration (type_identifier) @name) @object
+(type_alias (type_identifier) @name) @alias
+(function_declaration (simple_identifier) @name) @function
+(delegation_specifier [
+  (user_type) @implements
+  (constructor_invocation (user_type) @implements)
+  (explicit_delegation (user_type) @implements)])
+(companion_object) @namespace
+(object_literal) @scope
+(lambda_literal) @scope

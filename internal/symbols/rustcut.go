@@ -1,0 +1,160 @@
+package symbols
+
+import "bytes"
+
+// cutRust returns the source without what cannot define a name: comments, imports, constants, most
+// attributes, and the signatures, fields and bodies that declare no type. Parsing is by far the
+// slowest part of mining, and this leaves little to parse. Every line keeps its number. An item
+// with unbalanced brackets is kept whole, so that the parser sees the error.
+func cutRust(source []byte) []byte {
+	c := rustCutter{rustLexer: rustLexer{source: source}, out: make([]byte, 0, len(source)/4)}
+	for c.item() {
+	}
+	c.dropTo(len(source))
+	return c.out
+}
+
+type rustCutter struct {
+	rustLexer
+	out []byte
+	// marked is set between a kept attribute and its item, which must leave something to attach to.
+	marked bool
+	done   int // the source before this offset has been kept or dropped
+}
+
+func (c *rustCutter) keepTo(end int) {
+	c.out, c.done = append(c.out, c.source[c.done:end]...), end
+}
+
+func (c *rustCutter) dropTo(end int) {
+	for range bytes.Count(c.source[c.done:end], newline) {
+		c.out = append(c.out, '\n')
+	}
+	c.done = end
+}
+
+// item handles one item, or the opening or closing of a block of items, and reports false at the end.
+func (c *rustCutter) item() bool {
+	t := c.next()
+	c.dropTo(t.start)
+	if c.mark(t) != '#' && c.marked {
+		defer func() { c.out, c.marked = append(c.out, ';'), false }()
+	}
+	switch c.mark(t) {
+	case '}', ';':
+		c.keepTo(t.end)
+		return true
+	case '#':
+		c.attribute(t.start)
+		return true
+	}
+	for ; ; t = c.next() {
+		switch string(c.text(t)) {
+		case "":
+			c.keepTo(t.end)
+			return false
+		case "pub":
+			if c.mark(c.peek()) == '(' {
+				c.rest(')')
+			}
+		case "async", "unsafe", "default", "safe", "auto":
+		case "const":
+			if next := string(c.text(c.peek())); next != "fn" && next != "unsafe" && next != "async" && next != "extern" && next != "trait" {
+				return c.shorten(c.done, ';', "")
+			}
+		case "use", "static":
+			return c.shorten(c.done, ';', "")
+		case "extern":
+			if c.byteAt(c.peek().start) == '"' {
+				c.next()
+			}
+			if c.mark(c.peek()) == '{' {
+				c.dropTo(t.start) // the grammar does not know `unsafe extern`
+				return c.openBlock()
+			}
+		case "impl", "trait", "mod":
+			return c.openBlock()
+		case "fn":
+			return c.shorten(c.next().end, '}', "(){}")
+		case "struct", "enum", "union":
+			return c.shorten(c.next().end, '}', "{}")
+		case "macro_rules", "macro":
+			c.rest('}')
+			c.dropTo(c.at)
+			return true
+		default:
+			c.at = t.start
+			c.rest('}')
+			c.keepTo(c.at)
+			return true
+		}
+	}
+}
+
+func (c *rustCutter) attribute(start int) {
+	isInner := c.mark(c.peek()) == '!'
+	_, closed := c.rest(']')
+	text := c.source[start:c.at]
+	if !closed || !isInner && (bytes.HasPrefix(text, []byte("#[derive")) || marksTest(text)) {
+		c.keepTo(c.at)
+		c.marked = true
+	} else {
+		c.dropTo(c.at)
+	}
+}
+
+// openBlock keeps the head of a block of items, up to its brace.
+func (c *rustCutter) openBlock() bool {
+	for depth := 0; ; {
+		t := c.next()
+		switch mark := c.mark(t); {
+		case mark == '(' || mark == '[':
+			depth++
+		case mark == ')' || mark == ']':
+			depth--
+		case t.start == t.end || depth <= 0 && (mark == '{' || mark == ';'):
+			c.keepTo(t.end)
+			return true
+		}
+	}
+}
+
+// shorten keeps the item up to the offset and puts stub for its rest, unless that declares a type.
+func (c *rustCutter) shorten(keep int, last byte, stub string) bool {
+	if declares, closed := c.rest(last); declares || !closed {
+		c.keepTo(c.at)
+		return true
+	}
+	c.keepTo(keep)
+	c.out = append(c.out, stub...)
+	c.dropTo(c.at)
+	return true
+}
+
+// rest skips to a semicolon or the last mark outside any brackets. It reports whether a type is
+// declared in braces on the way, and whether the brackets balanced.
+func (c *rustCutter) rest(last byte) (declares, closed bool) {
+	for depth, braces := 0, 0; ; {
+		t := c.next()
+		mark := c.mark(t)
+		switch mark {
+		case 0:
+			if t.start == t.end {
+				return declares, false
+			}
+			// Outside brackets, `impl` is a return type; any other such word follows a missing semicolon.
+			declares = declares || (braces > 0 || depth == 0 && c.source[t.start] != 'i') && c.declaresType(t)
+			continue
+		case '{':
+			braces++
+			depth++
+		case '(', '[':
+			depth++
+		case ')', ']', '}':
+			depth--
+		}
+		if depth < 0 || depth == 0 && (mark == last || mark == ';') {
+			return declares, depth == 0
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package symbols
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// describe prints a symbol as "kind Name", with "-" for private, "?" for test and ":Supertype".
+func describe(s Symbol) string {
+	text := string(s.Kind) + " "
+	if !s.Public {
+		text += "-"
+	}
+	if s.Test {
+		text += "?"
+	}
+	return strings.Join(append([]string{text + s.Name}, s.Implements...), ":")
+}
+
+func mine(t testing.TB, path, source string) File {
+	t.Helper()
+	var miner Miner
+	defer miner.Close()
+	file, err := miner.Mine(path, []byte(source))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+var cases = []struct{ path, source, want string }{
+	{"a.rs", "pub trait Tool: Send + a::Named<T> + 'static {}", "trait Tool:Named:Send"},
+	{"a.rs", "pub struct Id(u8);\npub struct Unit;\nstruct Hidden {}\npub(crate) enum Near {}", "struct Id, struct Unit, struct -Hidden, enum -Near"},
+	{"a.rs", "pub struct Pool<T> where T: Send {}\npub union Bits { a: u8 }\npub type Map<T> = Vec<T>;", "struct Pool, union Bits, alias Map"},
+	{"a.rs", "impl<T> Tool for Wrap<T> {}\nimpl<'a> Named for &'a a::Wrap<u8> {}", "impl Wrap:Named:Tool"},
+	{"a.rs", "impl<T: Send> Tool for T {}\nimpl Tool for Box<X> {}\nimpl Tool for (A, B) {}", ""},
+	{"a.rs", "impl Tool for Read { type Out = u8; fn run() {} }\n#[derive(Debug, serde::Serialize)]\n/// Doc.\nstruct Read;", "method run, struct -Read:Debug:Serialize:Tool"},
+	{"a.rs", "pub struct A;\nimpl A { pub const fn new() -> [u8; 2] { [0; 2] } fn old() {} }", "struct A, method new, method -old"},
+	{"a.rs", "mod a { pub mod b { pub struct Deep; } }\npub async fn go() { struct Local; fn inner() {} }", "struct Deep, function go, struct -Local"},
+	{"a.rs", "unsafe extern \"C\" {}\npub struct After;", "struct After"},
+	{"a.rs", "#[cfg(test)]\n#[allow(x)]\nmod tests { pub struct Mock; }\n#[cfg(not(test))]\npub struct Real;\n#[tokio::test]\nasync fn t() {}", "struct ?Mock, struct Real, function -?t"},
+	{"a.rs", "#[derive(Debug)]\nstruct A;\n#[cfg(test)]\nuse b::B;\npub struct C;", "struct -A:Debug, struct C"},
+	{"a.rs", "cfg_net! {\n pin_project! {\n pub struct Stream<T> { #[pin] a: T }\n }\n}\nmacro_rules! m { () => { pub struct No; } }", "struct Stream"},
+	{"a.rs", "fn a<'x>(s: &'x str) { '}'; '\\''; r#\"}\" pub struct No;\"#; /* /* } */ */ }\npub struct Yes;", "function -a, struct Yes"},
+	{"a.go", "package a\ntype Set[T comparable] = map[T]bool\ntype After struct{}", "alias Set, struct After"},
+	{"a.go", "package a\ntype (\n A struct{ b.Base; n int }\n I interface{ io.Reader; Do() }\n id int\n)\nfunc (a *A) Do() { type L int }\nfunc New() {}", "struct A:Base, interface I:Reader, method Do, alias -id, method Do, alias -L, function New"},
+	{"a.go", "package a\ntype A struct{}\nvar _ io.Closer = (*A)(nil)\nvar _ Named = B{}\nvar c Named = &C{}", "struct A:Closer, impl B:Named"},
+	{"a.py", "@dataclass\nclass A(b.Base, Generic[T], metaclass=M):\n  def run(self):\n    class L: pass\n  def _p(self): pass\nclass _H:\n  def m(self): pass\nasync def f(): pass\ntype V[T] = list[T]", "class A:Base:Generic, method run, class -L, method -_p, class -_H, method -m, function f, alias V"},
+	{"a.js", "import x from 'x'\nexport class A extends b.B { run() {} #p() {} }\nclass H {}\nclass L {}\nexport { L }\nexport const f = () => { const g = () => 1 }", "class A:B, method run, method -#p, class -H, class L, function f"},
+	{"a.js", "function Layer() {}\nLayer.prototype.match = function () {}\nfunction h() {}\nclass K {}\nmodule.exports = Layer\nexports.k = K\nexports.f = function () {}", "class Layer, method match, function -h, class K, function f"},
+	{"a.js", "class A {}\nclass B {}\nmodule.exports = { A }", "class A, class -B"},
+	{"a.js", "class Global {}", "class Global"},
+	{"a.ts", "export interface I<T> extends J<T>, k.K {}\nexport abstract class A extends B<T> implements I<T> { private p() {} m() {} }\nexport type T = string\nenum E {}\nexport default function f() {}", "interface I:J:K, class A:B:I, method -p, method m, alias T, enum -E, function f"},
+	{"a.tsx", "export const Cart = () => <a>x</a>\nexport interface Props {}", "function Cart, interface Props"},
+	{"A.java", "@Named(\"public\") class P { public class N {} }\npublic final class A<T> extends B<T> implements c.C, D { public void m() {} private void p() {} public enum E {} }\npublic interface I extends J { void i(); }\npublic record R(int a) {}", "class -P, class -N, class A:B:C:D, method m, method -p, enum E, interface I:J, method i, record R"},
+	{"a.c", "struct a { int x; };\nstruct b;\ntypedef struct c { int x; } c;\ntypedef struct { int x; } d_t;\ntypedef void (*cb)(int);\nenum e { X };\nstatic int s(void) { return 0; }\nchar *f(struct b *p) { return 0; }", "struct a, struct c, alias d_t, alias cb, enum e, function -s, function f"},
+	{"a.h", "namespace n {\nclass DLL_API A final : public b::B<int> { struct H {}; public: void m(); };\n}", "class A:B, struct -H, method m"},
+	{"a.cpp", "namespace { class H {}; }\ntemplate <class T> struct S : B {};\nusing U = int;\nenum class E { X };\nvoid A::m() {}\nint &f() {}", "class -H, struct S:B, alias U, enum E, method m, function f"},
+	{"a.cs", "namespace N;\n[A] public sealed class A<T> : B<T>, c.I { public void M() {} void P() {} }\ninternal struct S {}\npublic interface I { void N(); }\npublic record R(int X) : Q(X);\npublic enum E {}", "class A:B:I, method M, method -P, struct -S, interface I, method N, record R:Q, enum E"},
+	{"a.rb", "module M\n class N::A < B::C\n  include D\n  def ok?; end\n  private\n  def p; end\n end\n P = Struct.new(:x)\n def self.f; end\nend", "module M, class A:C:D, method ok?, method -p, class P, method f"},
+	{"a.kt", "open class A<T>(val x: Int) : B<T>(x), c.I {\n fun m() {}\n private fun p() {}\n}\ninternal interface I\nenum class E { X }\nobject O : J by k\ntypealias T = Int\nfun String.f() {}\n", "class A:B:I, method m, method -p, interface -I, enum E, object O:J, alias T, function f"},
+}
+
+func TestMine(t *testing.T) {
+	for _, c := range cases {
+		for _, source := range []string{c.source, strings.ReplaceAll(c.source, "\n", "\r\n")} {
+			var got []string
+			for _, s := range mine(t, c.path, source).Symbols {
+				got = append(got, describe(s))
+				if line := strings.Split(source, "\n")[s.Line-1]; !strings.Contains(line, s.Name) {
+					t.Errorf("%s is not on line %d of %q", s.Name, s.Line, source)
+				}
+			}
+			if strings.Join(got, ", ") != c.want {
+				t.Errorf("%s: %q\n got %s\nwant %s", c.path, source, strings.Join(got, ", "), c.want)
+			}
+		}
+	}
+}
+
+func TestGoMethodSets(t *testing.T) {
+	file := mine(t, "a.go", "package a\ntype I interface{ Do(a, b int, f func(x, y int)) }\ntype A struct{}\nfunc (A) Do(int, int, F) {}\nfunc (*A) Stop() {}")
+	if got := fmt.Sprint(file.Symbols[0].Methods, file.Symbols[2].Methods); got != "[Do/3] [Do/3 Stop/0]" {
+		t.Error(got)
+	}
+}
+
+func TestBrokenFileKeepsNamesInDoubt(t *testing.T) {
+	for _, c := range []struct{ path, source string }{
+		{"a.rs", "pub strct Lost { a: u8 }"},
+		{"a.rs", "fn a() { if x {\n}\npub struct Lost;"},
+		{"a.rs", "fn a() { \"oops }\npub struct Lost;"},
+		{"a.rs", "/* oops\npub struct Lost;"},
+		{"a.rs", "use a::b\npub struct Lost;"},
+		{"a.rs", "const A: u8 = 1\npub struct Lost;"},
+		{"a.rs", "pub struct A\npub struct Lost;"},
+		{"a.rs", "<<<<<<< HEAD\npub struct Lost;\n=======\npub struct Other;\n>>>>>>> b\n"},
+		{"a.go", "package a\nfunc a() {\ntype Lost struct{}"},
+		{"a.py", "x = (1,\nclass Lost:\n  pass"},
+		{"a.ts", "function a() {\nexport class Lost {}"},
+		{"A.java", "class A { void a() { }\npublic class Lost {}"},
+	} {
+		file := mine(t, c.path, c.source)
+		found := slices.ContainsFunc(file.Symbols, func(s Symbol) bool { return s.Name == "Lost" && s.Public })
+		if !found && !slices.Contains(file.Doubtful, "Lost") {
+			t.Errorf("%q: %+v", c.source, file)
+		}
+	}
+	if file := mine(t, "a.rs", "// Gone was here.\npub strct A {}"); slices.Contains(file.Doubtful, "Gone") {
+		t.Errorf("a comment is in doubt: %q", file.Doubtful)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var miner Miner
+	defer miner.Close()
+	if _, err := miner.Mine("a.js", []byte(strings.Repeat("[\n", maxNesting+1))); !errors.Is(err, errTooDeep) {
+		t.Errorf("deep nesting: %v", err)
+	}
+	if file := mine(t, "a.js", strings.Repeat("class A{};", 1000)); len(file.Symbols) > 0 {
+		t.Error("minified code was mined")
+	}
+	if file := mine(t, "a.py", "# caf\xe9\nclass Caf\xe9: pass\nclass Ok: pass"); file.Symbols[len(file.Symbols)-1].Name != "Ok" {
+		t.Errorf("Latin-1: %+v", file)
+	}
+}
+
+func TestDoc(t *testing.T) {
+	for _, c := range []struct{ path, source, want string }{
+		{"a.rs", "// No.\n\n/// One.\n/// Two.\n#[derive(\n  A,\n)]\npub struct X;", "One.\nTwo."},
+		{"a.go", "// X is.\n//\n//go:generate y\ntype X int", "X is."},
+		{"X.java", "/**\n * One.\n */\n@A\npublic class X {}", "One."},
+		{"a.ts", "/** One. */\nexport class X {}", "One."},
+		{"a.py", "class X(\n  B,\n):\n  r\"\"\"One.\n\n  Two.\"\"\"", "One.\n\nTwo."},
+		{"a.rb", "# One.\nclass X", "One."},
+		{"a.c", "/* No. */\nint a;\nstruct X {};", ""},
+	} {
+		at := max(strings.Index(c.source, "class X"), strings.LastIndex(c.source, " X"))
+		if got := Doc(c.path, c.source, strings.Count(c.source[:at], "\n")+1); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.source, got, c.want)
+		}
+	}
+}
