@@ -30,6 +30,7 @@ func commands() []*cli.Command {
 		learnCommand(),
 
 		// The wiki.
+		wikiCommand(),
 
 		// Rewriting and the guard.
 

@@ -51,7 +51,9 @@ func cases(t testing.TB, name string) []string {
 	return templates
 }
 
-func unmarked(template string) string { return strings.NewReplacer("«", "", "»", "").Replace(template) }
+func unmarked(template string) string {
+	return strings.NewReplacer("«", "", "»", "").Replace(template)
+}
 
 // eachFilling checks that exactly the «marked» parts are masked: alone, among other lines, and with CRLF.
 func eachFilling(t *testing.T, name string) {

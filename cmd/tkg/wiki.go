@@ -1,0 +1,189 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/learnings"
+	"github.com/terraphim/tkg/wikisync"
+)
+
+const wikiExample = `
+
+Example:
+  export GITEA_URL=https://git.example.com GITEA_TOKEN=...
+  tkg wiki `
+
+func wikiCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "wiki",
+		Category:    groupLearnings,
+		Usage:       "share L2 and L3 learnings through a Gitea wiki",
+		Description: "The token comes from GITEA_TOKEN alone. There is no default server." + wikiExample + "sync --repo acme/shop",
+		Subcommands: []*cli.Command{
+			{
+				Name:  "sync",
+				Usage: "publish L2 and L3 learnings, and withdraw demoted and rejected ones, in one commit",
+				Description: "Exits 1 if a page needs a person, such as one that was edited on the wiki. The rest still syncs." +
+					wikiExample + "sync --repo acme/shop --dry-run",
+				Flags:  wikiFlags(append(learnGraphFlags(), switchFlag("show the plan and change nothing", "dry-run"))...),
+				Action: withWiki(wikiSync),
+			},
+			{
+				Name:        "pull",
+				Usage:       "bring the wiki's learnings, and people's edits, into the store",
+				Description: "Where both sides have changed, both are kept. A public wiki needs no token." + wikiExample + "pull --repo acme/shop",
+				Flags:       wikiFlags(),
+				Action:      withWiki(wikiPull),
+			},
+			{
+				Name:        "status",
+				Usage:       "show what sync and pull would do",
+				Description: "Exits 1 if a page needs a person. A public wiki needs no token." + wikiExample + "status --repo acme/shop",
+				Flags:       wikiFlags(learnGraphFlags()...),
+				Action:      withWiki(wikiStatus),
+			},
+		},
+	}
+}
+
+func wikiFlags(own ...cli.Flag) []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "repo", Usage: "use the wiki of `OWNER/NAME`", EnvVars: []string{"TKG_WIKI_REPO"}},
+		&cli.StringFlag{Name: "url", Usage: "the Gitea server's `URL`", EnvVars: []string{"GITEA_URL"}},
+		&cli.DurationFlag{Name: "timeout", Usage: "give each request this long", Value: wikisync.DefaultTimeout},
+	}, learnFlags(own...))
+}
+
+func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		wiki := wikisync.Wiki{URL: c.String("url"), Repo: c.String("repo"), Token: os.Getenv("GITEA_TOKEN"), Timeout: c.Duration("timeout")}
+		switch {
+		case c.Args().Present():
+			return usageError(c, errors.New("unexpected argument; name the repository with --repo"), false)
+		case wiki.URL == "":
+			return usageError(c, errors.New("no server; set GITEA_URL or give --url"), false)
+		case wiki.Repo == "":
+			return usageError(c, errors.New("no repository; give --repo OWNER/NAME"), false)
+		case wiki.Timeout <= 0:
+			return usageError(c, errors.New("--timeout must be above zero"), false)
+		case wiki.Token == "" && c.Command.Name == "sync":
+			return usageError(c, errors.New("no token; set GITEA_TOKEN to one with the scope write:repository"), false)
+		}
+		options := learnings.Options{Scope: learnings.ProjectOnly}
+		if c.Bool("global") {
+			options.Scope = learnings.GlobalOnly
+		}
+		store, err := learnings.Open(".", options)
+		if errors.Is(err, learnings.ErrNoProject) {
+			return fmt.Errorf("%w, or give --global for your own store", err)
+		} else if err != nil {
+			return err
+		}
+		return action(c, wiki, store)
+	}
+}
+
+func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
+	vocabulary, err := learnVocabulary(c)
+	if err != nil {
+		return err
+	}
+	local, faults := store.List()
+	remarkFaults(faults)
+	report, err := wiki.Sync(c.Context, local, wikisync.SyncOptions{DryRun: c.Bool("dry-run"), Vocabulary: vocabulary})
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(local, (*learnings.Learning).Published) && len(report.Changes) == 0 {
+		remark("%s holds no L2 or L3 learning; `tkg learn promote ID --to l2` makes one", store.Dir())
+	}
+	report.Unreadable = faults
+	heading := "Published to"
+	if c.Bool("dry-run") {
+		heading = "Would publish to"
+	}
+	return cmp.Or(showWikiReport(c, heading, report), adviseOnWiki(report))
+}
+
+func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
+	report, err := wiki.Pull(c.Context, store)
+	if err != nil {
+		return err
+	}
+	remarkFaults(report.Unreadable)
+	if len(report.Changes)+report.Unchanged == 0 {
+		remark("the wiki holds no learning yet; `tkg wiki sync` publishes them")
+	}
+	if n := report.Count(wikisync.Merge); n > 0 {
+		remark("%s had changed on both sides, and both are kept; see `tkg learn show ID`", counted(n, "learning"))
+	}
+	return showWikiReport(c, "Pulled from", report)
+}
+
+func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
+	vocabulary, err := learnVocabulary(c)
+	if err != nil {
+		return err
+	}
+	local, faults := store.List()
+	remarkFaults(faults)
+	status, err := wiki.Status(c.Context, local, vocabulary)
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("json"):
+		err = printJSON(status)
+	default:
+		err = printStored("%s\n%s", wikiReportText("Would publish to", status.Sync), wikiReportText("Would pull from", status.Pull))
+	}
+	return cmp.Or(err, adviseOnWiki(status.Sync))
+}
+
+func showWikiReport(c *cli.Context, heading string, report *wikisync.Report) error {
+	if c.Bool("json") {
+		return printJSON(report)
+	}
+	return printStored("%s", wikiReportText(heading, report))
+}
+
+func wikiReportText(heading string, report *wikisync.Report) string {
+	var out strings.Builder
+	for _, change := range report.Changes {
+		line := fmt.Sprintf("%-9s %s  %.80s", change.Action, change.Page, strings.Join(strings.Fields(change.Title), " "))
+		out.WriteString(strings.TrimSpace(line) + "\n")
+	}
+	fmt.Fprintf(&out, "%s %s: %d new, %d updated, %d withdrawn, %d unchanged", heading, report.URL,
+		report.Count(wikisync.Create), report.Count(wikisync.Update)+report.Count(wikisync.Merge), report.Count(wikisync.Withdraw), report.Unchanged)
+	if report.Commit != "" {
+		fmt.Fprintf(&out, " (commit %.10s)", report.Commit)
+	}
+	return out.String() + "\n"
+}
+
+// adviseOnWiki says what to do about each kind of page that a sync leaves as it is.
+func adviseOnWiki(report *wikisync.Report) error {
+	for _, advice := range []struct {
+		action wikisync.Action
+		text   string
+	}{
+		{wikisync.Behind, "the wiki has a newer version; `tkg wiki pull` brings it in"},
+		{wikisync.Edited, "a person changed the page; run `tkg wiki pull` to take that in, and sync again"},
+		{wikisync.Foreign, "the page is not as tkg wrote it; rename or delete it on the wiki, and sync again"},
+		{wikisync.TooLarge, fmt.Sprintf("the page would pass %d MiB; shorten the learning", wikisync.MaxPageSize>>20)},
+	} {
+		if slices.ContainsFunc(report.Changes, func(c wikisync.Change) bool { return c.Action == advice.action }) {
+			remark("%s: %s", advice.action, advice.text)
+		}
+	}
+	if report.NeedsPerson() {
+		return errNegative
+	}
+	return nil
+}

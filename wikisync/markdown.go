@@ -1,0 +1,149 @@
+package wikisync
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/terraphim/tkg/learnings"
+)
+
+// Gitea finds mentions, issue numbers, commits, addresses and emoji in a page after rendering it,
+// so backslashes do not stop them. Code is the one place it leaves alone. A learning's text
+// therefore goes in a fence, or through inline, which puts all but plain words in code spans.
+
+// fenced returns text as a code block that nothing in it can close.
+func fenced(text string) string {
+	text = learnings.Printable(text)
+	fence := strings.Repeat("`", max(3, longestBackticks(text)+1))
+	return fence + "text\n" + text + "\n" + fence + "\n"
+}
+
+func longestBackticks(text string) (longest int) {
+	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
+		longest = max(longest, len(run))
+	}
+	return longest
+}
+
+// inline returns text as one line of markdown that shows as itself.
+func inline(text string) string {
+	fields := strings.Fields(learnings.Printable(text))
+	var parts []string
+	for start, end := 0, 0; start < len(fields); start = end {
+		plain := isPlainWord(fields[start])
+		for end < len(fields) && isPlainWord(fields[end]) == plain {
+			end++
+		}
+		run := strings.Join(fields[start:end], " ")
+		if !plain {
+			run = codeSpan(run)
+		}
+		parts = append(parts, run)
+	}
+	return strings.Join(parts, " ")
+}
+
+// cell is inline for a table.
+func cell(text string) string { return strings.ReplaceAll(inline(text), "|", `\|`) }
+
+func codeSpan(text string) string {
+	ticks := strings.Repeat("`", longestBackticks(text)+1)
+	if len(ticks) > 1 || strings.HasSuffix(text, `\`) {
+		text = " " + text + " "
+	}
+	return ticks + text + ticks
+}
+
+// isPlainWord admits letters with inner hyphens and a closing stop, or a short number. Digits among
+// letters could be a commit or an issue in an outside tracker.
+func isPlainWord(word string) bool {
+	if last := len(word) - 1; strings.ContainsRune(".,:;?", rune(word[last])) {
+		word = word[:last]
+	}
+	const shortestCommit = 7
+	if strings.Trim(word, "0123456789abcdef") == "" {
+		return word != "" && len(word) < shortestCommit
+	}
+	for part := range strings.SplitSeq(word, "-") {
+		if part == "" || len(part) >= shortestCommit && strings.Trim(part, "abcdef") == "" ||
+			strings.ContainsFunc(part, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// uninline undoes inline, for a title that a person has edited.
+func uninline(markdown string) string {
+	var text strings.Builder
+	for {
+		before, _, found := strings.Cut(markdown, "`")
+		rest := markdown[len(before):]
+		ticks := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
+		code, after, closed := strings.Cut(rest[len(ticks):], ticks)
+		if !found || !closed {
+			return text.String() + markdown
+		}
+		text.WriteString(before + strings.TrimSpace(code))
+		markdown = after
+	}
+}
+
+// A section is a second-level heading and what follows it. The first has no heading.
+type section struct {
+	heading string
+	text    string // all of it
+	code    string // inside its first code block
+	prose   string // outside that block
+	hasCode bool
+}
+
+func splitSections(markdown string) []section {
+	var sections []section
+	var text, code, prose strings.Builder
+	var heading, fence string
+	blocks := 0
+	finish := func() {
+		sections = append(sections, section{
+			heading: heading, text: strings.TrimSpace(text.String()), hasCode: blocks > 0,
+			code: strings.TrimSuffix(code.String(), "\n"), prose: strings.TrimSpace(prose.String()),
+		})
+		text, code, prose, blocks = strings.Builder{}, strings.Builder{}, strings.Builder{}, 0
+	}
+	for line := range strings.Lines(markdown) {
+		if next, ok := strings.CutPrefix(line, "## "); ok && fence == "" {
+			finish()
+			heading = strings.TrimSpace(next)
+			continue
+		}
+		text.WriteString(line)
+		inside := fence != ""
+		switch mark, info := fenceOf(line); {
+		case !inside && mark != "":
+			fence = mark
+			blocks++
+		case inside && strings.HasPrefix(mark, fence) && info == "":
+			fence = ""
+		}
+		switch {
+		case blocks != 1 || !inside && fence == "":
+			prose.WriteString(line)
+		case inside && fence != "":
+			code.WriteString(line)
+		}
+	}
+	finish()
+	return sections
+}
+
+// fenceOf returns the run of backticks or tildes with which line opens or closes a code block.
+func fenceOf(line string) (mark, info string) {
+	line = strings.TrimSpace(line)
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return "", ""
+	}
+	if info = strings.TrimLeft(line, line[:1]); strings.Contains(info, "`") {
+		return "", ""
+	}
+	return line[:len(line)-len(info)], info
+}
