@@ -33,6 +33,7 @@ func commands() []*cli.Command {
 		wikiCommand(),
 
 		// Rewriting and the guard.
+		guardCommand(),
 
 		// Agent hooks and set-up.
 		installHookCommand(),

@@ -1,0 +1,290 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/terraphim/tkg/internal/shellcmd"
+)
+
+// site is where a command runs.
+type site struct {
+	scope
+	// env holds the assignments that are made for this command alone.
+	env *state
+	dir string
+}
+
+func (e *expander) site() site { return site{e.sc, e.st, e.lookUp("PWD")} }
+
+func (at site) in(dir string) site {
+	at.dir = absolute(at.dir, dir)
+	return at
+}
+
+// shell is the state of a shell that the command starts.
+func (at site) shell() *state { return at.env.child().set("PWD", at.dir, true) }
+
+// toolVariables conventionally hold the program that they are named after.
+const toolVariables = "AR AWK BASH BROWSER CARGO CC CMAKE CP CXX DOCKER EDITOR FIND GIT GO GREP HELM INSTALL JAVA KUBECTL LD " +
+	"MAKE MKDIR MV NODE NPM PAGER PERL PIP PYTHON PYTHON3 RM RUBY RUSTC SED SHELL SUDO TAR TERRAFORM VISUAL"
+
+func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
+	before := e.st
+	words := e.fields(call.Args)
+	for _, assign := range call.Assigns {
+		e.st = e.assign(assign, len(words) > 0)
+	}
+	if len(words) == 0 {
+		return outcome{ok: e.st, failed: e.st}
+	}
+	if words[0] == unknown || words[0] == somewhere {
+		if name := strings.Trim(shellcmd.Source(e.sc.source, call.Args[0]), `"${}`); shellcmd.Listed(toolVariables, name) {
+			words[0] = strings.Replace(strings.ToLower(name), "shell", "sh", 1)
+		}
+	}
+	at := e.site()
+	if f := w.functions[words[0]]; f != nil {
+		// The function may have been defined in a branch that was not taken.
+		w.run(words, at)
+		return w.callFunction(f, words, e.sc, e.st)
+	}
+	for len(words) > 1 && shellcmd.Listed("builtin command", words[0]) && !strings.HasPrefix(words[1], "-") {
+		words = words[1:]
+	}
+	if result, ok := w.builtin(words, at, before); ok {
+		return result
+	}
+	return ran(before, w.run(words, at))
+}
+
+// consult asks the rules about one command, and reports what they say.
+func (w *walker) consult(words []string, at site) (*invocation, finding) {
+	name := programName(words[0])
+	files := w.rules.filesFor(name)
+	in := readInvocation(files, name, words[1:])
+	for _, dir := range in.dirs {
+		at = at.in(dir)
+	}
+	found := w.rules.lists.match(name, words[1:])
+	if found.decision == 0 {
+		found = w.rules.consult(files, in, func(check, path string) weight { return w.places.weigh(check, path, at.dir, at.remote) })
+	}
+	w.report(words, found)
+	if slices.ContainsFunc(w.rules.broken, func(text []byte) bool { return mentions(text, name) }) {
+		w.raise("broken-rules", words, "")
+	}
+	return in, found
+}
+
+// programName is the name that rules know a program by. macOS finds RM as rm, and mkfs.ext4 and
+// python3.12 are kinds of mkfs and python3.
+func programName(word string) string {
+	name := strings.ToLower(shellcmd.Program(word))
+	if family, _, _ := strings.Cut(name, "."); shellcmd.Listed("mkfs python3", family) {
+		return family
+	}
+	return name
+}
+
+// run judges a program and whatever it would run in turn, and returns what it prints.
+func (w *walker) run(words []string, at site) string {
+	w.steps++
+	if at.depth++; len(words) == 0 || w.exhausted(at.scope) {
+		return unknown
+	}
+	if name := shellcmd.Program(words[0]); isUnknown(name) {
+		return w.runUnknown(words, name, at)
+	}
+	in, found := w.consult(words, at)
+	if in.grammar.As != "" && in.depth == 0 {
+		if found.rule.Decision == Allow {
+			return unknown
+		}
+		return w.run(append(strings.Fields(in.grammar.As), words[1:]...), at)
+	}
+	if inner, chdir := shellcmd.Wrapped(words); inner > 0 {
+		for _, word := range words[1:inner] {
+			if name, value, ok := strings.Cut(word, "="); ok && syntax.ValidName(name) {
+				at.env = at.env.set(name, value, true)
+			}
+		}
+		return w.run(words[inner:], at.in(chdir.Value))
+	}
+	switch in.program {
+	case "find":
+		return w.find(words[1:], at)
+	case "xargs", "parallel":
+		return w.xargs(in, at)
+	case "env":
+		if split, ok := (shellcmd.Args{Options: in.options}).Find("-S --split-string"); ok {
+			return w.runScript(strings.Join(append([]string{"env", split.Value}, words[split.At+2:]...), " "), nil, at)
+		}
+	}
+	if script := w.content(words[0], at.dir); strings.Contains(words[0], "/") && isShellScript(script) {
+		return w.runScript(script, words[1:], at)
+	}
+	for _, dir := range in.dirs {
+		at = at.in(dir)
+	}
+	w.noteEffects(in, at)
+	if output, ok := w.runInner(in, words, at); ok || !at.captured {
+		return output
+	}
+	return w.output(in, words, at)
+}
+
+func (w *walker) runUnknown(words []string, name string, at site) string {
+	switch {
+	case name == shellSetup:
+		return unknown
+	case strings.Contains(name, downloaded):
+		w.raise("downloaded-script", words, "")
+	default:
+		w.raise("unknown-command", words, "")
+	}
+	// The word may be empty, or a wrapper.
+	if len(words) > 1 && !strings.HasPrefix(words[1], "-") {
+		w.run(words[1:], at)
+	}
+	return unknown
+}
+
+func isShellScript(text string) bool {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return text != "" && (!strings.HasPrefix(text, "#!") || strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -"))
+}
+
+func (w *walker) runScript(script string, parameters []string, at site) string {
+	return w.script(script, at.scope, at.shell().set("@", strings.Join(parameters, wordBreak), false)).output
+}
+
+// runInner judges the command, script or SQL that a program is given, if it is given one.
+func (w *walker) runInner(in *invocation, words []string, at site) (output string, ok bool) {
+	grammar := in.grammar
+	if grammar.Remote {
+		at.remote, at.env, at.dir = true, remoteState(), remoteHome
+	}
+	scripts := in.values(grammar.Script)
+	for _, script := range scripts {
+		output = concat(output, w.runScript(script, nil, at))
+	}
+	switch grammar.Runs {
+	case runsCommand:
+		if len(in.rest) > 0 && len(scripts) == 0 {
+			return w.run(in.rest, at), true
+		}
+	case runsScript:
+		if len(in.rest) > 0 {
+			return w.runScript(strings.Join(in.rest, " "), nil, at), true
+		}
+		return w.runInput(nil, at), true
+	case runsShell:
+		if len(scripts) == 0 {
+			return w.runShell(in, at), true
+		}
+	case runsInterpreter:
+		inline := len(in.values(grammar.Valued)) > 0
+		if !inline && strings.Contains(w.scriptInput(in.rest, at), downloaded) || slices.ContainsFunc(in.values(grammar.Valued), isDownload) {
+			w.raise("downloaded-script", words, "")
+		}
+	case runsSQL:
+		for _, file := range in.values("-f --file") {
+			w.sql(w.content(file, at.dir), at)
+		}
+		for _, text := range slices.Concat(in.values(grammar.SQL), in.rest, []string{at.stdin}) {
+			w.sql(text, at)
+		}
+	}
+	return output, len(scripts) > 0
+}
+
+func isDownload(text string) bool { return text == downloaded }
+
+func (w *walker) runShell(in *invocation, at site) string {
+	switch {
+	case len(in.values("-n")) > 0: // only checks the syntax
+		return ""
+	case len(in.values("-c")) > 0 && len(in.rest) > 0:
+		st := at.shell().set("@", strings.Join(in.rest[min(2, len(in.rest)):], wordBreak), false)
+		if len(in.rest) > 1 {
+			st = st.set("0", in.rest[1], false)
+		}
+		st.errexit, st.nounset = len(in.values("-e")) > 0, len(in.values("-u")) > 0
+		return w.script(in.rest[0], at.scope, st).output
+	case len(in.values("-s")) > 0:
+		return w.runInput(append([]string{"-"}, in.rest...), at)
+	}
+	return w.runInput(in.rest, at)
+}
+
+// runInput judges the script that a shell reads from the file in its first operand, or else from
+// standard input.
+func (w *walker) runInput(operands []string, at site) string {
+	script := w.scriptInput(operands, at)
+	if script == "" {
+		return unknown
+	}
+	if readsStdin(operands) {
+		at.stdin = ""
+	}
+	return w.runScript(script, operands[min(1, len(operands)):], at)
+}
+
+func readsStdin(operands []string) bool {
+	return len(operands) == 0 || operands[0] == "-" || operands[0] == "/dev/stdin"
+}
+
+func (w *walker) scriptInput(operands []string, at site) string {
+	if readsStdin(operands) {
+		return at.stdin
+	}
+	return w.content(operands[0], at.dir)
+}
+
+// xargs judges the command that xargs or parallel would build from its input.
+func (w *walker) xargs(in *invocation, at site) string {
+	command, input := in.rest, at.stdin
+	if split := slices.Index(command, ":::"); split >= 0 {
+		command, input = command[:split], strings.Join(command[split+1:], "\n")
+	}
+	if len(in.values("-a --arg-file")) > 0 {
+		input = ""
+	}
+	items := strings.Fields(strings.NewReplacer(unknown, anyList, "\x00", " ").Replace(cmp.Or(input, anyList)))
+	at.stdin = ""
+	if in.program == "parallel" && len(command) == 1 {
+		command = strings.Fields(command[0])
+	}
+	slot := ""
+	if slots := in.values("-I -J -i --replace"); len(slots) > 0 {
+		slot = cmp.Or(slots[0], "{}")
+	} else if in.program == "parallel" && strings.Contains(strings.Join(command, " "), "{}") {
+		slot = "{}"
+	}
+	if slot == "" {
+		if len(command) > 0 {
+			w.run(slices.Concat(command, items), at)
+		}
+		return unknown
+	}
+	w.runEach(command, slot, items, at)
+	return unknown
+}
+
+// runEach judges the command once for each item, which takes the place of slot.
+func (w *walker) runEach(command []string, slot string, items []string, at site) {
+	for _, item := range items {
+		words := make([]string, len(command))
+		for i, word := range command {
+			if w.expanded += wordCost + len(word) + strings.Count(word, slot)*len(item); w.exhausted(at.scope) {
+				return
+			}
+			words[i] = strings.ReplaceAll(word, slot, item)
+		}
+		w.run(words, at)
+	}
+}

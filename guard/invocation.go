@@ -1,0 +1,203 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/shellcmd"
+)
+
+// program says how a program, or one of its subcommands, reads its arguments. Lists of options
+// are separated by spaces.
+type program struct {
+	// Names are programs, or programs with subcommands: "git", "git commit".
+	Names []string `toml:"names"`
+	// As is the command that it is judged as: docker-compose as "docker compose".
+	As string `toml:"as"`
+
+	Valued      string `toml:"valued"`
+	OneDash     bool   `toml:"one-dash"`
+	Abbreviates bool   `toml:"abbreviates"`
+	Chdir       string `toml:"chdir"`
+
+	// Runs says what the operands are, after Skip of them: a "command", the words of a "script",
+	// a "shell" script's file, an "interpreter" script's file, or "sql".
+	Runs   string `toml:"runs"`
+	Skip   int    `toml:"skip"`
+	Remote bool   `toml:"remote"`
+	// Script and SQL list the options whose value is a shell script, or SQL.
+	Script string `toml:"script"`
+	SQL    string `toml:"sql"`
+}
+
+// The values of program.Runs.
+const (
+	runsCommand     = "command"
+	runsScript      = "script"
+	runsShell       = "shell"
+	runsInterpreter = "interpreter"
+	runsSQL         = "sql"
+)
+
+type operand struct {
+	text string
+	// maybeValue marks a word that may be the value of the option before it, since nothing says
+	// which of the program's options take one.
+	maybeValue bool
+}
+
+// invocation is a command with its arguments sorted out.
+type invocation struct {
+	program         string
+	options         []shellcmd.Option
+	operands        []operand
+	afterDoubleDash bool
+	abbreviates     bool
+	// dirs are the folders that the program changes to, in turn.
+	dirs []string
+	// grammar is that of the deepest subcommand, which depth operands name.
+	grammar program
+	depth   int
+	// rest holds the operands after the subcommand and those that its grammar skips.
+	rest []string
+}
+
+func findProgram(files []*ruleFile, name string) (grammar program, described, hasSubcommands bool) {
+	for _, file := range files {
+		for _, p := range file.Programs {
+			for _, listed := range p.Names {
+				if rest, ok := strings.CutPrefix(listed, name); ok && rest == "" {
+					grammar, described = p, true
+				} else if ok && rest[0] == ' ' {
+					hasSubcommands = true
+				}
+			}
+		}
+	}
+	return grammar, described, hasSubcommands
+}
+
+// readInvocation sorts out the arguments of the named program, one subcommand at a time.
+func readInvocation(files []*ruleFile, name string, words []string) *invocation {
+	grammar, described, hasSubcommands := findProgram(files, name)
+	in := &invocation{program: name, abbreviates: grammar.Abbreviates}
+	reader := shellcmd.Grammar{Valued: grammar.Valued, OneDash: grammar.OneDash, InOrder: true}
+	for hasSubcommands {
+		args := reader.Read(words)
+		if len(args.Operands) == 0 {
+			break
+		}
+		at := args.Operands[0]
+		sub, subDescribed, deeper := findProgram(files, name+" "+words[at])
+		in.addOptions(args, grammar)
+		if !subDescribed && !deeper {
+			words, grammar.Chdir = words[at:], ""
+			break
+		}
+		in.operands = append(in.operands, operand{text: words[at]})
+		name, words = name+" "+words[at], words[at+1:]
+		grammar, hasSubcommands = sub, deeper
+		reader.Valued += " " + sub.Valued
+		in.depth++
+	}
+	in.grammar = grammar
+
+	// The options of a command that is to be run are not the program's own.
+	reader.InOrder = grammar.Runs != "" && grammar.Runs != runsSQL
+	for skip := grammar.Skip; ; skip-- {
+		args := reader.Read(words)
+		in.addOptions(args, grammar)
+		if skip > 0 && len(args.Operands) > 0 {
+			at := args.Operands[0]
+			in.operands, words = append(in.operands, operand{text: words[at]}), words[at+1:]
+			continue
+		}
+		for _, at := range args.Operands {
+			afterOption := at > 0 && strings.HasPrefix(words[at-1], "-") && !strings.Contains(words[at-1], "=")
+			in.operands = append(in.operands, operand{words[at], afterOption && !described && in.depth == 0})
+			in.rest = append(in.rest, words[at])
+		}
+		in.afterDoubleDash = args.DoubleDash >= 0 && args.DoubleDash < len(words)-1
+		return in
+	}
+}
+
+func (in *invocation) addOptions(args shellcmd.Args, grammar program) {
+	in.options = append(in.options, args.Options...)
+	for _, option := range args.Options {
+		if shellcmd.Listed(grammar.Chdir, option.Name) {
+			in.dirs = append(in.dirs, option.Value)
+		}
+	}
+}
+
+// values returns the value of each option that has one of the names.
+func (in *invocation) values(names string) (values []string) {
+	for _, option := range in.options {
+		if shellcmd.Listed(names, option.Name) {
+			values = append(values, option.Value)
+		}
+	}
+	return values
+}
+
+// asksForHelp reports whether the program would only describe itself.
+func (in *invocation) asksForHelp() bool {
+	return len(in.options) > 0 && !slices.ContainsFunc(in.options, func(option shellcmd.Option) bool {
+		return option.Name != "--help" && option.Name != "-help" && (option.Name != "--version" || len(in.operands) > 0)
+	})
+}
+
+// finding is what the rules say of one command. Its zero value means that none matched.
+type finding struct {
+	rule     Rule
+	pattern  string
+	decision Decision
+	detail   string
+}
+
+// consult returns the strictest finding. A rule that allows lifts those of its own and earlier files.
+func (b *rulebook) consult(files []*ruleFile, in *invocation, weigh func(check, path string) weight) (strictest finding) {
+	if in.asksForHelp() {
+		return strictest
+	}
+	for _, file := range files {
+		var exception finding
+		for _, written := range file.Rules {
+			if written.Source == "built-in" && b.lists.block != nil {
+				break
+			}
+			rule, m := b.inForce(written), matcher{in, weigh, written.Decision == Allow}
+			for _, text := range rule.Match {
+				found := m.match(pattern(text))
+				decision := min(found.ceiling, rule.Decision)
+				if m.exact && found.ceiling != 0 && rule.Decision == Allow {
+					exception = finding{rule, text, Allow, found.detail}
+				} else if decision > strictest.decision {
+					strictest = finding{rule, text, decision, found.detail}
+				}
+			}
+		}
+		if exception.decision != 0 {
+			strictest = exception
+		}
+	}
+	return strictest
+}
+
+// verdict words a finding for whoever sent the command.
+func (f finding) verdict() Verdict {
+	if f.rule.untrusted {
+		return Verdict{
+			Decision: f.decision, Rule: f.rule.ID,
+			Reason:      "a rule in the project's .terraphim/guard.toml covers this command",
+			Alternative: "have the user read the rule; its own wording is shown after `tkg trust`",
+		}
+	}
+	reason := cmp.Or(f.rule.Reason, "a rule in "+f.rule.Source+" covers this command")
+	if f.detail != "" {
+		reason += ": " + f.detail
+	}
+	return Verdict{Decision: f.decision, Reason: reason, Pattern: f.pattern, Rule: f.rule.ID, Alternative: f.rule.Alternative}
+}

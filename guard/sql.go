@@ -1,0 +1,68 @@
+package guard
+
+import "strings"
+
+// sql judges each statement of text as the command `sql WORD...`.
+func (w *walker) sql(text string, at site) {
+	for _, words := range sqlStatements(text) {
+		if w.steps++; w.exhausted(at.scope) {
+			return
+		}
+		w.consult(append([]string{"sql"}, words...), at)
+	}
+}
+
+// sqlStatements splits text into statements and those into words. Comments and parentheses that
+// hold a query are dropped from the statement around them, and a quoted string is one word.
+func sqlStatements(text string) (statements [][]string) {
+	open := [][]string{nil}
+	end := func() {
+		if last := open[len(open)-1]; len(last) > 0 {
+			statements = append(statements, last)
+		}
+		open[len(open)-1] = nil
+	}
+	for text != "" {
+		size, word := 1, ""
+		switch c := text[0]; {
+		case strings.HasPrefix(text, "--"):
+			size = lengthThrough(text, 2, "\n")
+		case strings.HasPrefix(text, "/*"):
+			size = lengthThrough(text, 2, "*/")
+		case c == '\'' || c == '"' || c == '`':
+			size, word = lengthThrough(text, 1, text[:1]), "'…'"
+		case c == '(':
+			open = append(open, nil)
+		case c == ')' && len(open) > 1:
+			end()
+			open = open[:len(open)-1]
+		case c == ';':
+			end()
+		case isWordByte(c):
+			for size < len(text) && (isWordByte(text[size]) || text[size] == '.') {
+				size++
+			}
+			word = text[:size]
+		}
+		if word != "" {
+			open[len(open)-1] = append(open[len(open)-1], word)
+		}
+		text = text[size:]
+	}
+	for ; len(open) > 0; open = open[:len(open)-1] {
+		end()
+	}
+	return statements
+}
+
+// lengthThrough is the length of text up to and including the first closer at or after from.
+func lengthThrough(text string, from int, closer string) int {
+	if at := strings.Index(text[from:], closer); at >= 0 {
+		return from + at + len(closer)
+	}
+	return len(text)
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
