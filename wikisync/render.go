@@ -3,6 +3,7 @@ package wikisync
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,10 +42,11 @@ func renderBody(l *learnings.Learning, concepts []string) string {
 	if q.LastApplied != nil {
 		lastUsed = q.LastApplied.UTC().Format(time.DateOnly)
 	}
+	keywords := slices.DeleteFunc(slices.Clone(l.Keywords), func(keyword string) bool { return slices.Contains(concepts, keyword) })
 	var heads, cells []string
 	for _, column := range [][2]string{
 		{"Trust", trustOf(l)}, {"Uses", usesOf(q)}, {"Used by", cellList(q.Agents)}, {"Last used", lastUsed},
-		{"Concepts", cellList(concepts)}, {"Keywords", cellList(l.Keywords)}, {"Only for", cellList(l.ApplicableAgents)},
+		{"Concepts", cellList(concepts)}, {"Keywords", cellList(keywords)}, {"Only for", cellList(l.ApplicableAgents)},
 	} {
 		if column[1] != "" {
 			heads, cells = append(heads, column[0]), append(cells, column[1])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,19 +28,24 @@ func hostileTexts() []string {
 	}
 }
 
-// rendered returns the page's content as Gitea sends it to a browser.
-func rendered(t *testing.T, url string) *html.Node {
+// rendered returns the page's content and its table of contents, as Gitea sends them to a browser.
+func rendered(t *testing.T, url string) (content, contents *html.Node) {
 	response, err := http.Get(url)
 	check(t, err)
 	defer response.Body.Close()
 	body := string(must(io.ReadAll(response.Body)))
 	for node := range must(html.Parse(strings.NewReader(body))).Descendants() {
-		if strings.Contains(attribute(node, "class"), "wiki-content-main") {
-			return node
+		switch class := attribute(node, "class"); {
+		case strings.Contains(class, "wiki-content-main"):
+			content = node
+		case strings.Contains(class, "wiki-content-toc"):
+			contents = node
 		}
 	}
-	t.Fatalf("%s has no content:\n%s", url, body)
-	return nil
+	if content == nil || contents == nil {
+		t.Fatalf("%s has no content:\n%s", url, body)
+	}
+	return content, contents
 }
 
 func attribute(node *html.Node, name string) string {
@@ -52,7 +58,13 @@ func attribute(node *html.Node, name string) string {
 }
 
 // outline lists the elements other than code, with the page that each link leads to, and the text.
-func outline(content *html.Node) (elements, text string) {
+func outline(content, contents *html.Node) (elements, text string) {
+	for node := range contents.Descendants() {
+		isEntry := node.Data == "a" && strings.HasPrefix(attribute(node, "href"), "#")
+		if node.Type == html.ElementNode && !isEntry && !slices.Contains([]string{"details", "summary", "ul", "li"}, node.Data) {
+			elements += " in-contents:" + node.Data
+		}
+	}
 	for node := range content.Descendants() {
 		switch {
 		case node.Type == html.TextNode:
@@ -83,7 +95,7 @@ func TestTextStaysTextAsGiteaRendersIt(t *testing.T) {
 		elements, text := outline(rendered(t, repo.PageURL(PageName(l.ID))))
 		wantEqual(t, "the elements for "+texts[i], elements, plain)
 		visible := strings.Join(strings.Fields(learnings.Printable(texts[i])), " ")
-		wantEqual(t, "times that "+visible+" shows in "+text, strings.Count(text, visible), 10)
+		wantEqual(t, "times that "+visible+" shows in "+text, strings.Count(text, visible), 9)
 		wantEqual(t, "times that "+visible+" shows in "+indexText, strings.Count(indexText, visible), 2)
 		index = strings.Replace(index, " h2 table thead tr th th th tbody tr td a"+PageName(l.ID)+" td td", "", 1)
 	}

@@ -92,8 +92,12 @@ func positionedSecrets(text, lower string) []span {
 	for _, r := range positionRules() {
 		var windows []span
 		for _, keyword := range r.Keywords {
+			end := 0
 			for at := range occurrences(lower, keyword) {
-				windows = append(windows, around(text, span{at, at}, maxName, 4*maxValue))
+				if at >= end {
+					end = commandEnd(text, at)
+					windows = append(windows, around(text, span{at, end}, maxValue, maxValue))
+				}
 			}
 		}
 		for _, window := range merged(windows) {
@@ -110,9 +114,21 @@ func positionedSecrets(text, lower string) []span {
 	return spans
 }
 
+// commandEnd returns the end of the line, or of the last one that backslashes join to it.
+func commandEnd(text string, at int) int {
+	for {
+		at = skip(text, at, isInLine)
+		if at == len(text) || byteAt(text, at-1) != '\\' {
+			return at
+		}
+		at = skip(text, at, func(c byte) bool { return !isInLine(c) })
+	}
+}
+
 var positionRules = sync.OnceValue(func() []*rule {
 	const (
 		args   = `\b(?:[^\n|;&]|\\\r?\n|[&;|]\S)*?\s` // the rest of one command, up to a flag
+		line   = `\b(?:[^\n]|\\\r?\n)*?\s`            // the same for curl, whose data may hold anything
 		quoted = `"[^"\n]*"|'[^'\n]*'`
 		value  = `(` + quoted + `|[^\s"'<>|&;-][^\s"']*)`
 		pair   = `(?:"[^\s:"]*:([^"\n]+)"|'[^\s:']*:([^'\n]+)'|[^\s:"']*:([^\s"']+))` // user:password
@@ -131,11 +147,13 @@ var positionRules = sync.OnceValue(func() []*rule {
 		position("redis-cli,valkey-cli", `\b(?:redis|valkey)-cli`+args+`(?:-a|AUTH|auth)\s+`+value),
 		position("sqlcmd,zip ,mosquitto_,ipmitool", `\b(?:sqlcmd|zip|unzip|mosquitto_[ps]ub|ipmitool)`+args+`-P\s*`+value),
 		position("ldap", `\bldap(?:search|add|modify|delete|whoami|passwd)`+args+`-w\s*`+value),
-		position("ssh-keygen", `\bssh-keygen`+args+`-[NP]\s*`+value),
+		position("ssh-keygen", `\bssh-keygen`+args+`-N\s*`+value),
+		position("ssh-keygen", `\bssh-keygen`+args+`-P\s*`+value),
 		position("htpasswd", `\bhtpasswd\s+-\w*b\w*\s+(?:[^\s;&|]+ +){1,2}`+value),
 		position("smbclient", `\bsmbclient`+args+`-U\s*[^\s%]+%`+value),
-		position("curl", `\bcurl`+args+`(?:-[a-zA-Z]*[uU]|--user|--proxy-user)[\s=]*`+pair),
-		position("curl", `\bcurl`+args+`(?:-b|--cookie)\s+("[^"=\n]+=[^"\n]*"|'[^'=\n]+=[^'\n]*'|[^\s="']+=\S+)`),
+		position("curl", `\bcurl`+line+`(?:-[a-zA-Z]*u|--user)[\s=]*`+pair),
+		position("curl", `\bcurl`+line+`(?:-[a-zA-Z]*U|--proxy-user)[\s=]*`+pair),
+		position("curl", `\bcurl`+line+`(?:-b|--cookie)\s+("[^"=\n]+=[^"\n]*"|'[^'=\n]+=[^'\n]*'|[^\s="']+=\S+)`),
 		position("http -,https -", `\bhttps?`+args+`-a\s+`+pair),
 		position("openssl", `\bopenssl`+args+`-k\s+`+value),
 		position("vault login", `\bvault login\s+([^\s=-][^\s=]*)(?:\s|$)`),

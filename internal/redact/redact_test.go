@@ -137,7 +137,7 @@ func TestRulesAreCompiledOnDemand(t *testing.T) {
 func TestTimeIsLinear(t *testing.T) {
 	for _, unit := range []string{
 		"token=", "key=", `token="`, `key:"`, "key=a,", `key="""`, "cookie: ", "cookie:a", "password: a( ", "a://b:", " --token", " -a", "-", ":", " ",
-		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "PRIVATE KEY ", "curl ", "sk-", "ghp_A1b2", "\x1b[", "password: |\n", "key: \\",
+		"-----BEGIN PRIVATE KEY-----", "-----END PRIVATE KEY-----", "PRIVATE KEY ", "curl ", "curl -u a:b ", "echo a | sudo -s ", "mysql \\\n", "sk-", "ghp_A1b2", "\x1b[", "password: |\n", "key: \\",
 	} {
 		text := strings.Repeat(unit, 512<<10/len(unit))
 		start := time.Now()

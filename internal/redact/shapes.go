@@ -160,12 +160,18 @@ func isTokenByte(c byte) bool { return isNameByte(c) || isOneOf(c, "+/=~:") }
 
 // tokenWindows returns each word that could be a token, with enough before it to hold its name.
 func tokenWindows(text string) []span {
-	const shortestToken, nameRoom = 14, 64
+	const shortestToken, nameRoom, longestJoin = 14, 64, 1024
 	var windows []span
 	for at := 0; at < len(text); at++ {
 		start := at
-		if at = skip(text, at, isTokenByte); at-start >= shortestToken && couldBeToken(text[start:at]) {
-			windows = appendJoined(windows, around(text, span{start, at}, nameRoom, 1))
+		if at = skip(text, at, isTokenByte); at-start < shortestToken || !couldBeToken(text[start:at]) {
+			continue
+		}
+		window := around(text, span{start, at}, nameRoom, 1)
+		if last := len(windows) - 1; last >= 0 && window.end-windows[last].start > longestJoin {
+			windows = append(windows, window) // or one keyword would send its rule over a whole log
+		} else {
+			windows = appendJoined(windows, window)
 		}
 	}
 	return windows
