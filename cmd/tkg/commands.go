@@ -36,6 +36,8 @@ func commands() []*cli.Command {
 		guardCommand(),
 
 		// Agent hooks and set-up.
+		hookCommand(),
 		installHookCommand(),
+		trustCommand(),
 	}
 }

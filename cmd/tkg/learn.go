@@ -39,6 +39,7 @@ Example:
 			learnListCommand(),
 			learnShowCommand(),
 			learnQueryCommand(),
+			learnHookCommand(),
 			learnSharedCommand(),
 		},
 	}

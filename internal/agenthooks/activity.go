@@ -36,7 +36,8 @@ func noteFault(err error) {
 	_ = writeState(tracePath("fault"), os.O_TRUNC, oneLine(redact.Text(err.Error()), maxFaultSize))
 }
 
-func lastFault() (text string, when time.Time) {
+// LastFault returns what last went wrong in a hook, and when. The time is zero if nothing has.
+func LastFault() (text string, when time.Time) {
 	data, _ := safefile.Read(tracePath("fault"), 2*maxFaultSize)
 	return string(data), modified(tracePath("fault"))
 }

@@ -139,7 +139,10 @@ func (e *event) readOutcome(fields map[string]gjson.Result, result gjson.Result)
 		e.exit, e.ended = numberAfter(status, "Exit code ")
 		e.output = output
 	case result.Type == gjson.String:
-		e.readCodexHeader(result.Str)
+		e.output = result.Str
+		if e.exit, e.ended = exitInTranscript(fields["transcript_path"].Str, e.call); !e.ended {
+			e.readCodexHeader(result.Str)
+		}
 	case result.IsObject():
 		e.output = strings.Trim(result.Get("stdout").Str+"\n"+result.Get("stderr").Str, "\n")
 		e.readExit(result)
@@ -157,23 +160,6 @@ func (e *event) readExit(object gjson.Result) {
 	for _, key := range []string{"exit", "exit_code", "exitCode"} {
 		if code := object.Get(key); code.Type == gjson.Number {
 			e.exit, e.ended = int(code.Int()), true
-		}
-	}
-}
-
-// readCodexHeader reads the lines that some releases of Codex put before a command's output.
-func (e *event) readCodexHeader(response string) {
-	for rest := response; rest != ""; {
-		var line string
-		line, rest, _ = strings.Cut(rest, "\n")
-		label, _, _ := strings.Cut(line, ":")
-		if exit, found := numberAfter(line, "Process exited with code "); found && !e.ended {
-			e.exit, e.ended = exit, true
-		} else if !slices.Contains([]string{"Chunk ID", "Wall time", "Original token count", "Output"}, label) {
-			return
-		}
-		if e.output = rest; label == "Output" {
-			return
 		}
 	}
 }
