@@ -29,7 +29,7 @@ func parseRepairing(graph kgbuild.Graph, file kgbuild.File) (*kgbuild.Concept, [
 	if len(faults) == 0 || !bytes.Contains(file.Data, []byte("<<<<<<<")) {
 		return concept, faults
 	}
-	repaired, line := ResolveConflicts(file.Data, ancestorOf(graph, file.Path))
+	repaired, line := resolveConflicts(file.Data, ancestorOf(graph, file.Path))
 	if line > 0 {
 		return concept, []*kgbuild.Fault{{
 			Path: file.Path, Line: line, Problem: "a merge conflict over more than synonyms", Remedy: "resolve it, then run `tkg refresh`",
@@ -51,16 +51,16 @@ func ancestorOf(graph kgbuild.Graph, file string) []byte {
 // hunk is one conflict's lines, with their ends.
 type hunk struct{ ours, base, theirs []string }
 
-// ResolveConflicts merges the conflict hunks of a concept file that hold only synonyms:: lines. A
+// resolveConflicts merges the conflict hunks of a concept file that hold only synonyms:: lines. A
 // term goes if one side removed it, which ancestor, the file before the merge, can tell; it may be
 // nil. line is where the first hunk that is left starts, or 0 if none is.
-func ResolveConflicts(data, ancestor []byte) (resolved []byte, line int) {
+func resolveConflicts(data, ancestor []byte) (resolved []byte, line int) {
 	text, marked := strings.CutPrefix(string(data), "\ufeff")
 	var out strings.Builder
 	if marked {
 		out.WriteString("\ufeff")
 	}
-	before, _ := kgbuild.ParseLoosely("ancestor.md", ancestor)
+	before := fragment(ancestor)
 	lines := slices.Collect(strings.Lines(text))
 	for i := 0; i < len(lines); {
 		if conflictMarker(lines[i]) != '<' {
@@ -104,9 +104,9 @@ func (h hunk) merge(ancestor *kgbuild.Concept) (string, bool) {
 	if slices.ContainsFunc(slices.Concat(h.ours, h.theirs), func(line string) bool { return strings.TrimSpace(line) != "" && !isSynonyms(line) }) {
 		return "", false
 	}
-	ours, theirs := fragment(h.ours), fragment(h.theirs)
+	ours, theirs := fragment(joined(h.ours)), fragment(joined(h.theirs))
 	if len(h.base) > 0 {
-		ancestor = fragment(h.base)
+		ancestor = fragment(joined(h.base))
 	}
 	form := ours
 	if len(ours.Directives) == 0 {
@@ -121,10 +121,13 @@ func isSynonyms(line string) bool {
 	return ok && directive.Name == kgbuild.DirectiveSynonyms
 }
 
-func fragment(lines []string) *kgbuild.Concept {
-	concept, _ := kgbuild.ParseLoosely("fragment.md", []byte(strings.Join(lines, "")))
+// fragment parses some or all of a concept file for its terms, whatever its faults.
+func fragment(data []byte) *kgbuild.Concept {
+	concept, _ := kgbuild.ParseLoosely("concept.md", data)
 	return concept
 }
+
+func joined(lines []string) []byte { return []byte(strings.Join(lines, "")) }
 
 func termsOf(concept *kgbuild.Concept) []string {
 	terms := make([]string, len(concept.Synonyms))
@@ -144,6 +147,9 @@ func withTerms(concept *kgbuild.Concept, terms []string) ([]byte, error) {
 
 // mergeLists returns our terms without those that they removed, and then those that they added.
 func mergeLists(base, ours, theirs []string) []string {
+	if slices.Equal(base, ours) {
+		return slices.Clone(theirs) // in their order, as git would have taken their line
+	}
 	inBase, inOurs, inTheirs := keySet(base), keySet(ours), keySet(theirs)
 	return slices.Concat(
 		slices.DeleteFunc(slices.Clone(ours), func(term string) bool { return inBase[thesaurus.Key(term)] && !inTheirs[thesaurus.Key(term)] }),

@@ -19,6 +19,7 @@ func commands() []*cli.Command {
 		// Anchors and git.
 		anchorsCommand(),
 		refreshCommand(),
+		mergeDriverCommand(),
 
 		// Search.
 		searchCommand(),

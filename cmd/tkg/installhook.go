@@ -15,7 +15,10 @@ func installHookCommand() *cli.Command {
 		Description: `Adds tkg to the agent's settings and keeps all else in them. Running it again changes nothing,
 and --uninstall takes out only what tkg put in. A file that does not parse is refused.
 
+For git it installs hooks that refresh the graph on each commit, merge and rebase, and a merge driver.
+
 Examples:
+  tkg install-hook --agent git
   tkg install-hook --agent claude --mcp
   tkg install-hook --agent codex --project --dry-run
   tkg install-hook --agent opencode --uninstall`,
@@ -30,6 +33,9 @@ Examples:
 				agent = c.Args().First() // as in Terraphim
 			} else if agent == "" || c.Args().Present() {
 				return usageError(c, errors.New("name one agent, with --agent"), false)
+			}
+			if agent == "git" {
+				return installGitHooks(c)
 			}
 			return installAgentHooks(c, agent)
 		},

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -39,6 +40,8 @@ type Entry struct {
 	Sparse bool
 	// Unmerged marks a conflict. Object is then the common ancestor's, or empty if there is none.
 	Unmerged bool
+
+	unwatched bool // git is told not to look at its file
 }
 
 // IsFile reports whether the entry is neither a symlink nor a submodule.
@@ -78,7 +81,7 @@ func (x *Index) git(stdin []byte, args ...string) ([]byte, error) {
 }
 
 func (x *Index) list() error {
-	args := []string{"ls-files", "-z", "--stage", "-t"}
+	args := []string{"ls-files", "-z", "--stage", "-v"}
 	if x.prefix != "" {
 		args = append(args, "--", ":(literal)"+x.prefix)
 	}
@@ -94,7 +97,7 @@ func (x *Index) list() error {
 			continue
 		}
 		stage := facts[len(facts)-1]
-		entry := Entry{Path: file[len(x.prefix):], Mode: facts[2:8], Object: facts[9 : len(facts)-2], Sparse: facts[0] == 'S', Unmerged: stage != '0'}
+		entry := Entry{Path: file[len(x.prefix):], Mode: facts[2:8], Object: facts[9 : len(facts)-2], Sparse: facts[0]|0x20 == 's', Unmerged: stage != '0', unwatched: facts[0] != 'H'}
 		if stage > '1' {
 			if n := len(x.Entries); n > 0 && x.Entries[n-1].Path == entry.Path {
 				continue
@@ -159,29 +162,45 @@ func (x *Index) Ignores(file string) (bool, error) {
 	return err == nil, err
 }
 
-// Stage gives each path its new content, all at once, and leaves the work tree alone. The entries
-// that sparse names are marked as outside the checkout.
+// Stage gives each path its new content and leaves the work tree alone. The entries that sparse
+// names are marked as outside the checkout.
 func (x *Index) Stage(contents map[string][]byte, sparse []string) error {
-	var records, marked bytes.Buffer
+	var fromDisk, records, outside, inside []byte
 	for file, content := range contents {
+		name := x.prefix + file + "\x00"
+		old, _ := x.Lookup(file)
+		if onDisk, err := safefile.Read(filepath.Join(x.top, x.prefix, file), int64(len(content))); err == nil && !old.unwatched && bytes.Equal(onDisk, content) {
+			fromDisk = append(fromDisk, name...)
+			continue
+		}
 		object, err := x.git(content, "hash-object", "-w", "--stdin")
 		if err != nil {
 			return err
 		}
-		mode := modeFile
-		if old, _ := x.Lookup(file); old.IsFile() {
-			mode = old.Mode
+		records = fmt.Appendf(records, "%s %s\t%s", cmp.Or(old.Mode, modeFile), bytes.TrimSpace(object), name)
+		if slices.Contains(sparse, file) {
+			outside = append(outside, name...)
+		} else {
+			inside = append(inside, ":(literal)"+name...)
 		}
-		fmt.Fprintf(&records, "%s %s\t%s%s\x00", mode, bytes.TrimSpace(object), x.prefix, file)
 	}
-	if _, err := x.git(records.Bytes(), "update-index", "-z", "--index-info"); err != nil || len(sparse) == 0 {
-		return err
+	for _, step := range []struct {
+		input []byte
+		args  string
+	}{
+		{fromDisk, "-c core.safecrlf=false update-index --add -z --stdin"},
+		{records, "update-index -z --index-info"},
+		{outside, "update-index --skip-worktree -z --stdin"},
+		// Without their files' times, git's plumbing would take these entries for modified.
+		{inside, "add --refresh --pathspec-from-file=- --pathspec-file-nul"},
+	} {
+		if len(step.input) > 0 {
+			if _, err := x.git(step.input, strings.Fields(step.args)...); err != nil {
+				return err
+			}
+		}
 	}
-	for _, file := range sparse {
-		fmt.Fprintf(&marked, "%s%s\x00", x.prefix, file)
-	}
-	_, err := x.git(marked.Bytes(), "update-index", "--skip-worktree", "-z", "--stdin")
-	return err
+	return nil
 }
 
 // AfterCommit returns the index that will be left once the commit is made, or nil if that is this
