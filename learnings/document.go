@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/shellcmd"
 	"github.com/terraphim/tkg/internal/stamp"
 	"github.com/terraphim/tkg/internal/words"
 )
@@ -17,6 +18,14 @@ func idTerm(id string) string           { return "\x00i" + id }
 func fingerprintTerm(p profile) string  { return "\x00f" + p.fingerprint() }
 func commandTerm(words []string) string { return "\x00c" + idStem(words...) }
 func startTerm(words []string) string   { return "\x00s" + idStem(words...) }
+
+// A word's count in the index is oneUse for each use, plus these marks of where it is used.
+const (
+	inCommand = 1 << iota
+	inProgram
+	inProblem
+	oneUse
+)
 
 // stemmer remembers the term of each word that it has seen, or "" for a stop word.
 type stemmer map[string]string
@@ -32,9 +41,7 @@ func (s stemmer) each(text string, found func(term string)) {
 				word := t.text[start:end]
 				term, seen := s[word]
 				if !seen {
-					if folded := words.Fold(word); !words.IsStop(folded) {
-						term = strings.Clone(words.Stem(folded))
-					}
+					term = strings.Clone(termOf(words.Fold(word)))
 					s[strings.Clone(word)] = term
 				}
 				if term != "" {
@@ -43,6 +50,24 @@ func (s stemmer) each(text string, found func(term string)) {
 			}
 		}
 	}
+}
+
+// filler is how people tell of a failure, whichever it was.
+const filler = "ve ll re don doesn didn won isn aren wasn couldn wouldn hasn haven could will has have had " +
+	"my me our your here so but if because since while after any some only also still now just something says said complains"
+
+// termOf stems a folded word. Every denial is "not", the t of "can't" too, and pip3 is pip.
+func termOf(word string) string {
+	switch {
+	case words.IsStop(word) || shellcmd.Listed(filler, word):
+		return ""
+	case word == "t" || word == "no" || word == "cannot" || word == "unable":
+		return "not"
+	}
+	if name := strings.TrimRight(word, digits); len(name) >= 3 && len(word)-len(name) == 1 {
+		word = name
+	}
+	return words.Stem(word)
 }
 
 // distinct returns the terms of text, each once.
@@ -61,17 +86,33 @@ func newDocument(name string, seen stamp.Stamp, l *Learning, stems stemmer) *doc
 	d := &document{row: row{name: name, stamp: seen, trust: l.Trust}, id: l.ID, agents: l.ApplicableAgents}
 	counts := map[string]int{}
 	for i, c := range l.Cases() {
-		// A variant adds only its new words, so that merging never makes a learning rank lower for the old ones.
 		own := map[string]int{}
-		texts := []string{c.Title, c.Command, c.Error, c.Fix, c.Content}
-		if i == 0 {
-			texts = append(texts, l.Keywords...)
+		count := func(place int, texts ...string) {
+			stems.each(Printable(strings.Join(texts, "\n")), func(term string) { own[term] = (own[term] + oneUse) | place })
 		}
-		stems.each(Printable(strings.Join(texts, "\n")), func(term string) { own[term]++ })
-		for term, count := range own {
-			counts[term] = max(counts[term], count)
+		count(inCommand, c.Command)
+		for _, s := range mainSteps(steps(c.Command)) {
+			count(inProgram, s.program())
+		}
+		count(inProblem, c.Error, c.Content)
+		count(0, c.Fix)
+		if i == 0 {
+			count(inProblem, l.Keywords...)
+		}
+		// A title that tkg made repeats the command, which does not make that part of the problem.
+		stems.each(Printable(c.Title), func(term string) {
+			if own[term]&inCommand == 0 {
+				own[term] |= inProblem
+			}
+			own[term] += oneUse
+		})
+		// A variant adds only its new words, so that merging never makes a learning rank lower for the old ones.
+		for term, n := range own {
+			counts[term] = max(counts[term], n) | (counts[term]|n)%oneUse
 			if i == 0 {
-				d.length += count
+				d.length += n / oneUse
+				d.commandTerms += n & inCommand / inCommand
+				d.problemTerms += n & inProblem / inProblem
 			}
 		}
 		counts[fingerprintTerm(newProfile(c))] = 1

@@ -10,7 +10,7 @@ import (
 
 const (
 	// lookers and lookFlags find things out, and so cure nothing but a mistake in looking.
-	lookers   = "ls cat head tail less grep rg find fd which type whereis command man file stat wc tree ps test [ du df"
+	lookers   = "ls cat head tail less grep rg find fd which type whereis command man file stat wc tree ps test [ du df env history"
 	lookFlags = "--help -h help --version -V --dry-run --list -n"
 	// unknownWord is how programs say that they do not know a word of the command.
 	unknownWord = "not found|no rule to make|unknown|not a |missing script|unrecognized|unrecognised|invalid|no such|did not match|did you mean"

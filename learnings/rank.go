@@ -52,10 +52,10 @@ func (s *Store) rank(q Query, wanted func(applicable []string) bool) (ranking Ra
 		return ranking, err
 	}
 	limit := cmp.Or(max(q.Limit, 0), DefaultLimit)
-	terms := queryTerms(admit(q.Text), q.Vocabulary)
+	parsed := parseQuery(admit(q.Text), q.Vocabulary)
 	for _, r := range s.roots {
 		ix := openIndex(r, everyFile)
-		found := ask(ix, func() Ranking { return s.best(ix, terms, limit, wanted) })
+		found := ask(ix, func() Ranking { return s.best(ix, parsed, limit, wanted) })
 		for _, match := range found.Matches {
 			if !slices.ContainsFunc(ranking.Matches, func(m Match) bool { return m.ID == match.ID }) {
 				ranking.Matches = append(ranking.Matches, match)
@@ -71,9 +71,9 @@ func (s *Store) rank(q Query, wanted func(applicable []string) bool) (ranking Ra
 }
 
 // best reads the files of only the learnings that it returns.
-func (s *Store) best(ix *index, terms []queryTerm, limit int, wanted func([]string) bool) (ranking Ranking) {
+func (s *Store) best(ix *index, q parsedQuery, limit int, wanted func([]string) bool) (ranking Ranking) {
 	var hits []hit
-	hits, ranking.Searched = ix.score(terms)
+	hits, ranking.Searched = ix.score(q)
 	seen := map[string]bool{}
 	for _, h := range hits {
 		if len(ranking.Matches) == limit {

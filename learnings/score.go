@@ -11,8 +11,6 @@ import (
 const (
 	// synonymWeight keeps a learning that uses the query's own word ahead of one that uses a synonym.
 	synonymWeight = 0.8
-	// minCoverage is the share of the query, by rarity, that a relevant learning holds.
-	minCoverage = 0.4
 	// maxSynonyms bounds the look-ups for one concept.
 	maxSynonyms = 512
 )
@@ -20,16 +18,22 @@ const (
 // weight lets a proven learning outrank a somewhat closer one that is not. Relevance is settled first.
 func (t Trust) weight() float64 { return [...]float64{0.9, 1, 1.25, 1.5}[t] }
 
+type parsedQuery struct {
+	terms []queryTerm
+	form  form
+}
+
 // queryTerm is a term of the query, and the concept that it helps to name there, if any.
 type queryTerm struct {
-	term    string
-	concept *concept
+	term        string
+	concept     *concept
+	vague, code bool
 }
 
 // concept holds the terms of each of its names.
 type concept struct{ names [][]string }
 
-func queryTerms(text string, vocabulary *thesaurus.Thesaurus) []queryTerm {
+func parseQuery(text string, vocabulary *thesaurus.Thesaurus) parsedQuery {
 	stems := stemmer{}
 	concepts, conceptOf := map[string]*concept{}, map[string]*concept{}
 	for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
@@ -45,11 +49,17 @@ func queryTerms(text string, vocabulary *thesaurus.Thesaurus) []queryTerm {
 			conceptOf[term] = concepts[match.NTerm]
 		}
 	}
-	var terms []queryTerm
-	for _, term := range stems.distinct(text) {
-		terms = append(terms, queryTerm{term, conceptOf[term]})
+	codes := map[string]bool{}
+	for t := range tokens(text) {
+		if terms := stems.distinct(t.text); len(terms) == 1 && !t.path && isCode(t.text) {
+			codes[terms[0]] = true
+		}
 	}
-	return terms
+	q := parsedQuery{form: formOf(text)}
+	for _, term := range stems.distinct(text) {
+		q.terms = append(q.terms, queryTerm{term, conceptOf[term], isVague(term), codes[term]})
+	}
+	return q
 }
 
 // mentions returns the documents that hold all the terms of one of a concept's names.
@@ -72,7 +82,7 @@ func (ix *index) mentions(c *concept) (all []posting) {
 			}
 		}
 		for _, p := range found {
-			counts[p.document] = max(counts[p.document], p.count)
+			counts[p.document] = max(counts[p.document], p.count) | inProblem
 		}
 	}
 	for document, count := range counts {
@@ -87,7 +97,7 @@ type hit struct {
 }
 
 // score returns the relevant documents, the best first, and how many were searched.
-func (ix *index) score(terms []queryTerm) (hits []hit, searched int) {
+func (ix *index) score(q parsedQuery) (hits []hit, searched int) {
 	rows := ix.table()
 	length := 0
 	for number, row := range rows {
@@ -96,37 +106,37 @@ func (ix *index) score(terms []queryTerm) (hits []hit, searched int) {
 		}
 	}
 	average := max(1, float64(length)/float64(max(1, searched)))
-	bm25 := words.BM25{K1: 1.2, B: 0.75}
-	type tally struct {
-		bm25, covered float64
-		lastTerm      int
-	}
-	tallies := make([]tally, len(rows))
+	bm25 := words.BM25{K1: 0.6, B: 0.4} // errors repeat their words, and run long, by accident
+	tallies := make([]evidence, len(rows))
 	inactive := func(p posting) bool { return rows[p.document].state != active }
 	mentions := map[*concept][]posting{}
+	rarest := words.IDF(1, max(1, searched))
 	var mass float64
-	for i, t := range terms {
+	for i, t := range q.terms {
 		own := slices.DeleteFunc(ix.postings(t.term), inactive)
 		if _, found := mentions[t.concept]; !found && t.concept != nil {
 			mentions[t.concept] = slices.DeleteFunc(ix.mentions(t.concept), inactive)
 		}
 		rarity := words.IDF(max(1, cmp.Or(len(own), len(mentions[t.concept]))), max(1, searched))
+		if t.vague {
+			rarity *= vagueWeight
+		}
 		mass += rarity
 		credit := func(list []posting, weight float64) {
 			for _, p := range list {
-				if tally := &tallies[p.document]; tally.lastTerm != i+1 {
-					tally.bm25 += weight * rarity * bm25.Saturation(float64(p.count), float64(rows[p.document].length)/average)
-					tally.covered += rarity
-					tally.lastTerm = i + 1
+				if tally := &tallies[p.document]; tally.lastTerm != int32(i+1) {
+					tally.bm25 += weight * q.form.placeWeight(p.count) * rarity * bm25.Saturation(float64(p.count/oneUse), float64(rows[p.document].length)/average)
+					tally.note(t, rarity/rarest, p.count)
+					tally.lastTerm = int32(i + 1)
 				}
 			}
 		}
 		credit(own, 1)
 		credit(mentions[t.concept], synonymWeight)
 	}
-	for number, tally := range tallies {
-		if tally.covered > 0 && tally.covered >= minCoverage*mass {
-			hits = append(hits, hit{number, tally.bm25 / mass * rows[number].trust.weight()})
+	for number := range tallies {
+		if tally := &tallies[number]; tally.terms > 0 && tally.relevant(q, mass/rarest, rows[number]) {
+			hits = append(hits, hit{number, tally.bm25 / mass * tally.toolWeight() * rows[number].trust.weight()})
 		}
 	}
 	slices.SortFunc(hits, func(a, b hit) int {

@@ -17,7 +17,7 @@ import (
 //
 //	offsets   8 bytes for each block and one more: where it starts, and so where the last one ends
 //	block 0   the header: see segmentHeader
-//	block 1   the table: each document's file name, stamp, length, trust and state
+//	block 1   the table: each document's file name, stamp, lengths, trust and state
 //	block 2   each document's id
 //	buckets   the terms that hash to the bucket, each with its (document, frequency) pairs
 //	records   one block for each document, with all of it
@@ -32,7 +32,7 @@ type segment struct {
 }
 
 // segmentFormat changes with the layout, and with anything that changes a document's terms.
-const segmentFormat = "tkg learnings index 1"
+const segmentFormat = "tkg learnings index 2"
 
 const (
 	blockHeader = iota
@@ -64,11 +64,12 @@ const (
 
 // row is what ranking and the check for changes need of every document.
 type row struct {
-	name   string
-	stamp  stamp.Stamp
-	length int
-	trust  Trust
-	state  state
+	name  string
+	stamp stamp.Stamp
+	// length counts the words, and the others the distinct ones of the command and the problem.
+	length, commandTerms, problemTerms int
+	trust                              Trust
+	state                              state
 }
 
 // document is what the index knows of one file.
@@ -87,12 +88,14 @@ func (r row) encode(e *cachefile.Encoder) {
 	e.String(r.name)
 	e.Uint64(uint64(r.stamp))
 	e.Int(r.length)
+	e.Int(r.commandTerms)
+	e.Int(r.problemTerms)
 	e.Int(int(r.trust))
 	e.Int(int(r.state))
 }
 
 func decodeRow(d *cachefile.Decoder) row {
-	return row{d.String(), stamp.Stamp(d.Uint64()), d.Int(), Trust(d.Int()), state(d.Int())}
+	return row{d.String(), stamp.Stamp(d.Uint64()), d.Int(), d.Int(), d.Int(), Trust(d.Int()), state(d.Int())}
 }
 
 func encodeInts(e *cachefile.Encoder, list []int) {

@@ -1,0 +1,5 @@
+package learnings
+
+const childJob = "X"
+
+func runChild(string) {}
