@@ -79,7 +79,7 @@ func blame(line, output string) string {
 	}
 	mentions := func(word string) bool {
 		return slices.ContainsFunc(telling, func(line string) bool {
-			return slices.Contains(strings.FieldsFunc(line, func(r rune) bool { return endsToken(r) || r == ':' }), word)
+			return slices.Contains(strings.FieldsFunc(line, endsWord), word)
 		})
 	}
 	suspects, main := narrow(all, signed), mainSteps(all)
@@ -92,6 +92,8 @@ func blame(line, output string) string {
 	}
 	return line
 }
+
+func endsWord(r rune) bool { return r == ':' || endsToken(r) }
 
 // narrow keeps the steps that fit, unless none does.
 func narrow(all []step, fits func(step) bool) []step {

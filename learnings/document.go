@@ -2,6 +2,7 @@ package learnings
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"path"
 	"slices"
@@ -38,15 +39,29 @@ func (s stemmer) each(text string, found func(term string)) {
 				t.text = path.Base(t.text)
 			}
 			for start, end := words.Next(t.text, 0); start < end; start, end = words.Next(t.text, end) {
-				word := t.text[start:end]
-				term, seen := s[word]
-				if !seen {
-					term = strings.Clone(termOf(words.Fold(word)))
-					s[strings.Clone(word)] = term
-				}
-				if term != "" {
+				if term := s.term(t.text[start:end]); term != "" {
 					found(term)
 				}
+			}
+		}
+	}
+}
+
+func (s stemmer) term(word string) string {
+	term, seen := s[word]
+	if !seen {
+		term = strings.Clone(termOf(words.Fold(word)))
+		s[strings.Clone(word)] = term
+	}
+	return term
+}
+
+// compounds yields the identifiers in text that join words by changes of case.
+func compounds(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isAlphanumeric(r) }) {
+			if _, end := words.Next(run, 0); end < len(run) && len(run) <= maxID && !yield(run) {
+				return
 			}
 		}
 	}
@@ -113,6 +128,13 @@ func newDocument(name string, seen stamp.Stamp, l *Learning, stems stemmer) *doc
 				d.length += n / oneUse
 				d.commandTerms += n & inCommand / inCommand
 				d.problemTerms += n & inProblem / inProblem
+			}
+		}
+		// The thesaurus has its anchors in lower case, where ReadTool is one word.
+		for _, text := range []string{c.Title, c.Command, c.Error, c.Fix, c.Content} {
+			for compound := range compounds(Printable(text)) {
+				term := stems.term(compound)
+				counts[term] = max(counts[term], oneUse|inProblem)
 			}
 		}
 		counts[fingerprintTerm(newProfile(c))] = 1

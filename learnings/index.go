@@ -75,6 +75,7 @@ func (ix *index) heal() bool {
 }
 
 // ask runs a query that changes nothing, a second time if the first met a damaged cache.
+// Healing renumbers the documents, so a query must not itself call ask.
 func ask[T any](ix *index, query func() T) T {
 	answer := query()
 	if ix.heal() {
@@ -170,14 +171,17 @@ func (ix *index) idsStarting(prefix string) []string {
 	})
 }
 
+// namesOf returns the files that hold the learning with this id.
+func (ix *index) namesOf(id string) (names []string) {
+	for _, p := range ix.postings(idTerm(id)) {
+		names = append(names, ix.document(p.document).name)
+	}
+	return names
+}
+
 // load reads the learning with this id from its files, or returns nil.
 func (ix *index) load(id string) (*stored, error) {
-	return ix.root.load(id, ask(ix, func() (names []string) {
-		for _, p := range ix.postings(idTerm(id)) {
-			names = append(names, ix.document(p.document).name)
-		}
-		return names
-	}))
+	return ix.root.load(id, ask(ix, func() []string { return ix.namesOf(id) }))
 }
 
 // save writes a learning, and lets the rest of this process find it.

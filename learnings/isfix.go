@@ -11,7 +11,7 @@ import (
 const (
 	// lookers and lookFlags find things out, and so cure nothing but a mistake in looking.
 	lookers   = "ls cat head tail less grep rg find fd which type whereis command man file stat wc tree ps test [ du df env history"
-	lookFlags = "--help -h help --version -V --dry-run --list -n"
+	lookFlags = "--help -h help --version -V --dry-run --list"
 	// unknownWord is how programs say that they do not know a word of the command.
 	unknownWord = "not found|no rule to make|unknown|not a |missing script|unrecognized|unrecognised|invalid|no such|did not match|did you mean"
 )
@@ -31,31 +31,29 @@ func isFix(failure Case, line string) bool {
 // replaces reports whether after does the job of before, which failed with output.
 func replaces(before, after step, output string) bool {
 	old, current := before.unwrapped(), after.unwrapped()
-	looks := func(word string) bool { return shellcmd.Listed(lookFlags, word) && !slices.Contains(old, word) }
-	if slices.ContainsFunc(current, looks) || shellcmd.Listed(lookers, after.program()) && !slices.Equal(old[1:], current[1:]) ||
-		shellcmd.Listed(lookers, after.program()) && before.program() != after.program() && !isUnknown(old[0], output) {
+	if slices.ContainsFunc(current, func(word string) bool { return shellcmd.Listed(lookFlags, word) && !slices.Contains(old, word) }) ||
+		shellcmd.Listed(lookers, after.program()) && !shellcmd.Listed(lookers, before.program()) {
 		return false
 	}
-	operands := slices.DeleteFunc(slices.Clone(old[1:]), func(word string) bool { return strings.HasPrefix(word, "-") })
+	operands := slices.DeleteFunc(slices.Clone(old[1:]), isFlag)
 	kept := func(word string) bool {
 		return slices.ContainsFunc(current, func(other string) bool { return isRespelling(word, other) })
 	}
 	lost := slices.DeleteFunc(slices.Clone(operands), kept)
-	if !kept(before.program()) && !kept(old[0]) {
-		// Another tool, on the same things: `npm install zod`, then `bun add zod`.
-		return len(lost) < len(operands) && (len(lost) == 0 || len(lost) == 1 && lost[0] == operands[0]) &&
-			(len(operands) > 1 || isUnknown(old[0], output))
-	}
 	switch {
+	case !kept(old[0]):
+		// Another tool, on the same things: `npm install zod`, then `bun add zod`.
+		return len(lost) < len(operands) && (len(lost) == 0 || slices.Equal(lost, operands[:1])) &&
+			(len(operands) > 1 || isUnknown(old[0], output))
 	case len(lost) == 0:
-		// `make` then `make clean` is another job.
-		return len(operands) > 0 || len(current) == len(old) || isUnknown(old[0], output) || strings.HasPrefix(current[len(current)-1], "-") || len(old) > 1
-	case len(lost) == 1 && len(current) >= len(old):
-		// One word was swapped: `make build`, then `make all`. But `git push`, then `git status`, is no fix.
-		return isUnknown(lost[0], output)
+		// `make`, then `make clean`, is another job.
+		return len(old) > 1 || !isRespelling(old[0], current[0]) || len(current) == 1 || isFlag(current[1])
 	}
-	return false
+	// One word was swapped: `make build`, then `make all`. But `git push`, then `git status`, is no fix.
+	return len(lost) == 1 && len(current) >= len(old) && isUnknown(lost[0], output) && !shellcmd.Listed(lookers, after.program())
 }
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // isRespelling reports whether two words are the same but for a slip, a folder or a version.
 func isRespelling(a, b string) bool {
@@ -81,7 +79,7 @@ func sortedBytes(word string) string {
 // isUnknown reports whether output says that word is not known.
 func isUnknown(word, output string) bool {
 	for line := range strings.Lines(strings.ToLower(output)) {
-		if strings.Contains(line, strings.ToLower(word)) {
+		if slices.Contains(strings.FieldsFunc(line, endsWord), strings.ToLower(word)) {
 			for sign := range strings.SplitSeq(unknownWord, "|") {
 				if strings.Contains(line, sign) {
 					return true

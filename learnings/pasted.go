@@ -15,6 +15,7 @@ var pastedShape = sync.OnceValue(func() *regexp.Regexp {
 // quotePasted makes YAML of a file that Terraphim wrote, whose values were pasted in unquoted, with
 // their newlines. Go's escapes are all valid in YAML. keys are those that hold free text. Any other file is returned as it is.
 func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
+	text = strings.TrimLeft(text, " \t\n")
 	if start := strings.SplitN(text, "\n", 4); len(start) < 4 || strings.HasPrefix(start[2], "count: ") {
 		return text, false // spares tkg's own files the regular expression
 	}

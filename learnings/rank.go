@@ -81,7 +81,7 @@ func (s *Store) best(ix *index, q parsedQuery, limit int, wanted func([]string) 
 		}
 		if d := ix.document(h.document); wanted(d.agents) && !seen[d.id] {
 			seen[d.id] = true
-			if st, _ := ix.load(d.id); st != nil && !st.Rejected && s.mayShow(ix.root, st.advice) {
+			if st, _ := ix.root.load(d.id, ix.namesOf(d.id)); st != nil && !st.Rejected && s.mayShow(ix.root, st.advice) {
 				ranking.Matches = append(ranking.Matches, Match{st.Learning, h.score})
 			}
 		}

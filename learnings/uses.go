@@ -29,11 +29,14 @@ type Use struct {
 // String returns the use as it is stored, in a form that is also a file name:
 // "20260530T090000.000000Z-ok-builder".
 func (u Use) String() string {
-	outcome := "ok"
+	return u.At.UTC().Format(useTimeLayout) + "-" + u.outcome() + "-" + u.Agent
+}
+
+func (u Use) outcome() string {
 	if u.Failed {
-		outcome = "failed"
+		return "failed"
 	}
-	return u.At.UTC().Format(useTimeLayout) + "-" + outcome + "-" + u.Agent
+	return "ok"
 }
 
 func parseUse(text string) (Use, error) {
@@ -47,10 +50,10 @@ func parseUse(text string) (Use, error) {
 }
 
 func compareUses(a, b Use) int {
-	if order := cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Agent, b.Agent)); order != 0 {
+	if order := a.At.Compare(b.At); order != 0 {
 		return order
 	}
-	return cmp.Compare(a.String(), b.String())
+	return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.outcome(), b.outcome()))
 }
 
 func uniteUses(a, b []Use) []Use {
@@ -152,7 +155,10 @@ func (l *Learning) settle() {
 // sinceLapse returns the uses that follow the last run of failures that is bad enough to demote.
 func sinceLapse(uses []Use) (afterwards []Use, lapsed bool) {
 	for end := len(uses); end >= failuresToDemote; end-- {
-		if recent := tally(Quality{}, uses[max(0, end-recentUses):end]); uses[end-1].Failed && recent.Applied-recent.Effective >= failuresToDemote {
+		if !uses[end-1].Failed {
+			continue
+		}
+		if recent := tally(Quality{}, uses[max(0, end-recentUses):end]); recent.Applied-recent.Effective >= failuresToDemote {
 			return uses[end:], true
 		}
 	}
