@@ -50,7 +50,7 @@ func Compile(name string, concepts []*Concept) (*thesaurus.Thesaurus, []Duplicat
 	entries := make([]thesaurus.Entry, 0, claims)
 	var duplicates []Duplicate
 	for i, concept := range concepts {
-		term := thesaurus.Term{ID: uint64(firstID + i), NTerm: norm.NFC.String(concept.Stem), Display: concept.Title}
+		term := thesaurus.Term{ID: uint64(firstID + i), NTerm: concept.Name(), Display: concept.Title}
 		lost := map[string]bool{}
 		for _, claim := range append([]Item{{Text: concept.Stem}}, concept.Synonyms...) {
 			key := thesaurus.Key(claim.Text)

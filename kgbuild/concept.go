@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/thesaurus"
@@ -117,6 +119,9 @@ func (p *parser) readSynonyms() {
 		p.Synonyms = append(p.Synonyms, term)
 	}
 }
+
+// Name is the concept's nterm: its stem, composed, since macOS may hand back a file's name decomposed.
+func (c *Concept) Name() string { return norm.NFC.String(c.Stem) }
 
 // Display is the text that stands for the concept: its H1, else its stem.
 func (c *Concept) Display() string { return cmp.Or(c.Title, c.Stem) }

@@ -27,7 +27,7 @@ Examples:
 			graphRoleFlag(),
 			&cli.StringFlag{Name: "kg", Usage: "read the concepts in `DIR`", TakesFile: true},
 			&cli.StringFlag{Name: "name", Usage: "give the thesaurus this `NAME` instead of the one it has"},
-			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, or print with -", TakesFile: true},
+			outputFlag(),
 			jsonFlag(),
 		},
 		Before: noArguments,
@@ -37,6 +37,10 @@ Examples:
 
 func graphRoleFlag() cli.Flag {
 	return &cli.StringFlag{Name: "role", Usage: "use the graph of the role `NAME`"}
+}
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, or print with -", TakesFile: true}
 }
 
 func noArguments(c *cli.Context) error {
@@ -88,9 +92,7 @@ func runBuild(c *cli.Context) error {
 
 func remarkOnBuild(built kgbuild.Built) {
 	const shown = 10
-	for _, skipped := range built.Skipped {
-		remark("%v", skipped)
-	}
+	remarkOnFaults(built.Skipped)
 	for _, duplicate := range built.Duplicates[:min(shown, len(built.Duplicates))] {
 		remark("%v", duplicate.Fault())
 	}

@@ -15,6 +15,9 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		// The graph and its reports.
 		buildCommand(),
+		lintCommand(),
+		diffCommand(),
+		graphCommand(),
 
 		// Anchors and git.
 		anchorsCommand(),

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/kgreport"
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/kgbuild"
+)
+
+const defaultPage = "tkg-graph.html"
+
+func graphCommand() *cli.Command {
+	return &cli.Command{
+		Name:     "graph",
+		Category: groupGraph,
+		Usage:    "draw the graph as one self-contained page, or as Mermaid, DOT or JSON",
+		Description: `The page goes to ` + defaultPage + `, and the other formats are printed, unless -o says otherwise.
+
+Examples:
+  tkg graph
+  tkg graph --format dot | dot -Tsvg > graph.svg`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Value: "html", Usage: "write `FORMAT`: html, mermaid, dot or json"},
+			outputFlag(),
+			graphRoleFlag(),
+			jsonFlag(),
+		},
+		Before: noArguments,
+		Action: runGraph,
+	}
+}
+
+func runGraph(c *cli.Context) error {
+	format, err := chosenFormat(c, "html", "mermaid", "dot")
+	if err != nil {
+		return err
+	}
+	graph, err := kgbuild.Locate("", c.String("role"))
+	if err != nil {
+		return err
+	}
+	picture, err := kgreport.Draw(graph)
+	if err != nil {
+		return err
+	}
+	text, err := renderPicture(picture, format)
+	if err != nil {
+		return err
+	}
+	if len(picture.Concepts) == 0 {
+		remark("%s holds no concept; `tkg init` proposes some", graph.Dir)
+	}
+	file := c.String("output")
+	if file == "" && format == "html" {
+		file = defaultPage
+	}
+	if file == "" || file == "-" {
+		_, err = fmt.Print(text)
+		return err
+	}
+	// Writing replaces the name, which must not happen to a device such as /dev/stdout.
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return fmt.Errorf("%s is %w; name another with -o, or print with -o -", file, safefile.ErrNotRegular)
+	}
+	if _, err := safefile.Write(file, []byte(text), 0o644); err != nil {
+		return err
+	}
+	remark("wrote %s: %s, %s", file, counted(len(picture.Concepts), "concept"), counted(len(picture.Links), "link"))
+	return nil
+}
+
+func renderPicture(picture kgreport.Picture, format string) (string, error) {
+	switch format {
+	case "mermaid":
+		return picture.Mermaid(), nil
+	case "dot":
+		return picture.DOT(), nil
+	case "json":
+		data, err := json.MarshalIndent(picture, "", "  ")
+		return string(data) + "\n", err
+	}
+	return picture.HTML()
+}

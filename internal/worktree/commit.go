@@ -1,0 +1,32 @@
+package worktree
+
+import (
+	"fmt"
+	"strings"
+)
+
+// ReadCommit returns what a revision holds under the absolute path dir, as an Index that is only
+// to be read.
+func ReadCommit(dir, revision string) (*Index, error) {
+	top, prefix, err := Prefix(dir)
+	if err != nil {
+		return nil, err
+	}
+	object, err := Git(top, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
+	if err != nil {
+		return nil, fmt.Errorf("git knows no revision %q here; a shallow clone may need `git fetch --unshallow`", revision)
+	}
+	out, err := Git(top, nil, "ls-tree", "-r", "-z", strings.TrimSpace(string(object)), "--", ":(literal)./"+prefix)
+	if err != nil {
+		return nil, err
+	}
+	index := &Index{top: top, prefix: prefix}
+	// A record is "100644 blob <object>\t<path>", and git's order of trees is that of whole paths.
+	for _, record := range SplitNUL(out) {
+		facts, file, _ := strings.Cut(record, "\t")
+		if file, under := strings.CutPrefix(file, prefix); under {
+			index.Entries = append(index.Entries, Entry{Path: file, Mode: facts[:6], Object: facts[strings.LastIndexByte(facts, ' ')+1:]})
+		}
+	}
+	return index, nil
+}
