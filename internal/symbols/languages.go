@@ -29,7 +29,7 @@ import (
 )
 
 // revision goes up whenever this package's Go code changes what a file yields.
-const revision = 1
+const revision = 2
 
 type language struct {
 	extensions []string
@@ -47,12 +47,12 @@ type language struct {
 
 var languages = [...]language{
 	{extensions: []string{"rs"}, grammar: rust.GetLanguage, queries: []string{"rust"}, public: saysPub, simplify: cutRust},
-	{extensions: []string{"go"}, grammar: golang.GetLanguage, queries: []string{"go"}, public: capitalised},
+	{extensions: []string{"go"}, grammar: golang.GetLanguage, queries: []string{"go"}, public: capitalised, simplify: goCut.cut},
 	{extensions: []string{"py", "pyi"}, grammar: python.GetLanguage, queries: []string{"python"}, public: noUnderscore},
-	{extensions: []string{"js", "jsx", "mjs", "cjs"}, grammar: javascript.GetLanguage, queries: []string{"ecmascript", "javascript"}, public: exported},
-	{extensions: []string{"ts", "mts", "cts"}, grammar: typescript.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported},
-	{extensions: []string{"tsx"}, grammar: tsx.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported},
-	{extensions: []string{"java"}, grammar: java.GetLanguage, queries: []string{"java"}, public: saysPublic},
+	{extensions: []string{"js", "jsx", "mjs", "cjs"}, grammar: javascript.GetLanguage, queries: []string{"ecmascript", "javascript"}, public: exported, simplify: scriptCut.cut},
+	{extensions: []string{"ts", "mts", "cts"}, grammar: typescript.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},
+	{extensions: []string{"tsx"}, grammar: tsx.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},
+	{extensions: []string{"java"}, grammar: java.GetLanguage, queries: []string{"java"}, public: saysPublic, simplify: javaCut.cut},
 	{extensions: []string{"c", "h"}, grammar: c.GetLanguage, queries: []string{"c"}, public: linked},
 	{extensions: []string{"cpp", "cc", "cxx", "hpp", "hh", "hxx"}, grammar: cpp.GetLanguage, queries: []string{"c", "cpp"}, public: linked, simplify: dropExportMacros},
 	{extensions: []string{"cs"}, grammar: csharp.GetLanguage, queries: []string{"csharp"}, public: saysPublic},

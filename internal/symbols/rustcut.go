@@ -27,10 +27,7 @@ func (c *rustCutter) keepTo(end int) {
 }
 
 func (c *rustCutter) dropTo(end int) {
-	for range bytes.Count(c.source[c.done:end], newline) {
-		c.out = append(c.out, '\n')
-	}
-	c.done = end
+	c.out, c.done = appendNewlines(c.out, c.source[c.done:end]), end
 }
 
 // item handles one item, or the opening or closing of a block of items, and reports false at the end.
@@ -38,7 +35,7 @@ func (c *rustCutter) item() bool {
 	t := c.next()
 	c.dropTo(t.start)
 	if c.mark(t) != '#' && c.marked {
-		defer func() { c.out, c.marked = append(c.out, ';'), false }()
+		defer c.answerMark(len(c.out))
 	}
 	switch c.mark(t) {
 	case '}', ';':
@@ -75,7 +72,7 @@ func (c *rustCutter) item() bool {
 		case "impl", "trait", "mod":
 			return c.openBlock()
 		case "fn":
-			return c.shorten(c.next().end, '}', "(){}")
+			return c.shorten(c.next().end, '}', "();")
 		case "struct", "enum", "union":
 			return c.shorten(c.next().end, '}', "{}")
 		case "macro_rules", "macro":
@@ -91,16 +88,25 @@ func (c *rustCutter) item() bool {
 	}
 }
 
+// answerMark leaves an empty item where a marked one was dropped, lest the next take its attributes.
+func (c *rustCutter) answerMark(itemStart int) {
+	if c.marked = false; itemStart == len(c.out) || c.out[itemStart] == '\n' {
+		c.out = append(c.out, ';')
+	}
+}
+
 func (c *rustCutter) attribute(start int) {
 	isInner := c.mark(c.peek()) == '!'
 	_, closed := c.rest(']')
 	text := c.source[start:c.at]
-	if !closed || !isInner && (bytes.HasPrefix(text, []byte("#[derive")) || marksTest(text)) {
+	switch {
+	case !closed || !isInner && bytes.HasPrefix(text, []byte("#[derive")):
 		c.keepTo(c.at)
 		c.marked = true
-	} else {
-		c.dropTo(c.at)
+	case !isInner && marksTest(text):
+		c.out, c.marked = append(c.out, "#[test]"...), true
 	}
+	c.dropTo(c.at)
 }
 
 // openBlock keeps the head of a block of items, up to its brace.

@@ -12,7 +12,7 @@ type rustLexer struct {
 }
 
 // token is empty at the end of the source.
-type token struct{ start, end int }
+type token = span
 
 func (l *rustLexer) text(t token) []byte { return l.source[t.start:t.end] }
 

@@ -107,9 +107,6 @@ func (m *Miner) Mine(path string, source []byte) (File, error) {
 	if lang == nil || isMinified(source) {
 		return File{}, nil
 	}
-	if nestsTooDeep(source) {
-		return File{}, errTooDeep
-	}
 	if strings.HasSuffix(path, ".h") && cppHeader().Match(source) {
 		lang = languageOf(".cpp")
 	}
@@ -142,6 +139,9 @@ func (m *Miner) outline(lang *language, source []byte, depth int) (*outline, err
 }
 
 func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error) {
+	if nestsTooDeep(source) {
+		return nil, errTooDeep
+	}
 	query, err := lang.compiled()
 	if err != nil {
 		return nil, err
@@ -176,9 +176,17 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 	return found, nil
 }
 
+// isMinified reports whether most of the source is long lines of code. Long lines of data, such as
+// an embedded image, have few brackets.
 func isMinified(source []byte) bool {
-	const longLine = 1000
-	return len(source) > 5*longLine && len(source)/(bytes.Count(source, newline)+1) > longLine
+	const longLine, bytesPerBracket = 2000, 100
+	packed := 0
+	for line := range bytes.Lines(source) {
+		if len(line) > longLine && bytes.Count(line, []byte{'('})+bytes.Count(line, []byte{';'}) > len(line)/bytesPerBracket {
+			packed += len(line)
+		}
+	}
+	return packed > len(source)/2
 }
 
 var newline = []byte{'\n'}
