@@ -39,7 +39,9 @@ func runAnchors(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	inventory, err := anchors.Mine(root, nil)
+	progress, finish := miningProgress()
+	inventory, err := anchors.Mine(root, progress)
+	finish()
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,9 @@ func runRefresh(c *cli.Context) error {
 	reports, stale := []refreshReport{}, false
 	absent := fmt.Errorf("%w: there is no %s folder; `tkg init` makes one", kgbuild.ErrNoGraph, project.DirName)
 	for _, graph := range graphs {
-		plan, err := refresh(graph, anchors.Options{Staged: c.Bool("staged"), NoStage: c.Bool("no-stage"), Adopt: c.Bool("adopt")})
+		progress, finish := miningProgress()
+		plan, err := refresh(graph, anchors.Options{Staged: c.Bool("staged"), NoStage: c.Bool("no-stage"), Adopt: c.Bool("adopt"), Progress: progress})
+		finish()
 		if errors.Is(err, kgbuild.ErrNoGraph) {
 			absent = err
 			continue
