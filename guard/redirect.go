@@ -54,7 +54,7 @@ func (w *walker) redirect(redirects []*syntax.Redirect, sc *scope, st *state) (s
 }
 
 func (e *expander) hereDocument(r *syntax.Redirect) string {
-	if r.Hdoc != nil && strings.ContainsAny(shellcmd.Source(e.sc.source, r.Word), `'"\`) {
+	if r.Hdoc != nil && shellcmd.IsVerbatim(e.sc.source, r) {
 		return r.Hdoc.Lit()
 	}
 	return e.text(r.Hdoc, shellcmd.HereDocument)

@@ -65,6 +65,24 @@ func Vocabulary(selection Selection) (*thesaurus.Thesaurus, error) {
 	return nil, cmp.Or(userErr, err, roles.Unknown(selection.Role))
 }
 
+// FolderOf returns the folder of concepts that a role's vocabulary is compiled from, for callers
+// that need more of the files than their keys. It reports false if there is none.
+func FolderOf(selection Selection) (Folder, bool) {
+	dir, err := filepath.Abs(selection.Dir)
+	if err != nil || selection.Thesaurus != "" {
+		return Folder{}, false
+	}
+	graph, err := Locate(dir, selection.Role)
+	folder := graph.Folder
+	if errors.Is(err, project.ErrUnknownRole) || errors.Is(err, ErrNoGraph) {
+		roles, _ := project.UserRoles() // Vocabulary reports the fault
+		if role, found := roles.Named(selection.Role); found && markdownPath(role) != "" {
+			folder, err = Folder{Root: userPath(dir, markdownPath(role)), Dir: ".", Trusted: true}, nil
+		}
+	}
+	return folder, err == nil && folder.exists(folder.Dir)
+}
+
 func projectVocabulary(root, roleName string) (*thesaurus.Thesaurus, error) {
 	graph, role, err := locate(root, roleName)
 	if err != nil {

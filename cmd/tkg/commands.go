@@ -37,6 +37,7 @@ func commands() []*cli.Command {
 		wikiCommand(),
 
 		// Rewriting and the guard.
+		replaceCommand(),
 		guardCommand(),
 
 		// Agent hooks and set-up.

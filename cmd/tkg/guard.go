@@ -53,7 +53,7 @@ func runGuard(c *cli.Context) error {
 	if c.Bool("rules") {
 		return printRules(g.Rules(), c.Bool("json"))
 	}
-	command, err := textArgument(c, shellcmd.MaxSize)
+	command, err := textArgument(c, c.Args().Slice(), shellcmd.MaxSize)
 	if err != nil {
 		return err
 	}
@@ -76,9 +76,9 @@ func runGuard(c *cli.Context) error {
 }
 
 // textArgument returns the arguments as one text, or else standard input, up to one byte past limit.
-func textArgument(c *cli.Context, limit int64) (string, error) {
-	if c.Args().Present() {
-		return strings.Join(c.Args().Slice(), " "), nil
+func textArgument(c *cli.Context, args []string, limit int64) (string, error) {
+	if len(args) > 0 {
+		return strings.Join(args, " "), nil
 	}
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		return "", usageError(c, errors.New("give the text as an argument or on standard input"), false)

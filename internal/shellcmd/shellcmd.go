@@ -27,6 +27,8 @@ type Command struct {
 	Substituted bool
 	// Piped is true when a pipe takes the command's output.
 	Piped bool
+	// ShellEnd is the offset at which the shell or subshell that runs the command ends.
+	ShellEnd int
 	// Stmt holds the command's syntax, with its redirections.
 	Stmt *syntax.Stmt
 }
@@ -65,53 +67,90 @@ func parse(source string, language syntax.LangVariant) (stmts []*syntax.Stmt, er
 	return stmts, nil
 }
 
-// Split returns every simple command in source, in the order in which they start: those in chains,
-// pipelines, control flow, functions and substitutions. Quoted text and here-documents are data.
-func Split(source string) ([]Command, error) {
+// Script is what a command line holds.
+type Script struct {
+	// Commands are in the order in which they start: those in chains, pipelines, control flow,
+	// functions and substitutions. Quoted text and here-documents are data.
+	Commands []Command
+	// Assigned names the variables that it sets, and Defined its functions and aliases.
+	Assigned, Defined []string
+
+	source string
+}
+
+// Read takes source apart. With an error, the script is empty.
+func Read(source string) (Script, error) {
 	stmts, err := Parse(source)
 	if err != nil {
-		return nil, err
+		return Script{}, err
 	}
-	splitter := splitter{source: source}
+	script := Script{source: source}
 	for _, stmt := range stmts {
-		splitter.collect(stmt, Command{})
+		script.collect(stmt, Command{ShellEnd: len(source)})
 	}
-	return splitter.commands, nil
+	return script, nil
 }
 
-type splitter struct {
-	source   string
-	commands []Command
+// Split returns every simple command in source, as Read does.
+func Split(source string) ([]Command, error) {
+	script, err := Read(source)
+	return script.Commands, err
 }
 
-// collect adds the commands under root, which inherit the flags of context.
-func (s *splitter) collect(root syntax.Node, context Command) {
+// collect adds what lies under root. Its commands inherit the surroundings in context.
+func (s *Script) collect(root syntax.Node, context Command) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch node := node.(type) {
-		case *syntax.CmdSubst, *syntax.ProcSubst:
-			if node != root {
-				s.collect(node, Command{Substituted: true})
-				return false
+		case *syntax.CmdSubst, *syntax.ProcSubst, *syntax.Subshell:
+			if node == root {
+				break
 			}
+			inner := context
+			if _, plain := node.(*syntax.Subshell); !plain {
+				inner = Command{Substituted: true}
+			}
+			_, inner.ShellEnd = span(s.source, node)
+			s.collect(node, inner)
+			return false
 		case *syntax.BinaryCmd:
-			if IsPipe(node) && !context.Piped {
-				s.collect(node.X, Command{Substituted: context.Substituted, Piped: true})
+			if IsPipe(node) {
+				s.collect(node.X, Command{Substituted: context.Substituted, Piped: true, ShellEnd: int(node.OpPos.Offset())})
 				s.collect(node.Y, context)
 				return false
 			}
+		case *syntax.Assign:
+			if node.Name != nil {
+				s.Assigned = append(s.Assigned, node.Name.Value)
+			}
+		case *syntax.FuncDecl:
+			if node.Name != nil {
+				s.Defined = append(s.Defined, node.Name.Value)
+			}
 		case *syntax.Stmt:
 			if call, ok := node.Cmd.(*syntax.CallExpr); ok && len(call.Args) > 0 {
-				command := context
-				command.Stmt = node
-				command.Start, command.End = span(s.source, call)
-				for _, arg := range call.Args {
-					command.Words = append(command.Words, ReadWord(s.source, arg))
-				}
-				s.commands = append(s.commands, command)
+				s.add(node, call, context)
 			}
 		}
 		return true
 	})
+}
+
+func (s *Script) add(stmt *syntax.Stmt, call *syntax.CallExpr, command Command) {
+	command.Stmt = stmt
+	command.Start, command.End = span(s.source, call)
+	for _, arg := range call.Args {
+		word := ReadWord(s.source, arg)
+		command.Words = append(command.Words, word)
+		if name, _, ok := strings.Cut(word.Text, "="); ok && command.Words[0].Text == "alias" {
+			s.Defined = append(s.Defined, name)
+		}
+	}
+	s.Commands = append(s.Commands, command)
+}
+
+// IsVerbatim reports whether a here-document's closing word is quoted, so that nothing in it expands.
+func IsVerbatim(source string, hereDocument *syntax.Redirect) bool {
+	return strings.ContainsAny(Source(source, hereDocument.Word), `'"\`)
 }
 
 // IsPipe reports whether the two sides are joined by | or |&.

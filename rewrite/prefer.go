@@ -1,0 +1,135 @@
+package rewrite
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// ErrNotCommand marks a preference that is not between two commands, such as one about style.
+var ErrNotCommand = errors.New("not a plain command")
+
+// directiveOrigin marks the files that Prefer wrote, the only ones that it takes a synonym from.
+const directiveOrigin, originCorrection = "origin", "correction"
+
+const (
+	maxPreferenceBytes = 120
+	lockWait           = 10 * time.Second
+)
+
+// Prefer records in a command vocabulary, ProjectFolder or UserFolder, that the command use replaces
+// the command insteadOf. It returns the absolute path of the concept file. An earlier preference
+// that says otherwise gives way, but a file that a person wrote never does: that is an error.
+func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err error) {
+	use, insteadOf = strings.Join(strings.Fields(use), " "), strings.Join(strings.Fields(insteadOf), " ")
+	for _, text := range []string{use, insteadOf} {
+		if commandWords(text) == nil || !kgbuild.ValidTerm(text) || len(text) > maxPreferenceBytes || strings.EqualFold(use, insteadOf) {
+			return "", fmt.Errorf("%q is %w to put in another's place", text, ErrNotCommand)
+		}
+	}
+	unlock, err := safefile.Lock(filepath.Join(project.CacheDir(folder.Root), "commands.lock"), lockWait)
+	if err != nil {
+		return "", err
+	}
+	defer unlock()
+	concepts, err := folder.Load()
+	if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
+		return "", err
+	}
+	changes, err := retractions(folder, concepts, use, insteadOf)
+	if err != nil {
+		return "", err
+	}
+	added, err := addition(folder, concepts, use, insteadOf)
+	if err != nil {
+		return "", err
+	}
+	for _, change := range append(changes, added) {
+		if change.Data == nil {
+			err = os.Remove(folder.Abs(change.Path))
+		} else {
+			_, err = folder.Write(change.Path, change.Data)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return folder.Abs(added.Path), nil
+}
+
+// retractions returns the new content of the files that contradict the preference: none, for one
+// that Prefer wrote and that would be left with nothing to say.
+func retractions(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) (changes []kgbuild.File, err error) {
+	for _, concept := range concepts {
+		if strings.EqualFold(concept.Display(), use) {
+			continue
+		}
+		var remove []string
+		for _, synonym := range concept.Synonyms {
+			key := thesaurus.Key(synonym.Text)
+			if key != thesaurus.Key(insteadOf) && (key != thesaurus.Key(use) || !strings.EqualFold(concept.Display(), insteadOf)) {
+				continue
+			}
+			if !slices.Contains(itemTexts(concept.List(directiveOrigin)), originCorrection) {
+				return nil, &kgbuild.Fault{
+					Path: folder.Abs(concept.Path), Line: synonym.Line,
+					Problem: fmt.Sprintf("%q already becomes %q", synonym.Text, concept.Display()), Remedy: "take it off that line first",
+				}
+			}
+			remove = append(remove, synonym.Text)
+		}
+		if len(remove) == 0 {
+			continue
+		}
+		change := kgbuild.File{Path: concept.Path}
+		if untouched, _ := draft(concept.Title, remove).Render(); string(untouched) != string(concept.Source) {
+			if change.Data, err = concept.Edit(nil, remove); err != nil {
+				return nil, err
+			}
+		}
+		changes = append(changes, change)
+	}
+	return changes, nil
+}
+
+func draft(title string, synonyms []string) kgbuild.Draft {
+	return kgbuild.Draft{
+		Title: title, Description: "The command to use, by a correction that was promoted.",
+		Directives: []kgbuild.Directive{{Name: directiveOrigin, Value: originCorrection}}, Synonyms: synonyms,
+	}
+}
+
+// addition returns the concept for use, new or not, with insteadOf among its synonyms.
+func addition(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) (file kgbuild.File, err error) {
+	if at := slices.IndexFunc(concepts, func(c *kgbuild.Concept) bool { return strings.EqualFold(c.Display(), use) }); at >= 0 {
+		file.Path = concepts[at].Path
+		file.Data, err = concepts[at].Edit([]string{insteadOf}, nil)
+		return file, err
+	}
+	stem := strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -+", r) {
+			return r
+		}
+		return '_'
+	}, use)
+	file.Path = path.Join(folder.Dir, stem+".md")
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(folder.Abs(file.Path)); err != nil {
+			break
+		}
+		file.Path = path.Join(folder.Dir, fmt.Sprintf("%s-%d.md", stem, n))
+	}
+	file.Data, err = draft(use, []string{insteadOf}).Render()
+	return file, err
+}

@@ -1,0 +1,195 @@
+// Package rewrite puts the graph's preferred terms in the place of their synonyms: in prose, in the
+// commands of a shell line, or in a commit message. Prose is matched word by word. A command is
+// parsed, and changed only where a concept file says that the new one means the same.
+package rewrite
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// CommandRole is the role that stands for the command vocabulary: the project's, over the user's,
+// over the built-in set.
+const CommandRole = "Terraphim Engineer"
+
+// BuiltInUse says when the built-in bun and uv concepts apply.
+type BuiltInUse int
+
+// The uses. TKG_BUILTIN_COMMANDS=off in the environment means BuiltInNever, whatever the options say.
+const (
+	BuiltInAlways BuiltInUse = iota
+	// BuiltInByLockfile applies a concept only where a lockfile shows that the project uses its tool.
+	BuiltInByLockfile
+	BuiltInNever
+)
+
+// Options choose the vocabulary. The zero value is the whole command vocabulary, as seen from the
+// working directory.
+type Options struct {
+	// Dir stands for the working directory.
+	Dir string
+	// Role names the graph to use instead of the command vocabulary. Empty means CommandRole.
+	Role string
+	// Thesaurus is a thesaurus file to use instead of any role.
+	Thesaurus string
+	// NoProject leaves out the project's commands and roles, as is right until the user trusts it.
+	NoProject bool
+	BuiltIn   BuiltInUse
+}
+
+// Result is a rewritten text, in the form of Terraphim's JSON.
+type Result struct {
+	Result   string `json:"result"`
+	Original string `json:"original"`
+	// Replacements counts the matches, or the commands, that were changed.
+	Replacements int  `json:"replacements"`
+	Changed      bool `json:"changed"`
+}
+
+// Unchanged is the result of leaving text alone.
+func Unchanged(text string) Result { return Result{Result: text, Original: text} }
+
+// Rewriter holds one vocabulary. It reads the files on first use and then keeps them, so make a new
+// one to see an edit. It is safe for concurrent use. With an error, its methods return Unchanged.
+type Rewriter struct {
+	options Options
+	terms   func() (*thesaurus.Thesaurus, error)
+	layers  func() ([]layer, error)
+}
+
+// New returns a Rewriter. It reads nothing yet.
+func New(options Options) *Rewriter {
+	if dir, err := filepath.Abs(options.Dir); err == nil {
+		options.Dir = dir
+	}
+	if shellcmd.Listed("off 0 false no", strings.ToLower(os.Getenv("TKG_BUILTIN_COMMANDS"))) {
+		options.BuiltIn = BuiltInNever
+	}
+	r := &Rewriter{options: options}
+	r.terms, r.layers = sync.OnceValues(options.loadTerms), sync.OnceValues(options.loadLayers)
+	return r
+}
+
+// IsCommandRole reports whether role names the command vocabulary.
+func IsCommandRole(role string) bool {
+	return role == "" || strings.EqualFold(role, CommandRole) || strings.EqualFold(role, "TerraEng")
+}
+
+// ProjectFolder is the command vocabulary of the project at root.
+func ProjectFolder(root string) kgbuild.Folder {
+	return kgbuild.Folder{Root: root, Dir: project.DirName + "/commands"}
+}
+
+// UserFolder is the user's own command vocabulary.
+func UserFolder() kgbuild.Folder {
+	return kgbuild.Folder{Root: filepath.Join(project.ConfigHome(), "terraphim", "docs", "src", "kg"), Dir: ".", Trusted: true}
+}
+
+func (o Options) usesCommands() bool { return o.Thesaurus == "" && IsCommandRole(o.Role) }
+
+func (o Options) selection() kgbuild.Selection {
+	if o.NoProject && o.Thesaurus == "" {
+		o.Dir = "/" // from here, only the user's own roles are found
+	}
+	return kgbuild.Selection{Dir: o.Dir, Role: o.Role, Thesaurus: o.Thesaurus}
+}
+
+// folders returns the command folders that exist, the one with most authority first.
+func (o Options) folders() (folders []kgbuild.Folder) {
+	candidates := []kgbuild.Folder{UserFolder()}
+	if !o.NoProject {
+		if root, found := project.Find(o.Dir); found {
+			candidates = []kgbuild.Folder{ProjectFolder(root), UserFolder()}
+		}
+	}
+	for _, folder := range candidates {
+		if _, err := os.Lstat(folder.Abs(folder.Dir)); err == nil {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
+}
+
+// loadTerms returns the vocabulary for prose.
+func (o Options) loadTerms() (*thesaurus.Thesaurus, error) {
+	if !o.usesCommands() {
+		return kgbuild.Vocabulary(o.selection())
+	}
+	var layers []*thesaurus.Thesaurus
+	for _, folder := range o.folders() {
+		terms, err := folder.Vocabulary(CommandRole)
+		if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
+			return nil, err
+		}
+		layers = append(layers, terms)
+	}
+	var concepts []*kgbuild.Concept
+	for _, concept := range builtInConcepts() {
+		if o.admits(itemTexts(concept.List(directiveLockfiles)), o.Dir) {
+			concepts = append(concepts, concept)
+		}
+	}
+	terms, _ := kgbuild.Compile(CommandRole, concepts)
+	return stack(append(layers, terms)), nil
+}
+
+// stack joins vocabularies, of which earlier ones win.
+func stack(layers []*thesaurus.Thesaurus) *thesaurus.Thesaurus {
+	if len(layers) == 1 {
+		return layers[0]
+	}
+	var entries []thesaurus.Entry
+	for i, terms := range layers {
+		for entry := range terms.Entries() {
+			if !overruled(entry, layers[:i]) {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return thesaurus.New(CommandRole, entries)
+}
+
+// overruled reports whether a higher layer sends the entry's program to another tool. Whoever
+// turns npm into pnpm does not want `npm install` to become `bun add` for being the longer match.
+func overruled(entry thesaurus.Entry, higher []*thesaurus.Thesaurus) bool {
+	for _, terms := range higher {
+		if term, ok := terms.Lookup(firstWord(entry.Key)); ok {
+			return !strings.HasPrefix(entry.Display, firstWord(term.Display))
+		}
+	}
+	return false
+}
+
+func firstWord(text string) string {
+	word, _, _ := strings.Cut(text, " ")
+	return word
+}
+
+// loadLayers returns the vocabulary for commands, without the built-in set.
+func (o Options) loadLayers() (layers []layer, err error) {
+	var folders []kgbuild.Folder
+	if o.usesCommands() {
+		folders = o.folders()
+	} else if folder, ok := kgbuild.FolderOf(o.selection()); ok {
+		folders = append(folders, folder)
+	} else {
+		terms, err := kgbuild.Vocabulary(o.selection())
+		return []layer{thesaurusLayer(terms)}, err
+	}
+	for _, folder := range folders {
+		concepts, err := folderLayer(folder)
+		if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
+			return nil, err
+		}
+		layers = append(layers, concepts)
+	}
+	return layers, nil
+}

@@ -1,0 +1,137 @@
+package rewrite
+
+import (
+	"fmt"
+	"html"
+	"iter"
+	"net/url"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// Format is how a replacement is written.
+type Format string
+
+// The formats. Markdown and HTML make a link of a term that has a URL.
+const (
+	Plain    Format = "plain"
+	Markdown Format = "markdown"
+	Wiki     Format = "wiki"
+	HTML     Format = "html"
+)
+
+// TextOptions say how prose is matched and written. The zero value is whole words, in plain text.
+type TextOptions struct {
+	Format   Format
+	Boundary thesaurus.Boundary
+}
+
+// Text replaces each synonym in text with its concept's title. It makes one pass from the left,
+// takes the longest match at each place, and leaves URLs, addresses, paths and file names alone.
+func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
+	if options.Format != "" && !shellcmd.Listed("plain markdown wiki html", string(options.Format)) {
+		return Unchanged(text), fmt.Errorf("no format %q; use plain, markdown, wiki or html", options.Format)
+	}
+	terms, err := r.terms()
+	if err != nil {
+		return Unchanged(text), err
+	}
+	var out strings.Builder
+	done, replacements := 0, 0
+	written := map[thesaurus.Term]string{}
+	for match := range proseMatches(terms, text, options.Boundary) {
+		with := match.Display
+		if options.Format != "" && options.Format != Plain {
+			if with = written[match.Term]; with == "" {
+				with = options.Format.write(match.Term)
+				written[match.Term] = with
+			}
+			if isLinkText(text, match) { // a link in a link is no link
+				continue
+			}
+		}
+		if with == text[match.Start:match.End] {
+			continue
+		}
+		if replacements++; replacements == 1 {
+			out.Grow(len(text) + len(text)/8)
+		}
+		out.WriteString(text[done:match.Start])
+		out.WriteString(with)
+		done = match.End
+	}
+	if replacements == 0 {
+		return Unchanged(text), nil
+	}
+	out.WriteString(text[done:])
+	return Result{out.String(), text, replacements, true}, nil
+}
+
+func isLinkText(text string, match thesaurus.Match) bool {
+	after := text[match.End:]
+	return strings.HasPrefix(after, "](") || strings.HasPrefix(after, "]]") || strings.HasPrefix(after, "</a>")
+}
+
+// proseMatches yields the matches that cut no URL, path or file name.
+func proseMatches(terms *thesaurus.Thesaurus, text string, boundary thesaurus.Boundary) iter.Seq[thesaurus.Match] {
+	return func(yield func(thesaurus.Match) bool) {
+		tokens := tokenizer{text: text}
+		for from := 0; ; {
+			match, found := terms.Find(text, from, boundary)
+			if !found {
+				return
+			}
+			first := tokens.at(match.Start)
+			ahead := tokens
+			switch last := ahead.at(match.End - 1); {
+			case first.cutBy(match):
+				from = first.end
+			case last.cutBy(match):
+				from = max(first.end, match.Start+1)
+			case !yield(match):
+				return
+			default:
+				from, tokens = match.End, ahead
+			}
+		}
+	}
+}
+
+func (f Format) write(term thesaurus.Term) string {
+	link := safeLink(term.URL)
+	switch {
+	case f == Wiki:
+		return "[[" + strings.NewReplacer("[", "&#91;", "]", "&#93;", "|", "&#124;", "<", "&lt;").Replace(term.Display) + "]]"
+	case f == HTML && link != "":
+		return `<a href="` + html.EscapeString(link) + `">` + html.EscapeString(term.Display) + "</a>"
+	case f == HTML:
+		return html.EscapeString(term.Display)
+	case link != "":
+		return "[" + escapeMarkdown(term.Display) + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22").Replace(link) + ")"
+	}
+	return escapeMarkdown(term.Display)
+}
+
+// safeLink returns the URL if following it can run no script, and else nothing.
+func safeLink(link string) string {
+	link = strings.TrimSpace(link)
+	parsed, err := url.Parse(link)
+	// A renderer decodes entities in a link's target, and one could hide the colon of a scheme.
+	if err != nil || parsed.Scheme == "" && html.UnescapeString(link) != link || parsed.Scheme != "" && !shellcmd.Listed("http https mailto", parsed.Scheme) {
+		return ""
+	}
+	return link
+}
+
+func escapeMarkdown(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if strings.ContainsRune("\\`*_[]<>|", r) {
+			out.WriteByte('\\')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
