@@ -103,6 +103,8 @@ type Stats struct {
 	FilesSkipped int `json:"files_skipped"`
 	// Truncated says that more matched than was returned.
 	Truncated bool `json:"truncated"`
+	// Partial, if set, says why a remote search may have missed files.
+	Partial string `json:"partial,omitempty"`
 }
 
 // Add counts in a search of another tree.

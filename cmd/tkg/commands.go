@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		evalCommand(),
 
 		// The resident engine.
+		watchCommand(),
 
 		// Learnings.
 		learnCommand(),

@@ -41,7 +41,7 @@ func runEval(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if len(scope.trees) > 1 {
+	if len(scope.Trees) > 1 {
 		return errors.New("the paths must lie in one repository, since labels are paths from its top")
 	}
 	vocabulary, err := searchGraph(c)
@@ -50,24 +50,26 @@ func runEval(c *cli.Context) error {
 	}
 	for _, query := range queries {
 		for _, target := range query.Targets() {
-			if _, err := os.Stat(filepath.Join(scope.trees[0].Root, target.Path)); err != nil {
-				remark("%s:%d: %q is not in %s, so it scores 0", c.Args().First(), query.Line, target.Path, scope.trees[0].Root)
+			if _, err := os.Stat(filepath.Join(scope.Trees[0].Root, target.Path)); err != nil {
+				remark("%s:%d: %q is not in %s, so it scores 0", c.Args().First(), query.Line, target.Path, scope.Trees[0].Root)
 			}
 		}
 	}
-	return scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
-		evaluation, err := engine.Evaluate(queries, filter, vocabulary)
-		if err != nil {
-			return err
-		}
-		if c.Bool("json") {
-			return printJSON(evaluation)
-		}
-		if vocabulary == nil {
-			remark("there is no graph, so both columns are the same; `tkg init` proposes one")
-		}
-		return printEvaluation(evaluation, c.Bool("each"))
-	})
+	engine, filter, err := scope.Open(scope.Trees[0])
+	if err != nil {
+		return err
+	}
+	evaluation, err := engine.Evaluate(queries, filter, vocabulary)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(evaluation)
+	}
+	if vocabulary == nil {
+		remark("there is no graph, so both columns are the same; `tkg init` proposes one")
+	}
+	return printEvaluation(evaluation, c.Bool("each"))
 }
 
 func printEvaluation(evaluation *searchcore.Evaluation, each bool) error {

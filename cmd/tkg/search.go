@@ -3,16 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
 func searchCommand() *cli.Command {
@@ -53,72 +49,14 @@ Examples:
 	}
 }
 
-// scopeFlags choose the files and the graph, for search and eval.
-func scopeFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "paths", KeepSpace: true, Usage: "search `PATH`, as an argument would", DefaultText: "."},
-		&cli.StringFlag{Name: "haystack", Aliases: []string{"H"}, Value: "all", Usage: "search `KIND` of file: all, code or docs"},
-		&cli.StringSliceFlag{Name: "glob", Aliases: []string{"g"}, KeepSpace: true, Usage: "search files that match `GLOB`; a leading ! excludes"},
-		&cli.StringSliceFlag{Name: "type", Aliases: []string{"t"}, Usage: "search files in `LANG`, such as rust or py"},
-		&cli.StringFlag{Name: "thesaurus", Usage: "take the graph from a thesaurus `FILE`", TakesFile: true},
-		&cli.StringFlag{Name: "role", Usage: "use the graph of the role `NAME`"},
-		&cli.StringFlag{Name: "role-config", Usage: "read the role from `FILE`", TakesFile: true},
-	}
-}
-
-// scope is the files that a command was asked to search.
-type scope struct {
-	trees  []searchcore.Tree
-	filter searchcore.Filter
-}
-
-func scopeOf(c *cli.Context, paths []string) (*scope, error) {
-	s := &scope{filter: searchcore.Filter{
-		Haystack: searchcore.Haystack(c.String("haystack")), Globs: c.StringSlice("glob"), Types: c.StringSlice("type"),
-	}}
-	err := s.filter.Check()
-	if err == nil {
-		s.filter.Dir, err = os.Getwd()
-	}
-	if err == nil {
-		s.filter.Dir, err = filepath.EvalSymlinks(s.filter.Dir)
-	}
-	if err == nil {
-		s.trees, err = searchcore.Locate(s.filter.Dir, append(c.StringSlice("paths"), paths...)...)
-	}
-	return s, err
-}
-
-// each runs a search in each tree.
-func (s *scope) each(search func(*searchcore.Engine, searchcore.Filter) error) error {
-	for _, tree := range s.trees {
-		progress, finish := indexProgress()
-		engine, err := searchcore.Open(tree, progress)
-		finish()
-		if err != nil {
-			return err
-		}
-		// The engine is left open: exiting frees its maps faster than closing them would.
-		filter := s.filter
-		filter.Paths = tree.Paths
-		if err := search(engine, filter); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// searchGraph returns nil if there is no graph and none was asked for.
-func searchGraph(c *cli.Context) (*thesaurus.Thesaurus, error) {
-	selection := kgbuild.Selection{Role: c.String("role"), RoleConfig: c.String("role-config"), Thesaurus: c.String("thesaurus")}
-	vocabulary, err := kgbuild.Vocabulary(selection)
-	if errors.Is(err, kgbuild.ErrNoGraph) {
-		if selection.Role != "" {
-			remark("searching without a graph: %v", err)
-		}
-		return nil, nil
-	}
-	return vocabulary, err
+// searcher is where a search runs: on local trees, or on a Zoekt server.
+type searcher interface {
+	Search(searchcore.Request) (*searchcore.Result, error)
+	Grep(searchcore.GrepRequest, func(searchcore.FileMatches) error) (searchcore.Stats, error)
+	FindFiles(searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error)
+	Read(source string) ([]byte, error)
+	// NoGraph says why the last ranked search had no vocabulary, if it had none.
+	NoGraph() string
 }
 
 func runSearch(c *cli.Context) error {
@@ -151,34 +89,22 @@ func runSearch(c *cli.Context) error {
 	return searchRanked(c, scope, query, out)
 }
 
-func searchRanked(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+func searchRanked(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
 	start := time.Now()
-	vocabulary, err := searchGraph(c)
-	if err != nil {
-		return err
-	}
-	request := searchcore.Request{
-		Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain"), Vocabulary: vocabulary,
-		Context: c.Int("context"),
-	}
+	request := searchcore.Request{Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain"), Context: c.Int("context")}
 	if around := max(c.Int("after-context"), c.Int("before-context")); around > 0 {
 		request.Context = around
 	}
-	var result *searchcore.Result
-	err = scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
-		request.Filter = filter
-		found, err := engine.Search(request)
-		if err == nil && result != nil {
-			result.Merge(found, request.Limit)
-		} else {
-			result = found
-		}
-		return err
-	})
+	result, err := scope.Search(request)
 	if err != nil {
 		return err
 	}
 	result.Stats.SearchLatencyMS = time.Since(start).Milliseconds()
+	hint := "try other words"
+	if why := scope.NoGraph(); why != "" {
+		remarkOnNoGraph(c, why)
+		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
+	}
 	switch {
 	case c.Bool("json"):
 		err = printJSON(result)
@@ -190,18 +116,15 @@ func searchRanked(c *cli.Context, scope *scope, query string, out *searchPrinter
 	if err != nil {
 		return err
 	}
-	hint := "try other words"
-	if vocabulary == nil {
-		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
-	}
 	return concludeSearch(c, result.Stats, hint)
 }
 
-func searchExactly(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+func searchExactly(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
 	start := time.Now()
 	request := searchcore.GrepRequest{
 		Patterns: c.StringSlice("regexp"), Literal: c.Bool("fixed-strings"), WholeWords: c.Bool("word-regexp"),
 		IgnoreCase: c.Bool("ignore-case"), SmartCase: c.Bool("smart-case"), Before: c.Int("context"), After: c.Int("context"),
+		Limit: c.Int("max-results"),
 	}
 	if !c.IsSet("regexp") {
 		request.Patterns = []string{query}
@@ -229,19 +152,7 @@ func searchExactly(c *cli.Context, scope *scope, query string, out *searchPrinte
 	case !out.colour:
 		request.Detail = searchcore.LinesOnly
 	}
-	var stats searchcore.Stats
-	err := scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
-		request.Filter, request.Limit = filter, c.Int("max-results")-stats.ChunksReturned
-		if c.Int("max-results") == 0 {
-			request.Limit = 0
-		} else if request.Limit == 0 {
-			stats.Truncated = true
-			return nil
-		}
-		found, err := engine.Grep(request, show)
-		stats.Add(found)
-		return err
-	})
+	stats, err := scope.Grep(request, show)
 	stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	if err == nil && c.Bool("json") {
 		err = printJSON(searchcore.GrepResult(chunks, stats))
@@ -252,25 +163,14 @@ func searchExactly(c *cli.Context, scope *scope, query string, out *searchPrinte
 	return concludeSearch(c, stats, "-i ignores case, and a search without -F or -e matches words loosely")
 }
 
-func searchFileNames(c *cli.Context, scope *scope, query string, out *searchPrinter) error {
+func searchFileNames(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
 	limit := c.Int("max-results")
 	if limit == 0 && query != "" {
 		limit = searchcore.DefaultLimit
 	}
-	matches := []searchcore.FileMatch{}
-	var stats searchcore.Stats
-	err := scope.each(func(engine *searchcore.Engine, filter searchcore.Filter) error {
-		found, counted, err := engine.FindFiles(searchcore.Request{Filter: filter, Query: query, Limit: limit})
-		matches = append(matches, found...)
-		stats.Add(counted)
-		return err
-	})
+	matches, stats, err := scope.FindFiles(searchcore.Request{Query: query, Limit: limit})
 	if err != nil {
 		return err
-	}
-	searchcore.SortFiles(matches)
-	if limit > 0 && len(matches) > limit {
-		matches, stats.ChunksReturned, stats.Truncated = matches[:limit], limit, true
 	}
 	if c.Bool("json") {
 		err = printJSON(matches)
