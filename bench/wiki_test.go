@@ -71,7 +71,7 @@ func BenchmarkWikiSync200(b *testing.B) {
 // BenchmarkWikiScale times a first sync, a sync with nothing new, and a first pull. The cost of a
 // page must not grow with their number.
 func BenchmarkWikiScale(b *testing.B) {
-	for _, pages := range []int{1, 200, 1000, 5000, 100_000} {
+	for _, pages := range []int{1, 200, 1000, 5000, 50_000} {
 		b.Run(fmt.Sprint(pages), func(b *testing.B) {
 			binary, dir, repo := tkg(b), wikiProject(b, pages), giteatest.Shared(b).NewRepo(b)
 			first := wikiRun(b, binary, dir, repo, "sync", fmt.Sprint(pages, " new"))

@@ -50,7 +50,9 @@ type client struct {
 	token      string
 	http       *http.Client
 	firstPause time.Duration
-	fault      error // of the last request
+	// Of the last request:
+	deadline time.Time
+	fault    error
 }
 
 func newClient(w Wiki) (*client, error) {
@@ -93,6 +95,7 @@ func (r *refusal) Error() string {
 // RoundTrip turns an error status into an error, and records every failure.
 func (c *client) RoundTrip(request *http.Request) (*http.Response, error) {
 	c.fault = nil
+	c.deadline, _ = request.Context().Deadline()
 	response, err := http.DefaultTransport.RoundTrip(request)
 	if err != nil {
 		c.fault = c.unreachable(err)
@@ -153,7 +156,7 @@ func (p passing) Unwrap() error { return p.error }
 
 func (c *client) unreachable(cause error) error {
 	reason := c.quote(cause.Error())
-	if errors.Is(cause, context.DeadlineExceeded) || strings.Contains(reason, "request canceled") {
+	if !c.deadline.IsZero() && time.Until(c.deadline) <= 0 {
 		reason = fmt.Sprintf("no answer within %v", c.http.Timeout)
 	}
 	err := fmt.Errorf("%w at %s: %s", ErrUnreachable, c.server, reason)

@@ -126,9 +126,10 @@ func unseal(text, mark string) (body, record string, intact bool) {
 	return text[:at] + trailer, record, found == shortHash(before+"\n"+rest)
 }
 
-// tidy undoes what an editor does to a page that is saved unchanged.
+// tidy undoes what an editor does to a page that is saved unchanged, and mends bytes that are not UTF-8.
 func tidy(text string) string {
-	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n"))
+	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), "\uFFFD")
+	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 
 func shortHash(text string) string {

@@ -44,6 +44,7 @@ func TestEdits(t *testing.T) {
 			c.Fix, c.Content = "make", "Old note.\n\nOr:\n```\ngmake\n```"
 		}},
 		{"## Command\n\n```text\nmake a\n```\n", "", func(c *learnings.Case) { c.Command = "" }},
+		{"make a\n", "caf\xe9\n", func(c *learnings.Case) { c.Command = "caf\uFFFD" }},
 		{"Old note.", "New note.", func(c *learnings.Case) { c.Content = "New note." }},
 		{"\n## Fix", "\n## Why\n\nNo such target.\n\n## Fix", func(c *learnings.Case) { c.Content += "\n\n## Why\n\nNo such target." }},
 		{"# Build a", "# Warning\nStale!\n\n# Build a", func(c *learnings.Case) { c.Content += "\n\n# Warning\nStale!" }},
@@ -128,8 +129,10 @@ func FuzzPage(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if p := parsePage(text); p != nil {
-			p.withEdits()
+			must(p.withEdits().Marshal())
 		}
+		must(parsePage(strings.Replace(pageOf(proven("a")), "make all", text, 1)).withEdits().Marshal())
+		text = strings.ToValidUTF8(text, "")
 		l := proven("a")
 		l.Case = learnings.Case{Title: text, Command: text, Error: text, Fix: text, Content: text}
 		l = must(learnings.Parse(must(l.Marshal())))

@@ -2,10 +2,12 @@ package wikisync
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -66,6 +68,8 @@ func planPull(slots []*slot, report *Report) ([]*learnings.Learning, error) {
 	parallel.Each(len(slots), func(_, i int) { taken[i], actions[i], errs[i] = slots[i].take() })
 	for i, l := range taken {
 		switch {
+		case errors.Is(errs[i], safefile.ErrTooLarge):
+			report.add(TooLarge, slots[i].local)
 		case errs[i] != nil:
 			return nil, fmt.Errorf("page %s: %w", slots[i].file, errs[i])
 		case l != nil:

@@ -80,6 +80,14 @@ func TestAnEditOnBothSidesKeepsBoth(t *testing.T) {
 	wantIn(t, shown(repo.Page("tkg-learning-a")), "from the wiki", "from the laptop")
 }
 
+func TestAnOversizedEditStopsNoOtherPull(t *testing.T) {
+	w, repo := newWiki(t)
+	m := newMachine(t, proven("a"))
+	newMachine(t, proven("a"), proven("b")).sync(w, "create a", "create b")
+	repo.Save("tkg-learning-a", strings.Repeat("x", learnings.MaxFileSize)+"\n"+repo.Page("tkg-learning-a"))
+	m.pull(w, "too-large a", "create b")
+}
+
 func TestRivalChangesAreBothKeptAndAReaderFollows(t *testing.T) {
 	w, repo := newWiki(t)
 	one, two, reader := newMachine(t, proven("a")), newMachine(t, proven("a")), newMachine(t)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -132,10 +133,11 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 		return stays(Edited)
 	}
 	next, behind, err := at.nextPage()
-	if err != nil {
-		return outcome{err: err}
-	}
 	switch {
+	case errors.Is(err, safefile.ErrTooLarge):
+		return stays(TooLarge)
+	case err != nil:
+		return outcome{err: err}
 	case !next.learning.Published():
 		return at.bury(next.learning)
 	case !at.local.Published(): // promoted again since

@@ -44,7 +44,7 @@ const (
 	Edited Action = "edited"
 	// Foreign is a page that tkg cannot read as its own, under a name that tkg needs. It stays.
 	Foreign Action = "foreign"
-	// TooLarge is a learning whose page would pass MaxPageSize.
+	// TooLarge is a learning that would pass learnings.MaxFileSize, or whose page would pass MaxPageSize.
 	TooLarge Action = "too-large"
 )
 

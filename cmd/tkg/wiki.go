@@ -124,7 +124,7 @@ func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	if n := report.Count(wikisync.Merge); n > 0 {
 		remark("%s had changed on both sides, and both are kept; see `tkg learn show ID`", counted(n, "learning"))
 	}
-	return showWikiReport(c, "Pulled from", report)
+	return cmp.Or(showWikiReport(c, "Pulled from", report), adviseOnWiki(report))
 }
 
 func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -167,7 +167,7 @@ func wikiReportText(heading string, report *wikisync.Report) string {
 	return out.String() + "\n"
 }
 
-// adviseOnWiki says what to do about each kind of page that a sync leaves as it is.
+// adviseOnWiki says what to do about each kind of page that was left as it is.
 func adviseOnWiki(report *wikisync.Report) error {
 	for _, advice := range []struct {
 		action wikisync.Action
@@ -176,7 +176,7 @@ func adviseOnWiki(report *wikisync.Report) error {
 		{wikisync.Behind, "the wiki has a newer version; `tkg wiki pull` brings it in"},
 		{wikisync.Edited, "a person changed the page; run `tkg wiki pull` to take that in, and sync again"},
 		{wikisync.Foreign, "the page is not as tkg wrote it; rename or delete it on the wiki, and sync again"},
-		{wikisync.TooLarge, fmt.Sprintf("the page would pass %d MiB; shorten the learning", wikisync.MaxPageSize>>20)},
+		{wikisync.TooLarge, fmt.Sprintf("a learning may have %d MiB and its page %d; shorten it", learnings.MaxFileSize>>20, wikisync.MaxPageSize>>20)},
 	} {
 		if slices.ContainsFunc(report.Changes, func(c wikisync.Change) bool { return c.Action == advice.action }) {
 			remark("%s: %s", advice.action, advice.text)

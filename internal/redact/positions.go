@@ -145,7 +145,7 @@ var positionRules = sync.OnceValue(func() []*rule {
 		position(" login ", `\b(?:docker|podman|buildah|skopeo|nerdctl|oras|registry|az|oc|cf)\s+login`+args+`-p[\s=]*`+value),
 		position("twine", `\btwine`+args+`-p\s*`+value),
 		position("redis-cli,valkey-cli", `\b(?:redis|valkey)-cli`+args+`(?:-a|AUTH|auth)\s+`+value),
-		position("sqlcmd,zip ,mosquitto_,ipmitool", `\b(?:sqlcmd|zip|unzip|mosquitto_[ps]ub|ipmitool)`+args+`-P\s*`+value),
+		position("sqlcmd,zip ,mosquitto_,ipmitool", `\b(?:sqlcmd|zip|unzip|mosquitto_[ps]ub|ipmitool)`+args+`-P\s*`+value), //nolint:misspell // the MQTT client
 		position("ldap", `\bldap(?:search|add|modify|delete|whoami|passwd)`+args+`-w\s*`+value),
 		position("ssh-keygen", `\bssh-keygen`+args+`-N\s*`+value),
 		position("ssh-keygen", `\bssh-keygen`+args+`-P\s*`+value),
