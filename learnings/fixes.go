@@ -113,7 +113,7 @@ func (s *Store) Succeeded(run, command string) ([]Shared, error) {
 	var drafts []Draft
 	for _, p := range fixed {
 		p.Case.Fix = line
-		drafts = append(drafts, Draft{Case: p.Case, Agent: p.Agent, Source: SourceHook, Keywords: p.Concepts, captureID: p.Capture})
+		drafts = append(drafts, Draft{Case: p.Case, Agent: p.Agent, Source: SourceHook, Keywords: p.Concepts, captureID: p.Capture, learned: true})
 		_, err := captures().update(s, p.Capture, func(c *Capture) {
 			if c.Fix == "" {
 				c.Fix = line

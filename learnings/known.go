@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	// maxKnownWords bounds the look-ups for one command, and maxKnownRead the files that are read.
-	maxKnownWords = 64
+	// These bound the work for one command: its look-ups, the words of a learned command that starts
+	// a longer one, and the learnings that are weighed.
+	maxKnownKeys  = 64
+	maxStartWords = 8
 	maxKnownRead  = 32
 )
 
@@ -123,12 +125,10 @@ func lookupKeys(command string) []string {
 	keys := []string{commandTerm(wordsOf(main))}
 	for _, s := range main {
 		keys = unite(keys, commandTerm(s.words))
-		for length := len(s.words) - 1; length > 1; length-- {
-			if length <= maxKnownWords/8 {
-				keys = append(keys, startTerm(s.words[:length]))
-			}
+		for length := min(len(s.words)-1, maxStartWords); length > 1; length-- {
+			keys = append(keys, startTerm(s.words[:length]))
 		}
-		if len(keys) > maxKnownWords {
+		if len(keys) > maxKnownKeys {
 			break
 		}
 	}

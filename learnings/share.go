@@ -32,7 +32,8 @@ type Draft struct {
 	ApplicableAgents, Keywords []string
 
 	captureID string
-	foreign   bool
+	// foreign marks text that came with a clone, and learned a fix that nobody asked to share.
+	foreign, learned bool
 }
 
 // Record shares a learning that no capture led to. The title defaults to the command and its error.
@@ -105,7 +106,11 @@ func (s *Store) share(drafts []Draft) (results []Shared, err error) {
 // place merges a draft into the nearest learning, or creates one.
 func (s *Store) place(ix *index, d Draft) (Shared, error) {
 	newMasker().oneCase(&d.Case)
-	st, similarity := s.nearest(ix, d.Case, func(l *Learning) bool { return len(l.Variants) < maxVariants || l.tells(d.Case) })
+	st, similarity := s.nearest(ix, d.Case, func(l *Learning) bool {
+		// Merging must not hide a learning from agents that it is for, nor show it to others.
+		sameAgents := slices.Equal(slices.Sorted(slices.Values(l.ApplicableAgents)), slices.Sorted(slices.Values(unite(nil, d.ApplicableAgents...))))
+		return l.tells(d.Case) && d.Command+d.Error != "" || sameAgents && len(l.Variants) < maxVariants
+	})
 	if st == nil {
 		st = &stored{root: ix.root, Learning: d.learning(ix)}
 		return Shared{Learning: st.Learning}, ix.save(st, !d.foreign)
@@ -114,6 +119,12 @@ func (s *Store) place(ix *index, d Draft) (Shared, error) {
 	local := !d.foreign && ix.root.isLocal(st.advice)
 	if slices.Contains(st.ReplacedFixes, d.Fix) {
 		d.Fix = ""
+	}
+	// Agents on every branch meet a known failure again. Unless the fix is new, its wording stays in
+	// the capture, and the file that git tracks is not changed for it.
+	known := Case{Command: d.Command, Fix: d.Fix}
+	if d.learned && isShared(st.names[len(st.names)-1]) && slices.ContainsFunc(st.Cases(), known.within) {
+		return shared, nil
 	}
 	before := len(st.Keywords) + len(st.ApplicableAgents)
 	if len(st.ApplicableAgents) > 0 {

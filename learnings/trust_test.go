@@ -168,3 +168,18 @@ func TestGitKeepsSightOfTerraphimsL2(t *testing.T) {
 	check(t, err)
 	equal(t, "status", git(t, dir, "status", "--porcelain", "-uall"), "?? .terraphim/learnings/builder/proven.md\n")
 }
+
+func TestMeetingATrackedFailureAgainLeavesItsFileAlone(t *testing.T) {
+	s := newStore(t)
+	l, err := s.Promote(record(t, s, "make build", "/a/Makefile: No rule to make target 'build'", "make all").ID, L2)
+	check(t, err)
+	before := read(t, l.Path)
+	for _, fix := range []string{"make all", "make release"} {
+		_, err = s.Capture(Failure{Command: "make build", Output: "/b/Makefile: No rule to make target 'build'", Run: "one"})
+		check(t, err)
+		learned, err := s.Succeeded("one", fix)
+		check(t, err)
+		equal(t, "merged", len(learned) == 1 && learned[0].Merged, true)
+		equal(t, "unchanged by "+fix, read(t, l.Path) == before, fix == "make all")
+	}
+}

@@ -149,5 +149,12 @@ func learnCorrectionCommand() *cli.Command {
 Example:
   tkg learn correction add --original npm --corrected pnpm`,
 		Subcommands: []*cli.Command{add, list},
+		Flags:       add.Flags, // earlier versions of terraphim-agent had no `add`
+		Action: func(c *cli.Context) error {
+			if c.IsSet("original") {
+				return add.Action(c)
+			}
+			return unknownCommand(c)
+		},
 	}
 }
