@@ -19,10 +19,10 @@ const (
 // isFix reports whether a line that succeeded is another way of doing what failed.
 func isFix(failure Case, line string) bool {
 	failed := mainSteps(steps(failure.Command))
-	if len(failed) == 0 || strings.Contains(line, "|| true") || strings.Contains(line, "|| :") || strings.Contains(line, "|| echo") {
+	if len(failed) == 0 {
 		return false
 	}
-	tried := mainSteps(steps(line))
+	tried := mainSteps(steps(shellcmd.Proven(line))) // `make all | tail` succeeds whatever make does
 	return !slices.ContainsFunc(failed, func(before step) bool {
 		return !slices.ContainsFunc(tried, func(after step) bool { return replaces(before, after, failure.Error) })
 	})
