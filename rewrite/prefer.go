@@ -38,34 +38,67 @@ func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err erro
 			return "", fmt.Errorf("%q is %w to put in another's place", text, ErrNotCommand)
 		}
 	}
+	err = editFolder(folder, func(concepts []*kgbuild.Concept) ([]kgbuild.File, error) {
+		changes, err := retractions(folder, concepts, use, insteadOf)
+		if err != nil {
+			return nil, err
+		}
+		added, err := addition(folder, concepts, use, insteadOf)
+		file = folder.Abs(added.Path)
+		return append(changes, added), err
+	})
+	return file, err
+}
+
+// Withdraw undoes Prefer. It leaves alone the files that a person wrote.
+func Withdraw(folder kgbuild.Folder, use, insteadOf string) error {
+	return editFolder(folder, func(concepts []*kgbuild.Concept) ([]kgbuild.File, error) {
+		for _, concept := range concepts {
+			at := slices.IndexFunc(concept.Synonyms, func(s kgbuild.Item) bool { return thesaurus.Key(s.Text) == thesaurus.Key(insteadOf) })
+			if at >= 0 && isPreference(concept) && thesaurus.Key(concept.Display()) == thesaurus.Key(use) {
+				change, err := without(concept, []string{concept.Synonyms[at].Text})
+				return []kgbuild.File{change}, err
+			}
+		}
+		return nil, nil
+	})
+}
+
+// editFolder makes the changes that plan returns, while no other tkg can. A file with no Data is removed.
+func editFolder(folder kgbuild.Folder, plan func([]*kgbuild.Concept) ([]kgbuild.File, error)) error {
 	unlock, err := safefile.Lock(filepath.Join(project.CacheDir(folder.Root), "commands.lock"), lockWait)
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer unlock()
 	concepts, err := folder.Load()
 	if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
-		return "", err
+		return err
 	}
-	changes, err := retractions(folder, concepts, use, insteadOf)
-	if err != nil {
-		return "", err
-	}
-	added, err := addition(folder, concepts, use, insteadOf)
-	if err != nil {
-		return "", err
-	}
-	for _, change := range append(changes, added) {
-		if change.Data == nil {
+	changes, err := plan(concepts)
+	for _, change := range changes {
+		switch {
+		case err != nil:
+		case change.Data == nil:
 			err = os.Remove(folder.Abs(change.Path))
-		} else {
+		default:
 			_, err = folder.Write(change.Path, change.Data)
 		}
-		if err != nil {
-			return "", err
-		}
 	}
-	return folder.Abs(added.Path), nil
+	return err
+}
+
+func isPreference(concept *kgbuild.Concept) bool {
+	return slices.Contains(itemTexts(concept.List(directiveOrigin)), originCorrection)
+}
+
+// without returns the concept's file less some synonyms, with no Data if it is just as Prefer wrote it for them.
+func without(concept *kgbuild.Concept, synonyms []string) (change kgbuild.File, err error) {
+	change.Path = concept.Path
+	if untouched, _ := draft(concept.Title, synonyms).Render(); string(untouched) != string(concept.Source) {
+		change.Data, err = concept.Edit(nil, synonyms)
+	}
+	return change, err
 }
 
 // retractions returns the new content of the files that contradict the preference: none, for one
@@ -81,7 +114,7 @@ func retractions(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, instea
 			if key != thesaurus.Key(insteadOf) && (key != thesaurus.Key(use) || !strings.EqualFold(concept.Display(), insteadOf)) {
 				continue
 			}
-			if !slices.Contains(itemTexts(concept.List(directiveOrigin)), originCorrection) {
+			if !isPreference(concept) {
 				return nil, &kgbuild.Fault{
 					Path: folder.Abs(concept.Path), Line: synonym.Line,
 					Problem: fmt.Sprintf("%q already becomes %q", synonym.Text, concept.Display()), Remedy: "take it off that line first",
@@ -92,11 +125,9 @@ func retractions(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, instea
 		if len(remove) == 0 {
 			continue
 		}
-		change := kgbuild.File{Path: concept.Path}
-		if untouched, _ := draft(concept.Title, remove).Render(); string(untouched) != string(concept.Source) {
-			if change.Data, err = concept.Edit(nil, remove); err != nil {
-				return nil, err
-			}
+		change, err := without(concept, remove)
+		if err != nil {
+			return nil, err
 		}
 		changes = append(changes, change)
 	}

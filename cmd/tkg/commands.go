@@ -45,5 +45,6 @@ func commands() []*cli.Command {
 		hookCommand(),
 		installHookCommand(),
 		trustCommand(),
+		doctorCommand(),
 	}
 }

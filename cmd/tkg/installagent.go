@@ -45,7 +45,7 @@ func installAgentHooks(c *cli.Context, name string) error {
 	case !changed && !install:
 		remark("these settings hold nothing of tkg's; `tkg doctor` says where it is installed")
 	case changed && install && !c.Bool("dry-run"):
-		defer remark("%s", setup.NextSteps())
+		defer remark("%s", agent.NextSteps())
 	}
 	if c.Bool("json") {
 		return printJSON(edits)

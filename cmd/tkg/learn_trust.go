@@ -44,6 +44,7 @@ func learnPromoteCommand() *cli.Command {
 		Usage:     "approve a learning or a correction",
 		ArgsUsage: "ID",
 		Description: `git sees a learning from L2 on. Only a person gives L3, which failures never take away.
+A promoted correction between two commands becomes a command concept, and rewrites from then on.
 
 Example:
   tkg learn promote 3f2a9c1e --to l3`,
@@ -70,6 +71,9 @@ Example:
 }
 
 func promoteCorrection(c *cli.Context, store *learnings.Store, correction *learnings.Correction) error {
+	if err := addCommandConcept(correction); err != nil {
+		return err
+	}
 	promoted, err := store.PromoteCorrection(correction.ID)
 	if err != nil {
 		return err
@@ -93,7 +97,9 @@ Example:
 				return err
 			}
 			if found.Correction != nil {
-				found.Correction, err = store.RejectCorrection(found.Correction.ID)
+				if err = removeCommandConcept(found.Correction); err == nil {
+					found.Correction, err = store.RejectCorrection(found.Correction.ID)
+				}
 			} else {
 				found.Learning, err = store.Reject(found.Learning.ID, c.String("reason"))
 			}

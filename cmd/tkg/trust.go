@@ -9,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/agenthooks"
 	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/internal/words"
@@ -29,6 +30,7 @@ Examples:
 		Flags: []cli.Flag{
 			switchFlag("say whether the project is trusted, and what has changed since", "status"),
 			switchFlag("end the trust", "revoke"),
+			&cli.StringFlag{Name: "role", Usage: "also let the graph of the project's role `NAME` rewrite commands", EnvVars: []string{"TERRAPHIM_REWRITE_ROLE"}},
 			jsonFlag(),
 		},
 		Action: runTrust,
@@ -57,7 +59,7 @@ func runTrust(c *cli.Context) error {
 	case c.Bool("status"):
 		status, err = trust.Check(root)
 	default:
-		status, err = trust.Grant(root)
+		status, err = trust.Grant(root, agenthooks.RoleFiles(root, c.String("role"))...)
 	}
 	if err == nil {
 		err = printTrust(c, status)

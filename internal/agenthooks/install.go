@@ -277,8 +277,8 @@ func (s Setup) hasMCP() bool {
 }
 
 // NextSteps says what the user must still do in the agent before the hooks fire.
-func (s Setup) NextSteps() string {
-	switch s.Agent {
+func (a Agent) NextSteps() string {
+	switch a {
 	case Claude:
 		return "restart Claude Code; it runs hooks only in folders that you have trusted there"
 	case Codex:

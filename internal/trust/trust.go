@@ -21,9 +21,11 @@ import (
 type State string
 
 // The states. Changed is a trust that ended because a file it covered is no longer as it was.
+// Own is a project that the user has not trusted, but whose whole vocabulary the user made through Edit.
 const (
 	Untrusted State = "untrusted"
 	Changed   State = "changed"
+	Own       State = "own"
 	Trusted   State = "trusted"
 )
 
@@ -42,6 +44,7 @@ type Status struct {
 // record is the stored form, one JSON file a project.
 type record struct {
 	Root    string            `json:"root"`
+	Own     bool              `json:"own,omitempty"`
 	Extra   []string          `json:"extra,omitempty"`
 	Digests map[string]string `json:"sha256"`
 }
@@ -79,19 +82,38 @@ func Check(root string) (Status, error) {
 		return status, err
 	}
 	if status.Changes = differences(saved.Digests, now); len(status.Changes) == 0 {
-		status.State = Trusted
+		status.State = saved.state()
 	}
 	return status, nil
 }
 
 // Grant trusts the project as it is now. Extra names more files or folders in it to cover, such as
 // the graph of a role used for rewriting, absolutely or from root.
-func Grant(root string, extra ...string) (Status, error) {
+func Grant(root string, extra ...string) (Status, error) { return save(root, false, extra) }
+
+// Edit runs a change that the user asked for, and which therefore ends no trust. It never extends
+// trust to anything that the project held before.
+func Edit(root string, change func() error) (Status, error) {
+	before, _ := Check(root) // with an error, there is no trust to keep
+	files, unreadable := digests(root, nil)
+	if err := change(); err != nil {
+		return before, err
+	}
+	switch {
+	case before.Steers():
+		return save(root, before.State == Own, before.Extra)
+	case len(files) == 0 && unreadable == nil:
+		return save(root, true, nil)
+	}
+	return before, nil
+}
+
+func save(root string, own bool, extra []string) (Status, error) {
 	realRoot, path, err := locate(root)
 	if err != nil {
 		return Status{}, err
 	}
-	saved := record{Root: realRoot}
+	saved := record{Root: realRoot, Own: own}
 	for _, name := range extra {
 		rel, err := relative(realRoot, name)
 		if err != nil {
@@ -108,7 +130,7 @@ func Grant(root string, extra ...string) (Status, error) {
 	if err == nil {
 		_, err = safefile.Write(path, append(data, '\n'), 0o600)
 	}
-	return saved.status(Trusted), err
+	return saved.status(saved.state()), err
 }
 
 // Revoke forgets the project, if it was known.
@@ -123,10 +145,20 @@ func Revoke(root string) error {
 	return nil
 }
 
+// Steers reports whether the project's command vocabulary may reach an agent.
+func (s Status) Steers() bool { return s.State == Trusted || s.State == Own }
+
 // Covers reports whether the user trusts the file or folder at path as one of the extra ones.
 func (s Status) Covers(path string) bool {
 	rel, err := relative(s.Root, path)
 	return err == nil && s.State == Trusted && slices.Contains(s.Extra, rel)
+}
+
+func (r record) state() State {
+	if r.Own {
+		return Own
+	}
+	return Trusted
 }
 
 func (r record) status(state State) Status {

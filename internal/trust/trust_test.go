@@ -114,3 +114,28 @@ func TestStoredRecord(t *testing.T) {
 		t.Errorf("a damaged record: %+v, %v", status, err)
 	}
 }
+
+func TestEditKeepsTrustAndNeverWidensIt(t *testing.T) {
+	root := trustedProject(t)
+	edit := func(want State) {
+		t.Helper()
+		_, err := Edit(root, func() error {
+			write(t, root, ".terraphim/commands/mine.md", t.TempDir())
+			return nil
+		})
+		if status, _ := Check(root); err != nil || status.State != want {
+			t.Fatalf("%s (%v), want %s", status.State, err, want)
+		}
+	}
+	edit(Trusted)
+	write(t, root, ".terraphim/commands/pulled.md", "")
+	edit(Changed)
+	must(t, Revoke(root))
+	edit(Untrusted)
+	must(t, os.RemoveAll(filepath.Join(root, ".terraphim/commands")))
+	edit(Own)
+	edit(Own)
+	if Is(root) {
+		t.Error("the user's own vocabulary made the project trusted")
+	}
+}
