@@ -201,12 +201,20 @@ func (f Folder) Read(rel string, limit int64) ([]byte, error) {
 // Write atomically replaces the file at a slash-separated path relative to Root, unless it already
 // holds data. It writes through symlinks, but never out of Root or into git's own folder.
 func (f Folder) Write(rel string, data []byte) (changed bool, err error) {
-	target, err := f.confine(rel)
+	target, err := f.writable(rel)
 	if err != nil {
 		return false, err
 	}
-	if _, err := safefile.Inside(f.Abs(".git"), target); err == nil {
-		return false, fmt.Errorf("%s leads into .git, where tkg does not write; remove the symlink", f.Abs(rel))
-	}
 	return safefile.Write(target, data, 0o644)
+}
+
+func (f Folder) writable(rel string) (string, error) {
+	target, err := f.confine(rel)
+	if err != nil {
+		return "", err
+	}
+	if _, err := safefile.Inside(f.Abs(".git"), target); err == nil {
+		return "", fmt.Errorf("%s leads into .git, where tkg does not write; change the symlink or role that sends it there", f.Abs(rel))
+	}
+	return target, nil
 }

@@ -14,6 +14,7 @@ const (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// The graph and its reports.
+		initCommand(),
 		buildCommand(),
 		lintCommand(),
 		diffCommand(),

@@ -19,7 +19,7 @@ const (
 	maxFileBytes = 16 << 20
 	// With fewer files than this, a share of them says little.
 	fewestFiles = 20
-	commonShare = 0.4
+	commonShare = 0.5
 )
 
 // Counts says how widely terms are used.

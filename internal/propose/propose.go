@@ -1,0 +1,272 @@
+// Package propose finds the concepts that a project's code already has: interfaces with several
+// implementations, families of names, and packages.
+//
+// Every phrase of up to three words in a public name or a path is a topic. A topic scores by how
+// many names go by it and how widely they are used, and more if a type or a folder bears its name.
+// The best is taken, the rest are weighed again without its names, and so on. Each rule is then
+// tried on the real code, and narrowed until it takes nothing that lint would warn of.
+package propose
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// DefaultLimit is as many concepts as a maintainer will review at once.
+const DefaultLimit = 25
+
+// Proposal is a concept file that could be added.
+type Proposal struct {
+	Concept     string `json:"concept"`
+	File        string `json:"file"`
+	Description string `json:"description"`
+	// Rule is the value of anchors::, and Anchors are the names that the whole rule takes, most used first.
+	Rule     string   `json:"rule"`
+	Anchors  []string `json:"anchors"`
+	Markdown string   `json:"markdown"`
+}
+
+// Offer is what Concepts found.
+type Offer struct {
+	// Proposals are the best first.
+	Proposals []Proposal `json:"proposals"`
+	// Existing counts the concepts that the graph has.
+	Existing    int `json:"existing"`
+	SourceFiles int `json:"source_files"`
+	// Search is a query worth trying, or empty.
+	Search string `json:"search"`
+}
+
+// Target returns the graph that init fills: the role's in the project around dir, else a new one at
+// the top of the git work tree, else in dir. A project above that work tree is someone else's.
+func Target(dir, role string) (kgbuild.Graph, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return kgbuild.Graph{}, err
+	}
+	top, inGit := worktree.Top(dir)
+	if !inGit {
+		top = dir
+	}
+	home, _ := os.UserHomeDir()
+	if root, found := project.Find(dir); found && (len(root) >= len(top) || !inGit && root != home) {
+		return kgbuild.Locate(root, role)
+	}
+	return TargetAt(top, role)
+}
+
+// TargetAt returns the graph of the project at exactly dir, whether or not there is one yet.
+func TargetAt(dir, role string) (kgbuild.Graph, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return kgbuild.Graph{}, err
+	}
+	if root, _ := project.Find(dir); root == dir {
+		return kgbuild.Locate(dir, role)
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return kgbuild.Graph{}, fmt.Errorf("%s is not a folder", dir)
+	}
+	if role != "" {
+		return kgbuild.Graph{}, project.Roles{}.Unknown(role)
+	}
+	return kgbuild.DefaultGraph(dir), nil
+}
+
+// Concepts returns those of the code's limit best concepts that the graph does not cover, so a
+// second call after Write offers nothing. It writes nothing but caches.
+func Concepts(graph kgbuild.Graph, limit int) (Offer, error) {
+	existing, err := graph.Load()
+	if errors.Is(err, kgbuild.ErrNoGraph) {
+		err = refuseToReplaceThesaurus(graph)
+	}
+	if err != nil {
+		return Offer{}, err
+	}
+	c, err := readCode(graph.Root)
+	if err != nil {
+		return Offer{}, err
+	}
+	offer := Offer{Proposals: []Proposal{}, Existing: len(existing), SourceFiles: c.inventory.Files}
+	drafts, err := c.settle(graph, c.best(limit), existing)
+	if err != nil {
+		return Offer{}, err
+	}
+	for _, d := range drafts {
+		offer.Proposals = append(offer.Proposals, Proposal{
+			d.concept.Stem, d.concept.Path, d.concept.Description, d.Directives[0].Value, d.anchors, string(d.concept.Source),
+		})
+	}
+	if len(drafts) > 0 {
+		offer.Search = drafts[0].name
+	}
+	return offer, nil
+}
+
+// refuseToReplaceThesaurus protects a thesaurus that has no markdown behind it, which a refresh would overwrite.
+func refuseToReplaceThesaurus(graph kgbuild.Graph) error {
+	saved, err := graph.Read(graph.Thesaurus, thesaurus.MaxFileBytes)
+	if vocabulary, _ := thesaurus.Parse("", saved); vocabulary.Len() > 0 {
+		return fmt.Errorf("%s has terms but there is no %s to build them from, so they would be lost; move or remove the file first", graph.Thesaurus, graph.Dir)
+	}
+	return err
+}
+
+// draft is a proposal on its way to a file.
+type draft struct {
+	kgbuild.Draft
+	topic   *topic
+	name    string // in lower case, with spaces
+	concept *kgbuild.Concept
+	anchors []string
+}
+
+// settle drafts the topics that the graph does not cover, and tries their rules on the code.
+func (c *code) settle(graph kgbuild.Graph, topics []*topic, existing []*kgbuild.Concept) ([]*draft, error) {
+	vocabulary, _ := kgbuild.Compile("", existing)
+	lock, err := anchors.ReadLock(graph)
+	if err != nil {
+		return nil, err
+	}
+	c.inventory.Assign(existing, lock)
+	owned := map[string]bool{}
+	for _, id := range c.inventory.Identifiers {
+		owned[id.Name] = owned[id.Name] || id.Concept != ""
+	}
+	isCovered := func(term string) bool {
+		_, known := vocabulary.Lookup(term)
+		return known || owned[term]
+	}
+	var drafts []*draft
+	for _, t := range topics {
+		free := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool { return isCovered(n.text) })
+		if len(free) < fewestMembers || 3*len(free) < 2*len(t.members) || slices.ContainsFunc(t.spellings(), isCovered) {
+			continue
+		}
+		t.members = free
+		title := t.spelling()
+		d := &draft{topic: t, name: words.Fold(title), Draft: kgbuild.Draft{Title: title, Description: c.describe(t), Directives: c.rule(t)}}
+		if strings.Contains(d.name, " ") {
+			d.Synonyms = []string{d.name}
+		}
+		if _, err := os.Lstat(graph.Abs(d.file(graph))); err != nil {
+			drafts = append(drafts, d)
+		}
+	}
+	// Each step changes who gets which name, so the rules are tried afresh before the next.
+	for _, step := range []func(*draft, []anchors.Identifier){
+		func(d *draft, taken []anchors.Identifier) { d.narrow(narrowing(d.topic, taken)) },
+		func(d *draft, taken []anchors.Identifier) { d.exclude(c.unwanted(d, taken, isCovered)) },
+		func(d *draft, taken []anchors.Identifier) { d.anchors = c.namesOf(taken) },
+	} {
+		taken, err := c.try(graph, drafts, existing, lock)
+		if err != nil {
+			return nil, err
+		}
+		for _, d := range drafts {
+			step(d, taken[d.concept.Stem])
+		}
+	}
+	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) < fewestMembers }), nil
+}
+
+// spellings are the ways in which a graph may already name the topic.
+func (t *topic) spellings() []string {
+	var all []string
+	for _, joint := range []string{" ", "-", "_", ""} {
+		joined := strings.ReplaceAll(t.phrase, " ", joint)
+		all = append(all, joined, joined+"s")
+	}
+	return all
+}
+
+func (d *draft) file(graph kgbuild.Graph) string {
+	return path.Join(graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
+}
+
+// try renders the drafts, and returns the identifiers that each takes, by stem.
+func (c *code) try(graph kgbuild.Graph, drafts []*draft, existing []*kgbuild.Concept, lock anchors.Lock) (map[string][]anchors.Identifier, error) {
+	concepts := make([]*kgbuild.Concept, len(drafts))
+	for i, d := range drafts {
+		markdown, err := d.Render()
+		if err == nil {
+			d.concept, err = kgbuild.Parse(d.file(graph), markdown)
+		}
+		if concepts[i] = d.concept; err != nil {
+			return nil, err
+		}
+	}
+	c.inventory.Assign(append(concepts, existing...), lock)
+	taken := map[string][]anchors.Identifier{}
+	for _, id := range c.inventory.Identifiers {
+		if id.Concept != "" {
+			taken[id.Concept] = append(taken[id.Concept], id)
+		}
+	}
+	return taken, nil
+}
+
+func (d *draft) narrow(paths string) {
+	if paths != "" {
+		d.Directives = slices.Insert(d.Directives, 1, kgbuild.Directive{Name: kgbuild.DirectiveAnchorsIn, Value: paths})
+	}
+}
+
+func (d *draft) exclude(names []string) {
+	for _, name := range names {
+		d.Directives[0].Value += ", !" + name
+	}
+}
+
+// unwanted returns the names that a rule takes but must not: those too common to help, and those of an existing concept.
+func (c *code) unwanted(d *draft, taken []anchors.Identifier, isCovered func(string) bool) []string {
+	return slices.DeleteFunc(c.namesOf(taken), func(text string) bool {
+		key := thesaurus.Key(text)
+		return !isCovered(text) && (!c.counts.TooCommon(key) || key == d.concept.Stem)
+	})
+}
+
+// namesOf returns the distinct names of identifiers, most used first.
+func (c *code) namesOf(ids []anchors.Identifier) []string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = id.Name
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	slices.SortStableFunc(names, func(a, b string) int { return c.counts.Mentions[b] - c.counts.Mentions[a] })
+	return names
+}
+
+// Write adds the proposals to the graph, making its folder if need be. It never replaces a file.
+func Write(graph kgbuild.Graph, proposals []Proposal) error {
+	if err := graph.Create(); err != nil {
+		return err
+	}
+	unlock, err := graph.Lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	for _, proposal := range proposals {
+		if _, err := os.Lstat(graph.Abs(proposal.File)); err == nil {
+			continue
+		}
+		if _, err := graph.Write(proposal.File, []byte(proposal.Markdown)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
