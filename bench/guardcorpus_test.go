@@ -96,7 +96,7 @@ func steps(node *yaml.Node, prefix string) (commands []string) {
 // recipes expands the variables that the Makefile sets plainly. The rest become shell variables
 // that are not known, and not empty.
 func recipes(makefile string) (commands []string) {
-	variables := map[string]string{"RM": "rm -f", "MAKE": "make", "CC": "cc", "CURDIR": "."}
+	variables := map[string]string{"RM": "rm -f", "MAKE": "make", "CC": "cc", "CURDIR": ".", "Q": ""}
 	lines := strings.Split(strings.NewReplacer("\\\n", " ", "$$", "\x00").Replace(makefile), "\n")
 	for _, line := range lines {
 		if match := makeAssignment.FindStringSubmatch(line); match != nil && match[2] != "" {

@@ -3,13 +3,9 @@ package guard
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/expand"
-
 	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/worktree"
 )
 
 // builtin follows the commands that change the shell itself.
@@ -84,10 +80,10 @@ func setOptions(words []string, st *state) *state {
 		switch on := strings.HasPrefix(word, "-"); {
 		case word == "--":
 			return next.set("@", strings.Join(words[i+1:], wordBreak), false)
-		case i > 0 && strings.HasSuffix(words[i-1], "o"):
+		case i > 0 && strings.HasSuffix(words[i-1], "o") && strings.ContainsAny(words[i-1][:1], "-+"):
 			on = strings.HasPrefix(words[i-1], "-")
-			word = map[string]string{"errexit": "e", "nounset": "u"}[word]
-			fallthrough
+			next.errexit = word == "errexit" && on || word != "errexit" && next.errexit
+			next.nounset = word == "nounset" && on || word != "nounset" && next.nounset
 		case on, strings.HasPrefix(word, "+"):
 			if strings.Contains(word, "e") {
 				next.errexit = on
@@ -133,90 +129,6 @@ func (w *walker) noteEffects(in *invocation, at site) {
 	case "curl", "wget":
 		for _, file := range in.values("-o -O --output --output-document") {
 			w.save(redirection{path: absolute(at.dir, file)}, downloaded)
-		}
-	}
-}
-
-// output returns what a program prints, as far as that can be told.
-func (w *walker) output(in *invocation, words []string, at site) string {
-	switch in.program {
-	case "echo":
-		return echo(words[1:])
-	case "printf":
-		return printf(words[1:])
-	case "true", "false", ":", "test", "[", "mkdir":
-		return ""
-	case "cat":
-		if len(in.rest) <= 1 {
-			return cmp.Or(w.scriptInput(in.rest, at), unknown)
-		}
-	case "tee", "sort", "uniq", "head", "tail", "grep":
-		// These pass on some of their input, so all of it is the worst that can happen.
-		if in.program == "tee" || len(in.rest) == 0 || in.program == "grep" && len(in.rest) == 1 {
-			return cmp.Or(at.stdin, unknown)
-		}
-	case "pwd":
-		return at.dir + "\n"
-	case "mktemp":
-		dir := filepath.Join("/tmp", "tmp.XXXXXXXXXX")
-		w.places.made.add(dir)
-		return dir + "\n"
-	case "which", "command", "type":
-		if len(in.rest) == 1 {
-			return in.rest[0] + "\n"
-		}
-	case "realpath", "readlink", "dirname":
-		if len(in.rest) == 1 && !isUnknown(in.rest[0]) {
-			if in.program == "dirname" {
-				return filepath.Dir(in.rest[0]) + "\n"
-			}
-			return filepath.Clean(absolute(at.dir, in.rest[0])) + "\n"
-		}
-		return somewhere
-	case "date", "whoami", "id", "uname", "hostname", "nproc", "basename":
-		return somewhere
-	case "curl", "wget", "fetch":
-		return downloaded
-	case "ssh-agent", "dircolors", "lesspipe":
-		return shellSetup
-	case "git":
-		if top, inGit := worktree.Top(at.dir); inGit && !at.remote && len(in.values("--show-toplevel")) > 0 {
-			return top + "\n"
-		}
-		return unknown
-	}
-	if len(words) > 1 && shellcmd.Listed("init env shellenv hook shell.bash activate completion export docker-env virtualenv-init", words[1]) {
-		return shellSetup
-	}
-	return unknown
-}
-
-func echo(words []string) string {
-	escapes := false
-	for len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(words[0][1:], "neE") == "" {
-		escapes, words = escapes || strings.Contains(words[0], "e"), words[1:]
-	}
-	if text := strings.Join(words, " "); !escapes {
-		return text + "\n"
-	}
-	return printf([]string{`%b\n`, strings.Join(words, " ")})
-}
-
-func printf(words []string) (output string) {
-	if len(words) > 0 && words[0] == "--" {
-		words = words[1:]
-	}
-	if len(words) == 0 || words[0] == "-v" {
-		return ""
-	}
-	format, args := words[0], slices.Clone(words[1:])
-	for {
-		text, used, err := expand.Format(nil, format, args)
-		if output += text; err != nil || len(output) > maxOutput {
-			return unknown
-		}
-		if args = args[used:]; used == 0 || len(args) == 0 {
-			return output
 		}
 	}
 }

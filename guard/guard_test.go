@@ -5,7 +5,11 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"pgregory.net/rapid"
+
+	"github.com/terraphim/tkg/internal/shellcmd"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -34,8 +38,8 @@ func sampleProject(tb testing.TB) (root string) {
 	tb.Setenv("XDG_CONFIG_HOME", "")
 	write(tb, filepath.Join(home, ".ssh/id_test"), "")
 	write(tb, filepath.Join(root, ".gitignore"), "node_modules/\ngenerated/\ndata/\nclone/\n")
-	tracked := []string{"src/main.go", "src/[id]/page.tsx", "out/kept.txt", "src/Fixture.class"}
-	untracked := []string{"notes.txt", "drafts/plan.md", "build/app", "src/__pycache__/a.pyc", "out.log"}
+	tracked := []string{"src/main.go", "src/[id]/page.tsx", "out/kept.txt", "src/Fixture.class", "docs/index.md"}
+	untracked := []string{"notes.txt", "drafts/plan.md", "build/app", "src/__pycache__/a.pyc", "out.log", "main"}
 	ignored := []string{"node_modules/dep/index.js", "generated/api.go", "data/rows.csv", "clone/.git/HEAD"}
 	for _, files := range [][]string{tracked, untracked, ignored} {
 		for _, file := range files {
@@ -47,6 +51,8 @@ func sampleProject(tb testing.TB) (root string) {
 	}
 	git(tb, root, "init", "-q")
 	git(tb, root, append([]string{"--literal-pathspecs", "add", "-f", ".gitignore"}, tracked...)...)
+	git(tb, root, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Start")
+	git(tb, root, "branch", "docs")
 	return root
 }
 
@@ -92,4 +98,95 @@ func TestCases(t *testing.T) {
 			t.Errorf("Explain(%q) = %+v", c.command, got)
 		}
 	}
+}
+
+func TestTheProjectAndHomeAreNeverTemp(t *testing.T) {
+	root := sampleProject(t)
+	home, parent := os.Getenv("HOME"), filepath.Dir(root)
+	for _, tmpdir := range []string{parent, root, home, "/"} {
+		t.Setenv("TMPDIR", tmpdir)
+		expect(t, New(Options{Dir: filepath.Join(root, "src")}),
+			testCase{"block", "rm -rf " + root + "/src"}, testCase{"block", "rm -rf " + home + "/papers"},
+			testCase{"block", "rm -rf " + parent}, testCase{"block", "rm -rf " + parent + "/*/src"},
+			testCase{"block", "find " + parent + " -name '*.go' -delete"}, testCase{"block", "rm -rf /srv/a"},
+			testCase{"allow", "rm -rf " + parent + "/other"})
+	}
+}
+
+func TestOutsideGit(t *testing.T) {
+	sampleProject(t)
+	expect(t, New(Options{Dir: t.TempDir()}), testCase{"block", "rm -rf src"}, testCase{"allow", "rm -rf node_modules"})
+
+	// A repository of dotfiles that ignores everything else must not make the rest of home disposable.
+	home := os.Getenv("HOME")
+	write(t, filepath.Join(home, ".gitignore"), "*\n")
+	write(t, filepath.Join(home, "papers/a.md"), "")
+	git(t, home, "init", "-q")
+	for _, dir := range []string{home, filepath.Join(home, "papers")} {
+		expect(t, New(Options{Dir: dir}), testCase{"block", "rm -rf ~/papers"}, testCase{"block", "rm -rf ~/papers/*"})
+	}
+}
+
+func TestGitRunsOnlyWhenItDecides(t *testing.T) {
+	g := New(Options{Dir: sampleProject(t)})
+	t.Setenv("PATH", "")
+	expect(t, g, testCase{"allow", "git checkout topic && rm notes.txt > out.log; rm -rf /tmp/a"}, testCase{"ask", "rm -rf node_modules"})
+}
+
+func TestPastALimitTheGuardAsks(t *testing.T) {
+	g := New(Options{Dir: sampleProject(t)})
+	for _, command := range []string{
+		"echo " + strings.Repeat("a", shellcmd.MaxSize),
+		strings.Repeat("( ", 20_000) + "ls" + strings.Repeat(" )", 20_000),
+		strings.Repeat("sudo ", 100) + "ls",
+		strings.Repeat("eval ", 100) + "ls",
+		strings.Repeat("ls;", maxSteps),
+		strings.Repeat("ls|", maxSteps) + "ls",
+		"a=aaaa;" + strings.Repeat("a=$a$a;", 60),
+		strings.Repeat("for a in 1 2 3 4 5 6; do ", 20) + "ls" + strings.Repeat("; done", 20),
+		"rm -rf /tmp/" + strings.Repeat("{a,b}", 40) + "/" + strings.Repeat("a/", maxPath),
+	} {
+		start := time.Now()
+		if got := g.Judge(command); got.Decision == Allow || time.Since(start) > 10*maxTime {
+			t.Errorf("%s: %s after %s", display(command), got.Decision, time.Since(start))
+		}
+	}
+	expect(t, g, testCase{"allow", "cat > big.txt <<'X'\n" + strings.Repeat("rm -rf /\n", 100_000) + "X"})
+}
+
+// However a command is wrapped its decision stays, and as quoted data it is always allowed.
+func TestWrappingKeepsTheDecision(t *testing.T) {
+	g := New(Options{Dir: sampleProject(t)})
+	cases := rapid.SampledFrom([]testCase{
+		{"block", "git reset --hard"}, {"block", `rm -rf "$HOME"`}, {"block", `psql -c 'DROP TABLE a'`},
+		{"ask", "kubectl delete pod a"}, {"allow", "echo 'git clean -fd'"}, {"allow", "rm -rf /tmp/a"},
+	})
+	wrappers := rapid.SampledFrom([]string{
+		"sh -c Q", "eval Q", "sudo env A=1 timeout 5 bash -c Q", "ssh host Q", "echo Q | sh", "sh <<< Q", "xargs sh -c Q", "trap Q EXIT",
+		"if true; then C; fi", "( C )", "true && { C; }", `echo "$( C )"`, "for i in 1; do C; done", "case a in a) C;; esac",
+	})
+	rapid.Check(t, func(t *rapid.T) {
+		c := cases.Draw(t, "case")
+		quote := func() string { return "'" + strings.ReplaceAll(c.command, "'", `'\''`) + "'" }
+		for _, wrapper := range rapid.SliceOfN(wrappers, 1, 4).Draw(t, "wrappers") {
+			c.command = strings.NewReplacer("Q", quote(), "C", c.command).Replace(wrapper)
+		}
+		if got := g.Judge(c.command); got.Decision.String() != c.want || g.Judge("echo "+quote()).Decision != Allow {
+			t.Fatalf("%s: got %+v, want %s", c.command, got, c.want)
+		}
+	})
+}
+
+func FuzzJudge(f *testing.F) {
+	for _, c := range readCases(f) {
+		f.Add(c.command)
+	}
+	g := New(Options{Dir: sampleProject(f)})
+	f.Fuzz(func(t *testing.T, command string) {
+		g.Explain(command)
+		// Nothing that follows can take back a block.
+		if got := g.Judge("git reset --hard;\n\n" + command); got.Decision != Block {
+			t.Errorf("%q: got %+v", command, got)
+		}
+	})
 }

@@ -158,8 +158,8 @@ type finding struct {
 }
 
 // consult returns the strictest finding. A rule that allows lifts those of its own and earlier files.
-func (b *rulebook) consult(files []*ruleFile, in *invocation, weigh func(check, path string) weight) (strictest finding) {
-	if in.asksForHelp() {
+func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
+	if m.asksForHelp() {
 		return strictest
 	}
 	for _, file := range files {
@@ -168,7 +168,8 @@ func (b *rulebook) consult(files []*ruleFile, in *invocation, weigh func(check, 
 			if written.Source == "built-in" && b.lists.block != nil {
 				break
 			}
-			rule, m := b.inForce(written), matcher{in, weigh, written.Decision == Allow}
+			rule := b.inForce(written)
+			m.exact = written.Decision == Allow
 			for _, text := range rule.Match {
 				found := m.match(pattern(text))
 				decision := min(found.ceiling, rule.Decision)

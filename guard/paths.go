@@ -28,6 +28,11 @@ func exists(path string) bool {
 	return err == nil
 }
 
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func hasGlob(path string) bool { return strings.ContainsAny(path, "*?[") }
 
 // realPath resolves the symlinks in as much of an absolute path as exists.

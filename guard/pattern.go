@@ -78,6 +78,8 @@ func heavier(a, b weight) weight {
 type matcher struct {
 	*invocation
 	weigh func(check, path string) weight
+	// late reports that time is up, after which nothing matches.
+	late func() bool
 	// exact is for patterns that allow. They must account for every operand, and their wildcards
 	// stand only for text that is known and does not climb out of a folder.
 	exact bool
@@ -124,8 +126,8 @@ func (m matcher) matchOperands(terms []string) weight {
 			}
 			operands = operands[1:]
 		}
-		if found.ceiling == 0 {
-			return found
+		if found.ceiling == 0 || m.exact && m.late() {
+			return weight{}
 		}
 		if found.ceiling < result.ceiling || found.detail != "" {
 			result = weight{min(found.ceiling, result.ceiling), found.detail}
@@ -142,7 +144,7 @@ func (m matcher) weighAny(term string, operands []operand) (found weight) {
 	for alternative := range strings.SplitSeq(term, "|") {
 		prefix, check, isPath := placeholder(alternative)
 		for _, operand := range operands {
-			if found.ceiling == Block {
+			if found.ceiling == Block || m.late() {
 				return found
 			}
 			if !isPath {
@@ -177,7 +179,7 @@ func (m matcher) hasOption(term string, abbreviated bool) bool {
 		return slices.ContainsFunc(m.options, func(option shellcmd.Option) bool {
 			named := option.Name == name || abbreviated && m.abbreviates && len(option.Name) > 2 && strings.HasPrefix(name, option.Name)
 			if wantsValue {
-				return named && m.glob(value, option.Value)
+				return named && !m.late() && m.glob(value, option.Value)
 			}
 			return named && !shellcmd.Listed("false none", option.Value) // --dry-run=none is no dry run
 		})

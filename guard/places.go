@@ -14,12 +14,12 @@ import (
 // pathChecks name the ways in which a pattern can weigh a path:
 //
 //	tree     what deleting it and all beneath would cost
-//	content  the same, where a plain file counts too
+//	content  what losing the content of a file that is there would cost
 //	many     as tree, but only for a sweep: a bare *, a ** or a list that is not known
 //	system   whether the system, the home directory or a repository depends on it
 //	disk     whether it is a device that stores data
-//	file     whether it names files that are there now
-const pathChecks = "tree content many system disk file"
+//	tracked  whether git would read it as tracked files, and not as a branch
+const pathChecks = "tree content many system disk tracked"
 
 // places knows the folders that matter around a command: home, the project and temp. It finds
 // them only when a rule asks about a path.
@@ -101,8 +101,10 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	switch whole := absolute(dir, path); {
 	case strings.HasPrefix(path, pipeFile):
 		return weight{}
-	case check == "file":
-		return weighFile(path, whole, remote)
+	case check == "tracked":
+		return p.weighPathspec(path, whole, remote)
+	case check == "content" && !remote && !isUnknown(whole) && !hasGlob(whole) && !isFile(whole):
+		return weight{}
 	case check == "many" && !strings.Contains(path, "**") && !strings.Contains(path, anyList) && filepath.Base(path) != "*":
 		return weight{}
 	case len(whole) > maxPath:
@@ -134,19 +136,6 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	return found
 }
 
-func weighFile(path, whole string, remote bool) weight {
-	info, err := os.Stat(whole)
-	switch {
-	case hasGlob(path), path == "." || path == ".." || strings.HasSuffix(path, "/") || strings.HasPrefix(path, "./") || strings.HasPrefix(path, ":"):
-		return weight{ceiling: Block}
-	case remote || err != nil:
-		return weight{}
-	case info.IsDir():
-		return weight{Ask, display(path) + " is a folder, and may be a branch as well"}
-	}
-	return weight{ceiling: Block}
-}
-
 // weighUnknown weighs a path whose start is not known.
 func (p *places) weighUnknown(check, path, dir string, remote bool) weight {
 	if check == "disk" || check == "system" {
@@ -165,114 +154,11 @@ func (p *places) weighUnknown(check, path, dir string, remote bool) weight {
 // weighEmptied weighs what a path becomes when its variables turn out to be empty: "$DIR"/ is /.
 func (p *places) weighEmptied(path, dir string, remote bool) weight {
 	emptied := strings.ReplaceAll(path, unknown, "")
-	if emptied == "" || isUnknown(absolute(dir, emptied)) || !p.vital(p.spot(emptied, dir, remote)) {
+	if emptied == "" || isUnknown(absolute(dir, emptied)) {
+		return weight{}
+	}
+	if s := p.spot(emptied, dir, remote); !p.vital(s) && !within(strings.TrimSuffix(s.path, "/*"), s.project) {
 		return weight{}
 	}
 	return weight{Block, fmt.Sprintf("if its variable is empty, %s is %s", display(path), display(emptied))}
-}
-
-// inSystem reports whether the spot can be, or lie in, one of the system's files or folders.
-func (p *places) inSystem(s spot) bool {
-	return slices.ContainsFunc(p.lists.System, func(dir string) bool {
-		_, reaches := overlap(withoutPrivate(s.path), withoutPrivate(underHome(dir, s.home)))
-		return reaches
-	})
-}
-
-// withoutPrivate undoes macOS's keeping of /etc and /var in /private.
-func withoutPrivate(path string) string {
-	if rest, ok := strings.CutPrefix(path, "/private/"); ok {
-		return "/" + rest
-	}
-	return path
-}
-
-// vital reports whether the spot is the whole of the system, the home directory or a system folder.
-func (p *places) vital(s spot) bool {
-	whole := strings.TrimSuffix(strings.TrimSuffix(s.path, "/*"), "/**")
-	coversHome, _ := overlap(whole, s.home)
-	whole = withoutPrivate(whole)
-	return coversHome || whole == "" || slices.ContainsFunc(p.lists.Roots, func(glob string) bool { return globMatches(glob, whole) }) ||
-		slices.ContainsFunc(p.lists.System, func(dir string) bool {
-			covers, _ := overlap(whole, withoutPrivate(underHome(dir, s.home)))
-			return covers
-		})
-}
-
-func (p *places) weighSystem(s spot) weight {
-	switch {
-	case p.vital(s):
-		return s.weight(Block, "the system or the home directory depends on %s")
-	case strings.Contains(s.path+"/", "/.git/") && !strings.HasSuffix(s.path, ".lock") && !strings.Contains(s.path, "/.git/hooks/") && !strings.Contains(s.path, "/.git/info/"):
-		if s.temp() == "" && !anyComponent(p.lists.Build, strings.TrimPrefix(s.path, s.project)) {
-			return s.weight(Ask, "%s is part of a git repository's own data")
-		}
-	case within(s.project, s.path), s.temp() != "", p.isCache(s):
-	case p.inSystem(s) && (s.remote || hasGlob(s.path) || exists(s.path)):
-		return s.weight(Ask, "%s belongs to the system or holds the user's keys or settings")
-	}
-	return weight{}
-}
-
-// temp returns the temp folder that the spot lies in. The project and home are never temp, even
-// when they lie in one.
-func (s spot) temp() string {
-	for _, dir := range s.temps {
-		inHome := within(s.home, s.path) && (!within(s.home, dir) || dir == s.home)
-		if within(dir, s.path) && !within(s.project, s.path) && !inHome {
-			return dir
-		}
-	}
-	return ""
-}
-
-func (p *places) isCache(s spot) bool {
-	return slices.ContainsFunc(p.lists.Caches, func(dir string) bool {
-		dir = underHome(dir, s.home)
-		return within(dir, s.path)
-	})
-}
-
-// weighLoss says what deleting the spot would cost.
-func (p *places) weighLoss(s spot, fileIsCheap bool) weight {
-	coversProject, reachesProject := overlap(s.path, s.project)
-	_, reachesHome := overlap(s.path, s.home)
-	switch temp := s.temp(); {
-	case p.vital(s):
-		return s.weight(Block, "the system or the home directory depends on %s")
-	case coversProject:
-		return s.weight(Block, "%s holds the whole project")
-	case within(s.project, s.path):
-		return p.weighInProject(s, fileIsCheap)
-	case temp == s.path:
-		return s.weight(Block, "%s is the temp folder itself, which every program shares")
-	case temp != "" && (reachesProject || reachesHome && !within(s.home, temp)):
-		return s.weight(Block, "%s can reach into the project or the home directory")
-	case temp != "" && strings.Trim(strings.TrimPrefix(s.path, temp), "/*") == "":
-		return s.weight(Ask, "%s takes in the temp files of every program")
-	case temp != "":
-		return p.weighLinks(s, s.weight(Allow, "%s is inside a temp folder"))
-	case p.isCache(s) && !within(s.home, s.path):
-		return s.weight(Allow, "%s is a package cache")
-	case p.isCache(s):
-		return s.weight(Ask, "%s is a cache in the home directory")
-	case anyComponent(p.lists.Build, filepath.Base(s.path)) && !p.inSystem(s):
-		return s.weight(Ask, "%s is named like build output, but is outside the project")
-	}
-	return s.weight(Block, "%s is outside the project and not in a temp folder")
-}
-
-// weighLinks catches a glob that passes through a symlink to somewhere else.
-func (p *places) weighLinks(s spot, found weight) weight {
-	dir := filepath.Dir(s.path)
-	if s.remote || !hasGlob(dir) || strings.Contains(dir, "**") {
-		return found
-	}
-	matches, _ := filepath.Glob(s.path) // a malformed glob matches nothing
-	for _, match := range matches {
-		if s.path = target(match); s.path != match && !hasGlob(s.path) {
-			found = heavier(found, p.weighLoss(s, false))
-		}
-	}
-	return found
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -43,22 +44,24 @@ func (p *places) weighInProject(s spot, fileIsCheap bool) weight {
 		return s.weight(Allow, "%s does not exist")
 	}
 
-	isFile := literal && !info.IsDir()
+	plainFile := literal && !info.IsDir()
 	files, err := p.git.list(top, s.path, literal, !isBuild)
 	switch {
 	case err != nil:
 		return s.weight(Ask, "git could not say whether %s is tracked")
-	case len(files.tracked) > 0 && isFile && fileIsCheap:
+	case len(files.tracked) > 0 && plainFile && fileIsCheap:
 		return s.weight(Ask, "%s is a tracked file")
 	case len(files.tracked) > 0:
 		return s.weight(Block, "%s holds tracked files")
 	case isBuild:
 		return p.weighLinks(s, s.weight(Allow, "%s is untracked build output"))
-	case strings.Contains(rel, "**") && hasGlob(filepath.Base(rel)):
-		return s.weight(Block, "%s sweeps the project for files that are not build output")
+	case strings.Contains(rel, "**") && (filepath.Base(rel) == "*" || filekind.LanguageOf(rel).Class != filekind.Other):
+		return s.weight(Block, "%s sweeps the project for files that people write")
+	case strings.Contains(rel, "**"):
+		return s.weight(Ask, "%s sweeps the project for files that are not known to be build output")
 	case p.holdsPrecious(s, rel):
 		return s.weight(Ask, "%s is untracked, but looks like data, secrets or a repository")
-	case isFile && fileIsCheap:
+	case plainFile && fileIsCheap:
 		return s.weight(Allow, "%s is one untracked file")
 	case slices.ContainsFunc(files.untracked, func(file string) bool { return !anyComponent(p.lists.Build, file) }):
 		return s.weight(Ask, "%s holds files that git has no copy of, and is not ignored")
@@ -87,14 +90,43 @@ func (p *places) holdsPrecious(s spot, rel string) bool {
 	})
 }
 
+// weighPathspec tells `git checkout FILE` from `git checkout BRANCH`, as git does.
+func (p *places) weighPathspec(path, whole string, remote bool) weight {
+	if hasGlob(path) || strings.HasPrefix(path, ".") || strings.HasPrefix(path, ":") || strings.HasSuffix(path, "/") {
+		return weight{ceiling: Block} // no branch has such a name
+	}
+	if remote || !exists(whole) {
+		return weight{}
+	}
+	whole = target(whole)
+	top, inGit := worktree.Top(filepath.Dir(whole))
+	if !inGit {
+		return weight{}
+	}
+	files, err := p.git.list(top, whole, true, false)
+	if err != nil {
+		return weight{Ask, "git could not say whether " + display(path) + " is tracked"}
+	}
+	if len(files.tracked) == 0 {
+		return weight{}
+	}
+	_, err = worktree.Git(top, nil, "rev-parse", "--quiet", "--verify", "--end-of-options", path+"^{commit}")
+	return weightOf(err != nil)
+}
+
 // gitView asks git what a path holds, once for each path.
-type gitView map[string]gitFiles
+type gitView map[gitQuery]gitFiles
+
+type gitQuery struct {
+	path         string
+	untrackedToo bool
+}
 
 // gitFiles are relative to the top of the work tree. Ignored files are in neither list.
 type gitFiles struct{ tracked, untracked []string }
 
 func (v *gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, error) {
-	if files, known := (*v)[path]; known {
+	if files, known := (*v)[gitQuery{path, untrackedToo}]; known {
 		return files, nil
 	}
 	if len(*v) >= maxGitCalls {
@@ -123,7 +155,7 @@ func (v *gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, 
 		*v = gitView{}
 	}
 	if err == nil {
-		(*v)[path] = files
+		(*v)[gitQuery{path, untrackedToo}] = files
 	}
 	return files, err
 }

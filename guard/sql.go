@@ -27,6 +27,8 @@ func sqlStatements(text string) (statements [][]string) {
 		switch c := text[0]; {
 		case strings.HasPrefix(text, "--"):
 			size = lengthThrough(text, 2, "\n")
+		case (c == '\\' || c == '.') && len(open[len(open)-1]) == 0: // a command of the client itself
+			size = lengthThrough(text, 1, "\n")
 		case strings.HasPrefix(text, "/*"):
 			size = lengthThrough(text, 2, "*/")
 		case c == '\'' || c == '"' || c == '`':

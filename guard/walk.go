@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"mvdan.cc/sh/v3/syntax"
 
@@ -16,6 +17,9 @@ const (
 	maxSteps    = 50_000   // statements, counted each time round a loop
 	maxDepth    = 32       // wrappers, shells and function calls inside each other
 	maxExpanded = 32 << 20 // bytes of all words after expansion
+	// maxTime covers what the counts cannot, such as a slow disk. An agent that gives up waiting
+	// for the guard runs the command.
+	maxTime = 2 * time.Second
 )
 
 // walker follows one command line through every branch, and keeps the strictest finding.
@@ -28,6 +32,7 @@ type walker struct {
 	staged  map[Stage]bool
 
 	steps, expanded int
+	deadline        time.Time
 	functions       map[string]*function
 	// deferred judges, when the script ends, what it has set up to run at some later time.
 	deferred []func(*state)
@@ -56,7 +61,10 @@ type function struct {
 }
 
 func newWalker(g *Guard, explain bool) *walker {
-	return &walker{rules: &g.rules, places: &places{rules: &g.rules, start: g.dir}, verdict: Verdict{Decision: Allow}, explain: explain}
+	return &walker{
+		rules: &g.rules, places: &places{rules: &g.rules, start: g.dir}, verdict: Verdict{Decision: Allow},
+		explain: explain, deadline: time.Now().Add(maxTime),
+	}
 }
 
 // report records what was found of the command with these words.
@@ -96,9 +104,11 @@ func (w *walker) raise(id string, words []string, detail string) {
 	w.report(words, finding{rule: rule, decision: rule.Decision, detail: detail})
 }
 
+func (w *walker) late() bool { return time.Until(w.deadline) < 0 }
+
 // exhausted reports whether a limit has been passed.
 func (w *walker) exhausted(sc scope) bool {
-	over := w.steps > maxSteps || w.expanded > maxExpanded || sc.depth > maxDepth
+	over := w.steps > maxSteps || w.expanded > maxExpanded || sc.depth > maxDepth || w.late()
 	if over && (w.explain || w.verdict.Decision == Allow) {
 		w.raise("too-complex", []string{unknown}, "")
 	}
@@ -169,8 +179,10 @@ func (w *walker) statement(stmt *syntax.Stmt, sc scope, st *state) outcome {
 	switch {
 	case stmt.Background:
 		return ran(st, result.output)
-	case stmt.Negated:
+	case stmt.Negated && st.errexit: // set -e lets it fail
 		return ran(result.either(), result.output)
+	case stmt.Negated:
+		return outcome{result.failed, result.ok, result.output}
 	}
 	return result
 }
@@ -243,6 +255,9 @@ func (w *walker) pair(pair *syntax.BinaryCmd, sc scope, st *state) outcome {
 		return outcome{second.ok, join(first.failed, second.failed), concat(first.output, second.output)}
 	}
 	second := w.statement(pair.Y, sc, cmp.Or(first.failed, st))
+	if first.failed == nil {
+		return first
+	}
 	return outcome{ok: first.ok, output: first.output}.or(second)
 }
 

@@ -1,0 +1,143 @@
+package guard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+func isShellScript(text string) bool {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return text != "" && (!strings.HasPrefix(text, "#!") || strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -"))
+}
+
+func (w *walker) runScript(script string, parameters []string, at site) string {
+	return w.script(script, at.scope, at.shell().set("@", strings.Join(parameters, wordBreak), false)).output
+}
+
+// runInner judges the command, script or SQL that a program is given, if it is given one.
+func (w *walker) runInner(in *invocation, words []string, at site) (output string, ok bool) {
+	grammar := in.grammar
+	if grammar.Remote {
+		at.remote, at.env, at.dir = true, remoteState(), remoteHome
+	}
+	scripts := in.values(grammar.Script)
+	for _, script := range scripts {
+		output = concat(output, w.runScript(script, nil, at))
+	}
+	switch grammar.Runs {
+	case runsCommand:
+		if len(in.rest) > 0 && len(scripts) == 0 {
+			return w.run(in.rest, at), true
+		}
+	case runsScript:
+		if len(in.rest) > 0 {
+			return w.runScript(strings.Join(in.rest, " "), nil, at), true
+		}
+		return w.runInput(nil, at), true
+	case runsShell:
+		if len(scripts) == 0 {
+			return w.runShell(in, at), true
+		}
+	case runsInterpreter:
+		inline := len(in.values(grammar.Valued)) > 0
+		if !inline && strings.Contains(w.scriptInput(in.rest, at), downloaded) || slices.ContainsFunc(in.values(grammar.Valued), isDownload) {
+			w.raise("downloaded-script", words, "")
+		}
+	case runsSQL:
+		for _, file := range in.values("-f --file") {
+			w.sql(w.content(file, at.dir), at)
+		}
+		for _, text := range slices.Concat(in.values(grammar.SQL), in.rest, []string{at.stdin}) {
+			w.sql(text, at)
+		}
+	}
+	return output, len(scripts) > 0
+}
+
+func isDownload(text string) bool { return text == downloaded }
+
+func (w *walker) runShell(in *invocation, at site) string {
+	switch {
+	case len(in.values("-n")) > 0: // only checks the syntax
+		return ""
+	case len(in.values("-c")) > 0 && len(in.rest) > 0:
+		st := at.shell().set("@", strings.Join(in.rest[min(2, len(in.rest)):], wordBreak), false)
+		if len(in.rest) > 1 {
+			st = st.set("0", in.rest[1], false)
+		}
+		st.errexit, st.nounset = len(in.values("-e")) > 0, len(in.values("-u")) > 0
+		return w.script(in.rest[0], at.scope, st).output
+	case len(in.values("-s")) > 0:
+		return w.runInput(append([]string{"-"}, in.rest...), at)
+	}
+	return w.runInput(in.rest, at)
+}
+
+// runInput judges the script that a shell reads from the file in its first operand, or else from
+// standard input.
+func (w *walker) runInput(operands []string, at site) string {
+	script := w.scriptInput(operands, at)
+	if script == "" {
+		return unknown
+	}
+	if readsStdin(operands) {
+		at.stdin = ""
+	}
+	return w.runScript(script, operands[min(1, len(operands)):], at)
+}
+
+func readsStdin(operands []string) bool {
+	return len(operands) == 0 || operands[0] == "-" || operands[0] == "/dev/stdin"
+}
+
+func (w *walker) scriptInput(operands []string, at site) string {
+	if readsStdin(operands) {
+		return at.stdin
+	}
+	return w.content(operands[0], at.dir)
+}
+
+// xargs judges the command that xargs or parallel would build from its input.
+func (w *walker) xargs(in *invocation, at site) string {
+	command, input := in.rest, at.stdin
+	if split := slices.Index(command, ":::"); split >= 0 {
+		command, input = command[:split], strings.Join(command[split+1:], "\n")
+	}
+	if len(in.values("-a --arg-file")) > 0 {
+		input = ""
+	}
+	items := strings.Fields(strings.NewReplacer(unknown, anyList, "\x00", " ").Replace(cmp.Or(input, anyList)))
+	at.stdin = ""
+	if in.program == "parallel" && len(command) == 1 {
+		command = strings.Fields(command[0])
+	}
+	slot := ""
+	if slots := in.values("-I -J -i --replace"); len(slots) > 0 {
+		slot = cmp.Or(slots[0], "{}")
+	} else if in.program == "parallel" && strings.Contains(strings.Join(command, " "), "{}") {
+		slot = "{}"
+	}
+	if slot == "" {
+		if len(command) > 0 {
+			w.run(slices.Concat(command, items), at)
+		}
+		return unknown
+	}
+	w.runEach(command, slot, items, at)
+	return unknown
+}
+
+// runEach judges the command once for each item, which takes the place of slot.
+func (w *walker) runEach(command []string, slot string, items []string, at site) {
+	for _, item := range items {
+		words := make([]string, len(command))
+		for i, word := range command {
+			if w.expanded += wordCost + len(word) + strings.Count(word, slot)*len(item); w.exhausted(at.scope) {
+				return
+			}
+			words[i] = strings.ReplaceAll(word, slot, item)
+		}
+		w.run(words, at)
+	}
+}
