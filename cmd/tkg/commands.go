@@ -31,6 +31,7 @@ func commands() []*cli.Command {
 
 		// The resident engine.
 		watchCommand(),
+		mcpCommand(),
 
 		// Learnings.
 		learnCommand(),

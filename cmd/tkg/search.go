@@ -25,7 +25,9 @@ Examples:
   tkg search SessionStore src --explain
   tkg search -F 'm[0]' -t go
   tkg search -e 'fn \w+_retry' -C 2
-  tkg search --files sesstore`,
+  tkg search --files sesstore
+  tkg search "why are writes retried" --answer
+  tkg search SessionStore --zoekt http://localhost:6070`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.IntFlag{Name: "max-results", Aliases: []string{"n"}, Usage: "show at most `N` results", DefaultText: "10; all with -F and -e"},
 			&cli.IntFlag{Name: "context", Aliases: []string{"C"}, Usage: "add `N` lines on each side"},
@@ -44,7 +46,7 @@ Examples:
 			&cli.StringFlag{Name: "color", Value: "auto", Usage: "use colour: `WHEN` is auto, always or never"},
 			&cli.StringFlag{Name: "kg-path", Hidden: true, Usage: "accepted for terraphim-grep's sake; tkg writes no suggested concepts"},
 			jsonFlag(),
-		}, scopeFlags()),
+		}, scopeFlags(), remoteFlags()),
 		Action: runSearch,
 	}
 }
@@ -72,11 +74,14 @@ func runSearch(c *cli.Context) error {
 	case !exact && (c.Bool("count") || c.Bool("word-regexp")):
 		return errors.New("-c and -w apply to exact searches; add -F, or give the pattern with -e")
 	}
+	if err := checkRemoteFlags(c, !exact && !c.Bool("files")); err != nil {
+		return err
+	}
 	out, err := newSearchPrinter(c.String("color"))
 	if err != nil {
 		return err
 	}
-	scope, err := scopeOf(c, paths)
+	scope, err := searcherOf(c, paths)
 	if err != nil {
 		return err
 	}
@@ -105,16 +110,26 @@ func searchRanked(c *cli.Context, scope searcher, query string, out *searchPrint
 		remarkOnNoGraph(c, why)
 		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
 	}
-	switch {
+	switch { // a person can read the hits while the model is at work
 	case c.Bool("json"):
-		err = printJSON(result)
 	case c.Bool("files-with-matches"):
 		err = out.sources(result.Chunks)
 	default:
 		err = out.ranked(result, request.Context > 0)
 	}
+	if err == nil && wantsAnswer(c) {
+		err = addAnswer(c, result, query, scope)
+	}
+	if c.Bool("json") {
+		err = errors.Join(err, printJSON(result))
+	} else if result.Answer != nil {
+		err = out.answer(result)
+	}
 	if err != nil {
 		return err
+	}
+	if result.Answer != nil && len(result.Chunks) == 0 {
+		return nil
 	}
 	return concludeSearch(c, result.Stats, hint)
 }
@@ -192,7 +207,12 @@ func concludeSearch(c *cli.Context, stats searchcore.Stats, hint string) error {
 	if stats.FilesSkipped > 0 {
 		skipped = fmt.Sprintf("skipped %s: binary, unreadable or over %d MiB", counted(stats.FilesSkipped, "file"), searchcore.MaxFileSize>>20)
 	}
+	if stats.Partial != "" {
+		remark("partial results: %s", stats.Partial)
+	}
 	switch {
+	case c.IsSet("zoekt") && stats.ChunksReturned == 0:
+		remark("no match on the Zoekt server; check any --repo and paths, or else %s", hint)
 	case stats.FilesSearched == 0 && stats.ChunksReturned == 0:
 		remark("no file was searched; check the paths, -H, -g and -t. Files that git ignores are searched only when named")
 	case stats.ChunksReturned == 0:

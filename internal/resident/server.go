@@ -45,8 +45,10 @@ func (s *Server) lock() error {
 		return err
 	}
 	unlock, err := safefile.Lock(s.path+".lock", lockWait)
-	if err != nil {
-		return fmt.Errorf("`tkg watch` seems to be running for %s already: %w", s.root, err)
+	if _, failed := errors.AsType[*fs.PathError](err); failed {
+		return err
+	} else if err != nil {
+		return fmt.Errorf("`tkg watch` is already running for %s", s.root)
 	}
 	s.unlock = unlock
 	return nil

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"errors"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/mcpserver"
+)
+
+func mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "mcp",
+		Category:  groupAgents,
+		Usage:     "serve search, the graph and learnings to an agent, over MCP on stdio",
+		ArgsUsage: "[DIR]",
+		Description: `An agent starts this itself. DIR is a folder in the project, by default the working directory.
+The tools are search, concept, suggest_learnings, record_learning and apply_learning.
+
+Examples:
+  tkg install-hook --agent claude --mcp
+  tkg mcp ~/src/shop --agent reviewer`,
+		Flags: []cli.Flag{graphRoleFlag(), learnAgentFlag("record learnings under `NAME`, not the client's name")},
+		Action: func(c *cli.Context) error {
+			if c.NArg() > 1 {
+				return usageError(c, errors.New("name one folder at most"), false)
+			}
+			options := mcpserver.Options{Dir: c.Args().First(), Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version}
+			return mcpserver.Serve(c.Context, options, os.Stdin, os.Stdout)
+		},
+	}
+}

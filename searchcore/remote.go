@@ -1,0 +1,66 @@
+package searchcore
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/thesaurus"
+)
+
+// Leads is what a ranked query looks for, for a caller that fetches candidates from elsewhere and
+// ranks them with OpenDocuments.
+type Leads struct {
+	// Words holds, for each word of the query, the stems that count for it. Its own comes first.
+	Words [][]string
+	// Names are the identifiers whose definitions the query may be asking for.
+	Names []string
+	// Keys are the other keys of the query's concepts.
+	Keys []string
+}
+
+// LeadsOf reads a query as Search does. vocabulary may be nil.
+func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
+	if err := checkQuery(text); err != nil {
+		return Leads{}, err
+	}
+	q := parseQuery(text)
+	var leads Leads
+	for _, word := range q.words {
+		var stems []string
+		for _, form := range word.forms {
+			stems = append(stems, form.term)
+		}
+		leads.Words = append(leads.Words, stems)
+	}
+	for _, name := range q.names {
+		if name.certainty > 0.5 && !slices.Contains(leads.Names, name.text) {
+			leads.Names = append(leads.Names, name.text)
+		}
+	}
+	for _, concept := range matchConcepts(q, vocabulary) {
+		for _, s := range concept.siblings {
+			leads.Keys = append(leads.Keys, s.key)
+		}
+	}
+	return leads, nil
+}
+
+// Takes returns a test of Haystack, Globs and Types for slash-separated paths.
+func (f Filter) Takes() (func(path string) bool, error) {
+	compiled, err := f.compile("")
+	return func(path string) bool {
+		class := filekind.LanguageOf(path).Class
+		return (f.Haystack != Code || class == filekind.Code) && (f.Haystack != Docs || class == filekind.Docs) && compiled.takesName(path)
+	}, err
+}
+
+// Expression returns one regular expression that matches every line which the request does, and says
+// whether any of it disregards case.
+func (r GrepRequest) Expression() (expression string, ignoreCase bool, err error) {
+	p, err := compilePattern(&r)
+	if err != nil {
+		return "", false, err
+	}
+	return p.source, strings.Contains(p.source, "(?i"), nil
+}
