@@ -37,7 +37,7 @@ func (s *Store) Known(command, agent string, limit int) []Known {
 	var known []Known
 	var keys []string
 	for _, r := range s.roots {
-		ix := openIndex(r, changedFolders)
+		ix := openIndex(r, inHaste)
 		if ix.cached()+len(ix.fresh) > 0 {
 			if keys == nil {
 				command = redact.Text(command)

@@ -13,15 +13,20 @@ import (
 )
 
 // freshness is how hard the index looks for changes.
-type freshness bool
+type freshness int
 
 const (
 	// everyFile sees every change, for one stat of each file.
-	everyFile freshness = true
+	everyFile freshness = iota
 	// changedFolders sees what tkg, git and most editors do, since they all create or rename files.
 	// It misses a file that is overwritten in place.
-	changedFolders freshness = false
+	changedFolders
+	// inHaste is changedFolders for a caller with a deadline. It reads hasteFiles files at most and
+	// leaves the rest to later calls: one that is cut off every time would never save an index.
+	inHaste
 )
+
+const hasteFiles = 12_000
 
 // folders returns the folders of the root that may hold learnings.
 func (r *root) folders() (names []string, faults []Fault) {
@@ -140,6 +145,12 @@ func (ix *index) checkFiles(check freshness, changed map[string][]string) (chang
 			ix.dead[numbers[i]] = true
 		}
 		stale = append(stale, i)
+	}
+	if check == inHaste && len(stale) > hasteFiles {
+		for _, i := range stale[hasteFiles:] {
+			ix.folders[folderOf(names[i])] = stamp.Unsure
+		}
+		stale = stale[:hasteFiles]
 	}
 	documents := make([]*document, len(stale))
 	stemmers := make([]stemmer, parallel.Workers())

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/githooks"
 	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/internal/worktree"
 	"github.com/terraphim/tkg/kgbuild"
@@ -57,6 +58,9 @@ func runRefresh(c *cli.Context) error {
 	graphs, err := graphsToRefresh(c)
 	if err != nil {
 		return err
+	}
+	if len(graphs) > 0 && c.Bool("staged") && c.Bool("quiet") && !c.Bool("check") { // as the git hooks call it
+		githooks.NoteRun(graphs[0].Root, c.String("after"))
 	}
 	refresh := anchors.Refresh
 	if c.Bool("check") || c.Bool("dry-run") {

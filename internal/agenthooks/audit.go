@@ -23,15 +23,15 @@ const (
 	lockWait      = 2 * time.Second
 )
 
-// auditPath is the log of rewrites. A line holds, between tabs: the time, what was done, the kind
+// AuditPath is the log of rewrites. A line holds, between tabs: the time, what was done, the kind
 // of rewrite, the command, and its replacement. A full log becomes rewrites.log.1.
-func auditPath() string { return filepath.Join(project.UserStateDir(), "rewrites.log") }
+func AuditPath() string { return filepath.Join(project.UserStateDir(), "rewrites.log") }
 
 func audit(outcome, kind, command, replacement string) error {
 	redactor := redact.FromEnvironment()
 	line := fmt.Sprintf("%s\t%s\t%s\t%s\t%s\n", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), outcome, kind,
 		oneLine(redactor.Text(command), maxAuditField), oneLine(redactor.Text(replacement), maxAuditField))
-	path := auditPath()
+	path := AuditPath()
 	full := func() bool {
 		info, err := os.Stat(path)
 		return err == nil && info.Size()+int64(len(line)) > maxAuditSize

@@ -44,7 +44,7 @@ type event struct {
 	// ended is set when the command is known to have run to its end, with this exit code.
 	ended  bool
 	exit   int
-	output string
+	output string // of a failure
 
 	prompt string
 }
@@ -144,8 +144,9 @@ func (e *event) readOutcome(fields map[string]gjson.Result, result gjson.Result)
 			e.readCodexHeader(result.Str)
 		}
 	case result.IsObject():
-		e.output = strings.Trim(result.Get("stdout").Str+"\n"+result.Get("stderr").Str, "\n")
-		e.readExit(result)
+		if e.readExit(result); e.exit != 0 {
+			e.output = strings.Trim(result.Get("stdout").Str+"\n"+result.Get("stderr").Str, "\n")
+		}
 		// Claude Code sends PostToolUse for successes alone, and for commands that are still running.
 		if !e.ended && e.agent == Claude && e.name == postToolUse {
 			e.ended = !result.Get("interrupted").Bool() && result.Get("backgroundTaskId").Str == "" && !e.input.Get("run_in_background").Bool()
@@ -160,6 +161,7 @@ func (e *event) readExit(object gjson.Result) {
 	for _, key := range []string{"exit", "exit_code", "exitCode"} {
 		if code := object.Get(key); code.Type == gjson.Number {
 			e.exit, e.ended = int(code.Int()), true
+			return
 		}
 	}
 }

@@ -15,7 +15,7 @@ var payloads = []struct {
 	{Claude, `{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"x"}}`, "pre-tool-use x"},
 	{Claude, `{"hook_event_name":"PreToolUse","tool_name":"Edit","tool_input":{"command":"x"}}`, ""},
 	{Claude, `{"hook_event_name":"SessionStart","source":"startup"}`, ""},
-	{Claude, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x"},"tool_response":{"stdout":"error: no","stderr":"","interrupted":false}}`, "post-tool-use x exit 0 error: no"},
+	{Claude, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x"},"tool_response":{"stdout":"error: no","stderr":"","interrupted":false}}`, "post-tool-use x exit 0 "},
 	{Claude, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x"},"tool_response":{"interrupted":true}}`, "post-tool-use x"},
 	{Claude, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x"},"tool_response":{"backgroundTaskId":"b1"}}`, "post-tool-use x"},
 	{Claude, `{"hook_event_name":"PostToolUse","tool_name":"Bash","tool_input":{"command":"x","run_in_background":true},"tool_response":{}}`, "post-tool-use x"},

@@ -106,7 +106,7 @@ func TestAuditLogIsRedactedAndBounded(t *testing.T) {
 	for range 300 {
 		must(t, audit(modeApply, "pkg-mgr", command, command))
 	}
-	for _, path := range []string{auditPath(), auditPath() + ".1"} {
+	for _, path := range []string{AuditPath(), AuditPath() + ".1"} {
 		text, err := os.ReadFile(path)
 		must(t, err)
 		if len(text) > maxAuditSize || strings.Contains(string(text), "pear") {
@@ -124,7 +124,7 @@ func TestARewriteThatCannotBeLoggedIsOnlySuggested(t *testing.T) {
 	inProject(t)
 	writeFiles(t, ".", map[string]string{"bun.lock": "", "package.json": "{}"})
 	t.Setenv("TERRAPHIM_REWRITE_MODE", "apply")
-	must(t, os.MkdirAll(auditPath(), 0o700))
+	must(t, os.MkdirAll(AuditPath(), 0o700))
 	if got := before("npm install zod"); got.Fault == nil || strings.Contains(string(got.Stdout), "updatedInput") || len(got.Notes) != 1 {
 		t.Errorf("%s (%v)", got.Stdout, got.Fault)
 	}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -14,6 +15,9 @@ const faultLife = 24 * time.Hour
 func (r *Report) checkRules(dir string) {
 	for _, problem := range agenthooks.CheckRules(dir) {
 		r.add("commands", Fault, problem.Remedy, "%s", problem.What)
+	}
+	if log, err := os.Stat(agenthooks.AuditPath()); err == nil {
+		r.add("commands", OK, "", "the last rewrite was %s; all are in %s", ago(log.ModTime()), agenthooks.AuditPath())
 	}
 }
 

@@ -81,7 +81,7 @@ func (r *Report) checkIndex(dir string) {
 		r.add("index", Note, "check .gitignore: tkg searches what `git ls-files -co --exclude-standard` lists", "no file to search")
 		return
 	}
-	r.add("index", OK, "", "files %d, skipped %d, %.1f MB for %.1f MB of text", health.Files, health.Skipped, float64(health.IndexBytes)/1e6, float64(health.TextBytes)/1e6)
+	r.add("index", OK, "", "files %d, skipped %d, %d KiB for %d KiB of text", health.Files, health.Skipped, health.IndexBytes>>10, health.TextBytes>>10)
 }
 
 func (r *Report) checkStore(dir string) {
@@ -143,6 +143,11 @@ func (r *Report) checkGit(dir string) {
 	case len(health.Problems) > 0:
 		r.add("git", Fault, install, "%s", strings.Join(health.Problems, "; "))
 	default:
-		r.add("git", OK, "", "hooks and merge driver installed")
+		var runs []string
+		for hook, when := range githooks.LastRuns(r.Project) {
+			runs = append(runs, hook+" "+ago(when))
+		}
+		slices.Sort(runs)
+		r.add("git", OK, "", "hooks and merge driver installed; last ran: %s", cmp.Or(strings.Join(runs, ", "), "never"))
 	}
 }
