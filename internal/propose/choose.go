@@ -9,6 +9,7 @@ import (
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/usage"
+	"github.com/terraphim/tkg/internal/words"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 	// enough is the number of concepts below which weak topics are let in.
 	enough = 8
 	// Past that number, a topic needs this share of the score of the last of them.
-	weakest = 0.6
+	weakest = 0.5
 
 	// What vouches for a topic multiplies its score: Provider with its implementations beats
 	// session/ with its Session, which beats either alone, which beats a bare *Wrapper.
@@ -65,7 +66,7 @@ func (c *code) best(limit int) []*topic {
 
 func (ch *chooser) choose(topics []*topic, pool, limit int) {
 	topics = slices.DeleteFunc(topics, func(t *topic) bool {
-		return ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return other.key == t.key })
+		return ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
 	})
 	for len(ch.chosen) < limit && len(topics) > 0 {
 		best := slices.MaxFunc(topics, func(a, b *topic) int { return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key)) })
@@ -133,7 +134,7 @@ func (ch *chooser) weigh(t *topic) float64 {
 		t.score *= byTypeAndPlace
 	case t.head != nil || t.place != "" && 3*atHome >= len(t.members)-len(t.picked):
 		t.score *= byTypeOrPlace
-	case t.members[0].isType() && (t.endsMost() || !t.lenient) && (counted >= fewestUnvouched || t.lenient):
+	case t.lenient && t.endsMost(), !t.lenient && t.members[0].isType() && counted >= fewestUnvouched:
 		t.score *= byNothing
 	default:
 		t.score = 0
@@ -141,9 +142,9 @@ func (ch *chooser) weigh(t *topic) float64 {
 	return t.score
 }
 
-// endsMost reports whether the phrase is what most members are, as in TypeHandler, and not how they are.
+// endsMost reports whether most members are types that end with the phrase, as TypeHandler is a handler.
 func (t *topic) endsMost() bool {
-	return 2*count(t.members, func(n *name) bool { return strings.HasSuffix(keyOf(phraseOf(n.parts)), t.key) }) > len(t.members)
+	return 2*count(t.members, func(n *name) bool { return n.isType() && strings.HasSuffix(keyOf(phraseOf(n.parts)), t.key) }) > len(t.members)
 }
 
 // pick fills the topic up with the most used of its residents. Methods mostly have names that any
@@ -156,7 +157,7 @@ func (t *topic) pick(taken map[*name]bool) {
 			break
 		}
 		foreign := slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.IsDefinition() && !within(id.File, t.place) })
-		vague := n.common || n.plainWord || isGeneric(phraseOf(n.parts)) || !n.isType() && listed(accessors, n.parts[0].word)
+		vague := n.common || n.plainWord || n.isType() && isGeneric(phraseOf(n.parts)) || !n.isType() && listed(accessors, n.parts[0].word)
 		if !taken[n] && !vague && !foreign && (n.ids[0].Kind != "method" || !hasTypes) && !slices.Contains(t.members, n) {
 			t.picked, t.members = append(t.picked, n), append(t.members, n)
 		}

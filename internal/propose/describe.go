@@ -82,14 +82,16 @@ func (c *code) describe(t *topic) string {
 	} else if strings.HasPrefix(kinds, "type") {
 		what = "types and functions"
 	}
-	summary := fmt.Sprintf("`%s`, `%s` and related %s", t.members[0].text, t.members[1].text, what)
+	leading := slices.Clone(t.members)
+	slices.SortStableFunc(leading, func(a, b *name) int { return t.standing(b) - t.standing(a) })
+	summary := fmt.Sprintf("`%s`, `%s` and related %s", leading[0].text, leading[1].text, what)
 	if t.isInterface() {
 		summary = fmt.Sprintf("`%s` and the types that implement or extend it", t.head.text)
 	}
 	if atHome {
 		summary += fmt.Sprintf(", in `%s`", strings.ReplaceAll(t.place, "`", ""))
 	}
-	for _, n := range t.members[:2] {
+	for _, n := range leading[:2] {
 		if sentence := c.sentenceAbout(n); sentence != "" {
 			if !strings.HasPrefix(strings.TrimLeft(sentence, "`"), n.text) {
 				sentence = fmt.Sprintf("`%s`: %s", n.text, sentence)
@@ -98,6 +100,17 @@ func (c *code) describe(t *topic) string {
 		}
 	}
 	return summary + "."
+}
+
+// standing says how well a member stands for the topic.
+func (t *topic) standing(n *name) int {
+	switch {
+	case n == t.head:
+		return 2
+	case slices.Contains(t.picked, n) || isPlumbing(n.parts[len(n.parts)-1].word):
+		return 0
+	}
+	return 1
 }
 
 // sentenceAbout takes a name's best documented definition for its main one.
@@ -154,7 +167,7 @@ var (
 	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]( [^a-z]|$)`) })
 	// notProse matches a comment that is addressed to a tool or a lawyer.
 	notProse = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^([^\pL` + "`" + `]|todo|fixme|note\b|deprecated|eslint|nolint|biome|prettier|clang|noqa)|copyright|licen[sc]ed|spdx|[*=/-]{3}|[;{]$| = `)
+		return regexp.MustCompile(`(?i)^([^\pL` + "`" + `]|todo|fixme|note\b|deprecated|eslint|nolint|biome|prettier|clang|noqa)|copyright|licen[sc]ed|spdx|[*=/-]{3}|[;{]$| = |:: `)
 	})
 )
 

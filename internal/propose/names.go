@@ -207,7 +207,7 @@ func (c *code) countUses() error {
 	for _, n := range c.names {
 		key := thesaurus.Key(n.text)
 		n.files, n.common = c.counts.Mentions[n.text], c.counts.TooCommon(key)
-		n.plainWord = len(words.Split(n.text)) == 1 && 2*n.files < c.counts.Mentions[key]
+		n.plainWord = len(words.Split(n.text)) == 1 && 3*n.files < c.counts.Mentions[key]
 	}
 	slices.SortFunc(c.names, byUse)
 	return err
@@ -228,7 +228,7 @@ func sideFolder(file string) string {
 			return dir
 		}
 	}
-	if filekind.PurposeOf(file)&aside != 0 {
+	if filekind.PurposeOf(file)&aside != 0 || strings.HasSuffix(file, ".gradle.kts") {
 		return file
 	}
 	return ""

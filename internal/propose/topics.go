@@ -118,8 +118,8 @@ func (s topicSet) addPlaces(names []*name, isBrand func(word string) bool) {
 		if len(parts) == 0 || len(parts) > longestPhrase || isAll || wraps[place] || strings.HasPrefix(base, "_") {
 			continue
 		}
-		if parent := path.Dir(place); !isFile(place) && !isGeneric(phraseOf(parts)) && 10*len(residents[place]) >= 9*len(residents[parent]) {
-			wraps[parent] = true
+		for above := path.Dir(place); above != "." && !isFile(place) && !isGeneric(phraseOf(parts)); above = path.Dir(above) {
+			wraps[above] = wraps[above] || 10*len(residents[place]) >= 9*len(residents[above])
 		}
 		if t := s.get(phraseOf(parts)); len(residents[place]) >= len(t.residents) {
 			t.place, t.residents = place, residents[place]
