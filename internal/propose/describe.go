@@ -92,7 +92,7 @@ func (c *code) describe(t *topic) string {
 		summary += fmt.Sprintf(", in `%s`", strings.ReplaceAll(t.place, "`", ""))
 	}
 	for _, n := range leading[:2] {
-		if sentence := c.sentenceAbout(n); sentence != "" {
+		if sentence := c.sentenceAbout(n); sentence != "" && len(sentence) <= longestSentence/2 {
 			if !strings.HasPrefix(strings.TrimLeft(sentence, "`"), n.text) {
 				sentence = fmt.Sprintf("`%s`: %s", n.text, sentence)
 			}
@@ -181,7 +181,7 @@ func firstSentence(doc string) string {
 			break
 		}
 	}
-	text := strings.Join(strings.Fields(html.UnescapeString(strings.Join(paragraph, " "))), " ")
+	text := strings.Join(strings.Fields(html.UnescapeString(strings.ReplaceAll(strings.Join(paragraph, " "), "`\\", "`"))), " ")
 	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
 		if sentence := text[:end[0]+1]; !strings.HasSuffix(sentence, "e.g.") && !strings.HasSuffix(sentence, "i.e.") {
 			text = sentence

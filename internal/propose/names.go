@@ -224,7 +224,7 @@ func sideFolder(file string) string {
 		}
 		end += slash + 1
 		dir := file[:end-1]
-		if filekind.PurposeOf(file[:end])&aside != 0 || depth < 2 && isToolingFolder(path.Base(dir), depth) {
+		if filekind.PurposeOf(file[:end])&aside != 0 || depth < 3 && isToolingFolder(path.Base(dir), depth) {
 			return dir
 		}
 	}

@@ -11,14 +11,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/internal/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -100,13 +96,13 @@ func Concepts(graph kgbuild.Graph, limit int) (Offer, error) {
 		return Offer{}, err
 	}
 	offer := Offer{Proposals: []Proposal{}, Existing: len(existing), SourceFiles: c.inventory.Files}
-	drafts, err := c.settle(graph, c.best(limit), existing)
+	drafts, err := c.draftAll(graph, c.best(limit), existing)
 	if err != nil {
 		return Offer{}, err
 	}
 	for _, d := range drafts {
 		offer.Proposals = append(offer.Proposals, Proposal{
-			d.concept.Stem, d.concept.Path, d.concept.Description, d.Directives[0].Value, d.anchors, string(d.concept.Source),
+			d.concept.Stem, d.concept.Path, d.concept.Description, strings.Join(d.patterns, ", "), d.anchors, string(d.concept.Source),
 		})
 	}
 	if len(drafts) > 0 {
@@ -122,132 +118,6 @@ func refuseToReplaceThesaurus(graph kgbuild.Graph) error {
 		return fmt.Errorf("%s has terms but there is no %s to build them from, so they would be lost; move or remove the file first", graph.Thesaurus, graph.Dir)
 	}
 	return err
-}
-
-// draft is a proposal on its way to a file.
-type draft struct {
-	kgbuild.Draft
-	topic   *topic
-	name    string // in lower case, with spaces
-	concept *kgbuild.Concept
-	anchors []string
-}
-
-// settle drafts the topics that the graph does not cover, and tries their rules on the code.
-func (c *code) settle(graph kgbuild.Graph, topics []*topic, existing []*kgbuild.Concept) ([]*draft, error) {
-	vocabulary, _ := kgbuild.Compile("", existing)
-	lock, err := anchors.ReadLock(graph)
-	if err != nil {
-		return nil, err
-	}
-	c.inventory.Assign(existing, lock)
-	owned := map[string]bool{}
-	for _, id := range c.inventory.Identifiers {
-		owned[id.Name] = owned[id.Name] || id.Concept != ""
-	}
-	isCovered := func(term string) bool {
-		_, known := vocabulary.Lookup(term)
-		return known || owned[term]
-	}
-	var drafts []*draft
-	for _, t := range topics {
-		free := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool { return isCovered(n.text) })
-		if len(free) < fewestMembers || 3*len(free) < 2*len(t.members) || slices.ContainsFunc(t.spellings(), isCovered) {
-			continue
-		}
-		t.members = free
-		title := t.spelling()
-		d := &draft{topic: t, name: words.Fold(title), Draft: kgbuild.Draft{Title: title, Description: c.describe(t), Directives: c.rule(t)}}
-		if strings.Contains(d.name, " ") {
-			d.Synonyms = []string{d.name}
-		}
-		if _, err := os.Lstat(graph.Abs(d.file(graph))); err != nil {
-			drafts = append(drafts, d)
-		}
-	}
-	// Each step changes who gets which name, so the rules are tried afresh before the next.
-	for _, step := range []func(*draft, []anchors.Identifier){
-		func(d *draft, taken []anchors.Identifier) { d.narrow(narrowing(d.topic, taken)) },
-		func(d *draft, taken []anchors.Identifier) { d.exclude(c.unwanted(d, taken, isCovered)) },
-		func(d *draft, taken []anchors.Identifier) { d.anchors = c.namesOf(taken) },
-	} {
-		taken, err := c.try(graph, drafts, existing, lock)
-		if err != nil {
-			return nil, err
-		}
-		for _, d := range drafts {
-			step(d, taken[d.concept.Stem])
-		}
-	}
-	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) < fewestMembers }), nil
-}
-
-// spellings are the ways in which a graph may already name the topic.
-func (t *topic) spellings() []string {
-	var all []string
-	for _, joint := range []string{" ", "-", "_", ""} {
-		joined := strings.ReplaceAll(t.phrase, " ", joint)
-		all = append(all, joined, joined+"s")
-	}
-	return all
-}
-
-func (d *draft) file(graph kgbuild.Graph) string {
-	return path.Join(graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
-}
-
-// try renders the drafts, and returns the identifiers that each takes, by stem.
-func (c *code) try(graph kgbuild.Graph, drafts []*draft, existing []*kgbuild.Concept, lock anchors.Lock) (map[string][]anchors.Identifier, error) {
-	concepts := make([]*kgbuild.Concept, len(drafts))
-	for i, d := range drafts {
-		markdown, err := d.Render()
-		if err == nil {
-			d.concept, err = kgbuild.Parse(d.file(graph), markdown)
-		}
-		if concepts[i] = d.concept; err != nil {
-			return nil, err
-		}
-	}
-	c.inventory.Assign(append(concepts, existing...), lock)
-	taken := map[string][]anchors.Identifier{}
-	for _, id := range c.inventory.Identifiers {
-		if id.Concept != "" {
-			taken[id.Concept] = append(taken[id.Concept], id)
-		}
-	}
-	return taken, nil
-}
-
-func (d *draft) narrow(paths string) {
-	if paths != "" {
-		d.Directives = slices.Insert(d.Directives, 1, kgbuild.Directive{Name: kgbuild.DirectiveAnchorsIn, Value: paths})
-	}
-}
-
-func (d *draft) exclude(names []string) {
-	for _, name := range names {
-		d.Directives[0].Value += ", !" + name
-	}
-}
-
-// unwanted returns the names that a rule takes but must not: those too common to help, and those of an existing concept.
-func (c *code) unwanted(d *draft, taken []anchors.Identifier, isCovered func(string) bool) []string {
-	return slices.DeleteFunc(c.namesOf(taken), func(text string) bool {
-		key := thesaurus.Key(text)
-		return !isCovered(text) && (!c.counts.TooCommon(key) || key == d.concept.Stem)
-	})
-}
-
-// namesOf returns the distinct names of identifiers, most used first.
-func (c *code) namesOf(ids []anchors.Identifier) []string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = id.Name
-	}
-	slices.Sort(names)
-	names = slices.Compact(names)
-	slices.SortStableFunc(names, func(a, b string) int { return c.counts.Mentions[b] - c.counts.Mentions[a] })
-	return names
 }
 
 // Write adds the proposals to the graph, making its folder if need be. It never replaces a file.

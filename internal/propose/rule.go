@@ -9,11 +9,10 @@ import (
 	"unicode"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/kgbuild"
 )
 
-// rule writes the directives that take the topic's members, and names like them that come later.
-func (c *code) rule(t *topic) []kgbuild.Directive {
+// patterns returns the items of an anchors:: line that takes the topic's members, and names like them that come later.
+func (c *code) patterns(t *topic) []string {
 	covers := map[string][]*name{}
 	for _, n := range t.members {
 		for _, glob := range c.globsFor(t, n) {
@@ -39,7 +38,7 @@ func (c *code) rule(t *topic) []kgbuild.Directive {
 	}
 	// Once there are globs, a relative that they miss is not worth a pattern of its own.
 	for _, n := range t.family {
-		covered[n] = covered[n] || len(patterns) > 0 && n != t.head && !(n.isType() && len(t.members) <= mostFromPackage)
+		covered[n] = covered[n] || len(patterns) > 0 && n != t.head && (!n.isType() || len(t.members) > mostFromPackage)
 	}
 	if t.head != nil {
 		cover(t.head.text, []*name{t.head}, 1)
@@ -50,11 +49,7 @@ func (c *code) rule(t *topic) []kgbuild.Directive {
 	for _, n := range t.members {
 		cover(n.text, []*name{n}, 1)
 	}
-	directives := []kgbuild.Directive{{Name: kgbuild.DirectiveAnchors, Value: strings.Join(patterns, ", ")}}
-	if kinds := kindsOf(t.members); kinds != "type" {
-		directives = append(directives, kgbuild.Directive{Name: kgbuild.DirectiveAnchorsOf, Value: kinds})
-	}
-	return directives
+	return patterns
 }
 
 // globsFor returns the globs that would take a name for the reason that it is a member.

@@ -41,6 +41,8 @@ func commentAbove(lines []string, hashComments bool) string {
 	for _, line := range slices.Backward(lines) {
 		line = strings.TrimSpace(line)
 		switch {
+		case unopened > 0 && strings.HasPrefix(line, "//"):
+			continue // a remark inside an attribute
 		case inBlock || strings.HasSuffix(line, "*/") && (comment == nil && (line[0] == '*' || !strings.Contains(line[1:], "/*"))):
 			comment = append(comment, strings.TrimLeft(strings.TrimRight(strings.TrimSuffix(line, "*/"), "*"), "/*!"))
 			if inBlock = !strings.Contains(line, "/*"); inBlock {

@@ -8,7 +8,7 @@
  * @typedef {{from: string, to: string, related: boolean, shared_files: number}} Link
  */
 
-const { cytoscape } = /** @type {Window & {cytoscape: typeof import("cytoscape").default}} */ (
+const { cytoscape } = /** @type {Window & {cytoscape: typeof import("cytoscape")}} */ (
   /** @type {unknown} */ (window)
 );
 
@@ -76,7 +76,7 @@ const mostAnchors = graph.concepts.reduce((most, concept) => Math.max(most, conc
 const picture = cytoscape({
   container: byId("canvas"),
   style: style(),
-  maxZoom: 1.5,
+  maxZoom: 1.25,
   autounselectify: true,
   layout: { name: "grid" },
   elements: {
@@ -91,11 +91,15 @@ const picture = cytoscape({
 // A round of the force layout is quadratic in the concepts, so a large graph gets fewer, and cools faster.
 const rounds = Math.min(1000, Math.floor(2e7 / (graph.concepts.length ** 2 + 1)));
 if (rounds >= 10) {
+  // A small graph is stretched to the window, so that its labels are read at their own size.
+  const scale = Math.max(0.5, Math.sqrt(graph.concepts.length / 30));
   picture.layout({
-    name: "cose", animate: false, padding: 40, nodeDimensionsIncludeLabels: true, componentSpacing: 50,
+    boundingBox: { x1: 0, y1: 0, w: scale * picture.width(), h: scale * picture.height() },
+    name: "cose", animate: false, padding: 24, nodeDimensionsIncludeLabels: true, componentSpacing: 50,
     idealEdgeLength: () => 70, nodeRepulsion: () => 200000, numIter: rounds, coolingFactor: 0.001 ** (1 / rounds),
   }).run();
 }
+picture.on("resize", () => picture.fit(undefined, 24));
 picture.on("tap", "node", (event) => open(Number(event.target.id())));
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => picture.style(style()));
 
