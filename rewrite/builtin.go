@@ -16,48 +16,54 @@ import (
 //go:embed builtin/*.md
 var builtInFS embed.FS
 
-var builtIn struct {
-	read, parse sync.Once
-	files       []kgbuild.File
-	concepts    []*kgbuild.Concept
-	layer       layer
+// builtInFile is parsed only when it is needed, which for most commands is never.
+type builtInFile struct {
+	data   []byte
+	parsed func() *kgbuild.Concept
+	layer  func() layer
 }
 
-func builtInFiles() []kgbuild.File {
-	builtIn.read.Do(func() {
+var builtIn struct {
+	once  sync.Once
+	files []builtInFile
+}
+
+func builtInFiles() []builtInFile {
+	builtIn.once.Do(func() {
 		entries, _ := builtInFS.ReadDir("builtin") // embedded, so it is there
 		for _, entry := range entries {
 			data, _ := builtInFS.ReadFile("builtin/" + entry.Name())
-			builtIn.files = append(builtIn.files, kgbuild.File{Path: entry.Name(), Data: data})
+			parsed := sync.OnceValue(func() *kgbuild.Concept { return must(kgbuild.Parse(entry.Name(), data)) })
+			concepts := sync.OnceValue(func() layer { return must(readLayer([]*kgbuild.Concept{parsed()})) })
+			builtIn.files = append(builtIn.files, builtInFile{data, parsed, concepts})
 		}
 	})
 	return builtIn.files
 }
 
-func builtInConcepts() []*kgbuild.Concept {
-	builtIn.parse.Do(func() {
-		var err error
-		for _, file := range builtInFiles() {
-			concept, _ := kgbuild.ParseLoosely(file.Path, file.Data)
-			builtIn.concepts = append(builtIn.concepts, concept)
-		}
-		if builtIn.layer, err = readLayer(builtIn.concepts); err != nil {
-			panic(err) // any test of the built-in set would show it
-		}
-	})
-	return builtIn.concepts
+// must is for the built-in files, in which any test would show a fault.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
 }
 
-func builtInLayer() layer {
-	builtInConcepts()
-	return builtIn.layer
+func builtInConcepts() (concepts []*kgbuild.Concept) {
+	for _, file := range builtInFiles() {
+		concepts = append(concepts, file.parsed())
+	}
+	return concepts
 }
 
-// builtInMayKnow spares most commands the parsing of the built-in set.
-func builtInMayKnow(program string) bool {
-	return slices.ContainsFunc(builtInFiles(), func(file kgbuild.File) bool {
-		return bytes.Contains(file.Data, []byte(":: "+program)) || bytes.Contains(file.Data, []byte(", "+program))
-	})
+// builtInLayer returns the built-in concepts that may have a synonym which starts with prefix.
+func builtInLayer(prefix string) (concepts layer) {
+	for _, file := range builtInFiles() {
+		if bytes.Contains(file.data, []byte("synonyms:: "+prefix)) || bytes.Contains(file.data, []byte(", "+prefix)) {
+			concepts = append(concepts, file.layer()...)
+		}
+	}
+	return concepts
 }
 
 // admits reports whether a built-in concept with these lockfiles applies in dir.

@@ -64,7 +64,12 @@ func validArgs(args string) bool {
 			return false
 		}
 	}
-	return subcommand == nil || commandWords("x "+strings.Join(subcommand, " ")) != nil
+	return areArguments(strings.Join(subcommand, " "))
+}
+
+// areArguments reports whether text can stand in a command as nothing but arguments.
+func areArguments(text string) bool {
+	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-= ") == "" || commandWords("x "+text) != nil
 }
 
 // flag is one item of shell-flags::.
@@ -84,7 +89,7 @@ func parseFlag(item string) flag {
 
 func validFlag(item string) bool {
 	f := parseFlag(item)
-	return strings.HasPrefix(f.name, "-") && !strings.Contains(f.name, " ") && commandWords(strings.TrimSpace("x "+f.becomes)) != nil && (f.becomes != "" || !f.valued)
+	return strings.HasPrefix(f.name, "-") && !strings.Contains(f.name, " ") && areArguments(f.becomes) && (f.becomes != "" || !f.valued)
 }
 
 // isFor reports whether the form applies to a synonym.

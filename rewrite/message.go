@@ -57,7 +57,7 @@ func commitOptions(c shellcmd.Command) ([]shellcmd.Option, []shellcmd.Word) {
 
 type messageEditor struct {
 	source string
-	terms  *thesaurus.Thesaurus
+	terms  vocabulary
 	// from is where the message starts, after any flag that is joined to it.
 	from  int
 	edits []edit
@@ -124,7 +124,7 @@ func (m *messageEditor) prose(start, end int, quote func(string) string) {
 		return
 	}
 	text := m.source[start:end]
-	for match := range proseMatches(m.terms, text, thesaurus.WholeWords) {
+	for match := range m.terms.matches(text, thesaurus.WholeWords) {
 		if match.Display != text[match.Start:match.End] {
 			m.edits = append(m.edits, edit{start + match.Start, start + match.End, quote(match.Display)})
 		}

@@ -13,7 +13,6 @@ import (
 	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/internal/shellcmd"
 	"github.com/terraphim/tkg/kgbuild"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
 // CommandRole is the role that stands for the command vocabulary: the project's, over the user's,
@@ -61,7 +60,7 @@ func Unchanged(text string) Result { return Result{Result: text, Original: text}
 // one to see an edit. It is safe for concurrent use. With an error, its methods return Unchanged.
 type Rewriter struct {
 	options Options
-	terms   func() (*thesaurus.Thesaurus, error)
+	terms   func() (vocabulary, error)
 	layers  func() ([]layer, error)
 }
 
@@ -119,11 +118,11 @@ func (o Options) folders() (folders []kgbuild.Folder) {
 }
 
 // loadTerms returns the vocabulary for prose.
-func (o Options) loadTerms() (*thesaurus.Thesaurus, error) {
+func (o Options) loadTerms() (layers vocabulary, err error) {
 	if !o.usesCommands() {
-		return kgbuild.Vocabulary(o.selection())
+		terms, err := kgbuild.Vocabulary(o.selection())
+		return vocabulary{terms}, err
 	}
-	var layers []*thesaurus.Thesaurus
 	for _, folder := range o.folders() {
 		terms, err := folder.Vocabulary(CommandRole)
 		if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
@@ -138,39 +137,7 @@ func (o Options) loadTerms() (*thesaurus.Thesaurus, error) {
 		}
 	}
 	terms, _ := kgbuild.Compile(CommandRole, concepts)
-	return stack(append(layers, terms)), nil
-}
-
-// stack joins vocabularies, of which earlier ones win.
-func stack(layers []*thesaurus.Thesaurus) *thesaurus.Thesaurus {
-	if len(layers) == 1 {
-		return layers[0]
-	}
-	var entries []thesaurus.Entry
-	for i, terms := range layers {
-		for entry := range terms.Entries() {
-			if !overruled(entry, layers[:i]) {
-				entries = append(entries, entry)
-			}
-		}
-	}
-	return thesaurus.New(CommandRole, entries)
-}
-
-// overruled reports whether a higher layer sends the entry's program to another tool. Whoever
-// turns npm into pnpm does not want `npm install` to become `bun add` for being the longer match.
-func overruled(entry thesaurus.Entry, higher []*thesaurus.Thesaurus) bool {
-	for _, terms := range higher {
-		if term, ok := terms.Lookup(firstWord(entry.Key)); ok {
-			return !strings.HasPrefix(entry.Display, firstWord(term.Display))
-		}
-	}
-	return false
-}
-
-func firstWord(text string) string {
-	word, _, _ := strings.Cut(text, " ")
-	return word
+	return append(layers, terms), nil
 }
 
 // loadLayers returns the vocabulary for commands, without the built-in set.

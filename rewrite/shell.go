@@ -110,7 +110,7 @@ func (c *command) unwrap() bool {
 			break
 		}
 		if shellcmd.Listed("sudo doas pkexec busybox toybox builtin", shellcmd.Program(texts[0])) ||
-			texts[0] == "env" && slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") }) || chdir.Name != "" {
+			shellcmd.Program(texts[0]) == "env" && slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") }) || chdir.Name != "" {
 			return false
 		}
 		texts, c.words = texts[inner:], c.words[inner:]

@@ -89,8 +89,15 @@ func TestFilesWithNoConditionsInheritTheBuiltInOnes(t *testing.T) {
 	root := sample(t, files...)
 	expect(t, New(Options{Dir: root}).Shell, shellCases(t)...)
 	expect(t, New(Options{Dir: root, BuiltIn: BuiltInNever}).Shell,
-		"npm install → bun install", "cnpm install -D zod → bun add --dev zod", "cnpm install -g zod", "cnpm publish",
-		"cpip install -r requirements.txt")
+		"npm install → bun install", "cnpm install -D zod → bun add --dev zod", "cnpm install -g zod", "cnpm publish")
+
+	root = sample(t, userKG+"a.md", "# bun install\nsynonyms:: npm install", userKG+"b.md", "# bunx\nsynonyms:: npm exec",
+		userKG+"c.md", "# bun pm ls\nsynonyms:: npm ls", userKG+"d.md", "# uv sync\nsynonyms:: poetry install",
+		userKG+"e.md", "# uv pip\nsynonyms:: pip", userKG+"f.md", "# bun\nsynonyms:: node")
+	expect(t, New(Options{Dir: root}).Shell,
+		"npm install → bun install", "npm install zod → bun install zod", "npm install --legacy-peer-deps",
+		"npm exec vite → bunx vite", "npm ls → bun pm ls", "poetry install → uv sync", "poetry install --with docs",
+		"pip install rich → uv pip install rich", "pip download rich", "node app.js -v → bun app.js -v", "node --inspect app.js")
 }
 
 func TestOwnConcepts(t *testing.T) {
@@ -172,7 +179,7 @@ func FuzzShell(f *testing.F) {
 
 func FuzzConditions(f *testing.F) {
 	for _, file := range builtInFiles() {
-		f.Add(string(file.Data), "npm install -D zod")
+		f.Add(string(file.data), "npm install -D zod")
 	}
 	f.Fuzz(func(t *testing.T, text, source string) {
 		file, _ := kgbuild.ParseLoosely("a.md", []byte(text))

@@ -3,7 +3,6 @@ package rewrite
 import (
 	"fmt"
 	"html"
-	"iter"
 	"net/url"
 	"strings"
 
@@ -41,7 +40,7 @@ func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
 	var out strings.Builder
 	done, replacements := 0, 0
 	written := map[thesaurus.Term]string{}
-	for match := range proseMatches(terms, text, options.Boundary) {
+	for match := range terms.matches(text, options.Boundary) {
 		with := match.Display
 		if options.Format != "" && options.Format != Plain {
 			if with = written[match.Term]; with == "" {
@@ -72,31 +71,6 @@ func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
 func isLinkText(text string, match thesaurus.Match) bool {
 	after := text[match.End:]
 	return strings.HasPrefix(after, "](") || strings.HasPrefix(after, "]]") || strings.HasPrefix(after, "</a>")
-}
-
-// proseMatches yields the matches that cut no URL, path or file name.
-func proseMatches(terms *thesaurus.Thesaurus, text string, boundary thesaurus.Boundary) iter.Seq[thesaurus.Match] {
-	return func(yield func(thesaurus.Match) bool) {
-		tokens := tokenizer{text: text}
-		for from := 0; ; {
-			match, found := terms.Find(text, from, boundary)
-			if !found {
-				return
-			}
-			first := tokens.at(match.Start)
-			ahead := tokens
-			switch last := ahead.at(match.End - 1); {
-			case first.cutBy(match):
-				from = first.end
-			case last.cutBy(match):
-				from = max(first.end, match.Start+1)
-			case !yield(match):
-				return
-			default:
-				from, tokens = match.End, ahead
-			}
-		}
-	}
 }
 
 func (f Format) write(term thesaurus.Term) string {

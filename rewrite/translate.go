@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/kgbuild"
 )
 
 // translate returns the edits for one command. The first layer that speaks of the command decides,
@@ -20,10 +22,10 @@ func (r *Rewriter) translate(c command, layers []layer) []edit {
 			return nil
 		}
 	}
-	if r.options.BuiltIn == BuiltInNever || !r.options.usesCommands() || !builtInMayKnow(c.words[0].Text) {
+	if r.options.BuiltIn == BuiltInNever || !r.options.usesCommands() {
 		return nil
 	}
-	if by := builtInLayer().find(c.words); by.concept != nil && r.options.admits(by.lockfiles, c.dir) {
+	if by := builtInLayer(c.words[0].Text).find(c.words); by.concept != nil && r.options.admits(by.lockfiles, c.dir) {
 		return firstForm(c, by, by.forms)
 	}
 	return nil
@@ -44,39 +46,39 @@ func firstForm(c command, by claim, forms []form) []edit {
 // inherit translates for a concept that states no conditions, with as much of the built-in ones as
 // bears on it.
 func inherit(c command, by claim) []edit {
-	concepts := builtInLayer()
-	known := concepts.find(c.words)
 	title := strings.ToLower(by.title)
-	twin := slices.IndexFunc(concepts, func(other concept) bool { return other.title == title })
-	sameTool := slices.ContainsFunc(concepts, func(other concept) bool { return firstWord(other.title) == firstWord(title) })
-	switch {
-	case known.concept != nil && isBuiltInTitle(title):
-		return firstForm(c, known, known.forms)
-	case known.concept != nil && sameTool:
-		// The user wants `uv pip install`, say: only the forms that lead there will do.
-		return firstForm(c, known, slices.DeleteFunc(slices.Clone(known.forms), func(f form) bool {
-			return !strings.HasPrefix(cmp.Or(f.as, known.title)+" ", title+" ")
-		}))
-	case twin >= 0:
-		// A synonym of the user's own, for a command whose conditions are known.
-		by.concept = &concepts[twin]
-		return firstForm(c, by, by.forms)
-	case isBuiltInTitle(title):
-		return nil
-	case known.length == by.length && by.length > 1:
-		// Another tool's counterpart of `npm install` is as unlikely to take every flag, or no package.
-		return firstForm(c, by, portable(known.forms))
+	known := builtInLayer(c.words[0].Text).find(c.words)
+	isBuiltIn := slices.ContainsFunc(builtInConcepts(), func(file *kgbuild.Concept) bool { return file.Title == title })
+	if isBuiltIn {
+		concepts := builtInLayer("")
+		twin := slices.IndexFunc(concepts, func(other concept) bool { return other.title == title })
+		switch {
+		case known.length >= by.length, known.length > 0 && twin < 0:
+			return firstForm(c, known, known.forms)
+		case twin >= 0: // a synonym of the user's own, for a command whose conditions are known
+			by.concept = &concepts[twin]
+			return firstForm(c, by, by.forms)
+		}
+		return firstForm(c, by, []form{{args: []string{argsNone}}})
 	}
-	return firstForm(c, by, []form{{args: []string{termRest, "-- " + termRest}}})
-}
-
-func isBuiltInTitle(title string) bool {
-	for _, file := range builtInConcepts() {
-		if file.Title == title {
-			return true
+	sameTool := known.length >= by.length && firstWord(known.title) == firstWord(title)
+	if sameTool {
+		// The user wants `uv pip install`, say: of the built-in forms, only those that lead there will do.
+		forms := slices.DeleteFunc(slices.Clone(known.forms), func(f form) bool {
+			return !strings.HasPrefix(cmp.Or(f.as, known.title)+" ", title+" ")
+		})
+		if edits := firstForm(c, known, forms); edits != nil {
+			return edits
 		}
 	}
-	return false
+	switch {
+	case known.length == by.length && by.length > 1:
+		// Another counterpart of `npm install` is as unlikely to take every flag, or no package.
+		return firstForm(c, by, portable(known.forms))
+	case sameTool:
+		return nil
+	}
+	return firstForm(c, by, []form{{args: []string{termRest, "-- " + termRest}}})
 }
 
 // portable keeps of the forms what does not depend on the tool that they lead to: their shapes, and
