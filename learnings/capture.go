@@ -12,6 +12,9 @@ import (
 // ErrIgnored is returned by Store.Capture for a command that Options.Ignore leaves out.
 var ErrIgnored = errors.New("is on the list of commands that are not captured")
 
+// maxEntities keeps a long log from naming the whole graph.
+const maxEntities = 8
+
 // Failure is a command that failed, as it came: Store.Capture redacts it.
 type Failure struct {
 	Command  string
@@ -38,6 +41,7 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 	}
 	fresh := &Capture{Error: admit(f.Output), ExitCode: int(int32(f.ExitCode))}
 	fresh.Entities = Concepts(f.Vocabulary, line, fresh.Error)
+	fresh.Entities = fresh.Entities[:min(len(fresh.Entities), maxEntities)]
 	if fresh.Command = blame(line, fresh.Error); fresh.Command != line {
 		fresh.Chain = line
 	}

@@ -90,12 +90,14 @@ func parseCapture(data []byte) (*Capture, error) {
 	c.Chain, c.Error = unquoted(sectionText(body, headingChain)), unquoted(sectionText(body, headingError))
 	if pasted {
 		c.readPastedBody(body)
+		if c.Chain != "" {
+			c.Command = blame(c.Chain, Printable(c.Error)) // Terraphim splits a chain as plain text
+		}
 	}
 	return c, checkID(c.ID)
 }
 
-// readPastedBody reads a body whose command and output may hold headings and fences of their own,
-// and blames the chain anew, since Terraphim splits one as plain text.
+// readPastedBody reads a body whose command and output may hold headings and fences of their own.
 func (c *Capture) readPastedBody(body string) {
 	before, output, found := strings.Cut(body, "\n## "+headingError+"\n\n```\n")
 	if !found {
@@ -109,7 +111,6 @@ func (c *Capture) readPastedBody(body string) {
 	}
 	if _, chain, found := strings.Cut(before, "\n### "+headingChain+"\n"); found {
 		c.Chain = unquoted(chain)
-		c.Command = blame(c.Chain, c.Error)
 	}
 	// Once rewritten, the file is read as plain markdown.
 	_, notes, _ := strings.Cut(output[max(0, strings.LastIndex(output, "\n```")):], "```\n")

@@ -67,21 +67,21 @@ func blame(line, output string) string {
 	if len(all) < 2 {
 		return line
 	}
-	telling := tellingLines(output)
-	// Programs sign their complaints ("make: ***"), and so does the shell for them ("sh: 1: cd: can't").
-	signed := func(s step) bool {
-		return slices.ContainsFunc(telling, func(line string) bool {
-			return slices.ContainsFunc(strings.SplitN(line, ":", 5), func(part string) bool {
-				part, _, _ = strings.Cut(strings.TrimSpace(part), "[")
-				return strings.Contains(line, ":") && path.Base(part) == s.program()
-			})
-		})
+	signers, mentioned := map[string]bool{}, map[string]bool{}
+	for _, line := range tellingLines(output) {
+		// Programs sign their complaints ("make: ***"), and so does the shell for them ("sh: 1: cd: can't").
+		if parts := strings.SplitN(line, ":", 5); len(parts) > 1 {
+			for _, part := range parts {
+				name, _, _ := strings.Cut(strings.TrimSpace(part), "[")
+				signers[path.Base(name)] = true
+			}
+		}
+		for word := range strings.FieldsFuncSeq(line, endsWord) {
+			mentioned[word] = true
+		}
 	}
-	mentions := func(word string) bool {
-		return slices.ContainsFunc(telling, func(line string) bool {
-			return slices.Contains(strings.FieldsFunc(line, endsWord), word)
-		})
-	}
+	mentions := func(word string) bool { return mentioned[word] }
+	signed := func(s step) bool { return signers[s.program()] }
 	suspects, main := narrow(all, signed), mainSteps(all)
 	if len(suspects) == len(all) {
 		suspects = narrow(main, func(s step) bool { return mentions(s.program()) })

@@ -3,6 +3,7 @@ package learnings
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ func textNode(text string) *yaml.Node {
 		node.Style = yaml.DoubleQuotedStyle
 	case strings.Contains(text, "\n"):
 		node.Style = yaml.LiteralStyle
-	case len(text) <= len("off") && strings.Contains(" y n yes no on off ", " "+strings.ToLower(text)+" "):
+	case slices.Contains([]string{"y", "n", "yes", "no", "on", "off"}, strings.ToLower(text)):
 		node.Style = yaml.DoubleQuotedStyle // a boolean to YAML 1.1 readers
 	}
 	return node
@@ -104,10 +105,10 @@ func boolField(key string, value *bool) field {
 func timeField(key string, value *time.Time) field {
 	write := func(at time.Time) *yaml.Node { return plainNode(at.UTC().Format(time.RFC3339Nano)) }
 	return scalarField(key, value, write, func(text string) (at time.Time, _ error) {
-		if plainNode(text).Decode(&at) != nil || at.UTC().Year() < 1 || at.UTC().Year() > 9998 {
-			return time.Time{}, nil
+		if plainNode(text).Decode(&at) == nil && at.UTC().Year() >= 1 && at.UTC().Year() < 9999 {
+			return at.UTC(), nil
 		}
-		return at.UTC(), nil
+		return time.Time{}, nil
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/terraphim/tkg/internal/cachefile"
 	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/stamp"
 )
 
 // A success can be a failure's fix for this long, and for this many commands.
@@ -87,7 +88,7 @@ func forgetEndedRuns() {
 // shortly before, and is no mere retry, it becomes that failure's fix and the learning is shared at
 // L1. It returns those learnings. When nothing in the run has failed, it costs one stat.
 func (s *Store) Succeeded(run, command string) ([]Shared, error) {
-	if _, err := os.Lstat(s.runPath(run)); run == "" || err != nil {
+	if run == "" || stamp.Of(s.runPath(run)).Kind == stamp.Missing {
 		return nil, nil
 	}
 	line, err := admitFix(command)

@@ -113,6 +113,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for name, save := range map[string]func(string) string{
 		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"CR":               func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 		"byte-order mark":  func(s string) string { return "\uFEFF" + s },
 		"no final newline": func(s string) string { return strings.TrimRight(s, "\n") },
 		"leading blank":    func(s string) string { return "\n" + s },

@@ -17,6 +17,8 @@ const (
 	// MaxFileSize is the limit on one stored file.
 	MaxFileSize = 4 << 20
 	maxNesting  = 32
+	// maxItems is the limit on keys, and on the items of a list other than uses and their agents.
+	maxItems = 1000
 )
 
 // A field ties a key of the front matter to the variable that holds its value.
@@ -33,6 +35,9 @@ func decodeText(data []byte) (string, error) {
 		return "", fmt.Errorf("%w: the limit is %d MiB", safefile.ErrTooLarge, MaxFileSize>>20)
 	}
 	text := strings.ReplaceAll(string(safefile.Text(data)), "\r\n", "\n")
+	if !strings.Contains(text, "\n") {
+		text = strings.ReplaceAll(text, "\r", "\n")
+	}
 	return strings.ToValidUTF8(text, "\uFFFD"), nil
 }
 
@@ -66,6 +71,9 @@ func parseFront(front string) (*yaml.Node, error) {
 	}
 	if document.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("line 2: the front matter must be lines of `key: value`")
+	}
+	if len(document.Content[0].Content) > 2*maxItems {
+		return nil, fmt.Errorf("the front matter has more than %d keys", maxItems)
 	}
 	if tooDeep(&document, maxNesting) {
 		return nil, fmt.Errorf("the front matter nests deeper than %d levels", maxNesting)

@@ -34,7 +34,7 @@ func (r *root) cachePath(name string) string {
 }
 
 func openIndex(r *root, check freshness) *index {
-	if stamp.Of(r.dir).Kind == stamp.Missing {
+	if !r.exists() {
 		ix := emptyIndex(r)
 		_, ix.folderFaults = r.folders()
 		return ix

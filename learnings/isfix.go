@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	// maxFixWords bounds the comparison of every word with every other. A longer script is no fix to offer.
+	maxFixWords = 400
 	// lookers and lookFlags find things out, and so cure nothing but a mistake in looking.
 	lookers   = "ls cat head tail less grep rg find fd which type whereis command man file stat wc tree ps test [ du df env history"
 	lookFlags = "--help -h help --version -V --dry-run --list"
@@ -23,6 +25,9 @@ func isFix(failure Case, line string) bool {
 		return false
 	}
 	tried := mainSteps(steps(shellcmd.Proven(line))) // `make all | tail` succeeds whatever make does
+	if len(wordsOf(failed))+len(wordsOf(tried)) > maxFixWords {
+		return false
+	}
 	return !slices.ContainsFunc(failed, func(before step) bool {
 		return !slices.ContainsFunc(tried, func(after step) bool { return replaces(before, after, failure.Error) })
 	})

@@ -114,7 +114,7 @@ func caseKeys(c Case, ownFix string) []string {
 		return nil
 	}
 	keys := []string{commandTerm(words)}
-	if len(words) > 1 && !strings.HasPrefix(signature(fix), signature(c.Command)) {
+	if len(words) > 1 && len(fix) <= maxKept && !strings.HasPrefix(signature(fix), signature(c.Command)) {
 		keys = append(keys, startTerm(words))
 	}
 	return keys

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,12 +28,19 @@ func Parse(data []byte) (*Learning, error) {
 	l.Content = trimBlankLines(body)
 	l.Uses = uniteUses(l.Uses, nil)
 	l.unlisted = totals.without(l.Uses)
-	return l, checkID(l.ID)
+	return l, l.check()
+}
+
+func (l *Learning) check() error {
+	if max(len(l.Variants), len(l.ReplacedFixes), len(l.Keywords), len(l.ApplicableAgents)) > maxItems {
+		return fmt.Errorf("a learning holds at most %d each of variants, replaced corrections, keywords and applicable agents", maxItems)
+	}
+	return checkID(l.ID)
 }
 
 // Marshal returns the learning's file, with all its uses. Parse reads it back with nothing lost.
 func (l *Learning) Marshal() ([]byte, error) {
-	if err := checkID(l.ID); err != nil {
+	if err := l.check(); err != nil {
 		return nil, err
 	}
 	return writeFile(l.front, new(Learning).fields(new(Quality)), l.fields(new(l.Quality())), trimBlankLines(l.Content))

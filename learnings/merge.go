@@ -75,7 +75,7 @@ func (l *Learning) absorb(other Case) bool {
 	if slices.ContainsFunc(l.Cases(), other.within) {
 		return false
 	}
-	if l.Case.within(other) {
+	if l.within(other) {
 		l.Case = other
 		return true
 	}

@@ -32,7 +32,7 @@ func isName(name string, limit int) bool {
 
 func checkID(id string) error {
 	if strings.HasPrefix(id, ".") || !isName(strings.ReplaceAll(id, ".", "_"), maxID) {
-		return fmt.Errorf("the id %q must be 1 to %d letters, digits, dots, - and _, and start with none of - and .", id, maxID)
+		return fmt.Errorf("the id %q must be 1 to %d letters, digits, dots, - and _, and not start with a dot or -", id, maxID)
 	}
 	return nil
 }

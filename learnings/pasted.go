@@ -9,7 +9,7 @@ import (
 
 // pastedShape matches the start of Terraphim's captures and corrections.
 var pastedShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^---\nid: .*\n(?:command: (?s:(.*?))\nexit_code: -?\d+\nsource: |type: correction\n)`)
+	return regexp.MustCompile(`^--- *\nid: .*\n(?:command: (?s:(.*?))\nexit_code: -?\d+ *\n(?:source: |---|captured_at: )|type: correction *\n)`)
 })
 
 // quotePasted makes YAML of a file that Terraphim wrote, whose values were pasted in unquoted, with
@@ -30,7 +30,7 @@ func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
 		if !strings.Contains(text[at:], "`"+command+"`") && isQuotedScalar(command) {
 			return text, false
 		}
-		out.WriteString(text[:shape[2]] + strconv.Quote(command) + "\n")
+		out.WriteString(text[:shape[2]] + strconv.Quote(strings.TrimRight(command, " ")) + "\n")
 	} else {
 		out.WriteString(text[:at])
 	}
@@ -44,7 +44,7 @@ func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
 			if rest, found := strings.CutPrefix(text[at:], key+": "); found {
 				value := pastedValue(key, rest, command)
 				if length = len(key) + len(": ") + len(value); key == "failing_subcommand" || !isQuotedScalar(value) || strings.Contains(text, "`"+value+"`") {
-					line = key + ": " + strconv.Quote(value)
+					line = key + ": " + strconv.Quote(strings.TrimRight(value, " "))
 				}
 			}
 		}
@@ -74,7 +74,7 @@ func pastedValue(key, rest, command string) string {
 
 // isQuotedScalar reports whether a person, or another tool, has made proper YAML of a value.
 func isQuotedScalar(value string) bool {
-	if value == "" || !strings.Contains(`"'|>`, value[:1]) {
+	if strings.IndexAny(value, `"'|>`) != 0 {
 		return false
 	}
 	_, err := parseFront("key: " + value)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/stamp"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -50,6 +51,8 @@ func (r *root) fault(name string, err error) Fault {
 	}
 	return Fault{Path: r.path(name), Problem: err.Error()}
 }
+
+func (r *root) exists() bool { return stamp.Of(r.dir).Kind != stamp.Missing }
 
 func (r *root) inGit() bool {
 	_, inGit := worktree.Top(r.dir)

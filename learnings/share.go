@@ -181,7 +181,7 @@ func (s *Store) nearest(ix *index, c Case, wanted func(*Learning) bool) (best *s
 
 // carryFix passes a capture's new fix to the learning that it was shared into, if there is one.
 func (s *Store) carryFix(before Case, fix string) (carried *Learning, err error) {
-	if _, err := os.Stat(s.Dir()); err != nil {
+	if !s.roots[0].exists() {
 		return nil, nil
 	}
 	newMasker().oneCase(&before)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -47,11 +46,12 @@ func (r *root) loadAll() (all []*Learning, faults []Fault) {
 	for i, l := range read {
 		if errs[i] != nil {
 			faults = append(faults, r.fault(names[i], errs[i]))
-		} else if copies[l.ID] == nil {
-			copies[l.ID] = map[string]*Learning{names[i]: l}
-		} else {
-			copies[l.ID][names[i]] = l
+			continue
 		}
+		if copies[l.ID] == nil {
+			copies[l.ID] = map[string]*Learning{}
+		}
+		copies[l.ID][names[i]] = l
 	}
 	for _, ofOne := range copies {
 		if st, err := r.assemble(ofOne); err != nil {
@@ -105,16 +105,17 @@ func (s *Store) resolve(ix *index, prefix string) (*stored, error) {
 // update edits one learning under the lock of the root that holds it.
 func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Learning, err error) {
 	for _, r := range s.roots {
-		if _, err := os.Stat(r.dir); err != nil {
+		if !r.exists() {
 			continue
 		}
 		err := s.locked(r, changedFolders, func(ix *index) error {
 			st, err := s.resolve(ix, prefix)
-			if st == nil {
+			if st == nil || err != nil {
 				ix.refresh(everyFile) // the file may have been repaired in place
-				if st, err = s.resolve(ix, prefix); st == nil {
-					return err
-				}
+				st, err = s.resolve(ix, prefix)
+			}
+			if st == nil {
+				return err
 			}
 			local := r.isLocal(st.advice)
 			if err := edit(st.Learning); err != nil {

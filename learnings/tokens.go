@@ -21,7 +21,8 @@ type token struct {
 const quotes = "'\"`‘’“”"
 
 func endsToken(r rune) bool {
-	return unicode.IsSpace(r) || strings.ContainsRune(quotes+"()[]{}<>,;=|", r)
+	isLetter := 'a' <= r && r <= 'z' // the common case, spared the search
+	return !isLetter && (unicode.IsSpace(r) || strings.ContainsRune(quotes+"()[]{}<>,;=|", r))
 }
 
 // tokens yields the lasting pieces of one line: not times, hashes, addresses, counts or line numbers.
