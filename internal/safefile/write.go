@@ -2,7 +2,6 @@ package safefile
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -40,19 +39,34 @@ func Write(path string, data []byte, perm fs.FileMode) (changed bool, err error)
 
 // Lock takes an exclusive lock on the file at path, waiting at most wait. The kernel releases it
 // if the process dies, so a lock is never stale.
-func Lock(path string, wait time.Duration) (unlock func(), err error) {
+func Lock(path string, wait time.Duration) (func(), error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), wait)
-	defer cancel()
 	lock := flock.New(path)
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another tkg has held %s for %s; try again when it is done", path, wait)
-	} else if err != nil {
+	unlock := func() { _ = lock.Unlock() }
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		// Waiters sleep in the kernel. Polling would take the processor from the holder.
+		result, gaveUp := make(chan error), make(chan struct{})
+		go func() {
+			select {
+			case result <- lock.Lock():
+			case <-gaveUp:
+				unlock()
+			}
+		}()
+		select {
+		case err = <-result:
+		case <-time.After(wait):
+			close(gaveUp)
+			return nil, fmt.Errorf("another tkg has held %s for %s; try again when it is done", path, wait)
+		}
+	}
+	if err != nil {
 		return nil, fmt.Errorf("lock %s: %w", path, err)
 	}
-	return func() { _ = lock.Unlock() }, nil
+	return unlock, nil
 }
 
 // Inside resolves the symlinks in path, which need not exist yet, and returns the real path if it
