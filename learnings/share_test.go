@@ -230,3 +230,18 @@ func TestKnown(t *testing.T) {
 		equal(t, command, len(s.Known(command, "a", 3)), want)
 	}
 }
+
+func FuzzFailure(f *testing.F) {
+	f.Add("cd app && make 'x' | tail", "a.c:1:2: ‘x’ at https://h.example/p 12:00:01 0x7ffd1c2a", "sudo make y")
+	f.Fuzz(func(t *testing.T, command, output, next string) {
+		c := Case{Command: blame(command, output), Error: output, Fix: next}
+		if !strings.Contains(command, c.Command) {
+			t.Errorf("blamed %q, which is not in the command", c.Command)
+		}
+		equal(t, "similarity to itself", Similarity(c, c), 1)
+		isFix(c, next)
+		lookupKeys(command)
+		parseQuery(output, nil)
+		newDocument("a/x.md", 0, &Learning{Case: c}, stemmer{})
+	})
+}
