@@ -120,6 +120,11 @@ func (w *walker) run(words []string, at site) string {
 		return w.find(words[1:], at)
 	case "xargs", "parallel":
 		return w.xargs(in, at)
+	case "sudo", "doas", "su":
+		// With no command to run, these start a shell that reads its input.
+		if len(in.values("-s -i --shell --login")) > 0 && in.program != "su" || in.program == "su" && len(in.values(in.grammar.Script)) == 0 {
+			return w.runInput(nil, at)
+		}
 	case "env":
 		if split, ok := (shellcmd.Args{Options: in.options}).Find("-S --split-string"); ok {
 			return w.runScript(strings.Join(append([]string{"env", split.Value}, words[split.At+2:]...), " "), nil, at)

@@ -36,9 +36,15 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 		}
 		return w.runInput(nil, at), true
 	case runsShell:
-		if len(scripts) == 0 {
-			return w.runShell(in, at), true
+		if len(in.rest) > 0 && strings.HasPrefix(in.rest[0], "+") { // an option that is turned off
+			off := len(words) - len(in.rest)
+			next := off + 1
+			if strings.HasSuffix(strings.ToLower(words[off]), "o") {
+				next = min(next+1, len(words))
+			}
+			return w.run(slices.Concat(words[:off], words[next:]), at), true
 		}
+		return w.runShell(in, at), true
 	case runsInterpreter:
 		inline := len(in.values(grammar.Valued)) > 0
 		if !inline && strings.Contains(w.scriptInput(in.rest, at), downloaded) || slices.ContainsFunc(in.values(grammar.Valued), isDownload) {

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,7 +34,7 @@ func (p pattern) check() error {
 		return fmt.Errorf("the pattern %q must start with the name of a program, with no path or wildcard", p)
 	}
 	if at := slices.Index(terms, gap); at >= 0 && slices.Contains(terms[at+1:], gap) {
-		return errors.New("a pattern may hold only one ...")
+		return fmt.Errorf("the pattern %q may hold only one %s", p, gap)
 	}
 	for _, term := range terms[1:] {
 		for alternative := range strings.SplitSeq(term, "|") {

@@ -131,7 +131,7 @@ func TestABrokenFileLeavesTheGuardOn(t *testing.T) {
 		start + "decision = block":                         "guard.toml:3",
 		start + "decision = 'never'":                       "not allow, ask or block",
 		start + "decision = 9":                             "decision",
-		start + "decison = 'block'":                        `guard.toml:3: unknown key "rule.decison"`,
+		start + "verdict = 'block'":                        `guard.toml:3: unknown key "rule.verdict"`,
 		start:                                              "rule 1: add decision",
 		"[[rule]]\nid = 'deploy'\ndecision = 'ask'":        "add a match",
 		"[[rule]]\nmatch = ['deploy <x>']\ndecision='ask'": "<x> is not one of",

@@ -51,7 +51,7 @@ func commitOptions(c shellcmd.Command) ([]shellcmd.Option, []shellcmd.Word) {
 		return nil, nil
 	}
 	texts = texts[operands[0]+1:]
-	args := shellcmd.Grammar{Valued: "-m -F -C -c -t --message --file --author --date --trailer"}.Read(texts)
+	args := shellcmd.Grammar{Valued: "-m -F -C -c -t -S? -u? --message --file --author --date --trailer"}.Read(texts)
 	return args.Options, c.Words[len(c.Words)-len(texts):]
 }
 

@@ -24,7 +24,8 @@ type Args struct {
 
 // Grammar says how a program reads its arguments.
 type Grammar struct {
-	// Valued lists the flags that take a value, separated by spaces.
+	// Valued lists the flags that take a value, separated by spaces. One written as -S? takes
+	// only a value that is joined to it.
 	Valued string
 	// InOrder ends the options at the first operand, as programs that run another do.
 	InOrder bool
@@ -62,8 +63,8 @@ func (g Grammar) appendOptions(options []Option, word string, at int) (_ []Optio
 	}
 	for i := 1; i < len(word); i++ {
 		name := "-" + word[i:i+1]
-		if Listed(g.Valued, name) {
-			return append(options, Option{name, word[i+1:], at}), i+1 == len(word)
+		if required := Listed(g.Valued, name); required || Listed(g.Valued, name+"?") {
+			return append(options, Option{name, word[i+1:], at}), required && i+1 == len(word)
 		}
 		options = append(options, Option{Name: name, At: at})
 	}

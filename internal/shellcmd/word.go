@@ -76,7 +76,7 @@ func unescape(text string, quoting Quoting, visit func(text string, quoted bool)
 		visit(text[:at], quoting != Bare)
 		switch next := text[at+1 : at+2]; {
 		case next == "\n":
-		case quoting == Bare, strings.Contains("$`\\", next), quoting == DoubleQuoted && next == `"`:
+		case quoting == Bare, strings.ContainsAny(next, "$`\\"), quoting == DoubleQuoted && next == `"`:
 			visit(next, true)
 		default:
 			visit(text[at:at+2], true)
