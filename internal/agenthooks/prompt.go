@@ -14,6 +14,7 @@ import (
 const (
 	maxCorrections = 8
 	maxPromptLine  = 4 << 10
+	maxPromptLines = 64
 	maxTermWords   = 5
 
 	// clauseWords end a term: "use uv instead of pip for installs" is about pip.
@@ -52,7 +53,7 @@ func (h *hook) recordCorrections() error {
 
 // findPreferences reads "use X instead of Y" and "prefer X over Y" outside code and quotations.
 func findPreferences(prompt string) (found []learnings.Correction) {
-	fenced := false
+	fenced, examined := false, 0
 	for line := range strings.Lines(prompt) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
@@ -60,6 +61,9 @@ func findPreferences(prompt string) (found []learnings.Correction) {
 		}
 		if fenced || len(line) > maxPromptLine || strings.HasPrefix(line, ">") || !mayStatePreference(line) {
 			continue
+		}
+		if examined++; examined > maxPromptLines {
+			break
 		}
 		line = redact.Text(line) // whole, while each secret still has its label
 		for _, at := range preferencePattern().FindAllStringSubmatchIndex(line, -1) {

@@ -27,7 +27,7 @@ func (r *Report) checkAgents(dir string) {
 		r.Agents = append(r.Agents, health)
 		r.addAgent(health)
 	}
-	if text, when := agenthooks.LastFault(); time.Since(when) < faultLife {
+	if text, when := agenthooks.LastFault(); text != "" && time.Since(when) < faultLife {
 		r.add("hooks", Note, "", "the last fault in a hook was %s: %s", ago(when), text)
 	}
 }

@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"encoding/json"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -67,23 +68,42 @@ func FuzzRemoveUndoesAppend(f *testing.F) {
 	}
 	f.Add(" { }\n")
 	f.Add(`{"a":{},"c":[true,null,-1,"]"]}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		doc, err := Parse([]byte(text))
-		if err != nil || doc.Append(list, added) != nil {
-			return
+	f.Fuzz(removeUndoesAppend)
+}
+
+func TestRemoveUndoesAppendInAnyLayout(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	for range 2000 {
+		inner := pick("", `"b" : [ ]`, `"b" : [ 1 , "]" ]`, `"z" : null`, `"b" : [ { } ] , "z" : 0`)
+		shape := " { " + pick("", `"z" : -1e3`, `"a" : { `+inner+` }`, `"a" : { `+inner+` } , "z" : "\\\""`) + " } "
+		var text strings.Builder
+		for token := range strings.SplitSeq(shape, " ") {
+			text.WriteString(token + pick("", " ", "\n", "\r\n\t", "\n\n    "))
 		}
-		reread, err := Parse(doc.Bytes())
-		if err != nil {
-			t.Fatalf("%q became %q: %v", text, doc.Bytes(), err)
+		if !json.Valid([]byte(text.String())) {
+			t.Fatalf("the test made %q", text.String())
 		}
-		all := members(reread.Get(list...))
-		last := all[len(all)-1]
-		if last.value.Get("x").Int() != 1 {
-			t.Fatalf("%q became %q", text, doc.Bytes())
-		}
-		reread.Empties = doc.Empties
-		if reread.Remove("a", "b", last.name); string(reread.Bytes()) != text {
-			t.Fatalf("%q came back as %q", text, reread.Bytes())
-		}
-	})
+		removeUndoesAppend(t, text.String())
+	}
+}
+
+func removeUndoesAppend(t *testing.T, text string) {
+	doc, err := Parse([]byte(text))
+	if err != nil || doc.Append(list, added) != nil {
+		return
+	}
+	reread, err := Parse(doc.Bytes())
+	if err != nil {
+		t.Fatalf("%q became %q: %v", text, doc.Bytes(), err)
+	}
+	all := members(reread.Get(list...))
+	last := all[len(all)-1]
+	if last.value.Get("x").Int() != 1 {
+		t.Fatalf("%q became %q", text, doc.Bytes())
+	}
+	reread.Empties = doc.Empties
+	if reread.Remove("a", "b", last.name); string(reread.Bytes()) != text {
+		t.Fatalf("%q came back as %q", text, reread.Bytes())
+	}
 }
