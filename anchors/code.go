@@ -109,7 +109,9 @@ func (c *code) mine(files []source, found func(i int, m mined)) []*kgbuild.Fault
 	workers, results := make([]worker, parallel.Workers()), make([]outcome, len(files))
 	var reporting sync.Mutex
 	done := 0
-	parallel.Each(len(files), func(w, i int) {
+	order := languagesFirst(files)
+	parallel.Each(len(files), func(w, job int) {
+		i := order[job]
 		if results[i] = c.mineOne(&workers[w], files[i]); results[i].err == nil {
 			found(i, decodeMined(results[i].encoded))
 		}
@@ -133,6 +135,19 @@ func (c *code) mine(files []source, found func(i int, m mined)) []*kgbuild.Fault
 		c.contentOf.put(files[i].version, binary.LittleEndian.AppendUint64(nil, result.content))
 	}
 	return unread
+}
+
+// languagesFirst orders the files' positions so that one of each kind leads. The workers then set
+// up different languages at once, instead of waiting for each other over the same one.
+func languagesFirst(files []source) []int {
+	order, seen := make([]int, len(files)), map[string]bool{}
+	for i, file := range files {
+		if order[i] = i; !seen[path.Ext(file.path)] {
+			order[i], order[len(seen)] = order[len(seen)], i
+			seen[path.Ext(file.path)] = true
+		}
+	}
+	return order
 }
 
 // close saves the caches.

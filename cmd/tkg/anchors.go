@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -51,7 +52,7 @@ func runAnchors(c *cli.Context) error {
 		listed = slices.DeleteFunc(listed, func(id anchors.Identifier) bool { return id.Concept == "" })
 	}
 	if c.Bool("json") {
-		err = printJSON(listed)
+		err = printIdentifiersJSON(listed)
 	} else {
 		err = printIdentifiers(listed)
 	}
@@ -86,6 +87,22 @@ func loadRules(role string) (root string, concepts []*kgbuild.Concept, lock anch
 		lock, err = anchors.ReadLock(graph)
 	}
 	return graph.Root, concepts, lock, err
+}
+
+// printIdentifiersJSON prints an array with one identifier a line, as there may be millions.
+func printIdentifiersJSON(identifiers []anchors.Identifier) error {
+	out, separator := bufio.NewWriterSize(os.Stdout, 1<<16), " "
+	encoder := json.NewEncoder(out)
+	_, _ = out.WriteString("[\n") // a failure shows in Flush
+	for i := range identifiers {
+		_, _ = out.WriteString(separator)
+		if err := encoder.Encode(&identifiers[i]); err != nil {
+			return err
+		}
+		separator = ","
+	}
+	_, _ = out.WriteString("]\n")
+	return out.Flush()
 }
 
 func printIdentifiers(identifiers []anchors.Identifier) error {

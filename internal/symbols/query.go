@@ -8,9 +8,22 @@ import (
 )
 
 type query struct {
-	compiled      *sitter.Query
-	captures      []string
-	hasPredicates []bool // by pattern
+	compiled   *sitter.Query
+	captures   []string
+	conditions []condition // by pattern
+}
+
+// condition is a pattern's (#any-of? @capture "word"...), the one predicate that queries here use.
+// The binding's own evaluation reads a pattern's predicates anew for every match.
+type condition struct {
+	capture uint32
+	words   []string
+}
+
+func (c condition) holds(found *sitter.QueryMatch, source []byte) bool {
+	return c.words == nil || slices.ContainsFunc(found.Captures, func(capture sitter.QueryCapture) bool {
+		return capture.Index == c.capture && slices.Contains(c.words, capture.Node.Content(source))
+	})
 }
 
 // match is one pattern found. Its role is the name of its main capture, and start and end are that
@@ -36,7 +49,14 @@ func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
 		q.captures = append(q.captures, compiled.CaptureNameForId(id))
 	}
 	for pattern := range compiled.PatternCount() {
-		q.hasPredicates = append(q.hasPredicates, len(compiled.PredicatesForPattern(pattern)) > 0)
+		var c condition
+		for _, steps := range compiled.PredicatesForPattern(pattern) {
+			c.capture = steps[1].ValueId
+			for _, word := range steps[2 : len(steps)-1] {
+				c.words = append(c.words, compiled.StringValueForId(word.ValueId))
+			}
+		}
+		q.conditions = append(q.conditions, c)
 	}
 	return q, nil
 }
@@ -48,8 +68,8 @@ func (q *query) run(root *sitter.Node, source []byte) []match {
 	cursor.Exec(q.compiled, root)
 	var matches []match
 	for found, more := cursor.NextMatch(); more; found, more = cursor.NextMatch() {
-		if q.hasPredicates[found.PatternIndex] {
-			found = cursor.FilterPredicates(found, source)
+		if !q.conditions[found.PatternIndex].holds(found, source) {
+			continue
 		}
 		if m := q.read(found, source); m.role != "" {
 			matches = append(matches, m)

@@ -18,10 +18,9 @@ func (a *attributes) add(source []byte, m match) {
 	lexer := rustLexer{source: source, at: m.end}
 	a.next = lexer.next().start
 	text := source[m.start:m.end]
-	words := identifiers(text)
-	if len(words) > 0 && string(words[0]) == "derive" {
-		for name := range bytes.SplitSeq(text[bytes.IndexByte(text, '(')+1:], []byte{','}) {
-			if name := bareName(bytes.TrimRight(name, ")] \t\r\n")); name != "" {
+	if bytes.HasPrefix(text, []byte("#[derive")) {
+		for name := range bytes.SplitSeq(text[bytes.IndexAny(text, `("`)+1:], []byte{','}) {
+			if name := bareName(bytes.TrimRight(name, ")]\" \t\r\n")); name != "" {
 				a.derives = append(a.derives, name)
 			}
 		}

@@ -19,7 +19,11 @@ type rustCutter struct {
 	out []byte
 	// marked is set between a kept attribute and its item, which must leave something to attach to.
 	marked bool
-	done   int // the source before this offset has been kept or dropped
+	// depth counts the blocks of items that are open, and testDepth is that of the outermost one
+	// marked as a test, in which no more marks are needed; else 0.
+	depth, testDepth int
+	markedTest       bool
+	done             int // the source before this offset has been kept or dropped
 }
 
 func (c *rustCutter) keepTo(end int) {
@@ -38,7 +42,12 @@ func (c *rustCutter) item() bool {
 		defer c.answerMark(len(c.out))
 	}
 	switch c.mark(t) {
-	case '}', ';':
+	case '}':
+		if c.depth--; c.depth < c.testDepth {
+			c.testDepth = 0
+		}
+		fallthrough
+	case ';':
 		c.keepTo(t.end)
 		return true
 	case '#':
@@ -55,6 +64,10 @@ func (c *rustCutter) item() bool {
 				c.rest(')')
 			}
 		case "async", "unsafe", "default", "safe", "auto":
+			if isWordByte(c.byteAt(c.peek().start)) {
+				c.keepTo(t.start)
+				c.dropTo(c.peek().start)
+			}
 		case "const":
 			if next := string(c.text(c.peek())); next != "fn" && next != "unsafe" && next != "async" && next != "extern" && next != "trait" {
 				return c.shorten(c.done, ';', "")
@@ -66,7 +79,6 @@ func (c *rustCutter) item() bool {
 				c.next()
 			}
 			if c.mark(c.peek()) == '{' {
-				c.dropTo(t.start) // the grammar does not know `unsafe extern`
 				return c.openBlock()
 			}
 		case "impl", "trait", "mod":
@@ -90,7 +102,7 @@ func (c *rustCutter) item() bool {
 
 // answerMark leaves an empty item where a marked one was dropped, lest the next take its attributes.
 func (c *rustCutter) answerMark(itemStart int) {
-	if c.marked = false; itemStart == len(c.out) || c.out[itemStart] == '\n' {
+	if c.marked, c.markedTest = false, false; itemStart == len(c.out) || c.out[itemStart] == '\n' {
 		c.out = append(c.out, ';')
 	}
 }
@@ -100,11 +112,17 @@ func (c *rustCutter) attribute(start int) {
 	_, closed := c.rest(']')
 	text := c.source[start:c.at]
 	switch {
-	case !closed || !isInner && bytes.HasPrefix(text, []byte("#[derive")):
+	case !closed:
+		c.keepTo(c.at)
+	case bytes.HasPrefix(text, []byte("#[derive(")) && !bytes.ContainsAny(text, `"\/`):
+		// As a string, the list is one token.
+		c.out, c.marked = append(append(append(c.out, `#[derive="`...), text[len("#[derive("):len(text)-1]...), `"]`...), true
+		c.done = c.at
+	case bytes.HasPrefix(text, []byte("#[derive")):
 		c.keepTo(c.at)
 		c.marked = true
-	case !isInner && marksTest(text):
-		c.out, c.marked = append(c.out, "#[test]"...), true
+	case !isInner && c.testDepth == 0 && marksTest(text):
+		c.out, c.marked, c.markedTest = append(c.out, "#[test]"...), true, true
 	}
 	c.dropTo(c.at)
 }
@@ -119,7 +137,11 @@ func (c *rustCutter) openBlock() bool {
 		case mark == ')' || mark == ']':
 			depth--
 		case t.start == t.end || depth <= 0 && (mark == '{' || mark == ';'):
-			c.keepTo(t.end)
+			if c.keepTo(t.end); mark == '{' {
+				if c.depth++; c.markedTest {
+					c.testDepth = c.depth
+				}
+			}
 			return true
 		}
 	}

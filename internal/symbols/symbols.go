@@ -15,6 +15,9 @@
 //	@attribute   an attribute of the definition after it
 //	@namespace   a region that such an attribute can mark as test code
 //	@macro       a macro call whose brackets may hold more definitions
+//
+// Each named parent in a pattern adds up to milliseconds to compiling it, so queries use (_) where
+// field names already tell nodes apart.
 package symbols
 
 import (

@@ -3,13 +3,11 @@
 (enum_specifier name: (_) @name body: (_)) @enum
 (type_definition declarator: [
   (type_identifier) @name
-  (pointer_declarator declarator: (type_identifier) @name)
-  (array_declarator declarator: (type_identifier) @name)
-  (function_declarator declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name)))
-  (pointer_declarator declarator: (function_declarator
-    declarator: (parenthesized_declarator (pointer_declarator declarator: (type_identifier) @name))))]) @alias
+  (_ declarator: (type_identifier) @name)
+  (_ declarator: (_ (_ declarator: (type_identifier) @name)))
+  (_ declarator: (_ declarator: (_ (_ declarator: (type_identifier) @name))))]) @alias
 (function_definition declarator: [
-  (function_declarator declarator: (identifier) @name)
-  (pointer_declarator declarator: (function_declarator declarator: (identifier) @name))
-  (pointer_declarator declarator: (pointer_declarator declarator: (function_declarator declarator: (identifier) @name)))]) @function
+  (_ declarator: (identifier) @name)
+  (_ declarator: (_ declarator: (identifier) @name))
+  (_ declarator: (_ declarator: (_ declarator: (identifier) @name)))]) @function
 (function_definition body: (_) @scope)

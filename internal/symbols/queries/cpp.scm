@@ -2,11 +2,11 @@
 (class_specifier name: (_) @name body: (_)) @class
 (alias_declaration name: (_) @name) @alias
 (base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @implements)
-(function_definition declarator: (reference_declarator (function_declarator declarator: (identifier) @name))) @function
+(function_definition declarator: (reference_declarator (_ declarator: (identifier) @name))) @function
 (function_declarator declarator: (field_identifier) @name) @function
 (function_definition declarator: [
-  (function_declarator declarator: (qualified_identifier scope: (_) @receiver name: (identifier) @name))
-  (_ (function_declarator declarator: (qualified_identifier scope: (_) @receiver name: (identifier) @name)))]) @function
+  (_ declarator: (_ scope: (_) @receiver name: (identifier) @name))
+  (_ (_ declarator: (_ scope: (_) @receiver name: (identifier) @name)))]) @function
 (field_declaration_list (access_specifier) @section)
 (namespace_definition !name) @hidden
 (lambda_expression) @scope

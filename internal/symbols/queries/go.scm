@@ -20,4 +20,4 @@
   (call_expression function: (parenthesized_expression (_) @subject))
   (composite_literal type: (_) @subject)
   (unary_expression operand: (composite_literal type: (_) @subject))]))
-  (#eq? @_blank "_"))
+  (#any-of? @_blank "_"))

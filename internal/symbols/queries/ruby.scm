@@ -3,11 +3,11 @@
 (method name: (_) @name) @function
 (singleton_method name: (_) @name) @function
 (superclass [(constant) (scope_resolution)] @implements)
-((call !receiver method: (identifier) @_mixin arguments: (argument_list [(constant) (scope_resolution)] @implements))
-  (#match? @_mixin "^(include|prepend|extend)$"))
-((assignment left: (constant) @name right: (call receiver: (constant) @_maker)) @class
-  (#match? @_maker "^(Class|Struct|Data)$"))
+((_ !receiver method: (identifier) @_mixin arguments: (_ [(constant) (scope_resolution)] @implements))
+  (#any-of? @_mixin "include" "prepend" "extend"))
+((_ left: (constant) @name "=" right: (_ receiver: (constant) @_maker)) @class
+  (#any-of? @_maker "Class" "Struct" "Data"))
 (singleton_class) @namespace
-((body_statement (identifier) @section) (#match? @section "^(private|protected|public)$"))
-((call method: (identifier) @_private arguments: (argument_list (method))) @hidden
-  (#match? @_private "^(private|protected)$"))
+((body_statement (identifier) @section) (#any-of? @section "private" "protected" "public"))
+((_ method: (identifier) @_private arguments: (_ (method))) @hidden
+  (#any-of? @_private "private" "protected"))
