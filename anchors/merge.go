@@ -28,13 +28,17 @@ func MergeConcept(v Versions, mergeText func(Versions) (merged []byte, clean boo
 		return nil, false, err
 	}
 	lines := synonymLines(fragment(edited))
-	switch inBase := len(synonymLines(base)); {
-	case inBase == 0:
-		v.Ours, v.Theirs = withSynonymLines(ours, nil), withSynonymLines(theirs, nil)
-	case inBase == len(lines) && inBase == len(synonymLines(theirs)):
-		v = Versions{withSynonymLines(base, lines), edited, withSynonymLines(theirs, lines)}
+	if len(lines) == len(synonymLines(theirs)) {
+		v.Ours, v.Theirs = edited, withSynonymLines(theirs, lines)
+		if len(lines) == len(synonymLines(base)) {
+			v.Base = withSynonymLines(base, lines)
+		}
 	}
-	if merged, _, err = mergeText(v); err != nil {
+	merged, clean, err = mergeText(v)
+	if !clean && err == nil && len(synonymLines(base)) == 0 {
+		merged, _, err = mergeText(Versions{v.Base, withSynonymLines(ours, nil), withSynonymLines(theirs, nil)})
+	}
+	if err != nil {
 		return nil, false, err
 	}
 	merged, conflict := resolveConflicts(merged, base.Source)

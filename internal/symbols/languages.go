@@ -29,7 +29,7 @@ import (
 )
 
 // revision goes up whenever this package's Go code changes what a file yields.
-const revision = 2
+const revision = 3
 
 type language struct {
 	extensions []string

@@ -120,6 +120,9 @@ func (o *outline) add(m match) {
 // define records a definition, and turns the region around it into the region inside it.
 func (o *outline) define(m match, r *region) {
 	marks := o.attributes.before(m.start)
+	if o.exported[m.name] && Kind(m.role).IsType() {
+		r.local = false // a module may be wrapped in a function
+	}
 	d := &definition{
 		Symbol: Symbol{Name: m.name, Kind: Kind(m.role), Line: m.line, Test: r.test || marks.test, Implements: marks.derives},
 		head:   o.source[m.start:max(m.start, m.nameStart)], parent: r.owner, section: r.section, local: r.local,

@@ -52,6 +52,8 @@ var cases = []struct{ path, source, want string }{
 	{"a.js", "import x from 'x'\nexport class A extends b.B { run() {} #p() {} }\nclass H {}\nclass L {}\nexport { L }\nexport const f = () => { const g = () => 1 }", "class A:B, method run, method -#p, class -H, class L, function f"},
 	{"a.js", "function Layer() {}\nLayer.prototype.match = function () {}\nfunction h() {}\nclass K {}\nmodule.exports = Layer\nexports.k = K\nexports.f = function () {}", "class Layer, method match, function -h, class K, function f"},
 	{"a.js", "class A {}\nclass B {}\nmodule.exports = { A }", "class A, class -B"},
+	{"a.js", "(function () { class A {} class B {} module.exports = A })()", "class A, class -B"},
+	{"a.rs", "pub struct A<const N: usize = { 1 }>;\npub struct B;", "struct A, struct B"},
 	{"a.js", "class Global {}", "class Global"},
 	{"a.ts", "export interface I<T> extends J<T>, k.K {}\nexport abstract class A extends B<T> implements I<T> { private p() {} m() {} }\nexport type T = string\nenum E {}\nexport default function f() {}", "interface I:J:K, class A:B:I, method -p, method m, alias T, enum -E, function f"},
 	{"a.tsx", "export const Cart = () => <a>x</a>\nexport interface Props {}", "function Cart, interface Props"},

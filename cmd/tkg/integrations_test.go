@@ -1,0 +1,67 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/terraphim/tkg/internal/giteatest"
+)
+
+// TestPreCommitFramework has the real pre-commit fetch this repository's hooks, and build tkg for one of them.
+func TestPreCommitFramework(t *testing.T) {
+	giteatest.Need(t, "pre-commit", "see https://pre-commit.com/#install")
+	params := scriptParams(t, "testdata/precommit")
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		// The user's Go caches spare the build a download and twelve grammars.
+		for _, name := range []string{"GOCACHE", "GOMODCACHE", "GOPROXY", "GOFLAGS", "GOTOOLCHAIN"} {
+			value, err := exec.Command("go", "env", name).Output()
+			if err != nil {
+				return err
+			}
+			env.Setenv(name, strings.TrimSpace(string(value)))
+		}
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
+// TestAction runs the script of action.yml's last step, as $WORK/action.sh.
+func TestAction(t *testing.T) {
+	text, err := os.ReadFile("../../action.yml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var action struct {
+		Runs struct{ Steps []struct{ Run string } }
+	}
+	if err := yaml.Unmarshal(text, &action); err != nil {
+		t.Fatal(err)
+	}
+	params := scriptParams(t, "testdata/action")
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		script := "set -eo pipefail\n" + action.Runs.Steps[len(action.Runs.Steps)-1].Run
+		if err := os.WriteFile(filepath.Join(env.WorkDir, "action.sh"), []byte(script), 0o600); err != nil {
+			return err
+		}
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
+// Through the workflow, actionlint also checks action.yml's inputs and outputs.
+func TestAnchorRefreshWorkflowLints(t *testing.T) {
+	giteatest.Need(t, "actionlint", "go install github.com/rhysd/actionlint/cmd/actionlint@latest")
+	lint := exec.Command("actionlint", ".github/workflows/anchor-refresh.yml")
+	lint.Dir = "../.."
+	if out, err := lint.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
+	}
+}

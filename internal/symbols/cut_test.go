@@ -1,0 +1,88 @@
+package symbols
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+// cutCases hold literals and comments that a careless cut would take for code.
+var cutCases = []struct{ path, source string }{
+	{"a.rs", "fn a() { let _ = (b'{', '\\u{7d}', br##\"\"#}\"##, r#type); 'l: loop {} }\npub struct A<const N: usize = 1>;\n"},
+	{"a.rs", "#![allow(x)]\nconst _: () = { impl T for A {} };\npub unsafe auto trait T {}\nextern \"C\" { pub fn f(); }\n"},
+	{"a.rs", "#[cfg(all(test, unix))]\nmod t { mod u { #[test] fn a() {} } pub struct In; }\npub struct Out;\n#[test]\nfn b() {}\n"},
+	{"a.js", "const r = /[/{]'/, t = `}${ {a: `${1}{`}.a }`, d = a / b / c\nexport function f() { return () => /}/ }\nexport class A { m() { class B {} } }\n"},
+	{"a.tsx", "export function F() { return <p a={{b: 1}}>don't <br/></p> }\nexport class A<T extends { a: 1 }> { m() {} }\nexport namespace N { export function g() {} }\n"},
+	{"a.js", "(function () { class Inner { m() { x } } module.exports = Inner })()\n"},
+	{"a.go", "package a\nvar s = `{`\nfunc F() { _ = '}'; type L struct{ B } }\ntype I interface{ M() }\nfunc G() { x() }\n"},
+	{"A.java", "public class A { String s = \"\"\"\n}\"\n\"\"\"; Object c = A.class; void m() { class L {} } public enum E { X } void n() { x(); } }\n"},
+}
+
+func outlineOf(t *testing.T, lang *language, source []byte) (description string, clean bool) {
+	t.Helper()
+	var miner Miner
+	defer miner.Close()
+	found, err := miner.parse(lang, source, maxMacros)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, s := range found.symbols() {
+		description += fmt.Sprintln(s.Line, describe(s), s.Methods)
+	}
+	return description, len(found.errors) == 0
+}
+
+func TestCutChangesNoSymbol(t *testing.T) {
+	for _, c := range cutCases {
+		lang := languageOf(c.path)
+		cut := lang.simplify([]byte(c.source))
+		want, _ := outlineOf(t, lang, []byte(c.source))
+		if got, clean := outlineOf(t, lang, cut); got != want || !clean || string(cut) == c.source {
+			t.Errorf("%q was cut to %q\n got %s\nwant %s", c.source, cut, got, want)
+		}
+	}
+}
+
+func TestCutIsLinear(t *testing.T) {
+	for _, piece := range []string{"/*", "'", "\"\\", "r#", "#[", "pub ", "{", "`${", "=/[", "fn a(", "impl ", "default "} {
+		source, start := []byte(strings.Repeat(piece, 300_000)), time.Now()
+		cutRust(source)
+		scriptCut.cut(source)
+		if time.Since(start) > 5*time.Second {
+			t.Errorf("a run of %q took %s", piece, time.Since(start))
+		}
+	}
+}
+
+func FuzzCut(f *testing.F) {
+	for _, c := range cutCases {
+		f.Add([]byte(c.source))
+	}
+	f.Fuzz(func(t *testing.T, source []byte) {
+		for i, cut := range [][]byte{cutRust(source), scriptCut.cut(source), goCut.cut(source), javaCut.cut(source), dropExportMacros(source)} {
+			if bytes.Count(cut, newline) != bytes.Count(source, newline) {
+				t.Errorf("cut %d moved lines: %q", i, cut)
+			}
+		}
+	})
+}
+
+func FuzzMine(f *testing.F) {
+	for _, c := range cases {
+		f.Add(c.path, c.source)
+	}
+	f.Fuzz(func(t *testing.T, path, source string) {
+		var miner Miner
+		defer miner.Close()
+		file, _ := miner.Mine(path, []byte(source))
+		lines := strings.Split(source, "\n")
+		for _, s := range file.Symbols {
+			if s.Name == "" || s.Line < 1 || s.Line > len(lines) || !strings.Contains(source, s.Name) {
+				t.Errorf("%+v is not in the source", s)
+			}
+			Doc(path, source, s.Line)
+		}
+	})
+}
