@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -116,6 +118,7 @@ func BenchmarkMCPBesideRipgrep(b *testing.B) {
 
 // BenchmarkMCPBesideFFF asks both for their first 50 lines. tkg's time is the whole round trip over
 // stdio, with each line's definition named; fff's is that of a call inside its own process.
+// Each literal is repeated, and each-once asks for different names, so that no cache has seen them.
 func BenchmarkMCPBesideFFF(b *testing.B) {
 	script, _ := filepath.Abs("fff.mjs")
 	if _, err := os.Stat("../node_modules/@ff-labs/fff-node"); err != nil {
@@ -126,10 +129,16 @@ func BenchmarkMCPBesideFFF(b *testing.B) {
 			dir := corpus(b, tree.name)
 			server, fff := startMCP(b, tkg(b), dir), startDialogue(b, dir, peer(b, "node"), script)
 			fff.say("warm up")
+			sets := map[string][]string{"each-once": identifiersIn(b, dir, 101)}
 			for _, literal := range tree.literals {
-				b.Run(literal, func(b *testing.B) {
-					var text string
+				sets[literal] = []string{literal}
+			}
+			for _, name := range slices.Sorted(maps.Keys(sets)) {
+				b.Run(name, func(b *testing.B) {
+					var text, literal string
+					round := 0
 					inTurn(b, 101, func() (took time.Duration) {
+						literal, round = sets[name][round%len(sets[name])], round+1
 						text, took = server.search("literal", literal)
 						return took
 					}, func() (took time.Duration) {
@@ -144,6 +153,16 @@ func BenchmarkMCPBesideFFF(b *testing.B) {
 			}
 		})
 	}
+}
+
+// identifiersIn returns the first function's name from files spread evenly over a tree.
+func identifiersIn(b *testing.B, dir string, count int) (names []string) {
+	_, out := command{dir: dir, args: []string{"git", "grep", "-h", "-o", "-m1", "-E", `^(pub fn|static int) [a-z_]{8,}`, "--", "*.rs", "*.c"}}.run(b)
+	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	for i := range count {
+		names = append(names, strings.Fields(lines[i*len(lines)/count])[2])
+	}
+	return names
 }
 
 func startWatcher(b *testing.B, binary, dir string) {
@@ -217,7 +236,9 @@ func BenchmarkMCPTools(b *testing.B) {
 					id = strings.TrimSuffix(text[strings.Index(text, "learning-"):][:20], ",")
 					return text, took
 				}},
-				{"suggest", "make -C", func() (string, time.Duration) { return server.call("suggest_learnings", map[string]string{"query": "make docs"}) }},
+				{"suggest", "make -C", func() (string, time.Duration) {
+					return server.call("suggest_learnings", map[string]string{"query": "make docs"})
+				}},
 				{"apply", "helped", func() (string, time.Duration) { return server.call("apply_learning", map[string]string{"id": id}) }},
 			} {
 				var times []time.Duration

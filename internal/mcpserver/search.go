@@ -70,7 +70,7 @@ func (s *server) search(_ *mcp.CallToolRequest, in searchInput) (string, error) 
 	show, hint := showRanked, "Try other words, or mode literal for exact text."
 	switch in.Mode {
 	case "literal", "regex":
-		show, hint = showExact, "Try ignore_case, or mode ranked."
+		show, hint = s.showExact, "Try ignore_case, or mode ranked."
 	case "files":
 		show, hint = showFiles, "A path must hold the query's letters in order."
 	}
@@ -158,7 +158,7 @@ func numbered(chunk searchcore.Chunk) string {
 	return text.String()
 }
 
-func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+func (s *server) showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
 	request := searchcore.GrepRequest{
 		Patterns: []string{in.Query}, Literal: in.Mode == "literal", IgnoreCase: in.IgnoreCase,
 		Before: in.Context, After: in.Context, Limit: cmp.Or(in.Limit, defaultLines),
@@ -171,11 +171,7 @@ func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Sta
 	if err != nil {
 		return stats, err
 	}
-	parallel.Each(len(files), func(_, i int) {
-		if data, err := scope.Read(files[i][0].Source); err == nil {
-			searchcore.NameDefinitions(files[i], data)
-		}
-	})
+	s.nameDefinitions(files)
 	for _, chunks := range files {
 		for i, chunk := range chunks {
 			entry := ""
@@ -191,6 +187,17 @@ func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Sta
 		}
 	}
 	return stats, nil
+}
+
+func (s *server) nameDefinitions(files [][]searchcore.Chunk) {
+	parallel.Each(len(files), func(_, i int) {
+		buffer := s.buffers.Get().(*[]byte)
+		defer s.buffers.Put(buffer)
+		if data, err := safefile.ReadInto(*buffer, filepath.Join(s.home, files[i][0].Source), searchcore.MaxFileSize); err == nil {
+			*buffer = data
+			s.namer.Name(files[i], data)
+		}
+	})
 }
 
 func showFiles(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {

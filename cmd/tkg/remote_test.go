@@ -1,0 +1,88 @@
+package main
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/terraphim/tkg/internal/zoekt/zoekttest"
+)
+
+func runRemoteScript(t *testing.T, name string, commands map[string]func(*testscript.TestScript, bool, []string)) {
+	params := scriptParams(t, "")
+	params.Files = []string{"testdata/remote/" + name + ".txtar"}
+	for name, command := range commands {
+		params.Cmds[name] = command
+	}
+	testscript.Run(t, params)
+}
+
+func TestMCPWithTheTypeScriptClient(t *testing.T) {
+	_, err := exec.LookPath("node")
+	if err == nil {
+		_, err = os.Stat("../../node_modules/@modelcontextprotocol/sdk")
+	}
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatalf("install Node and run `npm ci`: %v", err)
+	} else if err != nil {
+		t.Skipf("install Node and run `npm ci`: %v", err)
+	}
+	runRemoteScript(t, "mcp", nil)
+}
+
+// `eventually PROGRAM ARG...` runs a program until it succeeds.
+func TestWatchScript(t *testing.T) {
+	runRemoteScript(t, "watch", map[string]func(*testscript.TestScript, bool, []string){
+		"eventually": func(ts *testscript.TestScript, _ bool, args []string) {
+			for deadline := time.Now().Add(time.Minute); ts.Exec(args[0], args[1:]...) != nil; time.Sleep(50 * time.Millisecond) {
+				if time.Now().After(deadline) {
+					ts.Fatalf("%q never succeeded", args)
+				}
+			}
+		},
+	})
+}
+
+// `serve` sets $MODEL and $ZOEKT to the addresses of services on loopback.
+func TestRemoteScripts(t *testing.T) {
+	for _, name := range []string{"answer", "zoekt"} {
+		t.Run(name, func(t *testing.T) {
+			address := ""
+			if name == "zoekt" {
+				shop := filepath.Join(t.TempDir(), "shop")
+				_, _ = os.Mkdir(shop, 0o700), os.WriteFile(shop+"/cart.go", []byte("package shop\n\ntype Basket struct{}\n"), 0o600)
+				address = zoekttest.Serve(t, shop)
+			}
+			runRemoteScript(t, name, map[string]func(*testscript.TestScript, bool, []string){
+				"serve": func(ts *testscript.TestScript, _ bool, _ []string) {
+					ts.Setenv("ZOEKT", address)
+					ts.Setenv("MODEL", serveModel(ts))
+				},
+			})
+		})
+	}
+}
+
+// serveModel starts a chat service, which saves each request in $WORK/request and replies with $WORK/reply.
+func serveModel(ts *testscript.TestScript) string {
+	work := ts.Getenv("WORK")
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		_ = os.WriteFile(work+"/request", append([]byte(r.URL.Path+" "+r.Header.Get("Authorization")+"\n"), body...), 0o600)
+		reply, _ := os.ReadFile(work + "/reply")
+		if strings.HasPrefix(string(reply), `{"error"`) {
+			w.WriteHeader(http.StatusPaymentRequired)
+		}
+		_, _ = w.Write(reply)
+	}))
+	ts.Defer(service.Close)
+	return service.URL
+}
