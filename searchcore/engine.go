@@ -27,6 +27,7 @@ type Engine struct {
 	source  textindex.Source
 	index   *textindex.Index
 	scratch scratch
+	weights [moodCount]signals
 }
 
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,
@@ -64,7 +65,7 @@ func OpenDocuments(texts map[string][]byte) *Engine {
 }
 
 func newEngine(tree Tree, source textindex.Source) *Engine {
-	return &Engine{tree: tree, source: source, index: textindex.Open(source)}
+	return &Engine{tree: tree, source: source, index: textindex.Open(source), weights: [...]signals{weightsFor(topic), weightsFor(question)}}
 }
 
 // Close releases the index.

@@ -17,22 +17,24 @@ type candidate struct {
 	standing float32
 	score    float32
 	present  uint64 // the query's words that it holds
-	// word is its credit, signal by signal, for the word being weighed.
-	word     wordCredit
-	wordForm float32
-	taken    bool // from the queue
+	taken    bool   // from the queue
 	reading  *reading
 }
 
-// wordCredit has the signals that come straight from a term's frequencies.
-type wordCredit [inDirectory + 1]float32
+// holding is what a file has of the word being weighed, in its best form for each field.
+type holding struct {
+	slot                                  int32
+	form                                  float32
+	frequency, names, fileName, directory float32
+}
 
 // scratch is memory that a resident engine reuses from query to query.
 type scratch struct {
 	slots      []int32 // by file: 1 + its place in candidates
 	candidates []candidate
 	postings   []textindex.Posting
-	touched    []int32
+	holdings   []holding
+	held       []int32 // by file: 1 + its place in holdings
 	readers    []reader
 }
 
@@ -52,8 +54,8 @@ type ranking struct {
 	selected selection
 	concepts []conceptMatch
 
-	text, comments, names words.BM25
-	averageWords          float64
+	weights      signals
+	averageWords float32
 }
 
 func (r *ranking) candidate(file int32) *candidate {
@@ -66,13 +68,12 @@ func (r *ranking) candidate(file int32) *candidate {
 
 // gather finds the candidates and gives them the signals that the index holds.
 func (r *ranking) gather() {
-	r.slots = slices.Grow(r.slots[:0], len(r.index.Files))[:len(r.index.Files)]
-	clear(r.slots)
+	for _, byFile := range []*[]int32{&r.slots, &r.held} {
+		*byFile = slices.Grow((*byFile)[:0], len(r.index.Files))[:len(r.index.Files)]
+		clear(*byFile)
+	}
 	r.candidates = slices.Grow(r.candidates[:0], r.selected.count)
-	r.averageWords = max(1, float64(r.selected.words)/float64(max(1, r.selected.count)))
-	r.text = words.BM25{K1: float64(tuned("k1", 4)), B: float64(tuned("b", 0.3))}
-	r.comments = words.BM25{K1: float64(tuned("ck1", 2)), B: float64(tuned("cb", 0.3))}
-	r.names = words.BM25{K1: float64(tuned("nk1", 1)), B: float64(tuned("nb", 0.2))}
+	r.averageWords = max(1, float32(r.selected.words)/float32(max(1, r.selected.count)))
 
 	var total float32
 	for i := range r.words {
@@ -83,7 +84,7 @@ func (r *ranking) gather() {
 		r.words[i].share /= total
 	}
 	for i := range r.candidates {
-		for s := range len(wordCredit{}) {
+		for s := range inDirectory + 1 {
 			r.candidates[i].signals[s] /= total
 		}
 	}
@@ -98,14 +99,13 @@ func (r *ranking) gather() {
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		doc := r.index.Docs[c.file]
-		c.signals[size] = float32(doc.Words) / float32(float64(doc.Words)+float64(tuned("sz", 1))*r.averageWords)
-		c.signals[substance] = float32(doc.Definitions) / (float32(doc.Definitions) + tuned("sub", 2))
+		c.signals[size] = float32(doc.Words) / (float32(doc.Words) + tuned("sz", 1)*r.averageWords)
 		c.standing = r.standing(doc, r.index.Files[c.file].Path)
-		c.rescore()
+		r.rescore(c)
 	}
 }
 
-func (c *candidate) rescore() { c.score = c.signals.points() * c.standing }
+func (r *ranking) rescore(c *candidate) { c.score = c.signals.points(&r.weights) * c.standing }
 
 // literalSignal is the signal for holding the query's text as it was typed.
 func (q *query) literalSignal() signal {
@@ -118,73 +118,106 @@ func (q *query) literalSignal() signal {
 	return hasPhrase
 }
 
-// weighWord credits each file with its best form of a word, and returns the word's rarity.
+// weighWord credits each file with what it has of a word, and returns the word's weight.
 func (r *ranking) weighWord(i int) float32 {
-	r.touched = r.touched[:0]
-	for _, form := range r.words[i].forms {
+	word := &r.words[i]
+	r.collectHoldings(word.forms)
+	// A lesser form counts for part of a file. Whole numbers keep the sum the same in any order.
+	hundredths, topDensity := 0, float32(1e-9)
+	word.fileNames = 0
+	for _, h := range r.holdings {
+		hundredths += int(100 * h.form)
+		topDensity = max(topDensity, r.densityOf(h))
+		if h.fileName > 0 {
+			word.fileNames++
+		}
+	}
+	// The root flattens rarity: in a query about code, the rarest word is often the one least about it.
+	weight := word.emphasis * float32(math.Pow(words.IDF(max(1, (hundredths+50)/100), r.selected.count+1), float64(tuned("idfp", 0.5))))
+	if len(r.holdings) == 0 {
+		weight *= tuned("absent", absentWeight)
+	}
+	for _, h := range r.holdings {
+		c := &r.candidates[h.slot]
+		text, names := r.saturate(h)
+		c.signals[inText] += weight * text
+		c.signals[density] += weight * float32(math.Sqrt(float64(r.densityOf(h)/topDensity)))
+		c.signals[inNames] += weight * names
+		c.signals[inAnyName] += weight * max(min(h.form, h.names), h.fileName, h.directory)
+		c.signals[inFileName] += weight * h.fileName
+		c.signals[inDirectory] += weight * h.directory
+		c.present |= 1 << i
+	}
+	return weight
+}
+
+// absentWeight is how much a word that no file has still counts, leaving room for the graph to supply it.
+const absentWeight = 0.4
+
+func (r *ranking) collectHoldings(forms []form) {
+	r.holdings = r.holdings[:0]
+	for _, form := range forms {
 		r.postings = r.index.AppendPostings(r.postings[:0], form.term)
 		for _, posting := range r.postings {
 			if !r.selected.files.Has(posting.File) {
 				continue
 			}
-			c := r.candidate(posting.File)
-			if c.wordForm == 0 {
-				r.touched = append(r.touched, r.slots[posting.File]-1)
+			if r.held[posting.File] == 0 {
+				r.candidate(posting.File)
+				r.holdings = append(r.holdings, holding{slot: r.slots[posting.File] - 1})
+				r.held[posting.File] = int32(len(r.holdings))
 			}
-			c.wordForm = max(c.wordForm, form.weight)
-			for s, credit := range r.credit(posting) {
-				c.word[s] = max(c.word[s], form.weight*credit)
-			}
+			h, f := &r.holdings[r.held[posting.File]-1], &posting.Frequencies
+			h.form = max(h.form, form.weight)
+			h.frequency += form.weight * form.weight * float32(f[textindex.Text])
+			h.names += form.weight * form.weight * float32(f[textindex.Names])
+			h.fileName = max(h.fileName, form.weight*float32(f[textindex.FileName]))
+			h.directory = max(h.directory, form.weight*float32(f[textindex.Directory]))
 		}
 	}
-	// A lesser form counts for part of a file. Whole numbers keep the sum the same in any order.
-	hundredths := 0
-	for _, slot := range r.touched {
-		hundredths += int(100 * r.candidates[slot].wordForm)
+	for _, h := range r.holdings {
+		r.held[r.candidates[h.slot].file] = 0
 	}
-	rarity := float32(math.Pow(words.IDF(max(1, (hundredths+50)/100), r.selected.count+int(tuned("n0", 1))), float64(tuned("idfp", 1))))
-	for _, slot := range r.touched {
-		c := &r.candidates[slot]
-		for s, credit := range c.word {
-			c.signals[s] += rarity * credit
-		}
-		c.present |= 1 << i
-		c.word, c.wordForm = wordCredit{}, 0
-	}
-	return rarity
 }
 
-func (r *ranking) credit(posting textindex.Posting) (credit wordCredit) {
-	f := &posting.Frequencies
-	length := float64(r.index.Docs[posting.File].Words) / r.averageWords
-	saturated := func(p words.BM25, frequency int) float32 {
-		if frequency == 0 {
-			return 0
-		}
-		return float32(p.Saturation(float64(frequency), length))
-	}
-	credit[inText] = saturated(r.text, int(f[textindex.Code])+int(f[textindex.Comment]))
-	credit[coverage] = 1
-	credit[inComments] = saturated(r.comments, int(f[textindex.Comment]))
-	credit[inFunctionNames] = saturated(r.names, int(f[textindex.FunctionName]))
-	credit[inTypeNames] = saturated(r.names, int(f[textindex.TypeName]))
-	credit[inSynopses] = saturated(r.names, int(f[textindex.Synopsis]))
-	credit[inSummary] = saturated(r.names, int(f[textindex.Summary]))
-	credit[inFileName] = float32(min(1, f[textindex.FileName]))
-	credit[inDirectory] = float32(min(1, f[textindex.Directory]))
-	return credit
+func (r *ranking) lengthOf(h holding) float32 {
+	return float32(r.index.Docs[r.candidates[h.slot].file].Words) / r.averageWords
 }
 
-// weighNames credits the files that define an identifier of the query.
+func (r *ranking) densityOf(h holding) float32 {
+	return h.frequency / (r.lengthOf(h) + tuned("dl", 0.15))
+}
+
+func (r *ranking) saturate(h holding) (text, names float32) {
+	length := float64(r.lengthOf(h))
+	return float32(words.BM25{K1: float64(tuned("k1", 6)), B: float64(tuned("b", 0.75))}.Saturation(float64(h.frequency), length)),
+		float32(words.BM25{K1: float64(tuned("nk1", 1)), B: float64(tuned("nb", 0.2))}.Saturation(float64(h.names), length))
+}
+
+// weighNames credits the files that define or mention an identifier of the query.
 func (r *ranking) weighNames() {
+	precedence := float32(1) // the first identifier is the likeliest subject
 	for _, name := range r.query.names {
-		best := r.definers(name.text)
-		for file, strength := range best {
-			if c := r.candidate(file); r.symbol {
-				c.signals[definesSymbol] += name.certainty * strength
-			} else {
-				// A name that many files define says little about any of them.
-				c.signals[definesName] += name.certainty * strength * r.shareOf(name.words) / float32(math.Pow(float64(len(best)), float64(tuned("dp", 0.3))))
+		definers := r.definers(name.text)
+		// A name that many files define says little about any of them.
+		distinction := name.certainty / float32(math.Cbrt(float64(len(definers))))
+		for file, strength := range definers {
+			signals := &r.candidate(file).signals
+			if r.symbol {
+				signals[definesSymbol] += name.certainty * strength
+				continue
+			}
+			signals[definesWords] += distinction * strength * r.shareOf(name.words)
+			if name.certainty >= capitalised {
+				signals[definesIdentifier] = max(signals[definesIdentifier], distinction*strength*precedence)
+			}
+		}
+		if name.certainty >= capitalised && len(definers) > 0 {
+			precedence *= 0.8
+		}
+		if name.certainty == 1 && !r.symbol && len(name.text) >= textindex.GramSize {
+			for file := range r.index.MayContain(name.text).And(r.selected.files).All() {
+				r.candidate(file).signals[mentionsIdentifier] += r.shareOf(name.words)
 			}
 		}
 	}

@@ -115,27 +115,19 @@ func (r *ranking) weighConcepts() {
 
 // fit says, from 0 to 1, how much each file is about the least present of terms.
 func (r *ranking) fit(terms []string) map[int32]float32 {
-	var full float32
-	for s := range len(wordCredit{}) {
-		full += weights[s]
-	}
 	var fits map[int32]float32
 	for i, term := range terms {
-		r.postings = r.index.AppendPostings(r.postings[:0], term)
+		r.collectHoldings([]form{{term, 1}})
 		next := map[int32]float32{}
-		for _, posting := range r.postings {
-			earlier, held := fits[posting.File]
-			if !r.selected.files.Has(posting.File) || i > 0 && !held {
-				continue
+		for _, h := range r.holdings {
+			file := r.candidates[h.slot].file
+			text, names := r.saturate(h)
+			fit := tuned("ft", 0.45)*text + tuned("fn", 0.2)*names + tuned("ff", 0.35)*max(h.fileName, h.directory/2)
+			if earlier, held := fits[file]; i == 0 {
+				next[file] = fit
+			} else if held {
+				next[file] = min(fit, earlier)
 			}
-			var fit float32
-			for s, credit := range r.credit(posting) {
-				fit += credit * weights[s] / full
-			}
-			if i > 0 {
-				fit = min(fit, earlier)
-			}
-			next[posting.File] = fit
 		}
 		fits = next
 	}

@@ -9,14 +9,16 @@ import (
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
+	"github.com/terraphim/tkg/internal/textindex"
 	"github.com/terraphim/tkg/internal/words"
 )
 
 const (
 	// passageBytes is about 40 lines: a longer definition is weighed in pieces.
 	passageBytes = 1600
-	// nearBytes is how far apart two words can be and still read as a phrase.
-	nearBytes = 12
+	nearBytes    = 120
+	// spreadOver is how many of a file's best passages show that it is about the query throughout.
+	spreadOver = 4
 )
 
 // reader is one worker's memory for reading files.
@@ -59,21 +61,21 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 	text := asString(data)
 	c.reading = &reading{}
 	w.hits = finder.appendHits(w.hits[:0], text, w.spellings)
-	c.signals[proximity] = r.proximity(w.hits)
+	c.signals[closeTogether] = r.closeness(w.hits)
 	hits := w.hits
 	if literal := &c.signals[r.literalSignal()]; *literal > 0 {
 		if hits, c.reading.literal = r.addLiteralHits(hits, text); !c.reading.literal {
 			*literal = 0
 		}
 	}
-	if c.present == 0 && !c.reading.literal && c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesName] == 0 {
+	if c.present == 0 && !c.reading.literal && c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesWords] == 0 {
 		return false
 	}
 	language := filekind.LanguageOf(path)
 	w.outline.Scan(text, language)
 	r.cutPassages(w, text, hits)
 	r.scorePassages(c, w.passages, text)
-	c.rescore()
+	r.rescore(c)
 
 	slices.SortStableFunc(w.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
 	if len(w.passages) == 0 { // only its path matched
@@ -92,23 +94,21 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 	return true
 }
 
-// proximity is the part of the query's neighbouring words that are neighbours in the file too.
-func (r *ranking) proximity(hits []hit) float32 {
-	var near, total float32
-	for _, pair := range r.pairs {
-		first, second := uint64(1)<<pair[0], uint64(1)<<pair[1]
-		var count float32
-		for i, h := range hits {
-			if h.words&first != 0 && h.words&second != 0 {
-				count += h.weight
-			} else if i > 0 && h.Start-hits[i-1].End <= int(tuned("near", nearBytes)) && (h.words|hits[i-1].words)&(first|second) == first|second {
-				count += h.weight * hits[i-1].weight
+// closeness is the most of the query that the file has within about one line.
+func (r *ranking) closeness(hits []hit) (best float32) {
+	for i, first := range hits {
+		var seen uint64
+		var near float32
+		for _, h := range hits[i:] {
+			if h.Start-first.Start > nearBytes {
+				break
 			}
+			near += h.weight * r.shareOf(h.words&^seen)
+			seen |= h.words
 		}
-		share := r.shareOf(first | second)
-		near, total = near+share*count/(count+tuned("pk", 1)), total+share
+		best = max(best, near)
 	}
-	return near / max(total, 1e-9)
+	return best
 }
 
 // cutPassages divides the hits at each definition. A definition that the query names is a passage
@@ -151,10 +151,9 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 func (r *ranking) named(identifier string) (certainty float32) {
 	for _, name := range r.query.names {
 		switch {
-		case len(name.text) != len(identifier):
 		case name.text == identifier:
 			certainty = max(certainty, name.certainty)
-		case strings.EqualFold(name.text, identifier):
+		case sameName(name.text, identifier):
 			certainty = max(certainty, 0.8*name.certainty)
 		}
 	}
@@ -179,6 +178,7 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		}
 		local[i] = (word.share + tuned("flat", 1)/float32(len(r.words))) * float32(words.IDF(holding, len(passages)+1))
 	}
+	var top [spreadOver]float32
 	var localTotal float32
 	for _, weight := range local[:len(r.words)] {
 		localTotal += weight
@@ -213,7 +213,9 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 			inDefinition += r.words[word].share * inName[word] * nameFit
 			p.score += local[word] / localTotal * (saturated + tuned("pname", 0.7)*inName[word]*nameFit)
 		}
-		c.signals[bestPassage] = max(c.signals[bestPassage], inPassage)
+		if lowest := slices.Index(top[:], slices.Min(top[:])); inPassage > top[lowest] {
+			top[lowest] = inPassage
+		}
 		c.signals[bestDefinition] = max(c.signals[bestDefinition], inDefinition)
 		p.score += 1e-3 + literal
 		if r.symbol {
@@ -225,18 +227,27 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 			r.noteDefinition(c, p.definition.Name.In(text))
 		}
 	}
+	c.signals[bestPassage] = slices.Max(top[:])
+	for _, value := range top {
+		c.signals[spread] += value / spreadOver
+	}
 }
 
 func (r *ranking) noteDefinition(c *candidate, identifier string) {
 	c.reading.anchor = c.reading.anchor || r.namesAnchor(identifier)
 	for _, name := range r.query.names {
-		if name.certainty == 1 && strings.EqualFold(name.text, identifier) {
+		if name.certainty == 1 && sameName(name.text, identifier) {
 			c.reading.defines = strings.Clone(identifier)
-			if r.symbol && name.text == identifier {
+			if r.symbol && textindex.BareName(name.text) == textindex.BareName(identifier) {
 				c.signals[sameCase] = 1
 			}
 		}
 	}
+}
+
+func sameName(a, b string) bool {
+	a, b = textindex.BareName(a), textindex.BareName(b)
+	return len(a) == len(b) && strings.EqualFold(a, b)
 }
 
 // asString views bytes that will not change while the string is in use.

@@ -1,43 +1,77 @@
 package searchcore
 
 import (
+	"math"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/worktree"
 )
 
-// weighPath replaces the index's view of a file's name, which knows only whole words, with one that
-// also knows words cut short and run together.
+// weighPath adds what the index cannot see in a path: words cut short or run together, and where it lies.
 func (r *ranking) weighPath(c *candidate) {
 	dir, name := path.Split(r.index.Files[c.file].Path)
 	extension := path.Ext(name)
 	name = strings.TrimSuffix(name, extension)
-	if standsForFolder(name) && dir != "" {
+	hasDefinitions := r.index.Docs[c.file].Definitions > 0
+	if standsForFolder(name) && dir != "" && hasDefinitions {
 		name = path.Base(dir)
 	}
 	parts := words.Split(name)
 	matched := make([]float32, len(parts))
 	var inName float32
-	for _, word := range r.words {
+	for n, word := range r.words {
 		var best float32
 		for i, part := range parts {
 			match, portion := word.matchPart(part)
 			best, matched[i] = max(best, match), min(1, matched[i]+match*portion)
 		}
 		inName += word.share * best
+		c.signals[rareFileName] += word.emphasis * best / float32(math.Sqrt(float64(max(1, word.fileNames)*len(r.words))))
+		c.signals[leadsFileName] = max(c.signals[leadsFileName], best/float32(1+n))
 	}
 	c.signals[inFileName] = max(c.signals[inFileName], inName)
 	var whole float32
 	for _, match := range matched {
 		whole += match / float32(len(parts))
 	}
-	c.signals[isFileName] = whole * whole
-	c.signals[depth] = 1 / float32(1+strings.Count(dir, "/"))
-	if extension != ".h" && extension != ".hpp" && extension != ".pyi" && path.Ext(name) != ".d" {
-		c.signals[declarationsOnly] = 1
+	c.signals[wholeFileName] = whole * whole
+	c.signals[pathCover] = min(1, c.signals[inFileName]+c.signals[inDirectory])
+	c.signals[pathCover] *= c.signals[pathCover]
+	c.signals[shallow] = 1 / float32(1+strings.Count(dir, "/"))
+	if extension != ".h" && extension != ".hpp" && extension != ".pyi" && path.Ext(name) != ".d" && (hasDefinitions || tuned("facade", 0) == 0) {
+		c.signals[hasBodies] = 1
 	}
-	c.rescore()
+	if r.superseded(dir) {
+		c.standing *= legacyStanding
+	}
+	r.rescore(c)
+}
+
+// superseded reports whether a folder lies in a vN that has the next version beside it, and that the
+// query does not ask for.
+func (r *ranking) superseded(dir string) bool {
+	for start, end := 0, 0; start < len(dir); start = end + 1 {
+		end = start + strings.IndexByte(dir[start:], '/')
+		name := dir[start:end]
+		digits, isVersion := strings.CutPrefix(name, "v")
+		if !isVersion || slices.ContainsFunc(r.words, func(w queryWord) bool { return w.text == name }) {
+			continue
+		}
+		if version, err := strconv.Atoi(digits); err == nil {
+			next := dir[:start] + "v" + strconv.Itoa(version+1)
+			from, to := worktree.Under(next, len(r.index.Files), func(i int) string { return r.index.Files[i].Path })
+			for ; from < to; from++ {
+				if r.selected.files.Has(int32(from)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // standsForFolder reports whether a file of this name is its folder's main one.

@@ -1,6 +1,7 @@
 package searchcore
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,10 +21,10 @@ const maxWords = 64
 type query struct {
 	text  string
 	words []queryWord
-	pairs [][2]int // words that are neighbours in the text
 	names []queryName
 	// symbol is set when the text is one identifier, perhaps qualified.
 	symbol bool
+	mood   mood
 	// verbatim is set when the text's punctuation, or its lack of words, makes it a piece of code.
 	verbatim  bool
 	asksFor   filekind.Purpose
@@ -31,10 +32,12 @@ type query struct {
 }
 
 type queryWord struct {
-	text  string
-	forms []form // the first is its own term
-	start int    // in the query's text
-	share float32
+	text     string
+	forms    []form // the first is its own term
+	emphasis float32
+	// The index supplies the rest: its part of the query's weight, and how many files are named for it.
+	share     float32
+	fileNames int
 }
 
 // form is a term that counts for a word.
@@ -50,6 +53,13 @@ type queryName struct {
 	words     uint64
 }
 
+// How surely a word that is not spelled as an identifier is meant as one.
+const (
+	capitalised = 0.8
+	runTogether = 0.6
+	anyWord     = 0.2
+)
+
 // How much a form counts beside the word itself.
 const (
 	joinedWeight       = 1   // keepalive for "keep alive"
@@ -63,6 +73,10 @@ func parseQuery(text string) *query {
 	unqualified := strings.NewReplacer("::", "", ".", "", "#", "", "()", "").Replace(q.text)
 	q.symbol = len(identifiers) > 0 && unqualified == strings.Join(identifiers, "")
 
+	if len(identifiers) > 1 && words.IsStop(strings.ToLower(identifiers[0])) {
+		q.mood = question
+	}
+
 	previous, offset := -1, 0
 	var run []queryName // the identifiers since the last stop word
 	for i, identifier := range identifiers {
@@ -70,10 +84,10 @@ func parseQuery(text string) *query {
 		name, parts := queryName{text: identifier}, 0
 		for start, end := words.Next(identifier, 0); start < end; start, end = words.Next(identifier, end) {
 			parts++
-			word := q.addWord(identifier[start:end], offset+start)
+			word := q.addWord(identifier[start:end])
 			if word >= 0 {
 				name.words |= 1 << word
-				q.addPair(previous, word)
+				q.addJoinedForm(previous, word)
 			}
 			previous = word
 		}
@@ -101,15 +115,15 @@ func (q *query) certainty(offset int, identifier string, parts int, last bool) f
 	before, after := q.text[:offset], q.text[offset+len(identifier):]
 	switch {
 	case q.symbol && !last:
-		return 0.2 // a qualifier
+		return anyWord // a qualifier
 	case q.symbol, parts > 1, strings.HasSuffix(before, "`"), strings.HasSuffix(before, "."), strings.HasSuffix(before, "::"), strings.HasPrefix(after, "("):
 		return 1
 	case words.IsStop(strings.ToLower(identifier)):
 		return 0
 	case unicode.IsUpper([]rune(identifier)[0]) && strings.ToUpper(identifier) != identifier:
-		return tuned("capital", 0.8)
+		return capitalised
 	}
-	return tuned("plain", 0.2)
+	return anyWord
 }
 
 // addJoinedNames adds the names that neighbouring words spell, as "thread pool" does ThreadPool.
@@ -120,13 +134,13 @@ func (q *query) addJoinedNames(run []queryName, next queryName) []queryName {
 	camel, snake, joinedWords := next.text, next.text, next.words
 	for _, earlier := range slices.Backward(run[max(0, len(run)-2):]) {
 		camel, snake, joinedWords = earlier.text+camel, earlier.text+"_"+snake, joinedWords|earlier.words
-		q.names = append(q.names, queryName{camel, tuned("joined", 0.6), joinedWords}, queryName{snake, tuned("joined", 0.6), joinedWords})
+		q.names = append(q.names, queryName{camel, runTogether, joinedWords}, queryName{snake, runTogether, joinedWords})
 	}
 	return append(run, next)
 }
 
 // addWord returns the word's number, or -1 if it carries no weight.
-func (q *query) addWord(text string, start int) int {
+func (q *query) addWord(text string) int {
 	term := textindex.Term(text)
 	if term == "" {
 		return -1
@@ -149,7 +163,8 @@ func (q *query) addWord(text string, start int) int {
 	if at := slices.IndexFunc(q.words, func(w queryWord) bool { return w.forms[0].term == term }); at >= 0 || len(q.words) == maxWords {
 		return at
 	}
-	word := queryWord{text: text, start: start, forms: []form{{term, 1}}}
+	word := queryWord{text: text, forms: []form{{term, 1}}}
+	word.emphasis = 1 + tuned("lead", 1)/float32(2+len(q.words)) // people lead with their subject
 	if !q.symbol {
 		word.addRelatedForms()
 	}
@@ -157,11 +172,10 @@ func (q *query) addWord(text string, start int) int {
 	return len(q.words) - 1
 }
 
-func (q *query) addPair(first, second int) {
-	if first < 0 || first == second || slices.Contains(q.pairs, [2]int{first, second}) {
+func (q *query) addJoinedForm(first, second int) {
+	if first < 0 || first == second {
 		return
 	}
-	q.pairs = append(q.pairs, [2]int{first, second})
 	joined := textindex.Term(q.words[first].text + q.words[second].text)
 	q.words[first].addForm(joined, joinedWeight)
 	q.words[second].addForm(joined, joinedWeight)
@@ -175,10 +189,8 @@ func (w *queryWord) addForm(term string, weight float32) {
 
 // shareOf is the part of the query's weight that a set of words has.
 func (q *query) shareOf(set uint64) (share float32) {
-	for i := range q.words {
-		if set&(1<<i) != 0 {
-			share += q.words[i].share
-		}
+	for ; set != 0; set &= set - 1 {
+		share += q.words[bits.TrailingZeros64(set)].share
 	}
 	return share
 }

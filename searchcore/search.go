@@ -24,7 +24,7 @@ const (
 	// once enough others are in hand.
 	maxFalseLeads = 200
 	// halfScore is the number of points that scores 0.5.
-	halfScore = 3
+	halfScore = 4
 )
 
 // Request is a ranked search.
@@ -73,6 +73,7 @@ func (e *Engine) Search(request Request) (*Result, error) {
 func (e *Engine) rank(filter *compiledFilter, request *Request) (*ranking, []*candidate) {
 	request.Limit = min(cmp.Or(request.Limit, DefaultLimit), math.MaxInt32)
 	r := &ranking{scratch: &e.scratch, query: parseQuery(request.Query), engine: e, index: e.index}
+	r.weights = e.weights[r.mood]
 	r.concepts = matchConcepts(r.query, request.Vocabulary)
 	e.consult(func() {
 		r.selected = filter.apply(e.index, false)
@@ -80,7 +81,7 @@ func (e *Engine) rank(filter *compiledFilter, request *Request) (*ranking, []*ca
 	})
 	best := r.readBest(request)
 	if r.isOneKey() {
-		typedFirst(best)
+		r.typedFirst(best)
 	}
 	slices.SortFunc(best, byScore)
 	return r, best
@@ -138,7 +139,7 @@ func (r *ranking) readBest(request *Request) []*candidate {
 }
 
 // typedFirst keeps the files that only have a concept's other keys below those with the typed one.
-func typedFirst(best []*candidate) {
+func (r *ranking) typedFirst(best []*candidate) {
 	var lowestTyped, highestOther float32 = math.MaxFloat32, 0
 	for _, c := range best {
 		if !c.typed() {
@@ -150,7 +151,7 @@ func typedFirst(best []*candidate) {
 	for _, c := range best {
 		if !c.typed() && highestOther >= lowestTyped {
 			c.standing *= 0.95 * lowestTyped / highestOther
-			c.rescore()
+			r.rescore(c)
 		}
 	}
 }
@@ -189,7 +190,7 @@ func (r *ranking) result(best []*candidate, filter *compiledFilter, request *Req
 				chunk.RelevanceScore = rounded(1 + score)
 			}
 			if request.Explain {
-				chunk.Signals = c.explain()
+				chunk.Signals = r.explain(c)
 			}
 			result.Chunks = append(result.Chunks, chunk)
 		}

@@ -15,55 +15,100 @@ import (
 type signal int
 
 const (
-	// From the index.
+	// From the frequencies of the query's words.
 	inText signal = iota
-	coverage
-	inComments
-	inFunctionNames
-	inTypeNames
-	inSynopses
-	inSummary
+	density
+	inNames
+	inAnyName
 	inFileName
 	inDirectory
+	// From the rest of the index.
 	definesSymbol
-	definesName
+	definesWords
+	definesIdentifier
+	mentionsIdentifier
 	hasSymbol
 	hasVerbatim
 	hasPhrase
 	throughGraph
 	size
-	substance
 	// From the path.
-	isFileName
-	depth
-	declarationsOnly
+	rareFileName
+	leadsFileName
+	wholeFileName
+	pathCover
+	shallow
+	hasBodies
 	// From the text.
 	bestPassage
+	spread
+	closeTogether
 	bestDefinition
-	proximity
 	sameCase
 	signalCount
 )
 
 type signals [signalCount]float32
 
-var signalNames = [signalCount]string{
-	"text", "coverage", "comments", "function names", "type names", "doc comments", "summary", "file name", "directory",
-	"defines symbol", "defines a name", "has symbol", "verbatim", "phrase", "graph", "size", "substance", "whole file name", "depth", "header", "passage", "definition", "proximity", "same case",
+// mood tells a question ("how are sessions saved") from a topic ("session storage"). A topic is most
+// often a small file's name, and a question is more often answered inside a large, central one.
+type mood int
+
+const (
+	topic mood = iota
+	question
+	moodCount
+)
+
+// signalTable has each signal's name and its weight in each mood. TestFitWeights finds the weights,
+// except the large ones, which keep promises such as that a definition outranks its uses.
+var signalTable = [signalCount]struct {
+	name    string
+	weights [moodCount]float32
+}{
+	inText:             {"text", [...]float32{1.1, 0.9}},
+	density:            {"density", [...]float32{0.8, 0.65}},
+	inNames:            {"names", [...]float32{0, 0.1}},
+	inAnyName:          {"any name", [...]float32{0.8, 1}},
+	inFileName:         {"file name", [...]float32{0, 0.1}},
+	inDirectory:        {"folder", [...]float32{1.3, 1.05}},
+	definesSymbol:      {"defines symbol", [...]float32{8, 8}},
+	definesWords:       {"defines words", [...]float32{0.6, 0.55}},
+	definesIdentifier:  {"defines identifier", [...]float32{0.65, 0.5}},
+	mentionsIdentifier: {"mentions identifier", [...]float32{0.7, 0.55}},
+	hasSymbol:          {"has symbol", [...]float32{3, 3}},
+	hasVerbatim:        {"verbatim", [...]float32{10, 10}},
+	hasPhrase:          {"phrase", [...]float32{0.25, 0.25}},
+	throughGraph:       {"graph", [...]float32{6, 6}},
+	size:               {"size", [...]float32{0, 0.65}},
+	rareFileName:       {"rare file name", [...]float32{0.3, 0.2}},
+	leadsFileName:      {"first word in file name", [...]float32{0.6, 0.2}},
+	wholeFileName:      {"whole file name", [...]float32{0.3, 0.15}},
+	pathCover:          {"path cover", [...]float32{0.3, 0.25}},
+	shallow:            {"shallow", [...]float32{0.6, 0.6}},
+	hasBodies:          {"has bodies", [...]float32{0.35, 0.55}},
+	bestPassage:        {"passage", [...]float32{0.45, 0.65}},
+	spread:             {"several passages", [...]float32{0.5, 0.85}},
+	closeTogether:      {"close together", [...]float32{0.9, 0.6}},
+	bestDefinition:     {"definition name", [...]float32{0.4, 0.5}},
+	sameCase:           {"same case", [...]float32{2, 2}},
 }
 
-var weights = signals{
-	inText: 2, coverage: 0.5, inComments: 0.5, inFunctionNames: 0.7, inTypeNames: 0.5, inSynopses: 0.3, inSummary: 0.5,
-	inFileName: 1.2, inDirectory: 0.4, definesSymbol: 6, definesName: 1, hasSymbol: 2, hasVerbatim: 8, hasPhrase: 0.5, throughGraph: 6,
-	size: 0.2, substance: 0.3, isFileName: 0.4, depth: 0.1, declarationsOnly: 0.2, bestPassage: 0.7, bestDefinition: 0.3, proximity: 0.3, sameCase: 2,
+func weightsFor(m mood) (weights signals) {
+	for i, row := range &signalTable {
+		weights[i] = row.weights[m]
+	}
+	return weights
 }
 
-func (s *signals) points() (total float32) {
+func (s *signals) points(weights *signals) (total float32) {
 	for i, value := range s {
 		total += value * weights[i]
 	}
 	return total
 }
+
+const legacyStanding = 0.75
 
 // standing is what a file's points are multiplied by: people mostly want the code that does the work.
 func (q *query) standing(doc textindex.Doc, path string) float32 {
@@ -71,13 +116,13 @@ func (q *query) standing(doc textindex.Doc, path string) float32 {
 	unasked := doc.Purpose &^ q.asksFor
 	switch {
 	case unasked&filekind.Generated != 0:
-		standing = 0.4
+		standing = 0.3
 	case unasked&(filekind.Test|filekind.Benchmark|filekind.Example) != 0:
-		standing = tuned("test", 0.55)
+		standing = tuned("test", 0.4)
 	case unasked&filekind.Vendored != 0:
 		standing = 0.7
 	case unasked&filekind.Legacy != 0:
-		standing = 0.8
+		standing = legacyStanding
 	}
 	switch {
 	case doc.Class == filekind.Code:
@@ -92,15 +137,15 @@ func (q *query) standing(doc textindex.Doc, path string) float32 {
 }
 
 // explain lists the signals that scored, from the same numbers that points adds.
-func (c *candidate) explain() []Signal {
+func (r *ranking) explain(c *candidate) []Signal {
 	var list []Signal
 	for i, value := range c.signals {
-		if value != 0 {
-			list = append(list, Signal{Name: signalNames[i], Value: rounded(value), Points: rounded(value * weights[i])})
+		if value*r.weights[i] != 0 {
+			list = append(list, Signal{Name: signalTable[i].name, Value: rounded(value), Points: rounded(value * r.weights[i])})
 		}
 	}
 	if c.standing != 1 {
-		list = append(list, Signal{Name: "demoted", Value: rounded(c.standing), Points: rounded(c.signals.points() * (c.standing - 1))})
+		list = append(list, Signal{Name: "demoted", Value: rounded(c.standing), Points: rounded(c.signals.points(&r.weights) * (c.standing - 1))})
 	}
 	return list
 }

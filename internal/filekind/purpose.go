@@ -21,16 +21,18 @@ const (
 // PurposeOf judges a slash-separated path, relative to the project, by the usual naming customs.
 func PurposeOf(path string) Purpose {
 	var purpose Purpose
-	inPackages := false
+	inPackages, inSource := false, false
 	for {
 		dir, rest, isDir := strings.Cut(path, "/")
 		if !isDir {
 			return purpose | purposeOfFile(path)
 		}
-		// Below a JVM source root, folders spell a package name such as com.example.
-		if !inPackages {
-			purpose |= purposeOfDir(dir)
+		// Below a JVM source root, folders spell a package name such as com.example. And among
+		// the sources, a name in the singular is a module about that subject.
+		if here := purposeOfDir(dir); !inPackages && !(inSource && (dir == "benchmark" || dir == "sample" || dir == "spec")) {
+			purpose |= here
 		}
+		inSource = inSource || dir == "src"
 		inPackages = inPackages || (dir == "main" && (strings.HasPrefix(rest, "java/") || strings.HasPrefix(rest, "kotlin/") || strings.HasPrefix(rest, "scala/")))
 		path = rest
 	}
@@ -66,7 +68,7 @@ func purposeOfFile(name string) Purpose {
 	case stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
 		hasAnySuffix(stem, "_test", "_tests", "_unittest", ".test", ".test-d", ".spec", "Test", "Tests") || strings.HasSuffix(name, "_spec.rb"):
 		return Test
-	case hasAnySuffix(stem, "_bench", ".bench"):
+	case strings.HasSuffix(stem, ".bench"):
 		return Benchmark
 	case hasAnySuffix(stem, ".min", ".pb", "_pb2", "_pb2_grpc", ".g", ".generated", "_generated", ".Designer", "-lock") ||
 		hasAnySuffix(name, ".lock", ".map", "go.sum") || strings.HasPrefix(stem, "zz_"):

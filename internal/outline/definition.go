@@ -6,8 +6,6 @@ import "strings"
 // the same line with all that follows it.
 func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind, found bool) {
 	switch {
-	case d.flat && indent > 0:
-		return Span{}, 0, false
 	case line[0] == '#' && d.cStyle:
 		return macroName(line)
 	case line[0] == '}' && d.prototypes && indent == 0: // the end of a typedef

@@ -1,4 +1,4 @@
-// Package outline finds definitions and comments by the look of each line, for ranking.
+// Package outline finds definitions by the look of each line, for ranking.
 //
 // It is a guess where package symbols is a parse. Search has to index a whole tree in a few times
 // what it costs to read it, and to outline its best files within a millisecond; tree-sitter is
@@ -32,17 +32,15 @@ func (s Span) In(text string) string { return text[s.Start:s.End] }
 // Definition is a named thing and where it starts.
 type Definition struct {
 	Name   Span
-	Doc    Span // its doc comment, or empty
-	Start  int  // of the comments and attributes that lead up to it
-	Line   int  // the offset of the line with its name
+	Start  int // of the comments and attributes that lead up to it
+	Line   int // the offset of the line with its name
 	Indent int
 	Kind   Kind
 }
 
-// Outline is the shape of a file. Everything is in order of position.
+// Outline is the shape of a file.
 type Outline struct {
-	Definitions []Definition
-	Comments    []Span // whole lines only, neighbours joined
+	Definitions []Definition // in order of position
 }
 
 // maxLine is where a line stops being one that a person wrote.
@@ -50,7 +48,7 @@ const maxLine = 1000
 
 // Scan replaces the outline with that of text, reusing its memory.
 func (o *Outline) Scan(text string, language filekind.Language) {
-	o.Definitions, o.Comments = o.Definitions[:0], o.Comments[:0]
+	o.Definitions = o.Definitions[:0]
 	switch {
 	case language.Name == "markdown":
 		o.scanHeadings(text)
@@ -60,62 +58,46 @@ func (o *Outline) Scan(text string, language filekind.Language) {
 }
 
 func (o *Outline) scanCode(text string, d dialect) {
-	lead, leadDoc := -1, Span{}
-	inTypeGroup := false
+	lead, inTypeGroup := 0, false // lead is where the last line of plain code ended
 	for start, end := 0, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
+		if d.flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
+			lead = end
+			continue
+		}
 		first := skipSpace(text[:end], start)
 		if first == end || text[first] == '\n' || text[first] == '\r' {
+			lead = end
 			continue
 		}
 		if commentEnd, isDocstring := d.comment(text, first, end); commentEnd > 0 {
-			end = commentEnd
-			comment := o.addComment(Span{start, end})
-			if last := len(o.Definitions) - 1; isDocstring && last >= 0 && o.Definitions[last].Doc.End == 0 && first-start > o.Definitions[last].Indent {
-				o.Definitions[last].Doc = comment
-			} else if !isDocstring {
-				lead, leadDoc = comment.Start, comment
+			if end = commentEnd; isDocstring {
+				lead = end
 			}
 			continue
 		}
-		line := text[first:min(end, first+maxLine)]
+		line, indent := text[first:min(end, first+maxLine)], first-start
 		if isAttribute(line) {
-			if lead < 0 {
-				lead = start
-			}
 			continue
 		}
-		indent := first - start
-		name, kind, found := d.definition(line, text[first:], indent)
-		if d.goGroups {
-			if indent == 0 {
-				inTypeGroup = strings.HasPrefix(line, "type (")
-			} else if inTypeGroup && indent == 1 {
-				name, kind = Span{0, wordEnd(line, 0)}, Type
-				found = name.End > 0
-			}
+		var found Definition
+		var isDefinition bool
+		if inTypeGroup && indent > 0 {
+			found.Name, found.Kind = Span{0, wordEnd(line, 0)}, Type
+			isDefinition = indent == 1 && found.Name.End > 0
+		} else {
+			found.Name, found.Kind, isDefinition = d.definition(line, text[first:], indent)
+			inTypeGroup = d.goGroups && strings.HasPrefix(line, "type (")
 		}
-		if found {
-			if lead < 0 {
-				lead = start
-			}
-			o.Definitions = append(o.Definitions, Definition{
-				Name: Span{first + name.Start, first + name.End}, Doc: leadDoc, Start: lead, Line: start, Indent: indent, Kind: kind,
-			})
+		if isDefinition {
+			found.Name = Span{first + found.Name.Start, first + found.Name.End}
+			found.Start, found.Line, found.Indent = lead, start, indent
+			o.Definitions = append(o.Definitions, found)
 		} else if d.tripleQuotes {
 			end = skipOpenString(text, first, end)
 		}
-		lead, leadDoc = -1, Span{}
+		lead = end
 	}
-}
-
-func (o *Outline) addComment(comment Span) Span {
-	if last := len(o.Comments) - 1; last >= 0 && o.Comments[last].End == comment.Start {
-		o.Comments[last].End = comment.End
-		return o.Comments[last]
-	}
-	o.Comments = append(o.Comments, comment)
-	return comment
 }
 
 func (o *Outline) scanHeadings(text string) {
@@ -131,24 +113,6 @@ func (o *Outline) scanHeadings(text string) {
 			})
 		}
 	}
-}
-
-// Header returns the comment that introduces the file, passing over a licence.
-func (o *Outline) Header(text string) Span {
-	for _, comment := range o.Comments[:min(len(o.Comments), 3)] {
-		if len(o.Definitions) > 0 && comment.Start >= o.Definitions[0].Line {
-			break
-		}
-		if !isLicence(comment.In(text)) {
-			return comment
-		}
-	}
-	return Span{}
-}
-
-func isLicence(comment string) bool {
-	head := comment[:min(len(comment), 600)]
-	return strings.Contains(head, "opyright") || strings.Contains(head, "icense") || strings.HasPrefix(head, "#!")
 }
 
 // Enclosing returns the definitions that hold offset, outermost first.

@@ -2,6 +2,7 @@ package textindex
 
 import (
 	"bytes"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -10,12 +11,6 @@ import (
 	"github.com/terraphim/tkg/internal/outline"
 	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/internal/worktree"
-)
-
-// How much of a comment counts as its opening, in bytes.
-const (
-	synopsisLength = 160
-	summaryLength  = 400
 )
 
 // builder makes one segment from files given in path order.
@@ -56,39 +51,17 @@ func (b *builder) addText(doc *Doc, text string, language filekind.Language) {
 		doc.Purpose |= filekind.Generated // the second kind is minified
 	}
 	b.outline.Scan(text, language)
-	codeStart := 0
-	for _, comment := range b.outline.Comments {
-		doc.Words += b.count(text[codeStart:comment.Start], Code) + b.count(comment.In(text), Comment)
-		codeStart = comment.End
-	}
-	doc.Words += b.count(text[codeStart:], Code)
-	b.count(opening(b.outline.Header(text).In(text), summaryLength), Summary)
-
+	doc.Words = b.count(text, Text)
 	for _, definition := range b.outline.Definitions {
-		name, comment := definition.Name.In(text), definition.Doc.In(text)
-		switch {
-		case definition.Kind == outline.Type:
-			b.count(name, TypeName)
-			b.count(opening(comment, summaryLength), Summary)
-		case definition.Kind == outline.Function || language.Class == filekind.Docs:
-			b.count(name, FunctionName)
-		}
-		if definition.Kind >= outline.Function {
+		name := definition.Name.In(text)
+		if definition.Kind >= outline.Function || language.Class == filekind.Docs {
 			doc.Definitions++
-			b.count(opening(comment, synopsisLength), Synopsis)
+			b.count(name, Names)
 		}
 		if definition.Kind != outline.Scope {
 			b.names = append(b.names, nameRecord(name, definition, b.docCount()))
 		}
 	}
-}
-
-// opening cuts text at a space, to at most length bytes.
-func opening(text string, length int) string {
-	if len(text) <= length {
-		return text
-	}
-	return text[:strings.LastIndexByte(text[:length], ' ')+1]
 }
 
 // count adds the terms of text to a field of the current document, and returns how many there were.
@@ -106,7 +79,7 @@ func (b *builder) count(text string, field Field) (total uint32) {
 		if *frequencies == (Frequencies{}) {
 			b.inDoc = append(b.inDoc, id)
 		}
-		if frequencies[field] < 255 {
+		if frequencies[field] < math.MaxUint16 {
 			frequencies[field]++
 		}
 	}

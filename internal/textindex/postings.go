@@ -2,7 +2,6 @@ package textindex
 
 import (
 	"encoding/binary"
-	"math/bits"
 	"sort"
 	"strings"
 
@@ -15,23 +14,17 @@ import (
 // Field is a part of a file in which a term can occur.
 type Field uint8
 
-// The fields. Code and Comment divide the text between them; the others repeat parts of it.
+// The fields. Names repeats the part of Text that names types, functions and headings.
 const (
-	Code Field = iota
-	Comment
-	FunctionName // also headings
-	TypeName
-	// Synopsis is the opening of each definition's doc comment.
-	Synopsis
-	// Summary is the opening of the file's header comment and of its types' doc comments.
-	Summary
+	Text Field = iota
+	Names
 	FileName
 	Directory
 	FieldCount
 )
 
-// Frequencies counts a term in each field of one file, up to 255.
-type Frequencies [FieldCount]uint8
+// Frequencies counts a term in each field of one file.
+type Frequencies [FieldCount]uint16
 
 // Term returns the index term for one word from words.Next, or "" for a word that is not indexed:
 // a stop word, a single letter, a long number, or encoded data. Those are found as literals.
@@ -49,14 +42,16 @@ func mayBeTerm(word string) bool {
 	return len(word) >= 2 && len(word) <= 40 && (word[0] > '9' || len(word) <= 3)
 }
 
+// appendPosting relies on most terms of a file being only in its text.
 func appendPosting(postings []byte, gap int32, frequencies *Frequencies) []byte {
-	postings = append(binary.AppendUvarint(postings, uint64(gap)), 0)
-	marks := len(postings) - 1
-	for field, frequency := range frequencies {
-		if frequency > 0 {
-			postings[marks] |= 1 << field
-			postings = append(postings, frequency)
-		}
+	head := uint64(frequencies[Text]) << 1
+	if *frequencies != (Frequencies{Text: frequencies[Text]}) {
+		head |= 1
+	}
+	postings = binary.AppendUvarint(binary.AppendUvarint(postings, uint64(gap)), head)
+	if head&1 != 0 {
+		rest := uint64(frequencies[Names])<<2 | uint64(min(1, frequencies[FileName]))<<1 | uint64(min(1, frequencies[Directory]))
+		postings = binary.AppendUvarint(postings, rest)
 	}
 	return postings
 }
@@ -81,18 +76,19 @@ func (x *Index) AppendPostings(list []Posting, term string) []Posting {
 }
 
 func (s *segment) appendPostings(list []Posting, data []byte) []Posting {
-	for doc := 0; len(data) > 0; {
-		gap, n := uint64(data[0]), 1
-		if gap >= 0x80 {
-			gap, n = binary.Uvarint(data)
+	next := func() uint64 {
+		value, size := binary.Uvarint(data)
+		data = data[size:]
+		return value
+	}
+	for doc := uint64(0); len(data) > 0; {
+		doc += next()
+		head := next()
+		posting := Posting{File: s.files[doc], Frequencies: Frequencies{Text: uint16(head >> 1)}}
+		if f := &posting.Frequencies; head&1 != 0 {
+			rest := next()
+			f[Names], f[FileName], f[Directory] = uint16(rest>>2), uint16(rest>>1&1), uint16(rest&1)
 		}
-		doc += int(gap)
-		posting := Posting{File: s.files[doc]}
-		for marks := data[n]; marks != 0; marks &= marks - 1 {
-			n++
-			posting.Frequencies[bits.TrailingZeros8(marks)] = data[n]
-		}
-		data = data[n+1:]
 		if posting.File >= 0 {
 			list = append(list, posting)
 		}
@@ -112,8 +108,17 @@ const (
 	rankBits = 3
 )
 
+// BareName drops the marks that make a name private or internal, which people leave out when they ask for it.
+func BareName(name string) string {
+	for len(name) > 1 && (name[0] == '_' || name[0] == '$') {
+		name = name[1:]
+	}
+	return name
+}
+
 func nameHash(name string) uint64 {
 	var lowered [128]byte
+	name = BareName(name)
 	if len(name) > len(lowered) || strings.IndexFunc(name, func(r rune) bool { return r >= 0x80 }) >= 0 {
 		return xxh3.HashString(words.Fold(name)) >> (docBits + rankBits)
 	}

@@ -11,8 +11,8 @@
 //	paths     the paths, end to end
 //	terms     for each term in order, the 4-byte ends of its text and of its postings
 //	termText  the terms, end to end
-//	postings  for each document with the term: the gap from the last, a byte marking the fields
-//	          that have it, and a byte of frequency for each of those
+//	postings  for each document with the term: the gap from the last and its frequencies, in
+//	          varints (see appendPosting)
 //	names     sorted 8-byte records of defined names: 37 bits of hash, 3 of rank, 24 of document
 //	grams     Bloom filters of each document's 4-byte sequences (see grams.go)
 //

@@ -1,0 +1,140 @@
+package bench
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+)
+
+// searchTrees holds, for each tree, a query of each kind.
+var searchTrees = []struct{ name, identifier, words, literal, regex, common string }{
+	{"go", "ReverseProxy", "retry idle connection after timeout", "context.WithCancel(", `func \(\w+ \*Transport\) \w+`, "return"},
+	{"rustc", "BorrowckErrors", "infer lifetime of closure captures", "tcx.def_span(", `impl<'tcx> \w+ for Ty`, "main"},
+	{"linux", "tcp_sendmsg_locked", "reclaim pages under memory pressure", "spin_lock_bh(&sk", `static int \w+_ioctl_compat`, "struct"},
+}
+
+const regexWithoutLiteral = `[A-Z]{5}[0-9]{3}_[a-z]+`
+
+func BenchmarkSearchWarm(b *testing.B) {
+	for _, tree := range searchTrees {
+		b.Run(tree.name, func(b *testing.B) {
+			dir, ours, rg := corpus(b, tree.name), tkg(b), peer(b, "rg")
+			for _, query := range []struct {
+				name         string
+				ours, theirs []string
+			}{
+				{"identifier", []string{tree.identifier}, []string{"-F", tree.identifier}},
+				{"words", []string{tree.words}, []string{"-F", tree.words}},
+				{"literal", []string{"-F", tree.literal}, []string{"-F", tree.literal}},
+				{"regex", []string{"-e", tree.regex}, []string{"-e", tree.regex}},
+				{"common-ranked", []string{tree.common}, []string{"-F", tree.common}},
+				{"common-exact", []string{"-F", tree.common}, []string{"-F", tree.common}},
+				{"regex-no-literal", []string{"-e", regexWithoutLiteral}, []string{"-e", regexWithoutLiteral}},
+			} {
+				b.Run(query.name, func(b *testing.B) {
+					compare(b, 7, command{dir: dir, args: slices.Concat([]string{ours, "search"}, query.ours)},
+						command{dir: dir, args: slices.Concat([]string{rg, "-n"}, query.theirs, []string{"."})})
+				})
+			}
+		})
+	}
+}
+
+func BenchmarkSearchCold(b *testing.B) {
+	for _, tree := range searchTrees {
+		b.Run(tree.name, func(b *testing.B) {
+			dir, ours, rg := corpus(b, tree.name), tkg(b), peer(b, "rg")
+			cache := os.Getenv("TKG_CACHE_DIR")
+			compare(b, 3, command{dir: dir, args: []string{ours, "search", tree.identifier}, before: func() { _ = os.RemoveAll(cache) }},
+				command{dir: dir, args: []string{rg, "-n", "-F", tree.identifier, "."}})
+			b.ReportMetric(100*float64(treeSize(b, cache))/float64(treeSize(b, dir)), "index-%")
+		})
+	}
+}
+
+func treeSize(b *testing.B, dir string) (size int64) {
+	err := filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.Name() == ".git" {
+			return cmp.Or(err, fs.SkipDir)
+		}
+		info, err := entry.Info()
+		if err == nil && info.Mode().IsRegular() {
+			size += info.Size()
+		}
+		return err
+	})
+	if err != nil {
+		b.Fatal(err)
+	}
+	return size
+}
+
+// BenchmarkSearchAfterEdits changes ten files before each query, as an editor does: by renaming a new
+// file over the old. It works in a clone.
+func BenchmarkSearchAfterEdits(b *testing.B) {
+	for _, tree := range searchTrees {
+		b.Run(tree.name, func(b *testing.B) {
+			dir, ours, rg := b.TempDir(), tkg(b), peer(b, "rg")
+			command{args: []string{"git", "clone", "--quiet", "--shared", corpus(b, tree.name), dir}}.run(b)
+			_, listed := command{dir: dir, args: []string{"git", "ls-files", "*.go", "*.rs", "*.c"}}.run(b)
+			files, round := strings.Fields(string(listed)), 0
+			edit := func() {
+				round++
+				for i := range 10 {
+					path := filepath.Join(dir, files[(i*len(files)/10+round)%len(files)])
+					text, err := os.ReadFile(path)
+					err = cmp.Or(err, os.WriteFile(path+"~", fmt.Appendf(text, "// edit %d\n", round), 0o644), os.Rename(path+"~", path))
+					if err != nil {
+						b.Fatal(err)
+					}
+				}
+				time.Sleep(50 * time.Millisecond)
+			}
+			compare(b, 7, command{dir: dir, args: []string{ours, "search", tree.identifier}, before: edit},
+				command{dir: dir, args: []string{rg, "-n", "-F", tree.identifier, "."}})
+		})
+	}
+}
+
+// BenchmarkSearchSmall searches a repository of the first 300 files of Go's net package, beside `tkg --version`.
+func BenchmarkSearchSmall(b *testing.B) {
+	source, dir, ours := corpus(b, "go"), b.TempDir(), tkg(b)
+	_, listed := command{dir: source, args: []string{"git", "ls-files", "net"}}.run(b)
+	for _, file := range strings.Fields(string(listed))[:300] {
+		text, err := os.ReadFile(filepath.Join(source, file))
+		path := filepath.Join(dir, file)
+		if err = cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, text, 0o644)); err != nil {
+			b.Fatal(err)
+		}
+	}
+	command{dir: dir, args: []string{"git", "init", "--quiet"}}.run(b)
+	command{dir: dir, args: []string{"git", "add", "."}}.run(b)
+	time.Sleep(50 * time.Millisecond)
+	for _, query := range [][]string{{"ReverseProxy"}, {"retry idle connection after timeout"}, {"-F", "context.WithCancel("}} {
+		b.Run(strings.Join(query, " "), func(b *testing.B) {
+			compare(b, 101, command{dir: dir, args: append([]string{ours, "search"}, query...)}, command{args: []string{ours, "--version"}})
+		})
+	}
+}
+
+// BenchmarkLiteralEqualsGitGrep is a check, kept here because it needs the go tree.
+func BenchmarkLiteralEqualsGitGrep(b *testing.B) {
+	dir, ours := corpus(b, "go"), tkg(b)
+	lines := 0
+	for _, text := range []string{"context.WithCancel(", "m[0]", "!=", "é", "\t}", "return", "世界", "0x", "Copyright 2009", `\x00`} {
+		_, got := command{dir: dir, args: []string{ours, "search", "-F", "--", text}}.run(b)
+		_, want := command{dir: dir, args: []string{"git", "-c", "core.quotePath=false", "grep", "-InF", "-e", text}}.run(b)
+		if !bytes.Equal(got, want) {
+			b.Errorf("%q: %d bytes of output, and git grep has %d", text, len(got), len(want))
+		}
+		lines += bytes.Count(want, []byte("\n"))
+	}
+	b.ReportMetric(float64(lines), "lines")
+}
