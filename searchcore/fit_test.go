@@ -116,7 +116,7 @@ var unfitted = []signal{definesSymbol, sameCase, hasSymbol, hasVerbatim, through
 // before the others. Penalties pull each weight towards a middling value, and the moods together.
 func fit(repos []*labelledRepo) (weights [moodCount]signals, loss float64) {
 	const steps, rate, middling = 150, 0.4, 0.3
-	toMiddle, together := float64(tuned("l2", 0.005)), float64(tuned("tie", 0.01))
+	const toMiddle, together = 0.005, 0.01
 	for m := range weights {
 		for s := range weights[m] {
 			if weights[m][s] = middling; slices.Contains(unfitted, signal(s)) {
@@ -142,9 +142,6 @@ func fit(repos []*labelledRepo) (weights [moodCount]signals, loss float64) {
 					penalty := toMiddle*float64(weight-middling) + together*float64(weight-weights[1-m][s])
 					momentum[m][s] = 0.9*momentum[m][s] + gradient[m][s]/total + penalty
 					weights[m][s] = max(0, weight-float32(rate*momentum[m][s]))
-					if tuned(fmt.Sprint("-", s), 1) == 0 {
-						weights[m][s] = 0
-					}
 				}
 			}
 		}
@@ -154,8 +151,7 @@ func fit(repos []*labelledRepo) (weights [moodCount]signals, loss float64) {
 
 func (e *example) addGradient(gradient *[signalCount]float64, weights *signals, worth float64) (loss float64) {
 	// The floor keeps a query that words cannot answer from dragging the weights about.
-	const sharpness = 4
-	floor := float64(tuned("floor", 0.02))
+	const sharpness, floor = 4, 0.02
 	odds, pull := make([]float64, len(e.files)), make([]float64, len(e.files))
 	var others float64
 	for i := range e.files {

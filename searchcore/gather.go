@@ -99,7 +99,7 @@ func (r *ranking) gather() {
 	for i := range r.candidates {
 		c := &r.candidates[i]
 		doc := r.index.Docs[c.file]
-		c.signals[size] = float32(doc.Words) / (float32(doc.Words) + tuned("sz", 1)*r.averageWords)
+		c.signals[size] = float32(doc.Words) / (float32(doc.Words) + r.averageWords)
 		c.standing = r.standing(doc, r.index.Files[c.file].Path)
 		r.rescore(c)
 	}
@@ -133,9 +133,9 @@ func (r *ranking) weighWord(i int) float32 {
 		}
 	}
 	// The root flattens rarity: in a query about code, the rarest word is often the one least about it.
-	weight := word.emphasis * float32(math.Pow(words.IDF(max(1, (hundredths+50)/100), r.selected.count+1), float64(tuned("idfp", 0.5))))
+	weight := word.emphasis * float32(math.Cbrt(words.IDF(max(1, (hundredths+50)/100), r.selected.count+1)))
 	if len(r.holdings) == 0 {
-		weight *= tuned("absent", absentWeight)
+		weight *= absentWeight
 	}
 	for _, h := range r.holdings {
 		c := &r.candidates[h.slot]
@@ -169,7 +169,7 @@ func (r *ranking) collectHoldings(forms []form) {
 			}
 			h, f := &r.holdings[r.held[posting.File]-1], &posting.Frequencies
 			h.form = max(h.form, form.weight)
-			h.frequency += form.weight * form.weight * float32(f[textindex.Text])
+			h.frequency += form.weight * form.weight * float32(f[textindex.Text]) / textindex.Occurrence
 			h.names += form.weight * form.weight * float32(f[textindex.Names])
 			h.fileName = max(h.fileName, form.weight*float32(f[textindex.FileName]))
 			h.directory = max(h.directory, form.weight*float32(f[textindex.Directory]))
@@ -185,13 +185,13 @@ func (r *ranking) lengthOf(h holding) float32 {
 }
 
 func (r *ranking) densityOf(h holding) float32 {
-	return h.frequency / (r.lengthOf(h) + tuned("dl", 0.15))
+	return h.frequency / (r.lengthOf(h) + 0.15)
 }
 
 func (r *ranking) saturate(h holding) (text, names float32) {
 	length := float64(r.lengthOf(h))
-	return float32(words.BM25{K1: float64(tuned("k1", 6)), B: float64(tuned("b", 0.75))}.Saturation(float64(h.frequency), length)),
-		float32(words.BM25{K1: float64(tuned("nk1", 1)), B: float64(tuned("nb", 0.2))}.Saturation(float64(h.names), length))
+	return float32(words.BM25{K1: 4, B: 0.75}.Saturation(float64(h.frequency), length)),
+		float32(words.BM25{K1: 1, B: 0.2}.Saturation(float64(h.names), length))
 }
 
 // weighNames credits the files that define or mention an identifier of the query.

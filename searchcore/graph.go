@@ -92,7 +92,7 @@ func (r *ranking) weighConcepts() {
 				best[file] = max(best[file], s.weight*fit)
 			}
 			for file, strength := range r.definers(s.key) {
-				best[file] = max(best[file], s.weight*tuned("anchorfit", 0.6)*strength)
+				best[file] = max(best[file], s.weight*0.6*strength)
 			}
 		}
 		typed := r.fit(indexTerms(r.query.text[concept.Start:concept.End]))
@@ -106,7 +106,7 @@ func (r *ranking) weighConcepts() {
 			share = 1
 		}
 		for file, fit := range best {
-			if gain := fit*(1-tuned("own", 0.7)*typedBest) - typed[file]; gain > 0 {
+			if gain := fit*(1-0.7*typedBest) - typed[file]; gain > 0 {
 				r.candidate(file).signals[throughGraph] += share * gain
 			}
 		}
@@ -122,7 +122,7 @@ func (r *ranking) fit(terms []string) map[int32]float32 {
 		for _, h := range r.holdings {
 			file := r.candidates[h.slot].file
 			text, names := r.saturate(h)
-			fit := tuned("ft", 0.45)*text + tuned("fn", 0.2)*names + tuned("ff", 0.35)*max(h.fileName, h.directory/2)
+			fit := 0.45*text + 0.2*names + 0.35*max(h.fileName, h.directory/2)
 			if earlier, held := fits[file]; i == 0 {
 				next[file] = fit
 			} else if held {

@@ -131,11 +131,11 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 			p, count := passage{}, 0
 			limit := end
 			if len(hits) > 0 {
-				limit = min(end, hits[0].Start+int(tuned("pb", passageBytes)))
+				limit = min(end, hits[0].Start+passageBytes)
 			}
 			if first && definition != nil { // a doc comment stays with its definition, however long
 				p.definition, p.named = definition, named
-				limit = min(end, definition.Line+int(tuned("pb", passageBytes)))
+				limit = min(end, definition.Line+passageBytes)
 			}
 			for ; count < len(hits) && hits[count].Start < limit; count++ {
 				p.present |= hits[count].words
@@ -176,7 +176,7 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		for _, p := range passages {
 			holding += int(p.present >> i & 1)
 		}
-		local[i] = (word.share + tuned("flat", 1)/float32(len(r.words))) * float32(words.IDF(holding, len(passages)+1))
+		local[i] = (word.share + 1/float32(len(r.words))) * float32(words.IDF(holding, len(passages)+1))
 	}
 	var top [spreadOver]float32
 	var localTotal float32
@@ -208,10 +208,10 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		}
 		var inPassage, inDefinition float32
 		for word := range r.words {
-			saturated := counts[word] / (counts[word] + tuned("passk", 0.5))
+			saturated := counts[word] / (counts[word] + 1)
 			inPassage += r.words[word].share * saturated
 			inDefinition += r.words[word].share * inName[word] * nameFit
-			p.score += local[word] / localTotal * (saturated + tuned("pname", 0.7)*inName[word]*nameFit)
+			p.score += local[word] / localTotal * (saturated + 0.7*inName[word]*nameFit)
 		}
 		if lowest := slices.Index(top[:], slices.Min(top[:])); inPassage > top[lowest] {
 			top[lowest] = inPassage
@@ -221,7 +221,7 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		if r.symbol {
 			p.score += 10 * p.named
 		} else {
-			p.score += tuned("pnamed", 0.4) * p.named
+			p.score += 0.4 * p.named
 		}
 		if p.named > 0 {
 			r.noteDefinition(c, p.definition.Name.In(text))

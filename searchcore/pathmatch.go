@@ -42,7 +42,7 @@ func (r *ranking) weighPath(c *candidate) {
 	c.signals[pathCover] = min(1, c.signals[inFileName]+c.signals[inDirectory])
 	c.signals[pathCover] *= c.signals[pathCover]
 	c.signals[shallow] = 1 / float32(1+strings.Count(dir, "/"))
-	if extension != ".h" && extension != ".hpp" && extension != ".pyi" && path.Ext(name) != ".d" && (hasDefinitions || tuned("facade", 0) == 0) {
+	if extension != ".h" && extension != ".hpp" && extension != ".pyi" && path.Ext(name) != ".d" {
 		c.signals[hasBodies] = 1
 	}
 	if r.superseded(dir) {
@@ -90,9 +90,9 @@ func (w *queryWord) matchPart(part string) (match, portion float32) {
 	stem := w.forms[0].term
 	switch {
 	case len(part) >= 3 && strings.HasPrefix(w.text, part):
-		return tuned("short", 0.6), 1
+		return 0.6, 1
 	case len(stem) >= 3 && (strings.HasPrefix(part, stem) || len(stem) >= 4 && strings.Contains(part, stem)):
-		return tuned("glued", 0.8), float32(len(stem)) / float32(len(part))
+		return 0.8, float32(len(stem)) / float32(len(part))
 	}
 	return 0, 0
 }

@@ -164,7 +164,7 @@ func (q *query) addWord(text string) int {
 		return at
 	}
 	word := queryWord{text: text, forms: []form{{term, 1}}}
-	word.emphasis = 1 + tuned("lead", 1)/float32(2+len(q.words)) // people lead with their subject
+	word.emphasis = 1 + 1/float32(2+len(q.words)) // people lead with their subject
 	if !q.symbol {
 		word.addRelatedForms()
 	}

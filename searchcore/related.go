@@ -184,8 +184,8 @@ const synonyms = `
 `
 
 func (w *queryWord) addRelatedForms() {
-	w.addFormsFrom(abbreviations, tuned("abbr", abbreviationWeight))
-	w.addFormsFrom(synonyms, tuned("syn", synonymWeight))
+	w.addFormsFrom(abbreviations, abbreviationWeight)
+	w.addFormsFrom(synonyms, synonymWeight)
 }
 
 // addFormsFrom searches the table as text, since compiling it would cost every query more.

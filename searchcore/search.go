@@ -93,7 +93,7 @@ func byScore(a, b *candidate) int {
 
 // readBest reads files in order of promise until enough have kept it.
 func (r *ranking) readBest(request *Request) []*candidate {
-	wanted := max(request.Limit, DefaultLimit) + int(tuned("read", filesRead))
+	wanted := max(request.Limit, DefaultLimit) + filesRead
 	passagesWanted := 1
 	if len(r.candidates) < 2*request.Limit || r.verbatim {
 		passagesWanted = min(request.Limit, 4)

@@ -1,10 +1,7 @@
 package searchcore
 
 import (
-	"os"
-	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/project"
@@ -66,31 +63,31 @@ var signalTable = [signalCount]struct {
 	name    string
 	weights [moodCount]float32
 }{
-	inText:             {"text", [...]float32{1.1, 0.9}},
-	density:            {"density", [...]float32{0.8, 0.65}},
-	inNames:            {"names", [...]float32{0, 0.1}},
-	inAnyName:          {"any name", [...]float32{0.8, 1}},
-	inFileName:         {"file name", [...]float32{0, 0.1}},
-	inDirectory:        {"folder", [...]float32{1.3, 1.05}},
+	inText:             {"text", [...]float32{1, 0.8}},
+	density:            {"density", [...]float32{1.05, 0.85}},
+	inNames:            {"names", [...]float32{0, 0.05}},
+	inAnyName:          {"any name", [...]float32{0.85, 1.05}},
+	inFileName:         {"file name", [...]float32{0, 0.05}},
+	inDirectory:        {"folder", [...]float32{1.15, 1}},
 	definesSymbol:      {"defines symbol", [...]float32{8, 8}},
-	definesWords:       {"defines words", [...]float32{0.6, 0.55}},
-	definesIdentifier:  {"defines identifier", [...]float32{0.65, 0.5}},
-	mentionsIdentifier: {"mentions identifier", [...]float32{0.7, 0.55}},
+	definesWords:       {"defines words", [...]float32{0.7, 0.6}},
+	definesIdentifier:  {"defines identifier", [...]float32{0.7, 0.45}},
+	mentionsIdentifier: {"mentions identifier", [...]float32{0.8, 0.6}},
 	hasSymbol:          {"has symbol", [...]float32{3, 3}},
 	hasVerbatim:        {"verbatim", [...]float32{10, 10}},
-	hasPhrase:          {"phrase", [...]float32{0.25, 0.25}},
+	hasPhrase:          {"phrase", [...]float32{0.25, 0.3}},
 	throughGraph:       {"graph", [...]float32{6, 6}},
 	size:               {"size", [...]float32{0, 0.65}},
-	rareFileName:       {"rare file name", [...]float32{0.3, 0.2}},
+	rareFileName:       {"rare file name", [...]float32{0.25, 0.2}},
 	leadsFileName:      {"first word in file name", [...]float32{0.6, 0.2}},
-	wholeFileName:      {"whole file name", [...]float32{0.3, 0.15}},
+	wholeFileName:      {"whole file name", [...]float32{0.25, 0.15}},
 	pathCover:          {"path cover", [...]float32{0.3, 0.25}},
 	shallow:            {"shallow", [...]float32{0.6, 0.6}},
-	hasBodies:          {"has bodies", [...]float32{0.35, 0.55}},
-	bestPassage:        {"passage", [...]float32{0.45, 0.65}},
-	spread:             {"several passages", [...]float32{0.5, 0.85}},
-	closeTogether:      {"close together", [...]float32{0.9, 0.6}},
-	bestDefinition:     {"definition name", [...]float32{0.4, 0.5}},
+	hasBodies:          {"has bodies", [...]float32{0.25, 0.45}},
+	bestPassage:        {"passage", [...]float32{0.95, 1.1}},
+	spread:             {"several passages", [...]float32{0.4, 0.8}},
+	closeTogether:      {"close together", [...]float32{0.75, 0.6}},
+	bestDefinition:     {"definition name", [...]float32{0.45, 0.6}},
 	sameCase:           {"same case", [...]float32{2, 2}},
 }
 
@@ -118,7 +115,7 @@ func (q *query) standing(doc textindex.Doc, path string) float32 {
 	case unasked&filekind.Generated != 0:
 		standing = 0.3
 	case unasked&(filekind.Test|filekind.Benchmark|filekind.Example) != 0:
-		standing = tuned("test", 0.4)
+		standing = 0.4
 	case unasked&filekind.Vendored != 0:
 		standing = 0.7
 	case unasked&filekind.Legacy != 0:
@@ -148,21 +145,4 @@ func (r *ranking) explain(c *candidate) []Signal {
 		list = append(list, Signal{Name: "demoted", Value: rounded(c.standing), Points: rounded(c.signals.points(&r.weights) * (c.standing - 1))})
 	}
 	return list
-}
-
-var overrides = sync.OnceValue(func() map[string]float32 {
-	m := map[string]float32{}
-	for _, kv := range strings.Fields(os.Getenv("TUNE")) {
-		k, v, _ := strings.Cut(kv, "=")
-		f, _ := strconv.ParseFloat(v, 32)
-		m[k] = float32(f)
-	}
-	return m
-})
-
-func tuned(name string, value float32) float32 {
-	if v, ok := overrides()[name]; ok {
-		return v
-	}
-	return value
 }

@@ -1,4 +1,4 @@
-// Package outline finds definitions by the look of each line, for ranking.
+// Package outline finds definitions and comments by the look of each line, for ranking.
 //
 // It is a guess where package symbols is a parse. Search has to index a whole tree in a few times
 // what it costs to read it, and to outline its best files within a millisecond; tree-sitter is
@@ -41,6 +41,7 @@ type Definition struct {
 // Outline is the shape of a file.
 type Outline struct {
 	Definitions []Definition // in order of position
+	Comments []Span // whole lines only, neighbours joined
 }
 
 // maxLine is where a line stops being one that a person wrote.
@@ -48,7 +49,7 @@ const maxLine = 1000
 
 // Scan replaces the outline with that of text, reusing its memory.
 func (o *Outline) Scan(text string, language filekind.Language) {
-	o.Definitions = o.Definitions[:0]
+	o.Definitions, o.Comments = o.Definitions[:0], o.Comments[:0]
 	switch {
 	case language.Name == "markdown":
 		o.scanHeadings(text)
@@ -73,6 +74,11 @@ func (o *Outline) scanCode(text string, d dialect) {
 		if commentEnd, isDocstring := d.comment(text, first, end); commentEnd > 0 {
 			if end = commentEnd; isDocstring {
 				lead = end
+			}
+			if last := len(o.Comments) - 1; last >= 0 && o.Comments[last].End == start {
+				o.Comments[last].End = end
+			} else {
+				o.Comments = append(o.Comments, Span{start, end})
 			}
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
-	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -21,6 +20,7 @@ type builder struct {
 	grams       gramWriter
 	vocabulary  vocabulary
 	outline     outline.Outline
+	edges       []int32
 	inDoc       []int32 // the terms seen in the current document
 }
 
@@ -33,30 +33,34 @@ func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 80
 func (b *builder) add(file worktree.File, data []byte, readErr error) {
 	language := filekind.LanguageOf(file.Path)
 	doc := Doc{Class: language.Class, Purpose: filekind.PurposeOf(file.Path), Skipped: readErr != nil || IsBinary(data)}
+	if b.docCount() == 0 {
+		b.vocabulary = newVocabulary()
+	}
 	if !doc.Skipped {
 		b.textBytes += len(data)
 		b.grams.add(b.docCount(), data)
-		b.addText(&doc, asString(data), language)
+		b.addText(&doc, data, language)
 		dir, name := path.Split(file.Path)
-		b.count(strings.TrimSuffix(name, path.Ext(name)), FileName)
-		b.count(dir, Directory)
+		b.count([]byte(strings.TrimSuffix(name, path.Ext(name))), FileName, nil)
+		b.count([]byte(dir), Directory, nil)
 		b.flushTerms()
 	}
 	b.paths = append(b.paths, file.Path...)
 	b.docs = appendDoc(b.docs, doc, file.Stamp, len(b.paths))
 }
 
-func (b *builder) addText(doc *Doc, text string, language filekind.Language) {
+func (b *builder) addText(doc *Doc, data []byte, language filekind.Language) {
+	text := asString(data)
 	if filekind.SaysGenerated(text) || len(text) > 4096 && strings.Count(text[:4096], "\n") < 3 && language.Class == filekind.Code {
 		doc.Purpose |= filekind.Generated // the second kind is minified
 	}
 	b.outline.Scan(text, language)
-	doc.Words = b.count(text, Text)
+	doc.Words = b.count(data, Text, b.outline.Comments)
 	for _, definition := range b.outline.Definitions {
 		name := definition.Name.In(text)
 		if definition.Kind >= outline.Function || language.Class == filekind.Docs {
 			doc.Definitions++
-			b.count(name, Names)
+			b.count(data[definition.Name.Start:definition.Name.End], Names, nil)
 		}
 		if definition.Kind != outline.Scope {
 			b.names = append(b.names, nameRecord(name, definition, b.docCount()))
@@ -65,25 +69,56 @@ func (b *builder) addText(doc *Doc, text string, language filekind.Language) {
 }
 
 // count adds the terms of text to a field of the current document, and returns how many there were.
-func (b *builder) count(text string, field Field) (total uint32) {
-	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
-		if !mayBeTerm(text[start:end]) {
-			continue
-		}
-		id := b.vocabulary.termID(text, start, end)
-		if id == noTerm {
-			continue
-		}
-		total++
-		frequencies := &b.vocabulary.inDoc[id]
-		if *frequencies == (Frequencies{}) {
-			b.inDoc = append(b.inDoc, id)
-		}
-		if frequencies[field] < math.MaxUint16 {
-			frequencies[field]++
-		}
+func (b *builder) count(text []byte, field Field, comments []outline.Span) (total uint32) {
+	const stretch = 4096
+	v, edges := &b.vocabulary, b.edges[:0]
+	full := uint16(1)
+	if field == Text {
+		full = Occurrence
 	}
+	worth, worthUntil := full, int32(0)
+	for from := 0; from < len(text); from += stretch {
+		edges = appendRunEdges(edges, text, from, min(len(text), from+stretch))
+		for i := 1; i < len(edges); i += 2 {
+			start, end := edges[i-1], edges[i]
+			if text[start] <= '9' && end-start > maxNumber {
+				continue
+			}
+			for start >= worthUntil {
+				switch {
+				case len(comments) == 0:
+					worth, worthUntil = full, math.MaxInt32
+				case int(start) < comments[0].Start:
+					worth, worthUntil = full, int32(comments[0].Start)
+				default:
+					worth, worthUntil, comments = 1, int32(comments[0].End), comments[1:]
+				}
+			}
+			key := spellingKey(text, start, end)
+			run := &v.recent[scatter(key)>>(64-recentBits)]
+			if run.key != key {
+				*run = v.learn(key, text[start:end])
+			}
+			if total += uint32(run.count); run.count == 1 {
+				b.tally(run.first, field, worth)
+				continue
+			}
+			for _, id := range v.lists[run.first : run.first+run.count] {
+				b.tally(id, field, worth)
+			}
+		}
+		edges = append(edges[:0], edges[len(edges)&^1:]...) // the start of a run that goes on
+	}
+	b.edges = edges
 	return total
+}
+
+func (b *builder) tally(id int32, field Field, worth uint16) {
+	frequencies := &b.vocabulary.inDoc[id]
+	if *frequencies == (Frequencies{}) {
+		b.inDoc = append(b.inDoc, id)
+	}
+	frequencies[field%FieldCount] = uint16(min(uint32(frequencies[field%FieldCount])+uint32(worth), math.MaxUint16))
 }
 
 func (b *builder) flushTerms() {

@@ -78,10 +78,21 @@ func (w *gramWriter) add(doc int32, text []byte) {
 }
 
 func setGrams(filter []uint64, text []byte) {
-	mask := uint32(len(filter) - 1)
+	mask := len(filter) - 1
+	_ = filter[mask]
+	set := func(gram uint32) {
+		hash := gramHash(gram)
+		filter[int(hash>>6)&mask] |= 1 << (hash & 63)
+	}
+	for ; len(text) >= 8; text = text[4:] {
+		bytes := le.Uint64(text)
+		set(uint32(bytes))
+		set(uint32(bytes >> 8))
+		set(uint32(bytes >> 16))
+		set(uint32(bytes >> 24))
+	}
 	for ; len(text) >= GramSize; text = text[1:] {
-		hash := gramHash(le.Uint32(text))
-		filter[hash>>6&mask] |= 1 << (hash & 63)
+		set(le.Uint32(text))
 	}
 }
 

@@ -23,6 +23,10 @@ const (
 	FieldCount
 )
 
+// Occurrence is what a word in code or prose adds to its frequency in Text. One in a comment adds 1:
+// long documentation mentions many things that its file does not do.
+const Occurrence = 4
+
 // Frequencies counts a term in each field of one file.
 type Frequencies [FieldCount]uint16
 
@@ -39,8 +43,11 @@ func Term(word string) string {
 }
 
 func mayBeTerm(word string) bool {
-	return len(word) >= 2 && len(word) <= 40 && (word[0] > '9' || len(word) <= 3)
+	return len(word) >= 2 && len(word) <= 40 && (word[0] > '9' || len(word) <= maxNumber)
 }
+
+// maxNumber is the length of the longest number that is a term: enough for a status code.
+const maxNumber = 3
 
 // appendPosting relies on most terms of a file being only in its text.
 func appendPosting(postings []byte, gap int32, frequencies *Frequencies) []byte {
