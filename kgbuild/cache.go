@@ -13,8 +13,8 @@ import (
 )
 
 // cacheFormat changes whenever the same markdown would parse differently. A cache file holds a
-// count, that many paths with their stamps, and the derived bytes.
-const cacheFormat = "concepts 1"
+// list of paths, a stamp for each, and the derived bytes.
+const cacheFormat = "concepts 2"
 
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
@@ -36,7 +36,7 @@ func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) (
 // cached returns compute's result, which depends only on the paths it lists, relative to root.
 func cached(root, key string, compute func() (result []byte, inputs []string, err error)) ([]byte, error) {
 	file := filepath.Join(project.CacheDir(root), fmt.Sprintf("graph-%016x", xxh3.HashString(key)))
-	if in, ok := cachefile.Load(file, cacheFormat); ok && unchanged(root, in) {
+	if in, ok := cachefile.Map(file, cacheFormat); ok && unchanged(root, in) {
 		return in.Blob(), nil
 	}
 	start := time.Now()
@@ -45,13 +45,12 @@ func cached(root, key string, compute func() (result []byte, inputs []string, er
 		return nil, err
 	}
 	var out cachefile.Encoder
-	out.Int(len(inputs))
+	out.Strings(inputs)
 	for _, input := range inputs {
-		now := stamp.Since(root+"/"+input, start).Stamp
+		now := stamp.Since(filepath.Join(root, input), start).Stamp
 		if now == stamp.Unsure {
 			return result, nil
 		}
-		out.String(input)
 		out.Uint64(uint64(now))
 	}
 	out.String(string(result))
@@ -60,8 +59,12 @@ func cached(root, key string, compute func() (result []byte, inputs []string, er
 }
 
 func unchanged(root string, in *cachefile.Decoder) bool {
-	for range in.Count() {
-		if !stamp.Of(root + "/" + in.String()).Stamp.Same(stamp.Stamp(in.Uint64())) {
+	inputs := in.Strings()
+	for i, info := range stamp.All(root, inputs) {
+		if info.Kind == stamp.Other { // perhaps a symlink, and then its target is what counts
+			info = stamp.Of(filepath.Join(root, inputs[i]))
+		}
+		if !info.Stamp.Same(stamp.Stamp(in.Uint64())) {
 			return false
 		}
 	}

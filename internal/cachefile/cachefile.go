@@ -20,7 +20,14 @@ const maxSize = 2 << 30
 // layout or meaning does.
 func Load(path, format string) (*Decoder, bool) {
 	data, err := safefile.Read(path, maxSize)
-	if err != nil || len(data) < 8 {
+	if err != nil {
+		return nil, false
+	}
+	return verified(data, format)
+}
+
+func verified(data []byte, format string) (*Decoder, bool) {
+	if len(data) < 8 {
 		return nil, false
 	}
 	payload, sum := data[:len(data)-8], data[len(data)-8:]

@@ -66,7 +66,7 @@ func (c *code) best(limit int) []*topic {
 
 func (ch *chooser) choose(topics []*topic, pool, limit int) {
 	topics = slices.DeleteFunc(topics, func(t *topic) bool {
-		return ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
+		return t.isCapability() || ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
 	})
 	for len(ch.chosen) < limit && len(topics) > 0 {
 		best := slices.MaxFunc(topics, func(a, b *topic) int { return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key)) })
@@ -83,8 +83,7 @@ func (ch *chooser) choose(topics []*topic, pool, limit int) {
 		ch.chosen = append(ch.chosen, best)
 		for _, n := range best.members {
 			ch.claimed[n] = true
-			isNearHead := best.head != nil && n.isIn(path.Dir(best.head.ids[0].File)) && slices.Contains(best.implementers, n)
-			ch.taken[n] = ch.taken[n] || isNearHead || slices.Contains(best.family, n)
+			ch.taken[n] = ch.taken[n] || slices.Contains(best.implementers, n) && best.isNearHead(n) || slices.Contains(best.family, n)
 		}
 	}
 }
@@ -92,6 +91,17 @@ func (ch *chooser) choose(topics []*topic, pool, limit int) {
 // isInterface is false of a base class that only spares one file some repetition.
 func (t *topic) isInterface() bool {
 	return len(t.implementers) >= fewestMembers-1 && (t.head.files > 1 || t.head.ids[0].Kind == "trait" || t.head.ids[0].Kind == "interface")
+}
+
+func (t *topic) isNearHead(n *name) bool {
+	return n.isIn(path.Dir(t.head.ids[0].File)) || n.isIn(t.place)
+}
+
+// isCapability is true of an interface such as Clone or Serializable, which many types have that
+// are alike in nothing else: neither in name nor in place.
+func (t *topic) isCapability() bool {
+	alike := count(t.implementers, func(n *name) bool { return t.isNearHead(n) || strings.Contains(keyOf(phraseOf(n.parts)), t.key) })
+	return len(t.implementers) > 2*mostFromPackage && 3*alike < len(t.implementers)
 }
 
 // weigh settles the topic's members and returns its score, which is 0 if it would make a poor concept.

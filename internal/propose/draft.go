@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/usage"
 	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -62,12 +63,10 @@ func (c *code) draftAll(graph kgbuild.Graph, topics []*topic, existing []*kgbuil
 		for _, d := range drafts {
 			step(d)
 		}
-		if err := r.try(drafts); err != nil {
-			return nil, err
-		}
+		r.try(drafts)
 		drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) < fewestMembers })
 	}
-	return drafts, nil
+	return slices.DeleteFunc(drafts, func(d *draft) bool { return usage.Floods(len(d.anchors), len(c.names)) }), nil
 }
 
 func (r drafter) isCovered(term string) bool {
@@ -114,18 +113,19 @@ func (d *draft) render() ([]byte, error) {
 	return file.Render()
 }
 
-// try finds what each draft would take in a refresh.
-func (r drafter) try(drafts []*draft) error {
+// try finds what each draft would take in a refresh. One whose rule cannot be written, as with a
+// path too long for a glob, takes nothing.
+func (r drafter) try(drafts []*draft) {
 	concepts, byStem := slices.Clone(r.existing), map[string]*draft{}
 	for _, d := range drafts {
+		d.taken, d.anchors = nil, nil
 		markdown, err := d.render()
 		if err == nil {
 			d.concept, err = kgbuild.Parse(d.file, markdown)
 		}
-		if err != nil {
-			return err
+		if err == nil {
+			concepts, byStem[d.concept.Stem] = append(concepts, d.concept), d
 		}
-		concepts, byStem[d.concept.Stem], d.taken, d.anchors = append(concepts, d.concept), d, nil, nil
 	}
 	tallies := r.inventory.Assign(concepts, r.lock)
 	for _, id := range r.inventory.Identifiers {
@@ -138,7 +138,6 @@ func (r drafter) try(drafts []*draft) error {
 		d.tally, d.anchors = tallies[d.file], slices.Compact(d.anchors)
 		slices.SortStableFunc(d.anchors, func(a, b string) int { return r.counts.Mentions[b] - r.counts.Mentions[a] })
 	}
-	return nil
 }
 
 func (d *draft) narrow() { d.paths = narrowing(d.topic, d.taken) }

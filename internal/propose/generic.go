@@ -16,7 +16,7 @@ const (
 		" object class enum struct int integer float double long short bool boolean byte char string str number size count index" +
 		" mode level config configuration setting stat summary detail output input spec param handle uint uint8 uint16 uint32 uint64 int32 int64" +
 		" api app lib src pkg include mod module package source misc other support macro constant prelude export version doc testing compat contrib classic interface method have when then should must can if or and" +
-		" async generated read write send recv keys never undefined readonly slice await "
+		" async generated read write send recv keys never undefined readonly slice await sealed "
 	// Folders that arrange code without saying what it is about.
 	toolingFolders = " docs doc site website scripts script buildsrc gradle ci hack projects integration-testing test-utils testutil testutils "
 	// Functions that start so say nothing of where they live.
