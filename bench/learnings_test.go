@@ -124,12 +124,17 @@ func BenchmarkLearnCommands(b *testing.B) {
 func BenchmarkLearnKnown(b *testing.B) {
 	atEachStoreSize(b, func(b *testing.B, binary, dir string, _ []string) {
 		suggestCommand(binary, dir).run(b)
-		for b.Loop() {
+		times := make([]time.Duration, 201)
+		for i := range times {
+			start := time.Now()
 			store, err := learnings.Open(dir, learnings.Options{})
 			if err != nil || len(store.Known(madeUpFailure(7).Command, "a", 3)) != 1 {
 				b.Fatal("no known failure: ", err)
 			}
+			times[i] = time.Since(start)
 		}
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(median(times).Seconds()*1000, "tkg-ms")
 	})
 }
 

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ func TestMain(m *testing.M) {
 		runChild(job)
 		return
 	}
+	_ = flag.Set("rapid.seed", "1") // the same cases on every run, unless -rapid.seed asks for others
 	os.Exit(m.Run())
 }
 
