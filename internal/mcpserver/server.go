@@ -58,7 +58,7 @@ func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteC
 		go s.resident() //nolint:errcheck // the first search meets the error again
 	}
 	defer s.close()
-	return s.tools().Run(ctx, &mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes})
+	return s.tools().Run(ctx, patientTransport{&mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes}})
 }
 
 func newServer(options Options) (*server, error) {
@@ -106,6 +106,7 @@ func (s *server) graph() kgbuild.Selection { return kgbuild.Selection{Dir: s.hom
 
 func (s *server) tools() *mcp.Server {
 	tools := mcp.NewServer(&mcp.Implementation{Name: "tkg", Version: s.Version}, &mcp.ServerOptions{
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		Instructions: "Use search to find code in this project by meaning, identifier or exact text; it sees edits at once. " +
 			"Use concept for the project's own vocabulary. When a command fails, call suggest_learnings; " +
 			"report on a suggestion with apply_learning, and save a new fix with record_learning.",
