@@ -74,7 +74,7 @@ func runInit(c *cli.Context) error {
 			fmt.Printf("==> %s <==\n%s(would take %s)\n\n", oneLinePath(proposal.File), words.Printable(proposal.Markdown), firstFew(proposal.Anchors))
 		}
 	default:
-		return printProposals(graph, offer)
+		return printProposals(graph, offer, c.String("role"))
 	}
 	return nil
 }
@@ -101,14 +101,17 @@ func explainNoProposal(graph kgbuild.Graph, offer propose.Offer) {
 	remark("to add one, write a file such as %s/session.md with the line `synonyms:: login state`, and run `tkg refresh`", dir)
 }
 
-func printProposals(graph kgbuild.Graph, offer propose.Offer) error {
+func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error {
 	fmt.Printf("Added %s to %s:\n\n", counted(len(offer.Proposals), "concept"), oneLinePath(fromWorkingDir(graph.Abs(graph.Dir))))
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	for _, proposal := range offer.Proposals {
 		fmt.Fprintf(table, "  %s\t%s\n", proposal.Concept, firstFew(proposal.Anchors))
 	}
-	// The query holds only letters, digits and spaces.
+	search := fmt.Sprintf("%q", offer.Search) // it holds only letters, digits and spaces
+	if role != "" {
+		search += fmt.Sprintf(" --role %q", role)
+	}
 	fmt.Fprintf(table, "\nDelete those that are not worth keeping, and add the words your team uses to the synonyms:: lines.\n"+
-		"`tkg install-hook --agent git` keeps them fresh at each commit. Try:\n\n  tkg search %q\n", offer.Search)
+		"`tkg install-hook --agent git` keeps them fresh at each commit. Try:\n\n  tkg search %s\n", search)
 	return table.Flush()
 }

@@ -66,7 +66,7 @@ func (c *code) best(limit int) []*topic {
 
 func (ch *chooser) choose(topics []*topic, pool, limit int) {
 	topics = slices.DeleteFunc(topics, func(t *topic) bool {
-		return t.isCapability() || ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
+		return usage.Floods(len(t.family), pool) || t.isCapability() || ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
 	})
 	for len(ch.chosen) < limit && len(topics) > 0 {
 		best := slices.MaxFunc(topics, func(a, b *topic) int { return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key)) })
@@ -77,7 +77,7 @@ func (ch *chooser) choose(topics []*topic, pool, limit int) {
 			continue
 		}
 		topics = slices.DeleteFunc(topics, func(t *topic) bool { return t == best || t.score == 0 })
-		if usage.Floods(len(best.family)+len(best.picked), pool) || usage.Floods(len(best.members), pool) {
+		if usage.Floods(len(best.members), pool) {
 			continue
 		}
 		ch.chosen = append(ch.chosen, best)
@@ -111,7 +111,14 @@ func (ch *chooser) weigh(t *topic) float64 {
 	if isGeneric(t.phrase) && (!t.isInterface() || isPlumbing(t.phrase) && !strings.HasSuffix(t.phrase, " type")) {
 		return 0
 	}
-	all := slices.Concat(t.family, t.implementers)
+	// JSON is better left one kind of Render than made a concept for the sake of a few functions.
+	if t.lenient && ch.claimed[t.head] {
+		return 0
+	}
+	all := slices.Clone(t.family)
+	if t.isInterface() || len(t.implementers) == 1 && !isGeneric(phraseOf(t.implementers[0].parts)) {
+		all = append(all, t.implementers...)
+	}
 	slices.SortFunc(all, byUse)
 	all = slices.Compact(all)
 	t.members = slices.DeleteFunc(slices.Clone(all), func(n *name) bool { return ch.taken[n] || n.common && n != t.head })
@@ -157,8 +164,7 @@ func (t *topic) endsMost() bool {
 	return 2*count(t.members, func(n *name) bool { return n.isType() && strings.HasSuffix(keyOf(phraseOf(n.parts)), t.key) }) > len(t.members)
 }
 
-// pick fills the topic up with the most used of its residents. Methods mostly have names that any
-// type's might, so they count only in a file with no types, as JavaScript's prototypes are.
+// pick fills the topic up with the most used of its residents.
 func (t *topic) pick(taken map[*name]bool) {
 	t.picked = nil
 	hasTypes := slices.ContainsFunc(t.residents, (*name).isType)
@@ -168,7 +174,7 @@ func (t *topic) pick(taken map[*name]bool) {
 		}
 		foreign := slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.IsDefinition() && !within(id.File, t.place) })
 		vague := n.common || n.plainWord || n.isType() && isGeneric(phraseOf(n.parts)) || !n.isType() && listed(accessors, n.parts[0].word)
-		if !taken[n] && !vague && !foreign && (n.ids[0].Kind != "method" || !hasTypes) && !slices.Contains(t.members, n) {
+		if !taken[n] && !vague && !foreign && (n.isType() || n.standsAlone(hasTypes)) && !slices.Contains(t.members, n) {
 			t.picked, t.members = append(t.picked, n), append(t.members, n)
 		}
 	}

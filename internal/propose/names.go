@@ -53,6 +53,13 @@ func (n *name) canBeImplemented() bool {
 	})
 }
 
+// standsAlone reports whether a function's name means something without its type's. A method's
+// rarely does, unless its place has no types, as with JavaScript's prototypes.
+func (n *name) standsAlone(placeHasTypes bool) bool {
+	ext := path.Ext(n.ids[0].File)
+	return ext != ".cs" && ext != ".java" && (n.ids[0].Kind == "function" || !placeHasTypes)
+}
+
 // spans returns the runs of the name's words that could be its subject. In C that is what comes first.
 func (n *name) spans() [][]part {
 	var spans [][]part

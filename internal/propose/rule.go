@@ -42,7 +42,7 @@ func (c *code) patterns(t *topic) []string {
 	}
 	if t.head != nil {
 		cover(t.head.text, []*name{t.head}, 1)
-		if len(t.implementers) > 1 {
+		if t.isInterface() {
 			cover("impl "+t.head.text, t.implementers, 1)
 		}
 	}
