@@ -100,7 +100,7 @@ func stagedCode(root string, index *worktree.Index, objects *worktree.Objects) *
 }
 
 // mine calls found, concurrently, with what each of files holds. It returns why any could not be read.
-func (c *code) mine(files []source, found func(i int, m mined)) []*kgbuild.Fault {
+func (c *code) mine(files []source, found func(i int, m mined)) []failure {
 	// Loading and saving a thousand files' symbols costs about as much as parsing one.
 	if c.byContent == nil && len(files) > c.total/1000 {
 		dir, format := project.CacheDir(c.root), cacheRevision+symbols.Version()
@@ -125,10 +125,10 @@ func (c *code) mine(files []source, found func(i int, m mined)) []*kgbuild.Fault
 	for i := range workers {
 		workers[i].miner.Close()
 	}
-	var unread []*kgbuild.Fault
+	var unread []failure
 	for i, result := range results {
 		if result.err != nil {
-			unread = append(unread, unreadFault(files[i].path, result.err))
+			unread = append(unread, failure{files[i].path, result.err})
 			continue
 		}
 		c.byContent.put(result.content, result.encoded)
@@ -191,15 +191,31 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	text := safefile.Text(w.buffer)
 	parsed, err := w.miner.Mine(file.path, text)
 	generated := filekind.SaysGenerated(unsafe.String(unsafe.SliceData(text), len(text)))
+	if generated {
+		err = nil // rules pass over such a file, so it is no reason to keep anchors
+	}
 	return outcome{content, mined{parsed, generated}.encode(), err}
 }
 
-func unreadFault(file string, err error) *kgbuild.Fault {
-	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
-		err = withPath.Err
+type failure struct {
+	path string
+	err  error
+}
+
+// faultsOf only counts the files that a partial clone lacks, which may be most of them.
+func faultsOf(failures []failure) (faults []*kgbuild.Fault, absent int) {
+	for _, f := range failures {
+		if errors.Is(f.err, worktree.ErrNoObject) {
+			absent++
+			continue
+		}
+		if withPath, ok := errors.AsType[*fs.PathError](f.err); ok {
+			f.err = withPath.Err
+		}
+		faults = append(faults, &kgbuild.Fault{
+			Path: f.path, Problem: "not mined: " + f.err.Error(),
+			Remedy: "anchors that it could define are kept until it is fixed, or left out with anchors-in::",
+		})
 	}
-	return &kgbuild.Fault{
-		Path: file, Problem: "not mined: " + err.Error(),
-		Remedy: "anchors that it could define are kept until it is fixed, or left out with anchors-in::",
-	}
+	return faults, absent
 }

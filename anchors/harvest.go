@@ -29,9 +29,11 @@ type harvest struct {
 	rules   *rules
 	winners winners
 	damaged []source
-	unread  []*kgbuild.Fault
+	unread  []failure
 	// doubted holds the places where each key may be defined behind a syntax error, once asked for.
 	doubted map[string][]place
+	// unreadFor holds the first unread file that each concept's rule covers, once asked for.
+	unreadFor map[*kgbuild.Concept]string
 }
 
 // reap applies the rules to the code. It keeps a verdict for each version of each file, so a warm
@@ -120,22 +122,25 @@ func (h *harvest) holds(concept *kgbuild.Concept, term string) string {
 	if h.doubted == nil {
 		h.readDoubts()
 	}
-	places := slices.Clone(h.doubted[thesaurus.Key(term)])
-	for _, fault := range h.unread {
-		places = append(places, placeOf(fault.Path, false))
-	}
-	for _, at := range places {
+	for _, at := range h.doubted[thesaurus.Key(term)] {
 		if covers(&concept.Rule, at) {
 			return at.path
 		}
 	}
-	return ""
+	file, known := h.unreadFor[concept]
+	if !known {
+		if i := slices.IndexFunc(h.unread, func(f failure) bool { return covers(&concept.Rule, placeOf(f.path, false)) }); i >= 0 {
+			file = h.unread[i].path
+		}
+		h.unreadFor[concept] = file
+	}
+	return file
 }
 
 func (h *harvest) readDoubts() {
 	files := make([]mined, len(h.damaged))
 	h.unread = append(h.unread, h.code.mine(h.damaged, func(i int, m mined) { files[i] = m })...)
-	h.doubted = map[string][]place{}
+	h.doubted, h.unreadFor = map[string][]place{}, map[*kgbuild.Concept]string{}
 	for i, m := range files {
 		at := placeOf(h.damaged[i].path, m.generated)
 		for _, word := range m.Doubtful {

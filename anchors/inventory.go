@@ -49,6 +49,8 @@ type Inventory struct {
 	// Files counts the source files, and Unread says which of them could not be mined.
 	Files  int
 	Unread []*kgbuild.Fault
+	// Absent counts the files that a partial clone has not fetched.
+	Absent int
 
 	root string
 }
@@ -63,7 +65,8 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 	defer c.close()
 	c.progress = progress
 	files := make([]mined, len(c.files))
-	inventory := &Inventory{root: root, Files: len(c.files), Unread: c.mine(c.files, func(i int, m mined) { files[i] = m })}
+	inventory := &Inventory{root: root, Files: len(c.files)}
+	inventory.Unread, inventory.Absent = faultsOf(c.mine(c.files, func(i int, m mined) { files[i] = m }))
 	places, total := make([]place, len(files)), 0
 	var goTypes []goType
 	for i, m := range files {

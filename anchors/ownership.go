@@ -42,6 +42,12 @@ func newOwnership(concepts []*kgbuild.Concept, lock Lock) ownership {
 	return o
 }
 
+// take makes a person's term tkg's.
+func (o ownership) take(concept *kgbuild.Concept, term string) {
+	delete(o.theirs, thesaurus.Key(term))
+	o.ours[concept][thesaurus.Key(term)] = norm.NFC.String(term)
+}
+
 // followRenames gives the lines of a concept file that is gone to the one that took its place: a
 // concept with a rule and no lines, which holds every one of those terms.
 func followRenames(concepts []*kgbuild.Concept, lock Lock) Lock {

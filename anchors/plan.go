@@ -43,6 +43,8 @@ type Plan struct {
 	Concepts, Rules, Anchors, Keys int
 	// SourceFiles counts the project's files in languages that can be mined.
 	SourceFiles int
+	// Absent counts those that a partial clone has not fetched.
+	Absent int
 
 	graph   kgbuild.Graph
 	view    view
@@ -107,7 +109,8 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plan.options, plan.Unread, plan.Rules, plan.SourceFiles = options, h.unread, len(r.concepts), c.total
+	plan.Unread, plan.Absent = faultsOf(h.unread)
+	plan.options, plan.Rules, plan.SourceFiles = options, len(r.concepts), c.total
 	return plan, nil
 }
 

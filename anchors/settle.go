@@ -146,8 +146,7 @@ func (s *state) adopt(wanted map[string]anchor) map[*kgbuild.Concept][]string {
 		for _, term := range concept.Synonyms {
 			key := thesaurus.Key(term.Text)
 			if want := wanted[key]; want.concept == concept && s.owners.theirs[key] == concept && uses[key] == 1 && len(words.Split(want.spelling)) > 1 {
-				delete(s.owners.theirs, key)
-				s.owners.ours[concept][key] = norm.NFC.String(term.Text)
+				s.owners.take(concept, term.Text)
 				adopted[concept] = append(adopted[concept], term.Text)
 			}
 		}
@@ -186,6 +185,11 @@ func (s *state) replay(original *Plan) (*Plan, error) {
 	}
 	wanted := map[string]anchor{}
 	for _, concept := range s.concepts {
+		for _, term := range changes[lockPath(concept)].Adopted {
+			if key := thesaurus.Key(term); s.owners.theirs[key] == concept && slices.Contains(termsOf(concept), term) {
+				s.owners.take(concept, term)
+			}
+		}
 		removed := map[string]bool{}
 		for _, term := range changes[lockPath(concept)].Removed {
 			removed[thesaurus.Key(term)] = true

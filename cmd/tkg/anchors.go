@@ -46,7 +46,9 @@ func runAnchors(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	remarkOnFaults(inventory.Unread)
+	if remarkOnFaults(inventory.Unread); inventory.Absent > 0 {
+		remarkOnAbsent(inventory.Absent)
+	}
 	rules, listed, mined := len(inventory.Assign(concepts, lock)), inventory.Identifiers, len(inventory.Identifiers)
 	if !c.Bool("all") {
 		listed = slices.DeleteFunc(listed, func(id anchors.Identifier) bool { return id.Concept == "" })

@@ -122,6 +122,9 @@ func graphsToRefresh(c *cli.Context) ([]kgbuild.Graph, error) {
 		}
 	}
 	graphs, err := distinctGraphs(anchors.StagedGraphs(root))
+	if errors.Is(err, worktree.ErrNotInGit) {
+		return nil, nil // no graph: a shared hook also runs for work trees that have no .git
+	}
 	if err == nil && c.String("role") != "" {
 		return nil, fmt.Errorf("--role needs %s checked out; use --all-roles", project.DirName)
 	}

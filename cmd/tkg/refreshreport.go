@@ -54,8 +54,12 @@ func printPlan(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 		return
 	}
 	remarkOnBuild(kgbuild.Built{Skipped: plan.Skipped, Duplicates: plan.Duplicates})
-	for _, kept := range plan.Kept[:min(mostShown, len(plan.Kept))] {
-		remark("kept %s, which %s may still define: it does not parse cleanly", words.Printable(kept.Term), oneLinePath(kept.Because))
+	if plan.Absent > 0 {
+		remarkOnAbsent(plan.Absent)
+	} else {
+		for _, kept := range plan.Kept[:min(mostShown, len(plan.Kept))] {
+			remark("kept %s, which %s may still define: it could not be read or parsed cleanly", words.Printable(kept.Term), oneLinePath(kept.Because))
+		}
 	}
 	if plan.Rules == 0 && !c.Bool("quiet") {
 		remark("no concept has an anchors:: rule, so nothing is mined; `tkg init` proposes some")
@@ -172,6 +176,10 @@ func annotate(graph kgbuild.Graph, file string, line int, message string) {
 	data := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
 	property := strings.NewReplacer(append(data, ":", "%3A", ",", "%2C")...)
 	fmt.Printf("::error file=%s,line=%d,title=tkg::%s\n", property.Replace(prefix+file), line, strings.NewReplacer(data...).Replace(message))
+}
+
+func remarkOnAbsent(files int) {
+	remark("not mined: %s that this partial clone has not fetched; anchors that they could define are kept", counted(files, "file"))
 }
 
 func remarkOnFaults(faults []*kgbuild.Fault) {

@@ -14,11 +14,14 @@ type braceCut struct {
 	declarers, exporters string
 	// script adds regular expressions and ${} in backticks.
 	script bool
+	// cFamily adds the preprocessor, and container words that also stand in signatures and declarations.
+	cFamily bool
 }
 
 var (
 	scriptCut = braceCut{containers: " class namespace module global ", declarers: " class interface enum type ", exporters: " export exports prototype ", script: true}
 	goCut     = braceCut{containers: " struct interface ", declarers: " type "}
+	cCut      = braceCut{containers: " struct class union enum namespace extern ", declarers: " typedef ", cFamily: true}
 	javaCut   = braceCut{containers: " class interface enum record ", declarers: " class interface enum record "}
 )
 
@@ -40,8 +43,9 @@ type braceCutter struct {
 	open   []openBrace
 	// last and beforeLast are the latest two tokens.
 	last, beforeLast []byte
-	awaitsMembers    bool
-	unended          int
+	// awaits is the container word whose braces are still to come.
+	awaits  []byte
+	unended int
 }
 
 // cut returns the source itself unless its braces balance, since it may have misread a literal.
@@ -91,9 +95,15 @@ func (c *braceCutter) step() {
 		c.skipPast("*/")
 		c.drops = append(c.drops, span{start, c.at})
 		return
+	case first == '#' && c.cFamily:
+		c.directive(start)
+		return
+	case first == '"' && c.cFamily && listed(" R LR uR UR u8R ", c.last):
+		delimiter, _, _ := bytes.Cut(rest[1:min(len(rest), 18)], []byte{'('})
+		c.skipPast(")" + string(delimiter) + `"`)
 	case first == '`' && c.script:
 		c.template()
-	case first == '`':
+	case first == '`' && !c.cFamily:
 		c.skipPast("`")
 	case first == '"' && bytes.HasPrefix(rest, []byte(`"""`)):
 		c.at += 2
@@ -104,8 +114,8 @@ func (c *braceCutter) step() {
 		c.opening()
 	case first == '}':
 		c.closing(start)
-	case first == ';':
-		c.awaitsMembers = false
+	case first == ';' || c.cFamily && (first == ')' || first == '=') && string(c.awaits) != "namespace":
+		c.awaits = nil
 	}
 	c.beforeLast, c.last = c.last, c.source[start:c.at]
 }
@@ -123,15 +133,17 @@ func (c *braceCutter) word(word []byte) {
 	if listed(c.declarers, c.last) || listed(c.exporters, word) {
 		c.open[len(c.open)-1].declares = true
 	}
-	c.awaitsMembers = c.awaitsMembers || string(c.last) != "." && listed(c.containers, word)
+	if string(c.last) != "." && listed(c.containers, word) {
+		c.awaits = word
+	}
 }
 
 func (c *braceCutter) opening() {
 	brace := openBrace{start: c.at, drops: len(c.drops)}
 	brace.container = listed(c.exporters, c.last) || listed(c.exporters, c.beforeLast)
 	// In `class A<T extends {}> {`, the first braces are not the members'.
-	if c.awaitsMembers && !listed(" extends < , = | & : ( ", c.last) {
-		brace.container, c.awaitsMembers = true, false
+	if c.awaits != nil && !listed(" extends < , = | & : ( ", c.last) {
+		brace.container, brace.declares, c.awaits = true, c.cFamily, nil
 	}
 	c.open = append(c.open, brace)
 }
@@ -148,6 +160,30 @@ func (c *braceCutter) closing(at int) {
 		c.open[len(c.open)-1].declares = true
 	case !brace.container && at > brace.start:
 		c.drops = append(c.drops[:brace.drops], span{brace.start, at})
+	}
+}
+
+// directive skips a preprocessor line, and drops it if it defines a macro.
+func (c *braceCutter) directive(start int) {
+	for c.at < len(c.source) && c.source[c.at] != '\n' && len(c.open) > 0 {
+		rest := c.source[c.at:]
+		c.at++
+		switch {
+		case rest[0] == '\\' && bytes.HasPrefix(rest[1:], []byte("\r\n")):
+			c.at += 2
+		case rest[0] == '\\':
+			c.at = min(c.at+1, len(c.source))
+		case rest[0] == '"':
+			c.literal('"')
+		case rest[0] == '/' && bytes.HasPrefix(rest, []byte("//")):
+			c.at += len(rest) - 1 - len(bytes.TrimLeftFunc(rest, func(r rune) bool { return r != '\n' }))
+		case rest[0] == '/' && bytes.HasPrefix(rest, []byte("/*")):
+			c.at++
+			c.skipPast("*/")
+		}
+	}
+	if bytes.HasPrefix(bytes.TrimLeft(c.source[start+1:c.at], " \t"), []byte("define")) {
+		c.drops = append(c.drops, span{start, c.at})
 	}
 }
 

@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -29,7 +30,7 @@ import (
 )
 
 // revision goes up whenever this package's Go code changes what a file yields.
-const revision = 3
+const revision = 4
 
 type language struct {
 	extensions []string
@@ -39,6 +40,8 @@ type language struct {
 	public func(*definition) bool
 	// simplify, if set, gives source that is faster or easier to parse, with the same line numbers.
 	simplify func([]byte) []byte
+	// errsAlways says that syntax errors are usual, as macros cause them, and no sign of a bad cut.
+	errsAlways bool
 
 	once  sync.Once
 	query *query
@@ -53,8 +56,8 @@ var languages = [...]language{
 	{extensions: []string{"ts", "mts", "cts"}, grammar: typescript.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},
 	{extensions: []string{"tsx"}, grammar: tsx.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},
 	{extensions: []string{"java"}, grammar: java.GetLanguage, queries: []string{"java"}, public: saysPublic, simplify: javaCut.cut},
-	{extensions: []string{"c", "h"}, grammar: c.GetLanguage, queries: []string{"c"}, public: linked},
-	{extensions: []string{"cpp", "cc", "cxx", "hpp", "hh", "hxx"}, grammar: cpp.GetLanguage, queries: []string{"c", "cpp"}, public: linked, simplify: dropExportMacros},
+	{extensions: []string{"c", "h"}, grammar: c.GetLanguage, queries: []string{"c"}, public: linked, simplify: cCut.cut, errsAlways: true},
+	{extensions: []string{"cpp", "cc", "cxx", "hpp", "hh", "hxx"}, grammar: cpp.GetLanguage, queries: []string{"c", "cpp"}, public: linked, simplify: cutCpp, errsAlways: true},
 	{extensions: []string{"cs"}, grammar: csharp.GetLanguage, queries: []string{"csharp"}, public: saysPublic},
 	{extensions: []string{"rb", "rake"}, grammar: ruby.GetLanguage, queries: []string{"ruby"}, public: notInPrivateSection},
 	{extensions: []string{"kt", "kts"}, grammar: kotlin.GetLanguage, queries: []string{"kotlin"}, public: notRestricted},
@@ -147,14 +150,26 @@ func notInPrivateSection(d *definition) bool {
 	return d.Kind.IsType() || d.section == "" || d.section == "public"
 }
 
-// cppHeader tells C++ from C in a .h file.
-var cppHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\n[ \t]*(?:namespace\s|template\s*<|class\s+\w)|^(?:namespace|template|class)\b|struct \w+ *: *\w|enum class `)
+// isCpp tells C++ from C in a .h file.
+func isCpp(header []byte) bool {
+	for line := range bytes.Lines(header) {
+		switch line = bytes.TrimSpace(line); {
+		case bytes.HasPrefix(line, []byte("struct ")):
+			if name, _, derives := bytes.Cut(line[len("struct "):], []byte{':'}); derives && len(bytes.Fields(name)) == 1 && !bytes.ContainsAny(name, "{;") {
+				return true
+			}
+		case bytes.HasPrefix(line, []byte("class ")), bytes.HasPrefix(line, []byte("namespace ")), bytes.HasPrefix(line, []byte("enum class ")),
+			bytes.HasPrefix(line, []byte("template<")), bytes.HasPrefix(line, []byte("template <")):
+			return true
+		}
+	}
+	return false
+}
+
+var strayMacro = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(class|struct)[ \t]+[A-Z][A-Z0-9]*_[A-Z0-9_]+([ \t]+\w+(?:\s+final)?\s*[:{])|(?m:^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t\r]*$)`)
 })
 
-var exportMacro = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(class|struct)[ \t]+[A-Z][A-Z0-9]*_[A-Z0-9_]+([ \t]+\w+(?:\s+final)?\s*[:{])`)
-})
-
-// dropExportMacros turns `class DLL_API Name {`, which the grammar takes for a function, into a class.
-func dropExportMacros(source []byte) []byte { return exportMacro().ReplaceAll(source, []byte("$1$2")) }
+// cutCpp also drops the macros that most often mislead the grammar: one alone on its line, and the
+// one in `class DLL_API Name {`.
+func cutCpp(source []byte) []byte { return strayMacro().ReplaceAll(cCut.cut(source), []byte("$1$2")) }

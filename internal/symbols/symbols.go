@@ -28,6 +28,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
@@ -82,13 +83,18 @@ type File struct {
 
 // The limits on one file.
 const (
-	MaxSize    = 16 << 20
+	MaxSize    = 128 << 20
+	maxParsed  = 8 << 20 // after the cut: a tree takes over a hundred times the memory of its source
 	maxNesting = 5000
 	maxMacros  = 4 // macro calls inside each other
 	maxTime    = 30 * time.Second
 )
 
-var errTooDeep = fmt.Errorf("brackets nest more than %d deep", maxNesting)
+var (
+	errTooDeep = fmt.Errorf("brackets nest more than %d deep", maxNesting)
+	errTooLong = fmt.Errorf("more than %d MiB of code to parse", maxParsed>>20)
+	errZeros   = errors.New("full of zero bytes, like UTF-16 with no byte-order mark")
+)
 
 // Miner parses files, one at a time. Its zero value is ready, and it must be closed.
 type Miner struct {
@@ -104,13 +110,19 @@ func (m *Miner) Close() {
 }
 
 // Mine returns the definitions in source, the text of the file at path. Syntax errors are not
-// errors here: the definitions around them are still found. Minified code yields nothing.
+// errors here: the definitions around them are still found. Minified code and binary data yield nothing.
 func (m *Miner) Mine(path string, source []byte) (File, error) {
 	lang := languageOf(path)
-	if lang == nil || isMinified(source) {
+	head := source[:min(len(source), 8<<10)]
+	switch zeros := bytes.Count(head, []byte{0}); {
+	case lang == nil:
+		return File{}, nil
+	case zeros > len(head)/3:
+		return File{}, errZeros
+	case zeros > 0 && !utf8.Valid(head) || isMinified(source): // .ts is also a video format
 		return File{}, nil
 	}
-	if strings.HasSuffix(path, ".h") && cppHeader().Match(source) {
+	if strings.HasSuffix(path, ".h") && isCpp(source) {
 		lang = languageOf(".cpp")
 	}
 	found, err := m.outline(lang, source, 0)
@@ -131,7 +143,7 @@ func (m *Miner) outline(lang *language, source []byte, depth int) (*outline, err
 	}
 	simple := lang.simplify(source)
 	found, err := m.parse(lang, simple, depth)
-	if err != nil || len(found.errors) == 0 || depth > 0 || bytes.Equal(simple, source) {
+	if err != nil || len(found.errors) == 0 || depth > 0 || lang.errsAlways || len(source) > maxParsed || bytes.Equal(simple, source) {
 		return found, err
 	}
 	whole, err := m.parse(lang, source, depth)
@@ -142,6 +154,9 @@ func (m *Miner) outline(lang *language, source []byte, depth int) (*outline, err
 }
 
 func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error) {
+	if len(source)-bytes.Count(source, newline) > maxParsed {
+		return nil, errTooLong
+	}
 	if nestsTooDeep(source) {
 		return nil, errTooDeep
 	}

@@ -59,8 +59,9 @@ var cases = []struct{ path, source, want string }{
 	{"a.tsx", "export const Cart = () => <a>x</a>\nexport interface Props {}", "function Cart, interface Props"},
 	{"A.java", "@Named(\"public\") class P { public class N {} }\npublic final class A<T> extends B<T> implements c.C, D { public void m() {} private void p() {} public enum E {} }\npublic interface I extends J { void i(); }\npublic record R(int a) {}", "class -P, class -N, class A:B:C:D, method m, method -p, enum E, interface I:J, method i, record R"},
 	{"a.c", "struct a { int x; };\nstruct b;\ntypedef struct c { int x; } c;\ntypedef struct { int x; } d_t;\ntypedef void (*cb)(int);\nenum e { X };\nstatic int s(void) { return 0; }\nchar *f(struct b *p) { return 0; }", "struct a, struct c, alias d_t, alias cb, enum e, function -s, function f"},
-	{"a.h", "namespace n {\nclass DLL_API A final : public b::B<int> { struct H {}; public: void m(); };\n}", "class A:B, struct -H, method m"},
+	{"a.h", "namespace n {\nclass DLL_API A final : public b::B<int> {\n Q_OBJECT\n struct H {}; public: void m(); };\n}", "class A:B, struct -H, method m"},
 	{"a.cpp", "namespace { class H {}; }\ntemplate <class T> struct S : B {};\nusing U = int;\nenum class E { X };\nvoid A::m() {}\nint &f() {}", "class -H, struct S:B, alias U, enum E, method m, function f"},
+	{"a.cpp", "namespace n ABI(x) {\nint f(struct a *p) { if (a ||\n#if B\nb ||\n#endif\nc) {} }\n}", "function f"},
 	{"a.cs", "namespace N;\n[A] public sealed class A<T> : B<T>, c.I { public void M() {} void P() {} }\ninternal struct S {}\npublic interface I { void N(); }\npublic record R(int X) : Q(X);\npublic enum E {}", "class A:B:I, method M, method -P, struct -S, interface I, method N, record R:Q, enum E"},
 	{"a.rb", "module M\n class N::A < B::C\n  include D\n  def ok?; end\n  private\n  def p; end\n end\n P = Struct.new(:x)\n def self.f; end\nend", "module M, class A:C:D, method ok?, method -p, class P, method f"},
 	{"a.kt", "open class A<T>(val x: Int) : B<T>(x), c.I {\n fun m() {}\n private fun p() {}\n}\ninternal interface I\nenum class E { X }\nobject O : J by k\ntypealias T = Int\nfun String.f() {}\n", "class A:B:I, method m, method -p, interface -I, enum E, object O:J, alias T, function f"},
@@ -119,8 +120,16 @@ func TestBrokenFileKeepsNamesInDoubt(t *testing.T) {
 func TestLimits(t *testing.T) {
 	var miner Miner
 	defer miner.Close()
-	if _, err := miner.Mine("a.js", []byte(strings.Repeat("[\n", maxNesting+1))); !errors.Is(err, errTooDeep) {
-		t.Errorf("deep nesting: %v", err)
+	for source, want := range map[string]error{
+		strings.Repeat("[\n", maxNesting+1): errTooDeep, strings.Repeat("a;\n", maxParsed): errTooLong,
+		"c\x00l\x00": errZeros, "G\xff\x00\x10 class A {}": nil,
+	} {
+		if file, err := miner.Mine("a.ts", []byte(source)); !errors.Is(err, want) || len(file.Symbols) > 0 {
+			t.Errorf("%.20q: got %v and %v, want %v", source, file, err, want)
+		}
+	}
+	if file := mine(t, "a.c", "int t[] = {"+strings.Repeat("1,\n", maxParsed)+"};\nstruct a {};"); len(file.Symbols) != 1 {
+		t.Errorf("after a large table: %+v", file)
 	}
 	if file := mine(t, "a.js", strings.Repeat("class A{};", 1000)); len(file.Symbols) > 0 {
 		t.Error("minified code was mined")

@@ -25,22 +25,22 @@ type Objects struct {
 	git      *exec.Cmd
 	requests io.WriteCloser
 	replies  *bufio.Reader
-	failures int
+	// absent is known once a read has failed: git exits at each object that a partial clone lacks.
+	absent map[string]bool
 }
 
 // Objects returns a reader for the index's entries.
 func (x *Index) Objects() *Objects { return &Objects{top: x.top} }
 
-var errNoObject = errors.New("not in this clone's object store")
+// ErrNoObject marks content that a partial clone has not fetched.
+var ErrNoObject = errors.New("not in this clone's object store")
 
 // Read returns the content of an object of at most limit bytes.
 func (o *Objects) Read(object string, limit int64) ([]byte, error) {
-	// In a partial clone git may exit at each object that it lacks, and it may lack most.
-	const maxFailures = 8
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.failures >= maxFailures {
-		return nil, errNoObject
+	if o.absent[object] {
+		return nil, ErrNoObject
 	}
 	if o.git == nil {
 		if err := o.start(); err != nil {
@@ -50,13 +50,15 @@ func (o *Objects) Read(object string, limit int64) ([]byte, error) {
 	_, _ = io.WriteString(o.requests, object+"\n") // a failure shows in the reply
 	header, err := o.replies.ReadString('\n')
 	if err != nil {
-		o.failures++
 		o.Close()
-		return nil, errNoObject
+		if o.findAbsent(); o.absent[object] {
+			return nil, ErrNoObject
+		}
+		return nil, fmt.Errorf("git cannot read object %s", object)
 	}
 	size, err := strconv.ParseInt(strings.TrimSpace(header[strings.LastIndexByte(header, ' ')+1:]), 10, 64)
 	if err != nil {
-		return nil, errNoObject
+		return nil, ErrNoObject
 	}
 	if size > limit {
 		o.Close()
@@ -68,6 +70,19 @@ func (o *Objects) Read(object string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	return content[:size], nil
+}
+
+func (o *Objects) findAbsent() {
+	if o.absent != nil {
+		return
+	}
+	o.absent = map[string]bool{}
+	out, _ := Git(o.top, nil, "rev-list", "--objects", "--no-object-names", "--indexed-objects", "--missing=print")
+	for line := range strings.Lines(string(out)) {
+		if object, missing := strings.CutPrefix(line, "?"); missing {
+			o.absent[strings.TrimSpace(object)] = true
+		}
+	}
 }
 
 func (o *Objects) start() error {
