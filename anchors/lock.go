@@ -36,7 +36,7 @@ func ReadLock(graph kgbuild.Graph) (Lock, error) {
 // nothing, while a line lost would make a term a person's for good.
 func ParseLock(data []byte) (Lock, error) {
 	lock, number := Lock{}, 0
-	for line := range strings.Lines(string(safefile.Text(data))) {
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(safefile.Text(data)))) {
 		number++
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || conflictMarker(line) != 0 {
 			continue

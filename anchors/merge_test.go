@@ -16,7 +16,7 @@ func TestLockFormat(t *testing.T) {
 	}
 	want := Lock{".terraphim/kg/odd\tname.md": {"OddTool"}, ".terraphim/kg/tool.md": {"CaféTool", "ReadTool"}, "docs/kg/two words.md": {"parse_args"}}
 	resaved := strings.NewReplacer("\n", "  \r\n", "\t", "   ", "é", "e\u0301").Replace("\ufeff" + string(stored))
-	for _, data := range [][]byte{stored, []byte(resaved)} {
+	for _, data := range [][]byte{stored, []byte(resaved), bytes.ReplaceAll(stored, []byte("\n"), []byte("\r"))} {
 		if lock, err := ParseLock(data); err != nil || !reflect.DeepEqual(lock, want) {
 			t.Errorf("%q reads as %q, %v", data, lock, err)
 		}

@@ -209,8 +209,14 @@ func TestInterruptedRefreshHeals(t *testing.T) {
 		if err := plan.view.apply(plan); (err == nil) != (written == 4) {
 			t.Fatalf("after %d files: %v", written, err)
 		}
+		const leftover, backup = kgbuild.DefaultDir + "/.a.md1366309944236838070", kgbuild.DefaultDir + "/.a.md2024"
+		p.write(leftover, "half")
+		p.write(backup, "mine")
 		p.write("a.rs", "")
 		p.want("a", "mine")
+		if p.read(leftover) != "" || p.read(backup) == "" {
+			t.Error("the leftover stayed, or the backup went")
+		}
 		p.want("b", "")
 	}
 }

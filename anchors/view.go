@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/internal/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -55,6 +57,22 @@ func (v diskView) close() {}
 
 func (v diskView) lock() ([]byte, Lock, error) { return readLock(v) }
 
+// removeLeftovers clears up after a run that was killed, and so left this plan something to do.
+func (v diskView) removeLeftovers(plan *Plan) {
+	dirs := map[string]bool{}
+	for _, file := range plan.Files {
+		dirs[path.Dir(file.Path)] = true
+	}
+	for dir := range dirs {
+		if resolved, err := safefile.Inside(v.graph.Root, v.graph.Abs(dir)); err == nil {
+			safefile.RemoveLeftovers(resolved, func(name string) bool {
+				file := path.Join(dir, name)
+				return v.graph.Holds(file) || file == kgbuild.LockFile || file == v.graph.Thesaurus
+			})
+		}
+	}
+}
+
 func readLock(v view) ([]byte, Lock, error) {
 	data, err := v.read(kgbuild.LockFile, maxLockBytes)
 	if err != nil {
@@ -67,6 +85,7 @@ func readLock(v view) ([]byte, Lock, error) {
 // apply lists a term in the lock before adding it to a concept, and unlists it only after removing
 // it. So wherever a run is cut short, no term of tkg's passes for a person's.
 func (v diskView) apply(plan *Plan) error {
+	v.removeLeftovers(plan)
 	if at := slices.IndexFunc(plan.Files, func(f File) bool { return f.Path == kgbuild.LockFile }); at > 0 {
 		if _, err := v.graph.Write(kgbuild.LockFile, plan.bothLocks.over(plan.Files[at].Old)); err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -35,6 +36,19 @@ func Write(path string, data []byte, perm fs.FileMode) (changed bool, err error)
 		_ = folder.Close()
 	}
 	return true, nil
+}
+
+// RemoveLeftovers deletes the temporary files that a killed Write left in dir, for the file names
+// that ours accepts. Call it while holding the lock that their writers take.
+func RemoveLeftovers(dir string, ours func(name string) bool) {
+	const fewestDigits = 12 // of the random number that follows the name
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		rest, hidden := strings.CutPrefix(entry.Name(), ".")
+		if name := strings.TrimRight(rest, "0123456789"); hidden && len(rest)-len(name) >= fewestDigits && entry.Type().IsRegular() && ours(name) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }
 
 // Lock takes an exclusive lock on the file at path, waiting at most wait. The kernel releases it

@@ -80,9 +80,9 @@ func FuzzMine(f *testing.F) {
 		var miner Miner
 		defer miner.Close()
 		file, _ := miner.Mine(path, []byte(source))
-		lines := strings.Split(source, "\n")
+		lines := 1 + strings.Count(source, "\n") + strings.Count(source, "\r")
 		for _, s := range file.Symbols {
-			if s.Name == "" || s.Line < 1 || s.Line > len(lines) || !strings.Contains(source, s.Name) {
+			if s.Name == "" || s.Line < 1 || s.Line > lines || !strings.Contains(source, s.Name) {
 				t.Errorf("%+v is not in the source", s)
 			}
 			Doc(path, source, s.Line)

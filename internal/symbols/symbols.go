@@ -113,6 +113,9 @@ func (m *Miner) Close() {
 // errors here: the definitions around them are still found. Minified code and binary data yield nothing.
 func (m *Miner) Mine(path string, source []byte) (File, error) {
 	lang := languageOf(path)
+	if !bytes.Contains(source, newline) { // lines may end in CR alone
+		source = bytes.ReplaceAll(source, []byte{'\r'}, newline)
+	}
 	head := source[:min(len(source), 8<<10)]
 	switch zeros := bytes.Count(head, []byte{0}); {
 	case lang == nil:

@@ -84,6 +84,12 @@ func TestMine(t *testing.T) {
 	}
 }
 
+func TestLinesThatEndInCR(t *testing.T) {
+	if found := mine(t, "a.rs", "// No.\rpub struct A;\r").Symbols; len(found) != 1 || found[0].Line != 2 {
+		t.Errorf("got %+v", found)
+	}
+}
+
 func TestGoMethodSets(t *testing.T) {
 	file := mine(t, "a.go", "package a\ntype I interface{ Do(a, b int, f func(x, y int)) }\ntype A struct{}\nfunc (A) Do(int, int, F) {}\nfunc (*A) Stop() {}")
 	if got := fmt.Sprint(file.Symbols[0].Methods, file.Symbols[2].Methods); got != "[Do/3] [Do/3 Stop/0]" {
