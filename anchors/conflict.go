@@ -13,7 +13,7 @@ import (
 // conflictMarker returns the sign of one of git's conflict marker lines, or 0.
 func conflictMarker(line string) byte {
 	const shortest = 7
-	if line = strings.TrimRight(line, "\r\n"); line == "" || !strings.Contains("<|=>", line[:1]) {
+	if line = strings.TrimRight(line, "\r\n"); line == "" || !strings.ContainsAny(line[:1], "<|=>") {
 		return 0
 	}
 	rest := strings.TrimLeft(line, line[:1])
@@ -139,21 +139,31 @@ func termsOf(concept *kgbuild.Concept) []string {
 
 // withTerms returns the concept's file with just these terms. Those it has stay where they are.
 func withTerms(concept *kgbuild.Concept, terms []string) ([]byte, error) {
-	has, wanted := keySet(termsOf(concept)), keySet(terms)
-	return concept.Edit(
-		slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return has[thesaurus.Key(term)] }),
-		slices.DeleteFunc(termsOf(concept), func(term string) bool { return wanted[thesaurus.Key(term)] }))
+	has := termsOf(concept)
+	return concept.Edit(without(terms, has), without(has, terms))
 }
 
 // mergeLists returns our terms without those that they removed, and then those that they added.
+// Spelling counts, since the lock knows a term by it.
 func mergeLists(base, ours, theirs []string) []string {
 	if slices.Equal(base, ours) {
 		return slices.Clone(theirs) // in their order, as git would have taken their line
 	}
-	inBase, inOurs, inTheirs := keySet(base), keySet(ours), keySet(theirs)
-	return slices.Concat(
-		slices.DeleteFunc(slices.Clone(ours), func(term string) bool { return inBase[thesaurus.Key(term)] && !inTheirs[thesaurus.Key(term)] }),
-		slices.DeleteFunc(slices.Clone(theirs), func(term string) bool { return inBase[thesaurus.Key(term)] || inOurs[thesaurus.Key(term)] }))
+	kept, added := without(ours, without(base, theirs)), without(without(theirs, base), ours)
+	// Where both sides added one key, a spelling in lower case is a person's, and must outlive tkg's.
+	byPerson := keySet(slices.DeleteFunc(slices.Clone(added), func(term string) bool { return term != thesaurus.Key(term) }))
+	kept = without(kept, slices.DeleteFunc(without(ours, base), func(term string) bool { return !byPerson[thesaurus.Key(term)] }))
+	has := keySet(kept)
+	return append(kept, slices.DeleteFunc(added, func(term string) bool { return has[thesaurus.Key(term)] })...)
+}
+
+// without returns a new list of the terms that are not in others.
+func without(terms, others []string) []string {
+	unwanted := make(map[string]bool, len(others))
+	for _, term := range others {
+		unwanted[term] = true
+	}
+	return slices.DeleteFunc(slices.Clone(terms), func(term string) bool { return unwanted[term] })
 }
 
 func keySet(terms []string) map[string]bool {

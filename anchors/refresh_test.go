@@ -243,7 +243,8 @@ func TestRefreshAgreesWithMining(t *testing.T) {
 			p.write(fmt.Sprintf("f%d.rs", rapid.IntRange(0, 1).Draw(rt, "file")),
 				fmt.Sprintf("pub struct %s; pub enum %s {} impl Run for %s {}", name, names.Draw(rt, "other"), names.Draw(rt, "runs")))
 			if step == 0 || rapid.Bool().Draw(rt, "new rule") {
-				p.write("b", "anchors:: "+rules.Draw(rt, "rule")+p.read("b")[strings.Index(p.read("b"), "\nsynonyms"):])
+				_, synonyms, _ := strings.Cut(p.read("b"), "synonyms::")
+				p.write("b", "anchors:: "+rules.Draw(rt, "rule")+"\nsynonyms::"+synonyms)
 			}
 			p.refresh()
 		}

@@ -1,6 +1,10 @@
 package anchors
 
-import "github.com/terraphim/tkg/internal/cachefile"
+import (
+	"slices"
+
+	"github.com/terraphim/tkg/internal/cachefile"
+)
 
 // table is a cache file that maps hashes to bytes. Its payload is a count and then that many keys,
 // each with its value, newest first. Saving drops the oldest.
@@ -45,7 +49,7 @@ func (t *table) save(files int) {
 	if t == nil || len(t.added) == 0 {
 		return
 	}
-	keys := append(t.added, t.keys...)
+	keys := slices.Concat(t.added, t.keys)
 	keys = keys[:min(len(keys), 2*files+1000)]
 	size := 0
 	for _, key := range keys {

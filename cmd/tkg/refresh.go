@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
@@ -103,23 +103,21 @@ func graphsToRefresh(c *cli.Context) ([]kgbuild.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	root, found := dir, true
-	if !c.Args().Present() {
-		root, found = project.Find(dir)
+	root, checkedOut := project.Find(dir)
+	if c.Args().Present() {
+		root, checkedOut = dir, root == dir
 	}
-	if _, err := os.Stat(filepath.Join(root, project.DirName)); found && err == nil && !c.Bool("all-roles") {
+	switch {
+	case checkedOut && !c.Bool("all-roles"):
 		graph, err := kgbuild.Locate(root, c.String("role"))
 		return []kgbuild.Graph{graph}, err
-	} else if !c.Bool("staged") {
-		if !found || err != nil {
-			return nil, nil
-		}
+	case checkedOut:
 		return distinctGraphs(kgbuild.Graphs(root))
-	}
-	if !found {
-		if root, _, err = worktree.Prefix(dir); err != nil {
-			return nil, err
-		}
+	case !c.Bool("staged"):
+		return nil, nil
+	case root == "":
+		top, _ := worktree.Top(dir)
+		root = cmp.Or(top, dir)
 	}
 	graphs, err := distinctGraphs(anchors.StagedGraphs(root))
 	if errors.Is(err, worktree.ErrNotInGit) {

@@ -33,6 +33,8 @@ func TestMergeConcept(t *testing.T) {
 		{"the rule changes beside them", "anchors:: A\nsynonyms:: a\n", "anchors:: A\nsynonyms:: a, B\n", "anchors:: C\nsynonyms:: a, C\n", "anchors:: C\nsynonyms:: a, B, C\n"},
 		{"both make the line", "anchors:: A\n", "anchors:: A\nsynonyms:: B\n", "anchors:: C\nsynonyms:: C\n", "anchors:: C\nsynonyms:: B, C\n"},
 		{"both make the file", "", "# T\n\nsynonyms:: a\n", "# T\n\nsynonyms:: b\n", "# T\n\nsynonyms:: a, b\n"},
+		{"they respell an anchor", "synonyms:: HttpA\n", "synonyms:: HttpA, B\n", "synonyms:: HTTPA\n", "synonyms:: B, HTTPA\n"},
+		{"a person and tkg add one key", "synonyms:: a\n", "synonyms:: a, ReadTool\n", "synonyms:: a, readtool\n", "synonyms:: a, readtool\n"},
 		{"several lines", "synonyms:: a\r\n- synonyms:: b\r\n", "synonyms:: a, c\r\n- synonyms:: b\r\n", "synonyms:: a\r\n- synonyms:: b, D\r\n", "synonyms:: a, c\r\n- synonyms:: b, D\r\n"},
 		{"one side adds a line", "synonyms:: a\n", "synonyms:: a, B\n", "synonyms:: a\nsynonyms:: c\n", "synonyms:: a, B, c\n"},
 		{"both change the rule", "anchors:: A\nsynonyms:: a\n", "anchors:: B\nsynonyms:: a, B\n", "anchors:: C\nsynonyms:: a, C\n",

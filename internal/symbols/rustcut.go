@@ -54,11 +54,17 @@ func (c *rustCutter) item() bool {
 		c.attribute(t.start)
 		return true
 	}
+	c.declaration(t)
+	return t.start < t.end
+}
+
+// declaration handles the item that starts with t, once past its modifiers.
+func (c *rustCutter) declaration(t token) {
 	for ; ; t = c.next() {
 		switch string(c.text(t)) {
 		case "":
 			c.keepTo(t.end)
-			return false
+			return
 		case "pub":
 			if c.mark(c.peek()) == '(' {
 				c.rest(')')
@@ -70,32 +76,38 @@ func (c *rustCutter) item() bool {
 			}
 		case "const":
 			if next := string(c.text(c.peek())); next != "fn" && next != "unsafe" && next != "async" && next != "extern" && next != "trait" {
-				return c.shorten(c.done, ';', "")
+				c.shorten(c.done, ';', "")
+				return
 			}
 		case "use", "static":
-			return c.shorten(c.done, ';', "")
+			c.shorten(c.done, ';', "")
+			return
 		case "extern":
 			if c.byteAt(c.peek().start) == '"' {
 				c.next()
 			}
 			if c.mark(c.peek()) == '{' {
-				return c.openBlock()
+				c.openBlock()
+				return
 			}
 		case "impl", "trait", "mod":
-			return c.openBlock()
+			c.openBlock()
+			return
 		case "fn":
-			return c.shorten(c.next().end, '}', "();")
+			c.shorten(c.next().end, '}', "();")
+			return
 		case "struct", "enum", "union":
-			return c.shorten(c.next().end, '}', "{}")
+			c.shorten(c.next().end, '}', "{}")
+			return
 		case "macro_rules", "macro":
 			c.rest('}')
 			c.dropTo(c.at)
-			return true
+			return
 		default:
 			c.at = t.start
 			c.rest('}')
 			c.keepTo(c.at)
-			return true
+			return
 		}
 	}
 }
@@ -128,7 +140,7 @@ func (c *rustCutter) attribute(start int) {
 }
 
 // openBlock keeps the head of a block of items, up to its brace.
-func (c *rustCutter) openBlock() bool {
+func (c *rustCutter) openBlock() {
 	for depth := 0; ; {
 		t := c.next()
 		switch mark := c.mark(t); {
@@ -142,21 +154,20 @@ func (c *rustCutter) openBlock() bool {
 					c.testDepth = c.depth
 				}
 			}
-			return true
+			return
 		}
 	}
 }
 
 // shorten keeps the item up to the offset and puts stub for its rest, unless that declares a type.
-func (c *rustCutter) shorten(keep int, last byte, stub string) bool {
+func (c *rustCutter) shorten(keep int, last byte, stub string) {
 	if declares, closed := c.rest(last); declares || !closed {
 		c.keepTo(c.at)
-		return true
+		return
 	}
 	c.keepTo(keep)
 	c.out = append(c.out, stub...)
 	c.dropTo(c.at)
-	return true
 }
 
 // rest skips to a semicolon or the last mark outside any brackets. It reports whether a type is
