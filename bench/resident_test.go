@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -233,7 +234,7 @@ func BenchmarkMCPTools(b *testing.B) {
 				{"concept", "p1/f100.go", func() (string, time.Duration) { return server.call("concept", map[string]string{"name": "topic1"}) }},
 				{"record", "L1", func() (string, time.Duration) {
 					text, took := server.call("record_learning", map[string]string{"command": "make docs", "error": "no rule", "fix": "make -C docs"})
-					id = strings.TrimSuffix(text[strings.Index(text, "learning-"):][:20], ",")
+					id = regexp.MustCompile(`learning-\w+`).FindString(text)
 					return text, took
 				}},
 				{"suggest", "make -C", func() (string, time.Duration) {

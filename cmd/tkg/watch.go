@@ -70,7 +70,7 @@ func runWatch(c *cli.Context) error {
 	}
 	defer engine.Close()
 
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends even a long refresh
 	var refresher sync.WaitGroup
 	defer refresher.Wait()

@@ -150,7 +150,7 @@ func TestSecretsStayHere(t *testing.T) {
 				t.Fatalf("a hit on line %d sent %s", line, secret)
 			}
 		}
-		if line == 63 && !(strings.Contains(sent, "63: dsn := ") && strings.Contains(sent, "65: kept()")) {
+		if line == 63 && (!strings.Contains(sent, "63: dsn := ") || !strings.Contains(sent, "65: kept()")) {
 			t.Errorf("lines lost their numbers:\n%s", sent)
 		}
 	}

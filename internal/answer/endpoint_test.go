@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,7 +39,7 @@ func TestFindEndpoint(t *testing.T) {
 		for _, setting := range append(os.Environ(), strings.Fields(c.env)...) {
 			if name, value, _ := strings.Cut(setting, "="); strings.Contains(" "+c.env+" ", " "+setting+" ") {
 				t.Setenv(name, value)
-			} else if prefix, _, _ := strings.Cut(name, "_"); strings.Contains(" OPENROUTER OLLAMA TKG TERRAPHIM ", " "+prefix+" ") {
+			} else if prefix, _, _ := strings.Cut(name, "_"); slices.Contains([]string{"OPENROUTER", "OLLAMA", "TKG", "TERRAPHIM"}, prefix) {
 				t.Setenv(name, "")
 			}
 		}

@@ -30,7 +30,7 @@ type passage struct {
 
 func (p passage) holds(line int) bool { return line >= p.first && line < p.first+len(p.lines) }
 
-// passagesOf widens the best chunks, as far as the limit allows. No line is sent twice.
+// passagesOf widens the best chunks, as far as the limit allows. Where two overlap, the later is trimmed.
 func passagesOf(chunks []searchcore.Chunk, read func(string) ([]byte, error), redactor redact.Redactor) []passage {
 	var passages []passage
 	room := MaxPassageBytes

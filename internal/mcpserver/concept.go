@@ -139,7 +139,7 @@ func describe(concept *kgbuild.Concept, related []string, out *page) {
 		title += " (" + oneLine(concept.Path) + ")"
 	}
 	if out.add(title + "\n"); concept.Description != "" {
-		out.add(shortened(concept.Description, maxErrorRunes) + "\n")
+		out.add(shortened(concept.Description) + "\n")
 	}
 	var terms []string
 	for _, synonym := range concept.Synonyms[:min(len(concept.Synonyms), mostTerms*out.tokens/defaultTokens)] {

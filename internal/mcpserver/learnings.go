@@ -15,7 +15,8 @@ import (
 	"github.com/terraphim/tkg/learnings"
 )
 
-const maxErrorRunes = 400
+// briefRunes is how much is shown of a text that only sets the scene, such as an error.
+const briefRunes = 400
 
 // store hides the learnings that came with a clone until the user trusts the project.
 func (s *server) store() (*learnings.Store, error) {
@@ -77,10 +78,10 @@ func describeLearning(l *learnings.Learning, judge *guard.Guard) string {
 		}
 	}
 	if l.Command == "" || !strings.HasPrefix(l.Title, l.Command) {
-		field("title", shortened(l.Title, maxErrorRunes))
+		field("title", shortened(l.Title))
 	}
-	field("command", shortened(l.Command, maxErrorRunes))
-	field("error", shortened(l.Error, maxErrorRunes))
+	field("command", shortened(l.Command))
+	field("error", shortened(l.Error))
 	blocked := false
 	for _, fix := range l.Fixes() {
 		if judge.Judge(fix).Decision == guard.Block {
@@ -92,13 +93,13 @@ func describeLearning(l *learnings.Learning, judge *guard.Guard) string {
 	if blocked {
 		return text + " [a fix that the guard blocks is left out]\n"
 	}
-	field("notes", shortened(l.Content, maxErrorRunes))
+	field("notes", shortened(l.Content))
 	return text
 }
 
-func shortened(text string, runes int) string {
+func shortened(text string) string {
 	text = strings.TrimSpace(text)
-	if short := fmt.Sprintf("%.*s", runes, text); len(short) < len(text) {
+	if short := fmt.Sprintf("%.*s", briefRunes, text); len(short) < len(text) {
 		return short + "…"
 	}
 	return text

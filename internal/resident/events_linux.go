@@ -110,7 +110,7 @@ func (q *eventQueue) decode(records []byte, report func(event)) {
 		name := bytes.TrimRight(records[unix.SizeofInotifyEvent:end], "\x00")
 		records = records[end:]
 		dir, known := q.folders[id]
-		changed := event{path: path.Join(dir, string(name))}
+		changed := event{path: path.Join(dir, string(name)), kind: written}
 		switch {
 		case mask&unix.IN_Q_OVERFLOW != 0:
 			changed = event{kind: overflowed}
