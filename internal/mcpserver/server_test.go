@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -192,4 +193,28 @@ func TestLearnings(t *testing.T) {
 		t.Fatal(err)
 	}
 	stranger.expect("suggest_learnings", arguments{"query": "psql connection refused"}, `pg_ctl start`)
+}
+
+func TestMemoryIsFlat(t *testing.T) {
+	dir := newProject(t)
+	c := connect(t, dir, "test")
+	heapAfter := func(queries int) int64 {
+		for i := range queries {
+			if i%20 == 0 {
+				put(t, dir+"/src/edited.txt", fmt.Sprint("round ", i))
+			}
+			c.call("search", arguments{"query": fmt.Sprint("ReadTool round ", i), "mode": []string{"ranked", "literal"}[i%2]})
+		}
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // which empties the pools
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	const queries, bytesAQuery = 4000, 32
+	if before, after := heapAfter(200), heapAfter(queries); after-before > queries*bytesAQuery {
+		t.Errorf("the heap grew from %d to %d bytes", before, after)
+	} else {
+		t.Log(before, after)
+	}
 }
