@@ -5,6 +5,7 @@ package bench
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -70,12 +71,19 @@ func corpus(b *testing.B, name string) string {
 // run runs the command once. Status 1 is a result ("no match"), and anything higher a failure.
 func (c command) run(b *testing.B) (measurement, []byte) {
 	b.Helper()
+	var stdout bytes.Buffer
+	m := c.runInto(b, &stdout)
+	return m, stdout.Bytes()
+}
+
+func (c command) runInto(b *testing.B, stdout io.Writer) measurement {
+	b.Helper()
 	if c.before != nil {
 		c.before()
 	}
-	var stdout, stderr bytes.Buffer
+	var stderr bytes.Buffer
 	cmd := exec.Command(c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, append(os.Environ(), c.env...), &stdout, &stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = c.dir, append(os.Environ(), c.env...), stdout, &stderr
 	if c.stdin != "" {
 		cmd.Stdin = strings.NewReader(c.stdin)
 	}
@@ -86,7 +94,7 @@ func (c command) run(b *testing.B) (measurement, []byte) {
 		b.Fatalf("%q: %v\n%s", c.args, err, &stderr)
 	}
 	usage := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	return measurement{wall: wall, peakMB: float64(usage.Maxrss) / 1024}, stdout.Bytes()
+	return measurement{wall: wall, peakMB: float64(usage.Maxrss) / 1024}
 }
 
 // sideBySide runs the commands in turn, once to warm up and then rounds times.
@@ -96,7 +104,8 @@ func sideBySide(b *testing.B, rounds int, commands ...command) []measurement {
 	results := make([]measurement, len(commands))
 	for round := range rounds + 1 {
 		for i, c := range commands {
-			if m, _ := c.run(b); round > 0 {
+			// The output goes through a pipe and is dropped: a child's peak memory starts at its parent's.
+			if m := c.runInto(b, io.Discard); round > 0 {
 				walls[i] = append(walls[i], m.wall)
 				results[i].peakMB = max(results[i].peakMB, m.peakMB)
 			}

@@ -75,7 +75,7 @@ func (r *ranking) focus(p passage, text string) int {
 		}
 	}
 	if p.definition != nil && (p.named >= 0.4 || p.named > 0 && (r.symbol || bestScore == 0)) {
-		return p.definition.Line
+		return outline.LineStart(text, p.definition.Line)
 	}
 	return best
 }

@@ -47,6 +47,7 @@ type passage struct {
 	definition *outline.Definition // if the passage holds its name
 	named      float32             // how surely the query names that definition
 	present    uint64
+	inherited  uint64 // the words in the names of the definitions around it
 	score      float32
 }
 
@@ -84,7 +85,9 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 	for _, p := range w.passages[:min(len(w.passages), passagesWanted)] {
 		chunk, whole := r.excerpt(p, text, &w.outline, hits, request.Context)
 		chunk.Haystack = haystackOf(language.Class)
-		if len(c.reading.chunks) > 0 {
+		if slices.ContainsFunc(c.reading.chunks, func(c Chunk) bool { return c.LineStart <= chunk.LineEnd && chunk.LineStart <= c.LineEnd }) {
+			continue
+		} else if len(c.reading.chunks) > 0 {
 			chunk.RelevanceScore = float64(p.score / w.passages[0].score)
 		}
 		c.reading.chunks = append(c.reading.chunks, chunk)
@@ -116,6 +119,11 @@ func (r *ranking) closeness(hits []hit) (best float32) {
 func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 	w.passages = w.passages[:0]
 	definitions := w.outline.Definitions
+	type scope struct {
+		indent int
+		words  uint64
+	}
+	scopes := []scope{{indent: -1}}
 	for i := -1; i < len(definitions); i++ {
 		end := len(text)
 		if i+1 < len(definitions) {
@@ -126,9 +134,24 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 		if i >= 0 {
 			definition = &definitions[i]
 			named = r.named(definition.Name.In(text)) * definitionStrength(definition.Kind, definition.Indent == 0)
+			for scopes[len(scopes)-1].indent >= definition.Indent {
+				scopes = scopes[:len(scopes)-1]
+			}
+		}
+		inherited := scopes[len(scopes)-1].words
+		if definition != nil {
+			inner := scope{definition.Indent, inherited}
+			for _, h := range hits {
+				if h.Start >= definition.Name.End {
+					break
+				} else if h.Start >= definition.Name.Start {
+					inner.words |= h.words
+				}
+			}
+			scopes = append(scopes, inner)
 		}
 		for first := true; len(hits) > 0 && hits[0].Start < end || first && named > 0; first = false {
-			p, count := passage{}, 0
+			p, count := passage{inherited: inherited}, 0
 			limit := end
 			if len(hits) > 0 {
 				limit = min(end, hits[0].Start+passageBytes)
@@ -210,6 +233,9 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		for word := range r.words {
 			saturated := counts[word] / (counts[word] + 1)
 			inPassage += r.words[word].share * saturated
+			if p.inherited&(1<<word) != 0 {
+				saturated = max(saturated, 0.5)
+			}
 			inDefinition += r.words[word].share * inName[word] * nameFit
 			p.score += local[word] / localTotal * (saturated + 0.7*inName[word]*nameFit)
 		}
@@ -236,10 +262,10 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 func (r *ranking) noteDefinition(c *candidate, identifier string) {
 	c.reading.anchor = c.reading.anchor || r.namesAnchor(identifier)
 	for _, name := range r.query.names {
-		if name.certainty == 1 && sameName(name.text, identifier) {
+		if (name.certainty == 1 || name.text == r.query.text) && sameName(name.text, identifier) {
 			c.reading.defines = strings.Clone(identifier)
 			if r.symbol && textindex.BareName(name.text) == textindex.BareName(identifier) {
-				c.signals[sameCase] = 1
+				c.signals[sameCase] = name.certainty * name.certainty
 			}
 		}
 	}

@@ -62,6 +62,9 @@ func compilePattern(request *GrepRequest) (*pattern, error) {
 		p.source = "(?i)" + p.source
 		p.tree, _ = syntax.Parse(p.source, syntax.Perl) // it parsed without the flag
 	}
+	if anchorToLines(p.tree) {
+		p.source = p.tree.String()
+	}
 	p.needle = []byte(longestNeedle(p.tree))
 	if p.plain = p.tree.Op == syntax.OpLiteral && len(p.needle) > 0; p.plain {
 		return p, nil
@@ -71,6 +74,20 @@ func compilePattern(request *GrepRequest) (*pattern, error) {
 		p.spansInWord, err = regexp.Compile(`(?:^|` + edge + `)(` + p.source + `)(?:$|` + edge + `)`)
 	}
 	return p, err
+}
+
+// anchorToLines turns \A and \z into ^ and $, since each line is a text of its own.
+func anchorToLines(tree *syntax.Regexp) (changed bool) {
+	switch tree.Op {
+	case syntax.OpBeginText:
+		tree.Op, changed = syntax.OpBeginLine, true
+	case syntax.OpEndText:
+		tree.Op, changed = syntax.OpEndLine, true
+	}
+	for _, part := range tree.Sub {
+		changed = anchorToLines(part) || changed
+	}
+	return changed
 }
 
 func hasCapital(tree *syntax.Regexp) bool {

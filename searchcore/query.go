@@ -57,6 +57,7 @@ type queryName struct {
 const (
 	capitalised = 0.8
 	runTogether = 0.6
+	loneWord    = 0.4
 	anyWord     = 0.2
 )
 
@@ -116,6 +117,8 @@ func (q *query) certainty(offset int, identifier string, parts int, last bool) f
 	switch {
 	case q.symbol && !last:
 		return anyWord // a qualifier
+	case q.text == identifier && parts == 1 && strings.ToLower(identifier) == identifier:
+		return loneWord
 	case q.symbol, parts > 1, strings.HasSuffix(before, "`"), strings.HasSuffix(before, "."), strings.HasSuffix(before, "::"), strings.HasPrefix(after, "("):
 		return 1
 	case words.IsStop(strings.ToLower(identifier)):

@@ -69,7 +69,7 @@ var signalTable = [signalCount]struct {
 	inAnyName:          {"any name", [...]float32{0.85, 1.05}},
 	inFileName:         {"file name", [...]float32{0, 0.05}},
 	inDirectory:        {"folder", [...]float32{1.15, 1}},
-	definesSymbol:      {"defines symbol", [...]float32{8, 8}},
+	definesSymbol:      {"defines symbol", [...]float32{14, 14}},
 	definesWords:       {"defines words", [...]float32{0.7, 0.6}},
 	definesIdentifier:  {"defines identifier", [...]float32{0.7, 0.45}},
 	mentionsIdentifier: {"mentions identifier", [...]float32{0.8, 0.6}},
@@ -88,7 +88,7 @@ var signalTable = [signalCount]struct {
 	spread:             {"several passages", [...]float32{0.4, 0.8}},
 	closeTogether:      {"close together", [...]float32{0.75, 0.6}},
 	bestDefinition:     {"definition name", [...]float32{0.45, 0.6}},
-	sameCase:           {"same case", [...]float32{2, 2}},
+	sameCase:           {"same case", [...]float32{7, 7}},
 }
 
 func weightsFor(m mood) (weights signals) {

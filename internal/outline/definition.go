@@ -19,12 +19,14 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind
 		word, next := line[at:end], skipSpace(line, end)
 		following := roleOf(line[next:wordEnd(line, next)])
 		switch role := roleOf(word); {
+		case word == "" && modified && d.cStyle && byteAt(line, at) == '<':
+			at = skipBracketed(line, at, '<', '>')
 		case word == "" || role == statement && !modified:
 			return Span{}, 0, false
 		case word == "pub" && byteAt(line, end) == '(':
 			at = skipBracketed(line, end, '(', ')')
 		case word == "extern" && byteAt(line, next) == '"':
-			at = skipSpace(line, wordEnd(line, next+1)+1)
+			at = skipSpace(line, min(len(line), wordEnd(line, next+1)+1))
 		case next > end && (role == modifier || role == valueKeyword && (d.cStyle || d.script && word == "static")):
 			at = next
 		case next > end && role >= typeKeyword && word != "typedef" && stacks(word, line[next:wordEnd(line, next)], following):
@@ -84,11 +86,13 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 			name = lastWord(line[:end])
 			return name, Type, name.End > name.Start
 		}
-		name, after = qualifiedName(line, after)
+		if name, after = qualifiedName(line, after); name.End == name.Start {
+			return Span{}, 0, false
+		}
 	}
 	switch {
 	case d.prototypes: // not "struct tm *now(void)" nor a forward declaration
-		return name, Type, name.End > name.Start && strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
+		return name, Type, strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
 	case d.cStyle:
 		return name, Type, keyword != "object" && keyword != "type" && keyword != "value"
 	case keyword == "type" && !prominent: // an associated type, or a name in an import list

@@ -41,7 +41,7 @@ type Definition struct {
 // Outline is the shape of a file.
 type Outline struct {
 	Definitions []Definition // in order of position
-	Comments []Span // whole lines only, neighbours joined
+	Comments    []Span       // whole lines only, neighbours joined
 }
 
 // maxLine is where a line stops being one that a person wrote.
@@ -59,8 +59,9 @@ func (o *Outline) Scan(text string, language filekind.Language) {
 }
 
 func (o *Outline) scanCode(text string, d dialect) {
-	lead, inTypeGroup := 0, false // lead is where the last line of plain code ended
-	for start, end := 0, 0; start < len(text); start = end {
+	// lead is where the last line that was not a comment or attribute ended.
+	lead, inTypeGroup := len(text)-len(strings.TrimPrefix(text, "\uFEFF")), false
+	for start, end := lead, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
 		if d.flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
 			lead = end

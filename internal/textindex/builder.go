@@ -97,7 +97,7 @@ func (b *builder) count(text []byte, field Field, comments []outline.Span) (tota
 			key := spellingKey(text, start, end)
 			run := &v.recent[scatter(key)>>(64-recentBits)]
 			if run.key != key {
-				*run = v.learn(key, text[start:end])
+				*run = v.learn(key, text, start, end)
 			}
 			if total += uint32(run.count); run.count == 1 {
 				b.tally(run.first, field, worth)

@@ -21,7 +21,6 @@ type vocabulary struct {
 	terms []term
 	inDoc []Frequencies    // by term, for the current document
 	ids   map[string]int32 // by term
-	stems map[string]int32 // by word, or -1: stemming is slow
 	// lists holds the terms of every run seen, end to end.
 	lists     []int32
 	spellings []spelling // open addressing; the length is a power of two
@@ -33,7 +32,7 @@ type vocabulary struct {
 const recentBits = 14
 
 func newVocabulary() vocabulary {
-	return vocabulary{ids: map[string]int32{}, stems: map[string]int32{}, recent: new([1 << recentBits]spelling)}
+	return vocabulary{ids: map[string]int32{}, spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
 }
 
 // spelling is a run and its terms.
@@ -52,27 +51,52 @@ func spellingKey(text []byte, start, end int32) uint64 {
 
 func scatter(key uint64) uint64 { return (key ^ key>>32) * 0x9E3779B97F4A7C15 }
 
-// learn returns the spelling of a run that is not among the recent ones.
-func (v *vocabulary) learn(key uint64, run []byte) spelling {
-	if v.used >= len(v.spellings)/2 {
-		v.grow()
+// learn returns the spelling of text[start:end], a run or a word of one.
+func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
+	if looksEncoded(text[start:end]) {
+		return spelling{key: key}
 	}
-	slot := v.slot(key)
-	if slot.key != 0 {
-		return *slot
+	if known := v.slot(key); known.key != 0 {
+		return *known
 	}
-	first, text := len(v.lists), asString(run)
-	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
-		if id, isTerm := v.idOf(text[start:end]); isTerm {
-			v.lists = append(v.lists, id)
+	learned, run := spelling{key: key}, asString(text[start:end])
+	if from, to := words.Next(run, 0); to-from == len(run) {
+		if term := Term(run); term != "" {
+			learned.count, learned.first = 1, v.idOf(term)
+		}
+	} else {
+		learned.first = int32(len(v.lists))
+		for ; from < to; from, to = words.Next(run, to) {
+			wordStart, wordEnd := start+int32(from), start+int32(to)
+			if word := v.learn(spellingKey(text, wordStart, wordEnd), text, wordStart, wordEnd); word.count == 1 {
+				v.lists = append(v.lists, word.first)
+			}
+		}
+		if learned.count = int32(len(v.lists)) - learned.first; learned.count == 1 {
+			learned.first, v.lists = v.lists[learned.first], v.lists[:learned.first]
 		}
 	}
-	*slot = spelling{key, int32(len(v.lists) - first), int32(first)}
-	if slot.count == 1 {
-		slot.first, v.lists = v.lists[first], v.lists[:first]
+	if v.used++; v.used > len(v.spellings)/2 {
+		v.grow()
 	}
-	v.used++
-	return *slot
+	*v.slot(key) = learned
+	return learned
+}
+
+// looksEncoded reports whether a run switches between small letters, capitals and digits as often
+// as hex and base64 do. Their pieces would be most of the vocabulary, and nobody asks for them by word.
+func looksEncoded(run []byte) bool {
+	if len(run) < 20 {
+		return false
+	}
+	switches := 0
+	for i, b := range run[1:] {
+		// Bits 5 and 6 tell the three apart. A capital and the small letter after it are one start.
+		if kind, before := b>>5, run[i]>>5; kind != before && (kind != 3 || before != 2) && b|run[i] < 0x80 {
+			switches++
+		}
+	}
+	return 3*switches > len(run)
 }
 
 func (v *vocabulary) slot(key uint64) *spelling {
@@ -86,7 +110,7 @@ func (v *vocabulary) slot(key uint64) *spelling {
 
 func (v *vocabulary) grow() {
 	old := v.spellings
-	v.spellings = make([]spelling, max(1024, 4*len(old)))
+	v.spellings = make([]spelling, 4*len(old))
 	for _, entry := range old {
 		if entry.key != 0 {
 			*v.slot(entry.key) = entry
@@ -94,25 +118,12 @@ func (v *vocabulary) grow() {
 	}
 }
 
-// idOf returns the number of a word's term.
-func (v *vocabulary) idOf(word string) (id int32, isTerm bool) {
-	if !mayBeTerm(word) {
-		return 0, false
-	}
-	if id, known := v.stems[word]; known {
-		return id, id >= 0
-	}
-	word = strings.Clone(word) // the original lies in a reused buffer
-	text := Term(word)
+func (v *vocabulary) idOf(text string) int32 {
 	id, known := v.ids[text]
-	switch {
-	case text == "":
-		id = -1
-	case !known:
-		id = int32(len(v.terms))
+	if !known {
+		id, text = int32(len(v.terms)), strings.Clone(text) // the original may lie in a reused buffer
 		v.ids[text] = id
 		v.terms, v.inDoc = append(v.terms, term{text: text}), append(v.inDoc, Frequencies{})
 	}
-	v.stems[word] = id
-	return id, id >= 0
+	return id
 }

@@ -7,6 +7,9 @@ import (
 
 // Stem returns the English (Porter2) stem of a folded word.
 func Stem(word string) string {
+	if word == "" || word[len(word)-1]-'a' >= 26 {
+		return word // every English suffix ends in a letter
+	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()

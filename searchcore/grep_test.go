@@ -1,0 +1,73 @@
+package searchcore
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestGrep(t *testing.T) {
+	engine := openTexts(t, map[string]string{"f": "one Cat\n\nconcat\ncat_x cat\nfive\nsix\nseven\nCAT\u212A \xe9t\xe9\r\nend", "bin": "cat\x00"})
+	for _, c := range []struct {
+		request GrepRequest
+		pattern string
+		want    string // line numbers, with a dash for context
+	}{
+		{GrepRequest{Literal: true}, "cat", "3 4"},
+		{GrepRequest{Literal: true, WholeWords: true}, "cat", "4"},
+		{GrepRequest{WholeWords: true}, "con|cat_|c.t", "4"},
+		{GrepRequest{Literal: true, SmartCase: true}, "cat", "1 3 4 8"},
+		{GrepRequest{SmartCase: true}, "Cat", "1"},
+		{GrepRequest{SmartCase: true}, `\Wcat$`, "1 4"},
+		{GrepRequest{IgnoreCase: true}, "catk", "8"},
+		{GrepRequest{Literal: true}, "\xe9t", "8"},
+		{GrepRequest{}, "^$", "2"},
+		{GrepRequest{}, `e\s+s`, ""},
+		{GrepRequest{}, "end$", "9"},
+		{GrepRequest{Literal: true}, "", "1 2 3 4 5 6 7 8 9"},
+		{GrepRequest{Before: 1, After: 2}, "concat|seven", "-2 3 -4 -5 -6 7 -8 -9"},
+		{GrepRequest{Limit: 1, After: 1, Before: 1}, "concat|seven", "-2 3 -4 cut"},
+		{GrepRequest{Limit: 2}, "concat|seven", "3 7"},
+	} {
+		c.request.Patterns = []string{c.pattern}
+		lines, stats, err := grepLines(engine, c.request)
+		for i, line := range lines {
+			lines[i] = strings.TrimPrefix(line[1:3], ":")
+		}
+		if stats.Truncated {
+			lines = append(lines, "cut")
+		}
+		if got := strings.Join(lines, " "); got != c.want || err != nil || stats.FilesSkipped != 1 {
+			t.Errorf("%+v: got %q, want %q (%+v, %v)", c.request, got, c.want, stats, err)
+		}
+	}
+}
+
+func plainScan(re *regexp.Regexp, path, text string) (lines []string) {
+	for i, line := range slices.Collect(strings.Lines(text)) {
+		if line = strings.TrimSuffix(line, "\n"); re.MatchString(line) {
+			lines = append(lines, fmt.Sprint(path, ":", i+1, ":", line))
+		}
+	}
+	return lines
+}
+
+// FuzzGrep compares the index, the needle and the DFA together with package regexp alone.
+func FuzzGrep(f *testing.F) {
+	for _, pattern := range []string{`func \w+\(`, `(?i)straße|wxyz`, `\bab+c?\b`, `^\s*$`, `(abcd|efgh){2}x*`, `[^a]z`, `\Aa|b\z`} {
+		f.Add(pattern, "func main() {\n\n  STRAßE abb\nabcdefgh\na\nz b\n")
+	}
+	f.Fuzz(func(t *testing.T, pattern, text string) {
+		re, err := regexp.Compile(pattern)
+		// Package regexp reads a byte that is not UTF-8 as U+FFFD. Like ripgrep, tkg matches it only literally.
+		if err != nil || strings.Contains(pattern, "\n") || strings.Contains(text, "\x00") || strings.ToValidUTF8(text, "") != text {
+			return
+		}
+		got, _, err := grepLines(openTexts(t, map[string]string{"f": text}), GrepRequest{Patterns: []string{pattern}})
+		if want := plainScan(re, "f", text); err == nil && !slices.Equal(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
