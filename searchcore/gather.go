@@ -105,6 +105,12 @@ func (r *ranking) gather() {
 	}
 }
 
+// hasEvidence is false for a file that was only looked at: one with half of a sibling's words, say.
+func (c *candidate) hasEvidence() bool {
+	s := &c.signals
+	return c.present != 0 || s[throughGraph]+s[definesSymbol]+s[definesWords]+s[hasVerbatim]+s[hasSymbol]+s[hasPhrase] > 0
+}
+
 func (r *ranking) rescore(c *candidate) { c.score = c.signals.points(&r.weights) * c.standing }
 
 // literalSignal is the signal for holding the query's text as it was typed.

@@ -27,6 +27,10 @@ const (
 	// A concept's own name says more about where it lives than its other keys do.
 	conceptNameWeight = 1
 	siblingWeight     = 0.7
+	// goodFit is that of a file which defines a term and uses it often.
+	goodFit = 0.55
+	// leastNeed keeps a concept's files in the results when the typed words need no help.
+	leastNeed = 0.002
 	// maxSiblings bounds the work for a concept with thousands of anchors.
 	maxSiblings = 256
 )
@@ -81,10 +85,16 @@ func indexTerms(text string) []string {
 	return terms
 }
 
-// weighConcepts lets a concept's other keys stand in for the words that were typed. A file gains
-// only by as much as they fit it better than those words do, so a graph that merely repeats the
-// code's own names changes nothing.
+// weighConcepts lets a concept's other keys stand in for the words that were typed, as far as those
+// need it: when they are the code's own words, the graph only adds files below the ones they find.
 func (r *ranking) weighConcepts() {
+	if len(r.concepts) == 0 {
+		return
+	}
+	var inNamesAlready float32
+	for i := range r.candidates {
+		inNamesAlready = max(inNamesAlready, r.candidates[i].signals[inAnyName])
+	}
 	for _, concept := range r.concepts {
 		best := map[int32]float32{}
 		for _, s := range concept.siblings {
@@ -92,23 +102,20 @@ func (r *ranking) weighConcepts() {
 				best[file] = max(best[file], s.weight*fit)
 			}
 			for file, strength := range r.definers(s.key) {
-				best[file] = max(best[file], s.weight*0.6*strength)
+				best[file] = max(best[file], s.weight*goodFit*strength)
 			}
 		}
 		typed := r.fit(indexTerms(r.query.text[concept.Start:concept.End]))
-		// The better the typed words fit some file, the more surely they are the code's own.
 		var typedBest float32
 		for _, fit := range typed {
 			typedBest = max(typedBest, fit)
 		}
-		share := r.shareOf(concept.words)
-		if len(r.words) == 0 {
-			share = 1
+		need := max(leastNeed, max(0, 1-typedBest/goodFit)*min(1, 1.5*(1-inNamesAlready)))
+		if len(r.words) > 0 {
+			need *= r.shareOf(concept.words)
 		}
 		for file, fit := range best {
-			if gain := fit*(1-0.7*typedBest) - typed[file]; gain > 0 {
-				r.candidate(file).signals[throughGraph] += share * gain
-			}
+			r.candidate(file).signals[throughGraph] += need * max(fit-typed[file], leastNeed*fit)
 		}
 	}
 }

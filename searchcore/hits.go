@@ -22,6 +22,7 @@ type target struct {
 	words   uint64
 	weight  float32
 	literal bool
+	sibling bool
 }
 
 // maxHits bounds the work on a huge file that is full of the query's words.
@@ -40,14 +41,14 @@ func (r *ranking) newHitFinder() *hitFinder {
 	f := &hitFinder{targets: map[string]target{}}
 	for i, word := range r.words {
 		for _, form := range word.forms {
-			f.add(form.term, 1<<i, form.weight)
+			f.add(form.term, target{words: 1 << i, weight: form.weight})
 		}
 	}
 	for _, concept := range r.concepts {
 		for _, s := range concept.siblings {
 			for _, term := range s.terms {
 				if _, taken := f.targets[term]; !taken {
-					f.add(term, concept.words, synonymWeight*s.weight/float32(len(s.terms)))
+					f.add(term, target{words: concept.words, weight: synonymWeight * s.weight / float32(len(s.terms)), sibling: true})
 				}
 			}
 		}
@@ -55,9 +56,10 @@ func (r *ranking) newHitFinder() *hitFinder {
 	return f
 }
 
-func (f *hitFinder) add(term string, set uint64, weight float32) {
+func (f *hitFinder) add(term string, t target) {
 	old := f.targets[term]
-	f.targets[term] = target{words: old.words | set, weight: max(old.weight, weight)}
+	t.words, t.weight = t.words|old.words, max(t.weight, old.weight)
+	f.targets[term] = t
 	mark := func(pair uint16) { f.openings[pair/8] |= 1 << (pair % 8) }
 	switch {
 	case len(term) < 2:

@@ -62,6 +62,9 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 	text := asString(data)
 	c.reading = &reading{}
 	w.hits = finder.appendHits(w.hits[:0], text, w.spellings)
+	if c.present != 0 && c.signals[throughGraph] <= leastNeed { // the file stands on the typed words alone
+		w.hits = slices.DeleteFunc(w.hits, func(h hit) bool { return h.sibling })
+	}
 	c.signals[closeTogether] = r.closeness(w.hits)
 	hits := w.hits
 	if literal := &c.signals[r.literalSignal()]; *literal > 0 {
@@ -69,7 +72,7 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 			*literal = 0
 		}
 	}
-	if c.present == 0 && !c.reading.literal && c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesWords] == 0 {
+	if !c.hasEvidence() {
 		return false
 	}
 	language := filekind.LanguageOf(path)

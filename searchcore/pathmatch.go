@@ -11,6 +11,8 @@ import (
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
+const moduleStrength = 0.12
+
 // weighPath adds what the index cannot see in a path: words cut short or run together, and where it lies.
 func (r *ranking) weighPath(c *candidate) {
 	dir, name := path.Split(r.index.Files[c.file].Path)
@@ -39,6 +41,9 @@ func (r *ranking) weighPath(c *candidate) {
 		whole += match / float32(len(parts))
 	}
 	c.signals[wholeFileName] = whole * whole
+	if r.symbol && whole*inName > 0.99 { // a module is the definition of its name, if nothing else is
+		c.signals[definesSymbol] = max(c.signals[definesSymbol], moduleStrength)
+	}
 	c.signals[pathCover] = min(1, c.signals[inFileName]+c.signals[inDirectory])
 	c.signals[pathCover] *= c.signals[pathCover]
 	c.signals[shallow] = 1 / float32(1+strings.Count(dir, "/"))

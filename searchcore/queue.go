@@ -15,7 +15,13 @@ type queue struct {
 }
 
 func newQueue(candidates []candidate) *queue {
-	return &queue{candidates: candidates, left: len(candidates), batch: 2 * pathsWeighed}
+	q := &queue{candidates: candidates, batch: 2 * pathsWeighed}
+	for i := range candidates {
+		if candidates[i].taken = !candidates[i].hasEvidence(); !candidates[i].taken {
+			q.left++
+		}
+	}
+	return q
 }
 
 func (q *queue) next() *candidate {

@@ -221,7 +221,7 @@ func (r *ranking) sufficiency(best []*candidate) (Sufficiency, string) {
 		return SearchOnly, "the first result's file defines " + first.reading.defines
 	case first.reading.literal:
 		return SearchOnly, "the first result holds the query as typed"
-	case first.signals[throughGraph] > 0:
+	case first.signals[throughGraph] > leastNeed:
 		return SearchOnly, "the first result holds terms of the query's concepts"
 	}
 	explanation := fmt.Sprintf("the first results hold %.0f%% of the query's words, by weight", 100*share)
