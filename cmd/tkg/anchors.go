@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -32,7 +33,11 @@ Examples:
 	}
 }
 
+// collectLessOften spares a short run the many collections of a heap that starts small.
+func collectLessOften() { debug.SetGCPercent(400) }
+
 func runAnchors(c *cli.Context) error {
+	collectLessOften()
 	root, concepts, lock, err := loadRules(c.String("role"))
 	if errors.Is(err, kgbuild.ErrNoGraph) && c.Bool("all") && c.String("role") == "" {
 		err = nil

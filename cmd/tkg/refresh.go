@@ -55,6 +55,7 @@ func runRefresh(c *cli.Context) error {
 	case c.Bool("all-roles") && c.String("role") != "":
 		return usageError(c, errors.New("--role and --all-roles exclude each other"), false)
 	}
+	collectLessOften()
 	graphs, err := graphsToRefresh(c)
 	if err != nil {
 		return err

@@ -92,6 +92,9 @@ func ReadText(path string, limit int64) ([]byte, error) {
 
 // Text drops a byte-order mark and decodes the UTF-16 that one announces. Other bytes pass as they are.
 func Text(data []byte) []byte {
+	if len(data) > 0 && data[0] < 0xEF { // no mark, so spare the copy
+		return data
+	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders replace, and never fail
 	return text
 }

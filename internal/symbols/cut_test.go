@@ -16,6 +16,7 @@ var cutCases = []struct{ path, source string }{
 	{"a.js", "const r = /[/{]'/, t = `}${ {a: `${1}{`}.a }`, d = a / b / c\nexport function f() { return () => /}/ }\nexport class A { m() { class B {} } }\n"},
 	{"a.tsx", "export function F() { return <p a={{b: 1}}>don't <br/></p> }\nexport class A<T extends { a: 1 }> { m() {} }\nexport namespace N { export function g() {} }\n"},
 	{"a.js", "(function () { class Inner { m() { x } } module.exports = Inner })()\n"},
+	{"a.py", "class A:\n  async def m(self,\n):  # it's\n    s = \"\"\"\nclass No: '\n\"\"\" \\\n+ '('\n# out\n    return s\n  def n(): pass\ndef f():\n  class L: pass\n"},
 	{"a.c", "#define M(x) do { \\\n x; /* \n{ */ }\nstruct a *f(void) { g('}'); }\nstatic struct a t[] = { {1}, {2} };\ntypedef struct { union u { int x; } y; } b;\n"},
 	{"a.cpp", "extern \"C\" { int f() { return R\"x(\n})\")x\"; } }\ntemplate <class T> class A { public: void m() { struct L {}; } };\n"},
 	{"a.go", "package a\nvar s = `{`\nfunc F() { _ = '}'; type L struct{ B } }\ntype I interface{ M() }\nfunc G() { x() }\n"},
@@ -53,6 +54,7 @@ func TestCutIsLinear(t *testing.T) {
 		cutRust(source)
 		scriptCut.cut(source)
 		cCut.cut(source)
+		cutPython(source)
 		if time.Since(start) > 5*time.Second {
 			t.Errorf("a run of %q took %s", piece, time.Since(start))
 		}
@@ -64,7 +66,7 @@ func FuzzCut(f *testing.F) {
 		f.Add([]byte(c.source))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {
-		for i, cut := range [][]byte{cutRust(source), scriptCut.cut(source), goCut.cut(source), javaCut.cut(source), cutCpp(source)} {
+		for i, cut := range [][]byte{cutRust(source), scriptCut.cut(source), goCut.cut(source), javaCut.cut(source), cutCpp(source), cutPython(source)} {
 			if bytes.Count(cut, newline) != bytes.Count(source, newline) {
 				t.Errorf("cut %d moved lines: %q", i, cut)
 			}

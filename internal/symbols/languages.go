@@ -30,7 +30,7 @@ import (
 )
 
 // revision goes up whenever this package's Go code changes what a file yields.
-const revision = 5
+const revision = 6
 
 type language struct {
 	extensions []string
@@ -51,7 +51,7 @@ type language struct {
 var languages = [...]language{
 	{extensions: []string{"rs"}, grammar: rust.GetLanguage, queries: []string{"rust"}, public: saysPub, simplify: cutRust},
 	{extensions: []string{"go"}, grammar: golang.GetLanguage, queries: []string{"go"}, public: capitalised, simplify: goCut.cut},
-	{extensions: []string{"py", "pyi"}, grammar: python.GetLanguage, queries: []string{"python"}, public: noUnderscore},
+	{extensions: []string{"py", "pyi"}, grammar: python.GetLanguage, queries: []string{"python"}, public: noUnderscore, simplify: cutPython},
 	{extensions: []string{"js", "jsx", "mjs", "cjs"}, grammar: javascript.GetLanguage, queries: []string{"ecmascript", "javascript"}, public: exported, simplify: scriptCut.cut},
 	{extensions: []string{"ts", "mts", "cts"}, grammar: typescript.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},
 	{extensions: []string{"tsx"}, grammar: tsx.GetLanguage, queries: []string{"ecmascript", "typescript"}, public: exported, simplify: scriptCut.cut},

@@ -6,27 +6,12 @@
 (generator_function_declaration name: (_) @name) @function
 (variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)]) @function
 (class_body (method_definition name: [(property_identifier) (private_property_identifier)] @name) @function)
-(program (expression_statement (assignment_expression
-  left: (_ object: (_) @receiver property: (_) @name)
-  right: [(arrow_function) (function_expression)]) @function))
 (arrow_function body: (_) @scope)
 (function_expression body: (_) @scope)
 (method_definition body: (_) @scope)
-((member_expression object: (identifier) @prototype property: (_) @_prototype) (#any-of? @_prototype "prototype"))
 
 ; A file that imports or exports is a module, in which only what is exported is public.
 (import_statement) @export
 (export_statement) @export
 (export_statement value: (identifier) @exported)
 (export_specifier name: (_) @exported)
-((assignment_expression left: (_ property: (_) @_exports)) @export (#any-of? @_exports "exports"))
-((assignment_expression
-  left: [
-    (_ property: (_) @_exports)
-    (_ object: (identifier) @_exports)
-    (_ object: (_ property: (_) @_exports))]
-  right: [
-    (identifier) @exported
-    (_ (shorthand_property_identifier) @exported)
-    (_ (_ key: (_) value: (identifier) @exported))])
-  (#any-of? @_exports "exports"))
