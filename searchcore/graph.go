@@ -92,8 +92,8 @@ func (r *ranking) weighConcepts() {
 		return
 	}
 	var inNamesAlready float32
-	for i := range r.candidates {
-		inNamesAlready = max(inNamesAlready, r.candidates[i].signals[inAnyName])
+	for file := range r.matched.All() {
+		inNamesAlready = max(inNamesAlready, r.tallies[file].signals[inAnyName])
 	}
 	for _, concept := range r.concepts {
 		best := map[int32]float32{}
@@ -115,7 +115,7 @@ func (r *ranking) weighConcepts() {
 			need *= r.shareOf(concept.words)
 		}
 		for file, fit := range best {
-			r.candidate(file).signals[throughGraph] += need * max(fit-typed[file], leastNeed*fit)
+			r.tally(file).signals[throughGraph] += need * max(fit-typed[file], leastNeed*fit)
 		}
 	}
 }
@@ -126,10 +126,9 @@ func (r *ranking) fit(terms []string) map[int32]float32 {
 	for i, term := range terms {
 		r.collectHoldings([]form{{term, 1}})
 		next := map[int32]float32{}
-		for _, h := range r.holdings {
-			file := r.candidates[h.slot].file
-			text, names := r.saturate(h)
-			fit := 0.45*text + 0.2*names + 0.35*max(h.fileName, h.directory/2)
+		for _, file := range r.holders {
+			h := &r.holdings[file]
+			fit := 0.45*r.textScore(file) + 0.2*h.names/(h.names+1) + 0.35*max(h.fileName, h.directory/2)
 			if earlier, held := fits[file]; i == 0 {
 				next[file] = fit
 			} else if held {

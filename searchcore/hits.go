@@ -1,6 +1,8 @@
 package searchcore
 
 import (
+	"math"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode"
@@ -29,16 +31,22 @@ type target struct {
 const maxHits = 20000
 
 // hitFinder finds a query's terms in text without splitting all of it into words: it stops only
-// where two bytes are the first two of a term.
+// where the bytes could open a term. It tests for that as Hyperscan's FDR does. Terms fall into eight
+// buckets, and a byte's entry in the table has, for each of the next four places, a bit for each
+// bucket that the byte would rule out there.
 type hitFinder struct {
-	openings [1 << 16 / 8]byte
-	targets  map[string]target
+	rulesOut        [256]uint32
+	targets         map[string]target
+	stopsEverywhere bool
 }
 
-func opening(first, second byte) uint16 { return uint16(first) | uint16(second)<<8 | 0x2020 }
+const openingLength = 4
 
 func (r *ranking) newHitFinder() *hitFinder {
 	f := &hitFinder{targets: map[string]target{}}
+	for b := range f.rulesOut {
+		f.rulesOut[b] = math.MaxUint32
+	}
 	for i, word := range r.words {
 		for _, form := range word.forms {
 			f.add(form.term, target{words: 1 << i, weight: form.weight})
@@ -60,17 +68,25 @@ func (f *hitFinder) add(term string, t target) {
 	old := f.targets[term]
 	t.words, t.weight = t.words|old.words, max(t.weight, old.weight)
 	f.targets[term] = t
-	mark := func(pair uint16) { f.openings[pair/8] |= 1 << (pair % 8) }
-	switch {
-	case len(term) < 2:
-	case term[0] < utf8.RuneSelf && term[1] < utf8.RuneSelf:
-		mark(opening(term[0], term[1]))
-	default: // case and composition change such bytes, so stop at every word that is not plain ASCII
-		for first := range 256 {
-			for second := range 256 {
-				if first >= 0xC0 || second >= 0xC0 {
-					mark(opening(byte(first), byte(second)))
-				}
+	// A stem's last letter may not be the word's: "proxi" is from "proxy". Beyond ASCII, case and
+	// composition change the bytes, so they rule nothing out.
+	opening := term
+	if len(term) > 2 && strings.IndexByte("iel", term[len(term)-1]) >= 0 {
+		opening = term[:len(term)-1]
+	}
+	if other := strings.IndexFunc(opening, func(r rune) bool { return r >= utf8.RuneSelf }); other == 0 {
+		f.stopsEverywhere = true
+	} else if other > 0 {
+		opening = opening[:other]
+	}
+	bucket := uint32(1) << (len(f.targets) % 7)
+	if len(opening) < openingLength {
+		bucket = 1 << 7 // its free places would let everything through for the others
+	}
+	for place := range openingLength {
+		for b := range f.rulesOut {
+			if place >= len(opening) || byte(b)|0x20 == opening[place]|0x20 {
+				f.rulesOut[b] &^= bucket << (8 * place)
 			}
 		}
 	}
@@ -103,9 +119,22 @@ func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]tar
 }
 
 func (f *hitFinder) nextOpening(text string, at int) int {
-	for ; at+1 < len(text); at++ {
-		if pair := opening(text[at], text[at+1]); f.openings[pair/8]&(1<<(pair%8)) != 0 {
-			return at
+	if f.stopsEverywhere {
+		return at
+	}
+	t := &f.rulesOut
+	state := uint64(1<<(8*(openingLength-1)) - 1) // nothing opens before at
+	for ; at < len(text)+openingLength; at += 4 {
+		var four string
+		if at+4 <= len(text) {
+			four = text[at : at+4]
+		} else {
+			four = text[min(at, len(text)):] + "\x00\x00\x00\x00"
+		}
+		state = state<<32 | uint64(t[four[0]])<<24 | uint64(t[four[1]])<<16 | uint64(t[four[2]])<<8 | uint64(t[four[3]])
+		// Bytes 6 down to 3 are now complete, for openings at at-3 up to at.
+		if open := ^uint32(state >> 24); open != 0 {
+			return at - (openingLength - 1) + bits.LeadingZeros32(open)/8
 		}
 	}
 	return len(text)
@@ -124,10 +153,10 @@ func wordAt(text string, at int) (start, end int) {
 }
 
 // addLiteralHits adds the places where the query stands as it was typed, in place of the hits they
-// overlap. Case matters only if the query has a capital.
+// overlap. A query with no capital may match in any case, in a file that lacks it as it is.
 func (q *query) addLiteralHits(hits []hit, text string) (all []hit, found bool) {
 	needle := q.text
-	if strings.IndexFunc(needle, unicode.IsUpper) < 0 && strings.IndexFunc(needle, unicode.IsLower) >= 0 {
+	if strings.IndexFunc(needle, unicode.IsUpper) < 0 && strings.IndexFunc(needle, unicode.IsLower) >= 0 && !strings.Contains(text, needle) {
 		text = lowerASCII(text)
 	}
 	var merged []hit

@@ -1,52 +1,52 @@
 package searchcore
 
 import (
-	"math"
+	"cmp"
 	"slices"
+
+	"github.com/terraphim/tkg/internal/textindex"
 )
 
-// queue hands out candidates best first. Few of a large tree's are ever taken, so it sorts only the
-// top of what is left, a batch at a time.
+// queue hands out files by their promise, best first. Few of a large tree's are ever taken, so it
+// sorts only the top of what is left, a batch at a time.
 type queue struct {
-	candidates []candidate
-	sorted     []*candidate
-	left       int
-	batch      int
+	left    textindex.FileSet
+	promise func(file int32) float32
+	sorted  []promised
+	batch   int
 }
 
-func newQueue(candidates []candidate) *queue {
-	q := &queue{candidates: candidates, batch: 2 * pathsWeighed}
-	for i := range candidates {
-		if candidates[i].taken = !candidates[i].hasEvidence(); !candidates[i].taken {
-			q.left++
-		}
-	}
-	return q
+type promised struct {
+	file  int32
+	score float32
 }
 
-func (q *queue) next() *candidate {
+func (q *queue) next() (file int32, found bool) {
 	if len(q.sorted) == 0 {
 		q.refill()
 	}
-	c := q.sorted[0]
-	q.sorted, q.left, c.taken = q.sorted[1:], q.left-1, true
-	return c
+	if len(q.sorted) == 0 {
+		return 0, false
+	}
+	file, q.sorted = q.sorted[0].file, q.sorted[1:]
+	q.left.Remove(file)
+	return file, true
 }
 
 func (q *queue) refill() {
-	floor := &candidate{score: -math.MaxFloat32}
+	floor := float32(-1)
 	cut := func() {
-		slices.SortFunc(q.sorted, byScore)
+		slices.SortFunc(q.sorted, func(a, b promised) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.file-b.file)) })
 		q.sorted = q.sorted[:min(len(q.sorted), q.batch)]
 	}
-	for i := range q.candidates {
-		c := &q.candidates[i]
-		if c.score < floor.score || c.taken || byScore(c, floor) > 0 {
+	for file := range q.left.All() {
+		score := q.promise(file)
+		if score <= floor {
 			continue
 		}
-		if q.sorted = append(q.sorted, c); len(q.sorted) == 2*q.batch {
+		if q.sorted = append(q.sorted, promised{file, score}); len(q.sorted) == 2*q.batch {
 			cut()
-			floor = q.sorted[q.batch-1]
+			floor = q.sorted[q.batch-1].score
 		}
 	}
 	cut()

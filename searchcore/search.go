@@ -93,11 +93,14 @@ func byScore(a, b *candidate) int {
 
 // readBest reads files in order of promise until enough have kept it.
 func (r *ranking) readBest(request *Request) []*candidate {
-	wanted := max(request.Limit, DefaultLimit) + filesRead
+	wanted := max(request.Limit, DefaultLimit)
+	if !r.symbol { // reading changes little about where a symbol is defined
+		wanted += filesRead
+	}
 	passagesWanted := 1
-	if len(r.candidates) < 2*request.Limit || r.verbatim {
+	if r.matched.Len() < 2*request.Limit || r.verbatim {
 		passagesWanted = min(request.Limit, 4)
-		if len(r.candidates) <= 2 {
+		if r.matched.Len() <= 2 {
 			passagesWanted = request.Limit
 		}
 	}
@@ -105,11 +108,15 @@ func (r *ranking) readBest(request *Request) []*candidate {
 		r.readers[i].spellings = map[string]target{}
 	}
 	finder := r.newHitFinder()
-	queue := newQueue(r.candidates)
+	queue := queue{left: slices.Clone(r.matched), promise: r.promise, batch: wanted + pathsWeighed}
 	var waiting, best []*candidate
 	for kept, falseLeads := 0, 0; kept < wanted && (falseLeads < maxFalseLeads || len(best) < wanted); {
-		for len(waiting) < wanted+pathsWeighed && queue.left > 0 {
-			c := queue.next()
+		for len(waiting) < wanted+pathsWeighed {
+			file, found := queue.next()
+			if !found {
+				break
+			}
+			c := r.newCandidate(file)
 			r.weighPath(c)
 			waiting = append(waiting, c)
 		}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/textindex"
 )
 
 // signal is one reason to think that a file answers a query. Each has a value from 0 to 1.
@@ -15,7 +14,6 @@ const (
 	// From the frequencies of the query's words.
 	inText signal = iota
 	density
-	inNames
 	inAnyName
 	inFileName
 	inDirectory
@@ -23,11 +21,11 @@ const (
 	definesSymbol
 	definesWords
 	definesIdentifier
+	throughGraph
 	mentionsIdentifier
 	hasSymbol
 	hasVerbatim
 	hasPhrase
-	throughGraph
 	size
 	// From the path.
 	rareFileName
@@ -65,7 +63,6 @@ var signalTable = [signalCount]struct {
 }{
 	inText:             {"text", [...]float32{1, 0.8}},
 	density:            {"density", [...]float32{1.05, 0.85}},
-	inNames:            {"names", [...]float32{0, 0.05}},
 	inAnyName:          {"any name", [...]float32{0.85, 1.05}},
 	inFileName:         {"file name", [...]float32{0, 0.05}},
 	inDirectory:        {"folder", [...]float32{1.15, 1}},
@@ -108,9 +105,9 @@ func (s *signals) points(weights *signals) (total float32) {
 const legacyStanding = 0.75
 
 // standing is what a file's points are multiplied by: people mostly want the code that does the work.
-func (q *query) standing(doc textindex.Doc, path string) float32 {
-	standing := float32(1)
-	unasked := doc.Purpose &^ q.asksFor
+func (r *ranking) standing(file int32) float32 {
+	doc, standing := &r.index.Docs[file], float32(1)
+	unasked := doc.Purpose &^ r.asksFor
 	switch {
 	case unasked&filekind.Generated != 0:
 		standing = 0.3
@@ -123,11 +120,11 @@ func (q *query) standing(doc textindex.Doc, path string) float32 {
 	}
 	switch {
 	case doc.Class == filekind.Code:
-	case strings.Contains(path, project.DirName+"/"):
+	case strings.Contains(r.index.Files[file].Path, project.DirName+"/"):
 		standing *= 0.2 // the graph's own files hold every term
 	case doc.Class == filekind.Other:
 		standing *= 0.7
-	case !q.asksProse:
+	case !r.asksProse:
 		standing *= 0.75
 	}
 	return standing

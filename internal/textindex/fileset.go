@@ -14,6 +14,17 @@ func NewFileSet(n int) FileSet { return make(FileSet, (n+63)/64) }
 // Add puts file in the set.
 func (s FileSet) Add(file int32) { s[file>>6] |= 1 << (file & 63) }
 
+// Remove takes file out of the set.
+func (s FileSet) Remove(file int32) { s[file>>6] &^= 1 << (file & 63) }
+
+// Len counts the files.
+func (s FileSet) Len() (n int) {
+	for _, word := range s {
+		n += bits.OnesCount64(word)
+	}
+	return n
+}
+
 // Has reports whether file is in the set.
 func (s FileSet) Has(file int32) bool { return s[file>>6]&(1<<(file&63)) != 0 }
 

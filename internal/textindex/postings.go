@@ -2,6 +2,7 @@ package textindex
 
 import (
 	"encoding/binary"
+	"iter"
 	"sort"
 	"strings"
 
@@ -63,44 +64,30 @@ func appendPosting(postings []byte, gap int32, frequencies *Frequencies) []byte 
 	return postings
 }
 
-// Posting is a term's presence in a file.
-type Posting struct {
-	File        int32
-	Frequencies Frequencies
-}
-
-// AppendPostings appends the files that have term, in no fixed order.
-func (x *Index) AppendPostings(list []Posting, term string) []Posting {
-	for _, s := range x.segments {
-		s.termsFrom(term, func(i int, found string) bool {
-			if found == term {
-				list = s.appendPostings(list, s.termPart(postingsSection, i))
+// Postings yields the files that have term, in no fixed order.
+func (x *Index) Postings(term string) iter.Seq2[int32, Frequencies] {
+	return func(yield func(int32, Frequencies) bool) {
+		for _, s := range x.segments {
+			data := s.postings(term)
+			for doc, at := uint64(0), 0; at < len(data); {
+				var gap, head, rest uint64
+				gap, at = varint(data, at)
+				if head, at = varint(data, at); head&1 != 0 {
+					rest, at = varint(data, at)
+				}
+				doc += gap
+				f := Frequencies{Text: uint16(head >> 1), Names: uint16(rest >> 2), FileName: uint16(rest >> 1 & 1), Directory: uint16(rest & 1)}
+				if file := s.files[doc]; file >= 0 && !yield(file, f) {
+					return
+				}
 			}
-			return false
-		})
+		}
 	}
-	return list
 }
 
-func (s *segment) appendPostings(list []Posting, data []byte) []Posting {
-	next := func() uint64 {
-		value, size := binary.Uvarint(data)
-		data = data[size:]
-		return value
-	}
-	for doc := uint64(0); len(data) > 0; {
-		doc += next()
-		head := next()
-		posting := Posting{File: s.files[doc], Frequencies: Frequencies{Text: uint16(head >> 1)}}
-		if f := &posting.Frequencies; head&1 != 0 {
-			rest := next()
-			f[Names], f[FileName], f[Directory] = uint16(rest>>2), uint16(rest>>1&1), uint16(rest&1)
-		}
-		if posting.File >= 0 {
-			list = append(list, posting)
-		}
-	}
-	return list
+func varint(data []byte, at int) (value uint64, next int) {
+	value, size := binary.Uvarint(data[at:])
+	return value, at + size
 }
 
 // Definer is a file that defines a name.

@@ -201,15 +201,12 @@ func (s *segment) termPart(in section, i int) []byte {
 	return s.read(in, int(uint32(from)), int(uint32(to)))
 }
 
-// termsFrom calls each with the number of every term that starts with prefix, until it returns false.
-func (s *segment) termsFrom(prefix string, each func(i int, term string) bool) {
-	count := s.size(termsSection) / 8
-	i := sort.Search(count, func(i int) bool { return asString(s.termPart(termTextSection, i)) >= prefix })
-	for ; i < count; i++ {
-		if term := asString(s.termPart(termTextSection, i)); !strings.HasPrefix(term, prefix) || !each(i, term) {
-			return
-		}
+func (s *segment) postings(term string) []byte {
+	i, found := sort.Find(s.size(termsSection)/8, func(i int) int { return strings.Compare(term, asString(s.termPart(termTextSection, i))) })
+	if !found {
+		return nil
 	}
+	return s.termPart(postingsSection, i)
 }
 
 // asString views bytes that will not change while the string is in use.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -121,7 +122,7 @@ func FuzzDamage(f *testing.F) {
 		}
 		var got [3]int
 		for x.Repair(); got == [3]int{} || x.Repair(); {
-			got = [3]int{1 + len(x.AppendPostings(nil, "retri")), len(x.Definers("only7X")), len(slices.Collect(x.MayContain("ConnPool").All()))}
+			got = [3]int{1 + len(maps.Collect(x.Postings("retri"))), len(x.Definers("only7X")), len(slices.Collect(x.MayContain("ConnPool").All()))}
 		}
 		if got != [3]int{301, 1, 300} {
 			t.Errorf("got %v", got)
@@ -155,7 +156,7 @@ func FuzzIndexing(f *testing.F) {
 			}
 		}
 		for term, count := range want {
-			if got := x.AppendPostings(nil, term); term != "" && (len(got) != 1 || int(got[0].Frequencies[Text]) != min(count, 65535)) {
+			if got := maps.Collect(x.Postings(term)); term != "" && (len(got) != 1 || int(got[0][Text]) != min(count, 65535)) {
 				t.Errorf("%q: got %v, want %d", term, got, count)
 			}
 		}
