@@ -28,8 +28,25 @@ func (at site) in(dir string) site {
 func (at site) shell() *state { return at.env.child().set("PWD", at.dir, true) }
 
 // toolVariables conventionally hold the program that they are named after.
-const toolVariables = "AR AWK BASH BROWSER CARGO CC CMAKE CP CXX DOCKER EDITOR FIND GIT GO GREP HELM INSTALL JAVA KUBECTL LD " +
-	"MAKE MKDIR MV NODE NPM PAGER PERL PIP PYTHON PYTHON3 RM RUBY RUSTC SED SHELL SUDO TAR TERRAFORM VISUAL"
+const toolVariables = "ar awk bash browser bun cargo cc clang cmake cp curl cxx docker docker-compose dotnet editor find gcc git go gofmt " +
+	"gradle grep helm install java javac kubectl ld ln make mkdir mv mvn mysql ninja node npm npx pager perl php pip pnpm poetry psql " +
+	"pytest python python3 ranlib rm rsync ruby ruff rustc sed sh ssh strip sudo tar terraform uv visual yarn"
+
+// toolNamedBy returns the program that a word such as "$PYTHON", ${GIT_BIN} or make's $(CC) stands for.
+func toolNamedBy(word string) (program string, ok bool) {
+	name := strings.Trim(word, `"${}`)
+	if name == strings.ToUpper(name) { // $(git) is what git prints
+		name = strings.Trim(name, "()")
+	}
+	program = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	if at := strings.LastIndexByte(program, '-'); shellcmd.Listed("bin exe executable", program[at+1:]) && at > 0 {
+		program = program[:at]
+	}
+	if program == "shell" {
+		program = "sh"
+	}
+	return program, shellcmd.Listed(toolVariables, program)
+}
 
 func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
 	before := e.st
@@ -41,8 +58,8 @@ func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
 		return outcome{ok: e.st, failed: e.st}
 	}
 	if words[0] == unknown || words[0] == somewhere {
-		if name := strings.Trim(shellcmd.Source(e.sc.source, call.Args[0]), `"${}`); shellcmd.Listed(toolVariables, name) {
-			words[0] = strings.Replace(strings.ToLower(name), "shell", "sh", 1)
+		if program, ok := toolNamedBy(shellcmd.Source(e.sc.source, call.Args[0])); ok {
+			words[0] = program
 		}
 	}
 	at := e.site()
@@ -149,6 +166,7 @@ func (w *walker) runUnknown(words []string, name string, at site) string {
 		return unknown
 	case strings.Contains(name, downloaded):
 		w.raise("downloaded-script", words, "")
+	case len(words) == 2 && shellcmd.Listed("--help --version", words[1]):
 	default:
 		w.raise("unknown-command", words, "")
 	}
