@@ -13,7 +13,10 @@ import (
 	"github.com/terraphim/tkg/kgbuild"
 )
 
-//go:embed builtin/*.md
+// builtin holds the built-in set. pairs holds concepts that rewrite nothing themselves: they lend
+// their conditions to a user's concept with the same title and synonym.
+//
+//go:embed builtin/*.md pairs/*.md
 var builtInFS embed.FS
 
 // builtInFile is parsed only when it is needed, which for most commands is never.
@@ -64,6 +67,18 @@ func builtInLayer(prefix string) (concepts layer) {
 		}
 	}
 	return concepts
+}
+
+// pairForms returns the conditions that are known for putting title in the place of synonym.
+func pairForms(title, synonym string) []form {
+	data, err := builtInFS.ReadFile("pairs/" + title + ".md")
+	if err != nil {
+		return nil
+	}
+	if pair := must(readConcept(must(kgbuild.Parse(title+".md", data)))); slices.Contains(pair.synonyms, synonym) {
+		return pair.forms
+	}
+	return nil
 }
 
 // admits reports whether a built-in concept with these lockfiles applies in dir.

@@ -33,6 +33,8 @@ type concept struct {
 	unless []string
 	// forms are tried in turn. With none, the concept inherits.
 	forms []form
+	// origins holds originCorrection if the concept came from a correction, and nobody wrote it.
+	origins []string
 }
 
 // layer is the concepts of one folder, in the order of their files.
@@ -64,6 +66,7 @@ func readConcept(file *kgbuild.Concept) (concept, error) {
 		title:     file.Display(),
 		synonyms:  itemTexts(slices.Concat(file.Synonyms, file.List(directiveSynonyms))),
 		lockfiles: itemTexts(file.List(directiveLockfiles)),
+		origins:   itemTexts(file.List(directiveOrigin)),
 	}
 	for i, synonym := range c.synonyms {
 		c.synonyms[i] = strings.Join(strings.Fields(synonym), " ")
@@ -90,7 +93,7 @@ func (c *concept) take(directive kgbuild.Directive, items []string) (problem, re
 	case name == directiveArgs:
 		c.forms = append(c.forms, form{args: items})
 		if len(items) == 0 || slices.ContainsFunc(items, func(args string) bool { return !validArgs(args) }) {
-			return "shell-args:: is not understood", "write none, never, or subcommands and then NAME, NAME..., WORD, WORD..., -- and REST"
+			return "shell-args:: is not understood", "write none, never, or subcommands and then NAME, NAME..., WORD, WORD..., PLAIN, -- and REST"
 		}
 		return "", ""
 	case name == directiveUnless && len(c.forms) == 0:
@@ -153,7 +156,7 @@ func thesaurusLayer(terms *thesaurus.Thesaurus) (concepts layer) {
 }
 
 func folderLayer(folder kgbuild.Folder) (layer, error) {
-	data, err := folder.Cached("shell concepts 1", func(files []*kgbuild.Concept) ([]byte, error) {
+	data, err := folder.Cached("shell concepts 2", func(files []*kgbuild.Concept) ([]byte, error) {
 		concepts, err := readLayer(files)
 		return concepts.encode(), err
 	})
@@ -170,6 +173,7 @@ func (l layer) encode() []byte {
 		out.String(c.title)
 		out.Strings(c.synonyms)
 		out.Strings(c.unless)
+		out.Strings(c.origins)
 		out.Int(len(c.forms))
 		for _, f := range c.forms {
 			out.String(f.as)
@@ -185,7 +189,7 @@ func decodeLayer(data []byte) layer {
 	in := cachefile.NewDecoder(data)
 	concepts := make(layer, in.Count())
 	for i := range concepts {
-		concepts[i] = concept{title: in.String(), synonyms: in.Strings(), unless: in.Strings()}
+		concepts[i] = concept{title: in.String(), synonyms: in.Strings(), unless: in.Strings(), origins: in.Strings()}
 		for range in.Count() {
 			f := form{as: in.String(), args: in.Strings(), synonyms: in.Strings(), flags: in.Strings(), files: in.Strings(), unless: in.Strings()}
 			concepts[i].forms = append(concepts[i].forms, f)

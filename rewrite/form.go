@@ -30,6 +30,7 @@ const (
 	argsNever = "never" // the concept is for prose only
 	termName  = "NAME"  // a package or script, not a path or URL
 	termWord  = "WORD"  // any operand
+	termPlain = "PLAIN" // a pattern that every dialect of regular expressions reads alike
 	termRest  = "REST"  // whatever is left, flags too, passed on untouched
 	repeated  = "..."   // after NAME or WORD: one or more
 	arrow     = "=>"
@@ -53,7 +54,7 @@ func parseArgs(args string) (terms, subcommand []string) {
 }
 
 func isPlaceholder(term string) bool {
-	return shellcmd.Listed("NAME NAME... WORD WORD... REST --", term)
+	return shellcmd.Listed("NAME NAME... WORD WORD... PLAIN REST --", term)
 }
 
 func validArgs(args string) bool {
@@ -153,6 +154,8 @@ func matchesTerm(term, text string) bool {
 	switch term {
 	case termWord:
 		return true
+	case termPlain:
+		return !strings.ContainsAny(text, `\()[]{}|+?`) && !strings.HasPrefix(text, "*")
 	case termName:
 		isPath := strings.Contains(text, "/") && (text[0] != '@' || strings.Count(text, "/") > 1)
 		return text != "" && !isPath && !strings.ContainsAny(text[:1], ".~") && !strings.ContainsAny(text, "*?{") &&

@@ -120,6 +120,32 @@ func TestOwnConcepts(t *testing.T) {
 	expect(t, New(Options{Dir: root, NoProject: true}).Shell, "docker ps → nerdctl ps", "grep -r x src")
 }
 
+func TestPromotedCorrectionsKeepTheMeaning(t *testing.T) {
+	root := sample(t)
+	for insteadOf, use := range map[string]string{
+		"grep": "rg", "find": "fd", "sed": "sd", "docker": "podman", "npm": "pnpm", "make": "just", "pytest": "uv run pytest", "git checkout": "git switch",
+	} {
+		if _, err := Prefer(ProjectFolder(root), use, insteadOf); err != nil {
+			t.Fatal(err)
+		}
+	}
+	expect(t, New(Options{Dir: root}).Shell,
+		"grep -rn todo src → rg -n todo src", "ls | grep -v a.b → ls | rg -v a.b", "grep -h x a b → rg --no-filename x a b",
+		"grep -L x a", "grep -r x", "grep 'f(' a", `grep 'a\|b' a`, "find src", "sed s/a/b/ f",
+		"docker ps -a → podman ps -a", "npm i -D zod → pnpm i -D zod", "npm ci", "npm test -- -u",
+		"make test → just test", "make -j4 test", "make $TARGET", "git checkout -b topic",
+		"pytest -x → uv run pytest -x")
+}
+
+func TestEveryPairLendsItsConditions(t *testing.T) {
+	for _, entry := range must(builtInFS.ReadDir("pairs")) {
+		pair := must(kgbuild.Parse(entry.Name(), must(builtInFS.ReadFile("pairs/"+entry.Name()))))
+		if pairForms(pair.Title, pair.Synonyms[0].Text) == nil {
+			t.Errorf("%s has no forms, or a title that is not its name", entry.Name())
+		}
+	}
+}
+
 func TestFaultyConditionsNameTheirLine(t *testing.T) {
 	for _, lines := range []string{
 		"\nshell-flags:: -x", "\nshell-args:: NAMES", "\nshell-args:: REST NAME", "\nshell-args::",

@@ -78,7 +78,19 @@ func inherit(c command, by claim) []edit {
 	case sameTool:
 		return nil
 	}
-	return firstForm(c, by, []form{{args: []string{termRest, "-- " + termRest}}})
+	return firstForm(c, by, foreignForms(title, strings.ToLower(by.synonym), slices.Contains(by.origins, originCorrection)))
+}
+
+// foreignForms returns the forms for two commands of which the built-in set knows nothing.
+func foreignForms(title, synonym string, promoted bool) []form {
+	if forms := pairForms(title, synonym); forms != nil {
+		return forms
+	}
+	// "Use X instead of Y" does not say that X takes Y's flags, unless X still runs Y, as `uv run pytest` does.
+	if promoted && !strings.Contains(" "+title+" ", " "+synonym+" ") {
+		return []form{{args: []string{argsNone, termWord + repeated}}}
+	}
+	return []form{{args: []string{termRest, "-- " + termRest}}}
 }
 
 // portable keeps of the forms what does not depend on the tool that they lead to: their shapes, and
