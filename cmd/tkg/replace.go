@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/shellcmd"
 	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/rewrite"
 	"github.com/terraphim/tkg/thesaurus"
@@ -46,15 +47,28 @@ func replaceCommand() *cli.Command {
 }
 
 func runReplace(c *cli.Context) error {
-	text, err := textArgument(c, c.Args().Slice(), maxReplaceText)
-	result := rewrite.Unchanged(text)
+	limit := maxReplaceText
+	if c.Bool("shell") {
+		limit = shellcmd.MaxSize
+	}
+	text, err := textArgument(c, c.Args().Slice(), int64(limit))
+	if len(text) > limit {
+		err = fmt.Errorf("the text is too large: the limit is %d MiB; split it", limit>>20)
+	}
+	var result rewrite.Result
 	if err == nil {
 		result, err = replace(c, text)
 	}
-	if err != nil && !c.Bool("fail-open") {
+	switch {
+	case err != nil && c.Bool("fail-open"):
+		return failOpen(text, c.NArg() == 0 && len(text) > limit, err, c.Bool("json"))
+	case err != nil:
 		return err
+	case c.Bool("json"):
+		return printJSONLine(result)
 	}
-	return printReplaced(result, err, c.Bool("json"))
+	_, err = os.Stdout.WriteString(result.Result)
+	return err
 }
 
 // replaceUsageError lets --fail-open cover even a flag that is not known.
@@ -68,7 +82,7 @@ func replaceUsageError(c *cli.Context, err error, _ bool) error {
 		return err
 	}
 	text, _ := textArgument(c, args[end+1:], maxReplaceText) // the first error is the one to report
-	return printReplaced(rewrite.Unchanged(text), err, slices.Contains(args[:end], "--json"))
+	return failOpen(text, len(text) > maxReplaceText, err, slices.Contains(args[:end], "--json"))
 }
 
 func replace(c *cli.Context, text string) (rewrite.Result, error) {
@@ -78,42 +92,38 @@ func replace(c *cli.Context, text string) (rewrite.Result, error) {
 	}
 	style := rewrite.TextOptions{Format: rewrite.Format(strings.ToLower(c.String("format")))}
 	switch boundary := strings.ToLower(c.String("boundary")); {
-	case len(text) > maxReplaceText:
-		return rewrite.Unchanged(text), fmt.Errorf("the text is too large: the limit is %d MiB; split it", maxReplaceText>>20)
 	case boundary == "none":
 		style.Boundary = thesaurus.Anywhere
 	case boundary != "word":
-		return rewrite.Unchanged(text), fmt.Errorf("no boundary %q; use word or none", boundary)
+		return rewrite.Result{}, fmt.Errorf("no boundary %q; use word or none", boundary)
 	}
 	if !c.Bool("shell") {
 		return rewrite.New(options).Text(text, style)
 	}
 	if style.Format != rewrite.Plain {
-		return rewrite.Unchanged(text), errors.New("--shell writes plain commands; leave out --format")
+		return rewrite.Result{}, errors.New("--shell writes plain commands; leave out --format")
 	}
 	return rewrite.New(options).Shell(text)
 }
 
-// printReplaced prints the result, and the error that --fail-open let pass if there was one.
-func printReplaced(result rewrite.Result, passed error, asJSON bool) error {
-	if len(result.Original) > maxReplaceText { // the rest is still unread, and must not be lost
-		remark("%v", passed)
-		_, err := io.Copy(os.Stdout, io.MultiReader(strings.NewReader(result.Original), os.Stdin))
+// failOpen prints the text unchanged, with the error that was let pass. If the text was cut at its
+// limit, the rest is still on standard input.
+func failOpen(text string, cut bool, passed error, asJSON bool) error {
+	whole := io.Reader(strings.NewReader(text))
+	if cut {
+		whole = io.MultiReader(whole, os.Stdin)
+	}
+	if !asJSON {
+		fmt.Fprintln(os.Stderr, "Warning:", words.Printable(passed.Error()))
+		_, err := io.Copy(os.Stdout, whole)
 		return err
 	}
-	report := struct {
+	var all strings.Builder
+	if _, err := io.Copy(&all, whole); err != nil {
+		return err
+	}
+	return printJSONLine(struct {
 		rewrite.Result
-		Error string `json:"error,omitempty"`
-	}{Result: result}
-	if passed != nil {
-		report.Error = passed.Error()
-	}
-	if asJSON {
-		return printJSONLine(report)
-	}
-	if passed != nil {
-		fmt.Fprintln(os.Stderr, "Warning:", words.Printable(report.Error))
-	}
-	_, err := os.Stdout.WriteString(result.Result)
-	return err
+		Error string `json:"error"`
+	}{rewrite.Unchanged(all.String()), passed.Error()})
 }
