@@ -30,6 +30,9 @@ const (
 	byTypeAndPlace = 1.2
 	byTypeOrPlace  = 1.0
 	byNothing      = 0.6
+	// A feature that the README names beats a container that every file uses: curl's FTP beats its llist.
+	byReadme    = 1.4
+	byContainer = 0.4
 )
 
 // chooser takes the best topic, again and again, each from the names that those before have left.
@@ -82,6 +85,10 @@ func (ch *chooser) choose(topics []*topic, pool, limit int) {
 		}
 		ch.chosen = append(ch.chosen, best)
 		for _, n := range best.members {
+			// Log* must not swallow ILogEventSink, which is a subject of its own.
+			if slices.ContainsFunc(topics, func(t *topic) bool { return t.head == n && n.isTrueInterface() && t.standsApartFrom(best) }) {
+				continue
+			}
 			ch.claimed[n] = true
 			ch.taken[n] = ch.taken[n] || slices.Contains(best.implementers, n) && best.isNearHead(n) || slices.Contains(best.family, n)
 		}
@@ -90,7 +97,12 @@ func (ch *chooser) choose(topics []*topic, pool, limit int) {
 
 // isInterface is false of a base class that only spares one file some repetition.
 func (t *topic) isInterface() bool {
-	return len(t.implementers) >= fewestMembers-1 && (t.head.files > 1 || t.head.ids[0].Kind == "trait" || t.head.ids[0].Kind == "interface")
+	return len(t.implementers) >= fewestMembers-1 && (t.head.files > 1 || t.head.isTrueInterface())
+}
+
+// standsApartFrom reports whether the topic has enough implementers that the other does not hold.
+func (t *topic) standsApartFrom(other *topic) bool {
+	return count(t.implementers, func(n *name) bool { return !slices.Contains(other.members, n) }) >= fewestUnvouched
 }
 
 func (t *topic) isNearHead(n *name) bool {
@@ -155,6 +167,11 @@ func (ch *chooser) weigh(t *topic) float64 {
 		t.score *= byNothing
 	default:
 		t.score = 0
+	}
+	if t.advertised {
+		t.score *= byReadme
+	} else if isContainer(t.key) {
+		t.score *= byContainer
 	}
 	return t.score
 }

@@ -106,7 +106,11 @@ func (d *draft) render() ([]byte, error) {
 	}
 	add(kgbuild.DirectiveAnchors, strings.Join(d.patterns, ", "), "")
 	add(kgbuild.DirectiveAnchorsIn, d.paths, "")
-	add(kgbuild.DirectiveAnchorsOf, kindsOf(d.topic.members), "type")
+	kinds := kindsOf(d.topic.members)
+	if slices.ContainsFunc(d.topic.members, (*name).isPrivate) {
+		kinds += ", private"
+	}
+	add(kgbuild.DirectiveAnchorsOf, kinds, "type")
 	if strings.Contains(d.name, " ") {
 		file.Synonyms = []string{d.name} // the stem has hyphens, which nobody types
 	}

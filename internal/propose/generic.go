@@ -1,6 +1,9 @@
 package propose
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Words that name no part of any project's domain, folded and singular, between spaces.
 const (
@@ -16,9 +19,11 @@ const (
 		" object class enum struct int integer float double long short bool boolean byte char string str number size count index" +
 		" mode level config configuration setting stat summary detail output input spec param handle uint uint8 uint16 uint32 uint64 int32 int64" +
 		" api app lib src pkg include mod module package source misc other support macro constant prelude export version doc testing compat contrib classic interface method have when then should must can if or and" +
-		" async generated read write send recv keys never undefined readonly slice await sealed "
+		" async generated read write send recv keys never undefined readonly slice await sealed const override "
 	// Folders that arrange code without saying what it is about.
-	toolingFolders = " docs doc site website scripts script buildsrc gradle ci hack projects integration-testing test-utils testutil testutils "
+	toolingFolders = " docs doc site website scripts script buildsrc gradle ci hack projects integration-testing test-utils testutil testutils preview playground "
+	// How the names of general data structures end, as in llist, bufq and min heap.
+	containers = "list hash map set vec heap splay rbtree stack tbl buf bufq bufref"
 	// Functions that start so say nothing of where they live.
 	accessors = " get set is has to as new "
 	// Spelled in capitals in a title, like the words with no vowel.
@@ -36,8 +41,19 @@ func isPlumbing(phrase string) bool {
 	return listed(plumbing, phrase[strings.LastIndexByte(phrase, ' ')+1:])
 }
 
+func isContainer(key string) bool {
+	const longestPrefix = 3 // min heap is one, and a sitemap is not
+	return slices.ContainsFunc(strings.Fields(containers), func(kind string) bool {
+		prefix, ends := strings.CutSuffix(key, kind)
+		return ends && (len(prefix) <= longestPrefix || strings.Contains(prefix, "int"))
+	})
+}
+
 // isGeneric reports whether a phrase is too vague to name a concept.
 func isGeneric(phrase string) bool {
+	if first, _, _ := strings.Cut(phrase, " "); first == "is" || first == "get" { // a question about a subject, and not one
+		return true
+	}
 	for word := range strings.SplitSeq(phrase, " ") {
 		if !isFiller(word) {
 			return isPlumbing(phrase)
@@ -48,5 +64,6 @@ func isGeneric(phrase string) bool {
 
 // isToolingFolder judges a folder's name. tools/ is tooling only at the top: src/tools may be the subject.
 func isToolingFolder(name string, depth int) bool {
-	return listed(toolingFolders, strings.ToLower(name)) || name[0] == '.' || depth == 0 && name == "tools"
+	isTooling := listed(toolingFolders, strings.ToLower(name)) || name[0] == '.'
+	return depth < 3 && isTooling || depth == 0 && name == "tools" || strings.HasSuffix(name, "-benchmarks")
 }

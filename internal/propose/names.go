@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"math"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/internal/symbols"
 	"github.com/terraphim/tkg/internal/usage"
 	"github.com/terraphim/tkg/internal/words"
@@ -36,6 +38,8 @@ type part struct {
 
 func (n *name) isType() bool { return n.ids[0].IsType() }
 
+func (n *name) isPrivate() bool { return !n.ids[0].Public }
+
 // weight grows with use, slowly, so that one famous name does not make a concept.
 func (n *name) weight() float64 { return math.Log2(2 + float64(n.files)) }
 
@@ -44,12 +48,16 @@ func (n *name) isC() bool {
 	return ext == ".c" || ext == ".h" && kind != "class" && kind != "method"
 }
 
-// canBeImplemented is false of a Go struct that others embed, and of a Rust struct that only shares
-// its name with another crate's trait.
+func (n *name) isTrueInterface() bool {
+	return n.ids[0].Kind == "trait" || n.ids[0].Kind == "interface"
+}
+
+// canBeImplemented is false of a Go struct that others embed, of a Rust struct that only shares
+// its name with another crate's trait, and of a Ruby module, which any class may mix in.
 func (n *name) canBeImplemented() bool {
 	return slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool {
 		ext := path.Ext(id.File)
-		return id.Kind == "trait" || id.Kind == "interface" || id.IsType() && ext != ".rs" && ext != ".go"
+		return id.Kind == "trait" || id.Kind == "interface" || id.IsType() && id.Kind != "module" && ext != ".rs" && ext != ".go"
 	})
 }
 
@@ -98,6 +106,10 @@ type code struct {
 	names  []*name
 	byText map[string]*name
 	brands map[string]bool
+	// hidden are the private types that implement something.
+	hidden []*name
+	// readme holds the words of the project's README, folded and singular, between spaces.
+	readme string
 
 	alwaysAWord map[wordUse]bool
 }
@@ -109,7 +121,11 @@ func readCode(root string) (*code, error) {
 	}
 	c := &code{root: root, inventory: inventory, byText: map[string]*name{}, alwaysAWord: map[wordUse]bool{}}
 	for _, id := range inventory.Identifiers {
-		if !id.Public || !id.IsOurs() || sideFolder(id.File) != "" || id.Name[0] == '_' || !kgbuild.ValidTerm(id.Name) {
+		if !id.Public && len(id.Implements) == 0 || !id.IsOurs() || sideFolder(id.File) != "" || id.Name[0] == '_' || !kgbuild.ValidTerm(id.Name) {
+			continue
+		}
+		if !id.Public {
+			c.hidden = append(c.hidden, &name{text: id.Name, parts: split(id.Name), ids: []anchors.Identifier{id}})
 			continue
 		}
 		n := c.byText[id.Name]
@@ -130,8 +146,24 @@ func readCode(root string) (*code, error) {
 		}
 		return useless
 	})
+	c.hidden = slices.DeleteFunc(c.hidden, func(n *name) bool { return len(n.parts) == 0 || c.byText[n.text] != nil })
+	slices.SortStableFunc(c.hidden, byUse)
+	c.hidden = slices.CompactFunc(c.hidden, func(a, b *name) bool { return a.text == b.text })
+	c.readme = readmeWords(root)
 	c.dropBrands()
 	return c, c.countUses()
+}
+
+func readmeWords(root string) string {
+	const mostRead = 1 << 20
+	for _, file := range []string{"README.md", "README.rst", "README", "Readme.md", "readme.md"} {
+		if inside, err := safefile.Inside(root, filepath.Join(root, file)); err == nil {
+			if text, err := safefile.ReadText(inside, mostRead); err == nil {
+				return " " + phraseOf(split(string(text))) + " "
+			}
+		}
+	}
+	return ""
 }
 
 // rank orders a name's definitions: types, then what a type implements, then functions.
@@ -197,8 +229,9 @@ func (c *code) dropBrands() {
 }
 
 func (c *code) countUses() error {
-	entries := make([]thesaurus.Entry, len(c.names))
-	for i, n := range c.names {
+	all := slices.Concat(c.names, c.hidden)
+	entries := make([]thesaurus.Entry, len(all))
+	for i, n := range all {
 		entries[i].Key = n.text
 	}
 	vocabulary := thesaurus.New("", entries)
@@ -211,7 +244,7 @@ func (c *code) countUses() error {
 			}
 		}
 	})
-	for _, n := range c.names {
+	for _, n := range all {
 		key := thesaurus.Key(n.text)
 		n.files, n.common = c.counts.Mentions[n.text], c.counts.TooCommon(key)
 		n.plainWord = len(words.Split(n.text)) == 1 && 3*n.files < c.counts.Mentions[key]
@@ -231,7 +264,7 @@ func sideFolder(file string) string {
 		}
 		end += slash + 1
 		dir := file[:end-1]
-		if filekind.PurposeOf(file[:end])&aside != 0 || depth < 3 && isToolingFolder(path.Base(dir), depth) {
+		if filekind.PurposeOf(file[:end])&aside != 0 || isToolingFolder(path.Base(dir), depth) {
 			return dir
 		}
 	}

@@ -69,6 +69,27 @@ func TestConcepts(t *testing.T) {
 			map[string]string{"tests/a.rs": "pub struct Pool; pub struct APool; pub struct BigPool;", "examples/a.rs": "pub struct Cart; pub struct CartRow; pub struct BigCart;"},
 			"",
 		},
+		"an interface counts its private implementations": {
+			map[string]string{"a.cs": "public interface ISink {} class Console : ISink {} class Disk : ISink {} class Unrelated {}"},
+			"sink: ISink, impl ISink = ISink Console Disk",
+		},
+		"a Ruby mixin is no interface": {
+			map[string]string{"a.rb": "module Limits; end\n", "b.rb": "class Server\ninclude Limits\nend\nclass Client\ninclude Limits\nend\n"},
+			"",
+		},
+		"the README's features come first, and containers last": {
+			map[string]string{
+				"README.md": "It speaks SMTP.",
+				"llist.c":   "void llist_a(){}\nvoid llist_b(){}\nvoid llist_c(){}\nvoid llist_d(){}\nvoid llist_e(){}\n",
+				"cookie.c":  "void cookie_a(){}\nvoid cookie_b(){}\nvoid cookie_c(){}\nvoid cookie_d(){}\n",
+				"smtp.c":    "void smtp_a(){}\nvoid smtp_b(){}\nvoid smtp_c(){}\n",
+			},
+			"smtp: smtp_* = smtp_a smtp_b smtp_c\ncookie: cookie_* = cookie_a cookie_b cookie_c cookie_d\nllist: llist_* = llist_a llist_b llist_c llist_d llist_e",
+		},
+		"a folder of benchmarks makes no concept, however deep": {
+			map[string]string{"a/b/c/compile-benchmarks/a.rs": "pub struct Pool; pub struct APool; pub struct BigPool;"},
+			"",
+		},
 		"a trait that unrelated types have is no concept": {scattered, ""},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -25,6 +25,9 @@ type topic struct {
 	place     string
 	residents []*name
 
+	// advertised says that the README has the phrase.
+	advertised bool
+
 	// members is every name that joins the concept, and picked those that join only as residents.
 	members, picked []*name
 	lenient         bool
@@ -49,18 +52,29 @@ func (c *code) topics(names []*name, lenient bool) []*topic {
 	set := topicSet{}
 	set.addFamilies(names)
 	set.addImplementers(names, c.byText)
+	// An interface such as a logger's Sink may be public while all that implements it is not.
+	set.addImplementers(c.hidden, c.byText)
 	projectWords := phraseOf(split(filepath.Base(c.root)))
 	set.addPlaces(names, func(word string) bool { return c.brands[word] || listed(" "+projectWords+" ", word) })
 	var topics []*topic
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		t := set[key]
+		t.dropHiddenIfSpare()
 		// The project's own name, perhaps with a letter added, is no subject within it.
 		isProject := key == keyOf(projectWords) || key[:len(key)-1] == keyOf(projectWords) || c.brands[key]
 		if t.lenient = lenient; len(t.family)+len(t.implementers)+len(t.residents) >= fewestMembers && !isProject && !words.IsStop(key) {
+			t.advertised = listed(c.readme, t.phrase)
 			topics = append(topics, t)
 		}
 	}
 	return topics
+}
+
+// dropHiddenIfSpare keeps private implementers only for a true interface that has too few public ones.
+func (t *topic) dropHiddenIfSpare() {
+	if hidden := count(t.implementers, (*name).isPrivate); hidden > 0 && (len(t.implementers)-hidden >= fewestMembers-1 || !t.head.isTrueInterface() || isGeneric(t.phrase)) {
+		t.implementers = slices.DeleteFunc(t.implementers, (*name).isPrivate)
+	}
 }
 
 func (s topicSet) addFamilies(names []*name) {
@@ -115,11 +129,12 @@ func (s topicSet) addPlaces(names []*name, isBrand func(word string) bool) {
 		parts := slices.DeleteFunc(split(base), func(p part) bool { return isBrand(p.word) })
 		// A folder with most of a sizeable project in it is the project, and _name is private by custom.
 		isAll := !isFile(place) && 2*len(residents[place]) > len(names) && len(names) > mostFromPackage
-		if len(parts) == 0 || len(parts) > longestPhrase || isAll || wraps[place] || strings.HasPrefix(base, "_") {
-			continue
+		isProject := len(parts) == 0 // com/example/ only leads to com/example/project/
+		for above := path.Dir(place); above != "." && !isFile(place) && (isProject || !isGeneric(phraseOf(parts))); above = path.Dir(above) {
+			wraps[above] = wraps[above] || 10*len(residents[place]) >= 9*len(residents[above]) && (!isProject || above == path.Dir(place))
 		}
-		for above := path.Dir(place); above != "." && !isFile(place) && !isGeneric(phraseOf(parts)); above = path.Dir(above) {
-			wraps[above] = wraps[above] || 10*len(residents[place]) >= 9*len(residents[above])
+		if isProject || len(parts) > longestPhrase || isAll || wraps[place] || strings.HasPrefix(base, "_") {
+			continue
 		}
 		if t := s.get(phraseOf(parts)); len(residents[place]) >= len(t.residents) {
 			t.place, t.residents = place, residents[place]
