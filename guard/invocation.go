@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -147,58 +146,4 @@ func (in *invocation) asksForHelp() bool {
 	return len(in.options) > 0 && !slices.ContainsFunc(in.options, func(option shellcmd.Option) bool {
 		return option.Name != "--help" && option.Name != "-help" && (option.Name != "--version" || len(in.operands) > 0)
 	})
-}
-
-// finding is what the rules say of one command. Its zero value means that none matched.
-type finding struct {
-	rule     Rule
-	pattern  string
-	decision Decision
-	detail   string
-}
-
-// consult returns the strictest finding. A rule that allows lifts those of its own and earlier files.
-func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
-	if m.asksForHelp() {
-		return strictest
-	}
-	for _, file := range files {
-		var exception finding
-		for _, written := range file.Rules {
-			if written.Source == "built-in" && b.lists.block != nil {
-				break
-			}
-			rule := b.inForce(written)
-			m.exact = written.Decision == Allow
-			for _, text := range rule.Match {
-				found := m.match(pattern(text))
-				decision := min(found.ceiling, rule.Decision)
-				if m.exact && found.ceiling != 0 && rule.Decision == Allow {
-					exception = finding{rule, text, Allow, found.detail}
-				} else if decision > strictest.decision {
-					strictest = finding{rule, text, decision, found.detail}
-				}
-			}
-		}
-		if exception.decision != 0 {
-			strictest = exception
-		}
-	}
-	return strictest
-}
-
-// verdict words a finding for whoever sent the command.
-func (f finding) verdict() Verdict {
-	if f.rule.untrusted {
-		return Verdict{
-			Decision: f.decision, Rule: f.rule.ID,
-			Reason:      "a rule in the project's .terraphim/guard.toml covers this command",
-			Alternative: "have the user read the rule; its own wording is shown after `tkg trust`",
-		}
-	}
-	reason := cmp.Or(f.rule.Reason, "a rule in "+f.rule.Source+" covers this command")
-	if f.detail != "" {
-		reason += ": " + f.detail
-	}
-	return Verdict{Decision: f.decision, Reason: reason, Pattern: f.pattern, Rule: f.rule.ID, Alternative: f.rule.Alternative}
 }

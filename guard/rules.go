@@ -2,18 +2,14 @@ package guard
 
 import (
 	"bytes"
-	"cmp"
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-
-	"github.com/terraphim/tkg/internal/safefile"
 )
 
 // maxRuleFile is the size limit of a rule file.
@@ -122,160 +118,4 @@ func parseRuleFile(text []byte, source string) (*ruleFile, error) {
 		file.Rules[i].Source = source
 	}
 	return &file, nil
-}
-
-// rulebook holds what the user and the project add to the built-in rules.
-type rulebook struct {
-	// files are in rising order of authority.
-	files []*ruleFile
-	// decisions replace those of the rules with these ids.
-	decisions map[string]Decision
-	// broken holds the text of files that did not parse, and whose rules are therefore unknown.
-	broken   [][]byte
-	problems []error
-	lists    prefixLists
-}
-
-func (b *rulebook) addProjectFile(root string, trusted bool) {
-	path := ProjectFile(root)
-	if !exists(path) {
-		return
-	}
-	if _, err := safefile.Inside(root, path); err != nil {
-		b.problems = append(b.problems, err)
-		return
-	}
-	b.addFile(path, "project", trusted)
-}
-
-func (b *rulebook) addFile(path, owner string, trusted bool) {
-	text, err := safefile.ReadText(path, maxRuleFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	}
-	var file *ruleFile
-	if err == nil {
-		file, err = parseRuleFile(text, path)
-	}
-	if err == nil {
-		err = b.check(file)
-	}
-	if err != nil {
-		b.problems, b.broken = append(b.problems, err), append(b.broken, text)
-		return
-	}
-	relaxes := !trusted && (len(file.Programs) > 0 || len(file.Paths.Temp)+len(file.Paths.Build)+len(file.Paths.Caches)+len(file.Paths.NotDisks) > 0)
-	if !trusted {
-		file.Programs, file.Paths = nil, pathLists{Precious: file.Paths.Precious, System: file.Paths.System, Roots: file.Paths.Roots}
-	}
-	var added []Rule
-	for i, rule := range file.Rules {
-		switch {
-		case !trusted && (rule.Decision == Allow || len(rule.Match) == 0 && rule.Decision < b.byID(rule.ID).Decision):
-			relaxes = true
-		case len(rule.Match) == 0:
-			if b.decisions == nil {
-				b.decisions = map[string]Decision{}
-			}
-			b.decisions[rule.ID] = rule.Decision
-		default:
-			rule.untrusted = !trusted
-			if !trusted || rule.ID == "" {
-				rule.ID = fmt.Sprintf("%s-%d", owner, i+1)
-			}
-			added = append(added, rule)
-		}
-	}
-	file.Rules = added
-	b.files = append(b.files, file)
-	if relaxes {
-		b.problems = append(b.problems, fmt.Errorf("%s: what it relaxes is ignored until you run `tkg trust`", path))
-	}
-}
-
-func (b *rulebook) check(file *ruleFile) error {
-	for i, rule := range file.Rules {
-		var err error
-		switch {
-		case rule.Decision < Allow || rule.Decision > Block:
-			err = errors.New(`add decision = "allow", "ask" or "block"`)
-		case len(rule.Match) == 0 && b.byID(rule.ID).ID == "":
-			err = errors.New("add a match, or the id of a rule that `tkg guard --rules` lists")
-		}
-		for _, text := range rule.Match {
-			err = cmp.Or(err, pattern(text).check())
-		}
-		if err != nil {
-			return fmt.Errorf("%s: rule %d: %w", rule.Source, i+1, err)
-		}
-	}
-	return nil
-}
-
-// filesFor returns the files that may speak of the program, in rising order of authority.
-func (b *rulebook) filesFor(program string) []*ruleFile {
-	var files []*ruleFile
-	for _, file := range builtInFiles() {
-		if mentions(file.text, program) {
-			files = append(files, file.parsed())
-		}
-	}
-	return append(files, b.files...)
-}
-
-// inForce returns the rule with the decision that the user or the project gave it.
-func (b *rulebook) inForce(rule Rule) Rule {
-	rule.Decision = cmp.Or(b.decisions[rule.ID], rule.Decision)
-	return rule
-}
-
-func (b *rulebook) all() []Rule {
-	var rules []Rule
-	for _, file := range builtInFiles() {
-		rules = append(rules, file.parsed().Rules...)
-	}
-	if b.lists.block != nil {
-		rules = slices.DeleteFunc(rules, func(rule Rule) bool { return len(rule.Match) > 0 })
-		for entry := range b.lists.block.Entries() {
-			rules = append(rules, blockRule(entry))
-		}
-	}
-	for _, file := range b.files {
-		rules = append(rules, file.Rules...)
-	}
-	for i := range rules {
-		rules[i] = b.inForce(rules[i])
-	}
-	return rules
-}
-
-// byID returns the zero Rule when no rule has the id.
-func (b *rulebook) byID(id string) Rule {
-	var files []*ruleFile
-	for _, file := range builtInFiles() {
-		if mentions(file.text, id) {
-			files = append(files, file.parsed())
-		}
-	}
-	for _, file := range append(files, b.files...) {
-		if at := slices.IndexFunc(file.Rules, func(rule Rule) bool { return rule.ID == id }); at >= 0 {
-			return b.inForce(file.Rules[at])
-		}
-	}
-	return Rule{}
-}
-
-// paths joins the path lists of all files.
-func (b *rulebook) paths() pathLists {
-	lists := builtIn("paths.toml").Paths
-	for _, file := range b.files {
-		more := file.Paths
-		lists = pathLists{
-			slices.Concat(lists.Temp, more.Temp), slices.Concat(lists.Build, more.Build),
-			slices.Concat(lists.Precious, more.Precious), slices.Concat(lists.Caches, more.Caches),
-			slices.Concat(lists.System, more.System), slices.Concat(lists.Roots, more.Roots),
-			slices.Concat(lists.NotDisks, more.NotDisks),
-		}
-	}
-	return lists
 }

@@ -54,7 +54,7 @@ func Build(options BuildOptions) (Built, error) {
 	}
 	output, file := source.Folder, source.Thesaurus
 	if options.Output != "" {
-		target := userPath(dir, options.Output)
+		target := project.UserPath(dir, options.Output)
 		output, file = Folder{Root: filepath.Dir(target), Trusted: true}, filepath.Base(target)
 	} else if file == "" && !options.NoFile {
 		return Built{}, fmt.Errorf("%s is not the graph of any role here; name its thesaurus with -o FILE, or print it with -o -", options.KG)
@@ -97,7 +97,7 @@ func (o BuildOptions) source(dir string) (Graph, error) {
 	if o.KG == "" {
 		return Locate(dir, o.Role)
 	}
-	folder := userPath(dir, o.KG)
+	folder := project.UserPath(dir, o.KG)
 	wanted, err := os.Stat(folder)
 	if err != nil {
 		return Graph{}, err

@@ -1,14 +1,11 @@
 package kgbuild
 
 import (
-	"context"
-	"fmt"
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
 )
 
 const lockWait = time.Minute
@@ -30,12 +27,6 @@ func (g Graph) Create() error {
 // Lock keeps other tkg processes from writing the project's graph until unlock is called. Hold it
 // from reading the concepts to writing the thesaurus. It is not re-entrant.
 func (g Graph) Lock() (unlock func(), err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	// Locking the folder itself leaves no file in the work tree, and needs no cache folder in common.
-	lock := flock.New(g.Abs(project.DirName), flock.SetFlag(os.O_RDONLY))
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return nil, fmt.Errorf("lock %s against other tkg processes: %w", lock.Path(), err)
-	}
-	return func() { _ = lock.Unlock() }, nil
+	// Locking the folder itself needs no cache folder in common.
+	return safefile.LockFolder(g.Abs(project.DirName), lockWait)
 }

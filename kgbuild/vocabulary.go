@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/thesaurus"
@@ -35,11 +33,11 @@ func Vocabulary(selection Selection) (*thesaurus.Thesaurus, error) {
 		return nil, err
 	}
 	if selection.Thesaurus != "" {
-		return cachedThesaurus(userPath(dir, selection.Thesaurus))
+		return cachedThesaurus(project.UserPath(dir, selection.Thesaurus))
 	}
 	root, inProject := project.Find(dir)
 	if selection.RoleConfig != "" {
-		role, err := project.ReadRole(userPath(dir, selection.RoleConfig))
+		role, err := project.ReadRole(project.UserPath(dir, selection.RoleConfig))
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +75,7 @@ func FolderOf(selection Selection) (Folder, bool) {
 	if errors.Is(err, project.ErrUnknownRole) || errors.Is(err, ErrNoGraph) {
 		roles, _ := project.UserRoles() // Vocabulary reports the fault
 		if role, found := roles.Named(selection.Role); found && markdownPath(role) != "" {
-			folder, err = Folder{Root: userPath(dir, markdownPath(role)), Dir: ".", Trusted: true}, nil
+			folder, err = Folder{Root: project.UserPath(dir, markdownPath(role)), Dir: ".", Trusted: true}, nil
 		}
 	}
 	return folder, err == nil && folder.exists(folder.Dir)
@@ -110,25 +108,15 @@ func projectVocabulary(root, roleName string) (*thesaurus.Thesaurus, error) {
 // userVocabulary is that of a role which the user chose, and which may therefore point anywhere.
 func userVocabulary(base string, role project.Role) (*thesaurus.Thesaurus, error) {
 	if dir := markdownPath(role); dir != "" {
-		vocabulary, err := Folder{Root: userPath(base, dir), Dir: ".", Trusted: true}.Vocabulary(role.Name)
+		vocabulary, err := Folder{Root: project.UserPath(base, dir), Dir: ".", Trusted: true}.Vocabulary(role.Name)
 		if !errors.Is(err, ErrNoGraph) || compiledPath(role) == "" {
 			return vocabulary, err
 		}
 	}
 	if file := compiledPath(role); file != "" {
-		return cachedThesaurus(userPath(base, file))
+		return cachedThesaurus(project.UserPath(base, file))
 	}
 	return nil, fmt.Errorf("%w: role %q in %s names no local graph", ErrNoGraph, role.Name, role.File)
-}
-
-func userPath(base, path string) string {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
-		return filepath.Join(home, path[2:])
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(base, path)
 }
 
 // Vocabulary is Load and Compile, cached until a file changes.

@@ -2,7 +2,6 @@ package rewrite
 
 import (
 	"cmp"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"github.com/terraphim/tkg/internal/project"
 	"github.com/terraphim/tkg/internal/shellcmd"
 )
 
@@ -164,17 +164,8 @@ func (s *folderStack) follow(c shellcmd.Command) {
 		return
 	}
 	dir, to := s.at(c.Start), c.Words[len(c.Words)-1]
-	switch home, _ := os.UserHomeDir(); {
-	case len(c.Words) == 1 || to.Expands || to.Text == "-":
-		dir = ""
-	case strings.HasPrefix(to.Text, "~/"):
-		dir = filepath.Join(home, to.Text[2:])
-	case filepath.IsAbs(to.Text):
-		dir = filepath.Clean(to.Text)
-	case dir != "":
-		dir = filepath.Join(dir, to.Text)
-	}
-	if len(dir) > maxPath {
+	dir = filepath.Clean(project.UserPath(dir, to.Text))
+	if len(c.Words) == 1 || to.Expands || to.Text == "-" || to.Text == "~" || !filepath.IsAbs(dir) || len(dir) > maxPath {
 		dir = ""
 	}
 	*s = append(*s, folderUntil{dir, c.ShellEnd})

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 )
@@ -71,4 +72,15 @@ func xdgHome(variable, underHome string) string {
 		home = os.DevNull // never a relative path, which a repository could fill
 	}
 	return filepath.Join(home, underHome)
+}
+
+// UserPath resolves a path as a person writes it: absolute, under ~/, or relative to base.
+func UserPath(base, path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(base, path)
 }

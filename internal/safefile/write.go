@@ -57,7 +57,16 @@ func Lock(path string, wait time.Duration) (func(), error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path)
+	return acquire(flock.New(path), wait)
+}
+
+// LockFolder is Lock on a folder that exists. It leaves no file behind.
+func LockFolder(dir string, wait time.Duration) (func(), error) {
+	return acquire(flock.New(dir, flock.SetFlag(os.O_RDONLY)), wait)
+}
+
+func acquire(lock *flock.Flock, wait time.Duration) (func(), error) {
+	path := lock.Path()
 	unlock := func() { _ = lock.Unlock() }
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
