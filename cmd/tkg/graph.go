@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -39,6 +41,10 @@ func runGraph(c *cli.Context) error {
 	format, err := chosenFormat(c, "html", "mermaid", "dot")
 	if err != nil {
 		return err
+	}
+	byExtension := map[string]string{".dot": "dot", ".gv": "dot", ".mmd": "mermaid", ".json": "json"}
+	if !c.IsSet("format") && !c.Bool("json") {
+		format = cmp.Or(byExtension[filepath.Ext(c.String("output"))], format)
 	}
 	graph, err := kgbuild.Locate("", c.String("role"))
 	if err != nil {
