@@ -30,7 +30,7 @@ import (
 )
 
 // revision goes up whenever this package's Go code changes what a file yields.
-const revision = 6
+const revision = 7
 
 type language struct {
 	extensions []string

@@ -70,15 +70,13 @@ func (c *rustCutter) declaration(t token) {
 				c.rest(')')
 			}
 		case "async", "unsafe", "default", "safe", "auto":
-			if isWordByte(c.byteAt(c.peek().start)) {
-				c.keepTo(t.start)
-				c.dropTo(c.peek().start)
-			}
+			c.dropModifier(t)
 		case "const":
-			if next := string(c.text(c.peek())); next != "fn" && next != "unsafe" && next != "async" && next != "extern" && next != "trait" {
+			if next := c.text(c.peek()); !listed(" fn unsafe async extern trait impl ", next) {
 				c.shorten(c.done, ';', "")
 				return
 			}
+			c.dropModifier(t)
 		case "use", "static":
 			c.shorten(c.done, ';', "")
 			return
@@ -109,6 +107,14 @@ func (c *rustCutter) declaration(t token) {
 			c.keepTo(c.at)
 			return
 		}
+	}
+}
+
+// dropModifier drops t, the token just read, which the grammar may be too old to know in this place.
+func (c *rustCutter) dropModifier(t token) {
+	if next := c.peek(); isWordByte(c.byteAt(next.start)) {
+		c.keepTo(t.start)
+		c.dropTo(next.start)
 	}
 }
 
@@ -144,6 +150,12 @@ func (c *rustCutter) openBlock() {
 	for depth := 0; ; {
 		t := c.next()
 		switch mark := c.mark(t); {
+		case string(c.text(t)) == "const":
+			// In `impl const Trait for`, but not in a parameter such as `const N: usize`.
+			ahead := c.rustLexer
+			if ahead.next(); c.mark(ahead.next()) != ':' || c.mark(ahead.next()) == ':' {
+				c.dropModifier(t)
+			}
 		case mark == '(' || mark == '[':
 			depth++
 		case mark == ')' || mark == ']':

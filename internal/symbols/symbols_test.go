@@ -45,6 +45,7 @@ var cases = []struct{ path, source, want string }{
 	{"a.rs", "#[derive(Debug)]\nstruct A;\n#[cfg(test)]\nuse b::B;\npub struct C;", "struct -A:Debug, struct C"},
 	{"a.rs", "cfg_net! {\n pin_project! {\n pub struct Stream<T> { #[pin] a: T }\n }\n}\nmacro_rules! m { () => { pub struct No; } }", "struct Stream"},
 	{"a.rs", "fn a<'x>(s: &'x str) { '}'; '\\''; r#\"}\" pub struct No;\"#; /* /* } */ */ }\npub struct Yes;", "function -a, struct Yes"},
+	{"a.rs", "pub const trait T { fn f(); }\nimpl<const N: usize> const a::T for A<N> {}\npub enum E {}", "trait T, method f, impl A:T, enum E"},
 	{"a.go", "package a\ntype Set[T comparable] = map[T]bool\ntype After struct{}", "alias Set, struct After"},
 	{"a.go", "package a\ntype (\n A struct{ b.Base; n int }\n I interface{ io.Reader; Do() }\n id int\n)\nfunc (a *A) Do() { type L int }\nfunc New() {}", "struct A:Base, interface I:Reader, method Do, alias -id, method Do, alias -L, function New"},
 	{"a.go", "package a\ntype A struct{}\nvar _ io.Closer = (*A)(nil)\nvar _ Named = B{}\nvar c Named = &C{}", "struct A:Closer, impl B:Named"},
