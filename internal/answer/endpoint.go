@@ -147,7 +147,7 @@ func roleEndpoint(file string) (Endpoint, error) {
 	if err == nil {
 		err = jsonfile.Decode(file, text, &role)
 	}
-	switch provider := strings.ToLower(role.Provider); {
+	switch provider := strings.ToLower(strings.TrimSpace(role.Provider)); {
 	case err != nil || role.Enabled != nil && !*role.Enabled:
 		return Endpoint{}, err
 	case provider == "ollama", provider == "" && role.Key == "" && role.OllamaURL+role.OllamaModel != "":
