@@ -22,11 +22,13 @@ linters:
         agents:
           files: ['**/internal/agenthooks/*.go', '**/internal/mcpserver/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
         services:
           files: ['**/internal/propose/*.go', '**/internal/kgreport/*.go', '**/internal/githooks/*.go', '**/internal/resident/*.go', '**/internal/answer/*.go', '**/internal/zoekt/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$
@@ -38,6 +40,7 @@ linters:
         planners:
           files: ['**/anchors/*.go', '**/wikisync/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$
@@ -51,6 +54,7 @@ linters:
         engines:
           files: ['**/searchcore/*.go', '**/learnings/*.go', '**/rewrite/*.go', '**/guard/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$
@@ -68,6 +72,7 @@ linters:
         kgbuild:
           files: ['**/kgbuild/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$
@@ -86,6 +91,7 @@ linters:
         thesaurus:
           files: ['**/thesaurus/*.go', '!$test']
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$
@@ -106,6 +112,7 @@ linters:
           files:
             - '**/internal/**/*.go'
             - '!$test'
+            - '!**/internal/doctor/**'
             - '!**/internal/agenthooks/**'
             - '!**/internal/mcpserver/**'
             - '!**/internal/propose/**'
@@ -115,6 +122,7 @@ linters:
             - '!**/internal/answer/**'
             - '!**/internal/zoekt/**'
           deny:
+            - pkg: github.com/terraphim/tkg/internal/doctor$
             - pkg: github.com/terraphim/tkg/internal/agenthooks$
             - pkg: github.com/terraphim/tkg/internal/mcpserver$
             - pkg: github.com/terraphim/tkg/internal/propose$

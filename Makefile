@@ -2,19 +2,41 @@
 TAGS := urfave_cli_no_docs,netgo,osusergo
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS := -s -w -X main.version=$(VERSION)
+# A static binary starts sooner, and runs on any distribution.
 ifeq ($(shell uname -s),Linux)
 LDFLAGS += -linkmode external -extldflags -static
 endif
+PREFIX ?= $(HOME)/.local
+BENCH ?= .
 
-.PHONY: build test lint
+export PATH := $(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: build install demo test lint bench release
 
 build:
 	go build -tags $(TAGS) -ldflags '$(LDFLAGS)' -o bin/tkg ./cmd/tkg
 
+install: build
+	mkdir -p '$(PREFIX)/bin'
+	install bin/tkg '$(PREFIX)/bin/tkg'
+
+demo: build
+	cd testdata/repos/shop && ../../../bin/tkg refresh && ../../../bin/tkg search -n 3 'money back'
+
 test:
-	go test ./...
+	scripts/tools test
+	go test -timeout 12m ./...
 
 lint:
-	test -z "$$(gofmt -l $$(git ls-files '*.go' | grep -v testdata/) | tee /dev/stderr)"
+	scripts/tools lint
+	test -z "$$(git ls-files -z '*.go' | xargs -0 gofmt -l | tee /dev/stderr)"
 	go vet ./...
-	golangci-lint run
+	.tools/bin/golangci-lint run
+	actionlint
+	npx tsc
+
+bench: build
+	go test ./bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 2h
+
+release: build
+	scripts/archive '$(VERSION)'

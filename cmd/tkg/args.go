@@ -7,11 +7,9 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-const completionFlag = "--generate-bash-completion"
-
 // flagsFirst moves a command's flags ahead of its arguments, where urfave/cli looks for them.
 func flagsFirst(commands []*cli.Command, args []string) []string {
-	if len(args) == 0 || args[len(args)-1] == completionFlag {
+	if len(args) == 0 {
 		return args
 	}
 	at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[0]) })

@@ -13,40 +13,26 @@ const (
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		// The graph and its reports.
 		initCommand(),
 		buildCommand(),
 		lintCommand(),
 		diffCommand(),
 		graphCommand(),
-
-		// Anchors and git.
 		anchorsCommand(),
 		refreshCommand(),
 		mergeDriverCommand(),
-
-		// Search.
 		searchCommand(),
 		evalCommand(),
-
-		// The resident engine.
 		watchCommand(),
 		mcpCommand(),
-
-		// Learnings.
 		learnCommand(),
-
-		// The wiki.
 		wikiCommand(),
-
-		// Rewriting and the guard.
 		replaceCommand(),
 		guardCommand(),
-
-		// Agent hooks and set-up.
 		hookCommand(),
 		installHookCommand(),
 		trustCommand(),
 		doctorCommand(),
+		completionCommand(),
 	}
 }

@@ -25,7 +25,6 @@ func run(args []string) int {
 		Usage:                     "keep a project's knowledge graph in git and put it to work",
 		Version:                   buildVersion(),
 		Commands:                  commands(),
-		EnableBashCompletion:      true,
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
