@@ -34,7 +34,7 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 		leads.Words = append(leads.Words, stems)
 	}
 	for _, name := range q.names {
-		if name.certainty > 0.5 && !slices.Contains(leads.Names, name.text) {
+		if name.certainty > anyWord && !slices.Contains(leads.Names, name.text) {
 			leads.Names = append(leads.Names, name.text)
 		}
 	}
