@@ -73,10 +73,16 @@ func assignmentAt(text string, operator int) assignment {
 		a.openQuote = lead
 	}
 	previous, _ := lastWord(before[:start])
-	if a.secrecy == likely && strings.HasSuffix(previous, "expected") {
-		a.secrecy = ambiguous // a parser's "unexpected token: x"
+	if a.secrecy == likely && strings.HasSuffix(previous, "expected") || previous == "missing" && a.colon && isVariableName(text[a.valueStart:]) {
+		a.secrecy = ambiguous // a parser's "unexpected token: x", or "missing secret: DB_URL"
 	}
 	return a
+}
+
+// isVariableName reports whether text starts with a word in upper snake case.
+func isVariableName(text string) bool {
+	end := skip(text, 0, func(c byte) bool { return isUpper(c) || c == '_' })
+	return strings.Contains(text[:end], "_") && !isVisible(byteAt(text, end))
 }
 
 // secrecyOfTyped judges the name in `password: &str = "…"`, given what precedes the type's last word.
@@ -95,7 +101,7 @@ func flagAt(text string, dash int) assignment {
 		return assignment{}
 	}
 	word := text[start:skip(text, start, isVisible)]
-	if isStatusWord(word) && word != "secret" && word != "password" || isFlagProse(word) {
+	if isStatusWord(word) && word != "secret" && word != "password" || isFlagProse(word) || name == "--secret" && strings.HasPrefix(word, "id=") {
 		return assignment{}
 	}
 	return assignment{name: name, secrecy: secrecyOf(name), valueStart: start, tight: true}
@@ -161,6 +167,8 @@ func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 		return false
 	case head < len(identifier) || looksRandom(value):
 		return true
+	case secrecy == likely && len(value) < 4 && all(value, isDigit): // pass=12 fail=3
+		return false
 	case some(value, isDigit):
 		return a.tight || len(value) > 5 || secrecy == certain && all(value, isDigit)
 	case a.tight: // password=password, in a call
@@ -181,6 +189,9 @@ func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 func isCall(name, rest string) bool {
 	rest = strings.TrimPrefix(rest, "!")
 	line := rest[:skip(rest, 0, isInLine)]
+	if closing := strings.IndexAny(line, ")]>"); closing >= 0 && isAlnum(byteAt(line, closing+1)) {
+		return false
+	}
 	return line != "" && isOneOf(line[0], "([<") && !isDigit(name[0]) && (len(line) == 1 || strings.Contains(name, ".") && strings.Contains(line, " ") || strings.ContainsAny(line, ")]>"))
 }
 
