@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -169,7 +170,7 @@ func (s Setup) Plan(install bool) ([]Edit, error) {
 	return edits, nil
 }
 
-// Apply installs or uninstalls. If any file is refused, none is changed.
+// Apply installs or uninstalls. If any file is refused or cannot be written, none is changed.
 func (s Setup) Apply(install bool) ([]Edit, error) {
 	unlock, err := safefile.Lock(filepath.Join(project.UserStateDir(), "installs", "lock"), 10*time.Second)
 	if err != nil {
@@ -177,12 +178,53 @@ func (s Setup) Apply(install bool) ([]Edit, error) {
 	}
 	defer unlock()
 	edits, err := s.Plan(install)
-	for _, edit := range edits {
-		if err == nil && edit.Action != Unchanged {
-			err = edit.write(install, s.Project != "")
+	if err != nil {
+		return nil, err
+	}
+	return edits, s.commit(edits, install)
+}
+
+// commit writes the edits, and takes them back if one cannot be written. A receipt is there for as
+// long as a file holds anything of tkg's, wherever the process is killed.
+func (s Setup) commit(edits []Edit, install bool) error {
+	edits = slices.DeleteFunc(slices.Clone(edits), func(e Edit) bool { return e.Action == Unchanged })
+	for i, edit := range edits {
+		var err error
+		if install {
+			data, _ := json.Marshal(edit.receipt) // strings always encode
+			_, err = safefile.Write(edit.receiptPath(), data, 0o600)
+		}
+		if err == nil {
+			err = s.put(edit.target, edit.After, edit.Action != Removed)
+		}
+		if err != nil {
+			for _, done := range edits[:i] {
+				if s.put(done.target, done.Before, done.Action != Created) != nil {
+					return fmt.Errorf("%w; %s is already %s: mend that and run this again", err, done.Path, done.Action)
+				}
+			}
+			return fmt.Errorf("%w; nothing was changed", err)
 		}
 	}
-	return edits, err
+	if !install {
+		for _, edit := range edits {
+			_ = os.Remove(edit.receiptPath())
+		}
+	}
+	return nil
+}
+
+// put makes the file hold text, or not exist.
+func (s Setup) put(path string, text []byte, exists bool) error {
+	if !exists {
+		return os.Remove(path)
+	}
+	perm := fs.FileMode(0o600) // agents add tokens to the user's own files
+	if s.Project != "" {
+		perm = 0o644
+	}
+	_, err := safefile.Write(path, text, perm)
+	return err
 }
 
 // read starts an Edit. Before is nil if there is no file. A user's symlink, as into a dotfiles
@@ -230,27 +272,6 @@ func (e *Edit) plan(p part, install bool) (err error) {
 		e.Action = Updated
 	}
 	return nil
-}
-
-func (e Edit) write(install, shared bool) (err error) {
-	if install {
-		data, _ := json.Marshal(e.receipt) // strings always encode
-		if _, err := safefile.Write(e.receiptPath(), data, 0o600); err != nil {
-			return err
-		}
-	}
-	switch {
-	case e.Action == Removed:
-		err = os.Remove(e.target)
-	case shared:
-		_, err = safefile.Write(e.target, e.After, 0o644)
-	default:
-		_, err = safefile.Write(e.target, e.After, 0o600) // agents add tokens to these files
-	}
-	if !install && err == nil {
-		_ = os.Remove(e.receiptPath())
-	}
-	return err
 }
 
 func (e Edit) receiptPath() string {

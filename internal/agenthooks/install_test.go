@@ -189,3 +189,19 @@ func FuzzCodexConfig(f *testing.F) {
 		}
 	})
 }
+
+func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
+	for _, files := range []map[string]string{{}, {".claude/settings.json": `{"model": "a"}`}} {
+		home := newHome(t, files)
+		setup := Setup{Agent: Claude, Program: "/bin/tkg", MCP: true}
+		edits, err := setup.Plan(true)
+		must(t, err)
+		must(t, os.Mkdir(edits[1].Path, 0o755))
+		if err := setup.commit(edits, true); err == nil || !strings.Contains(err.Error(), "nothing was changed") {
+			t.Errorf("got %v", err)
+		}
+		if after := readFiles(t, home); !maps.Equal(after, files) {
+			t.Errorf("left %q", after)
+		}
+	}
+}
