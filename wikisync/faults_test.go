@@ -51,6 +51,10 @@ func TestEachFailureNamesItsCause(t *testing.T) {
 		t.Errorf("a dry run with a reader's token: %v", err)
 	}
 	wantFailure(t, Wiki{URL: w.URL, Repo: "dev/absent", Token: w.Token}, ErrNoRepository, "dev/absent")
+	for _, path := range []string{"/api/v1", "/" + w.Repo} {
+		wantFailure(t, Wiki{URL: w.URL + path, Repo: w.Repo, Token: w.Token}, nil, "URL of its home page")
+	}
+	must(Wiki{URL: w.URL, Repo: w.Repo + ".git", Token: w.Token}.Status(t.Context(), nil, nil))
 	wantFailure(t, Wiki{URL: closed.URL, Repo: w.Repo, Token: w.Token, RetryPause: time.Millisecond}, ErrUnreachable, closed.URL)
 	repo.Configure(gitea.EditRepoOption{Private: new(true)})
 	wantFailure(t, with(stranger), ErrNoRepository, "private")

@@ -30,7 +30,7 @@ func connect(ctx context.Context, w Wiki) (*remote, error) {
 		return nil, err
 	}
 	r := &remote{client: c}
-	if r.owner, r.name, _ = strings.Cut(strings.TrimSpace(w.Repo), "/"); !isRepoName(r.owner) || !isRepoName(r.name) {
+	if r.owner, r.name, _ = strings.Cut(strings.TrimSuffix(strings.TrimSpace(w.Repo), ".git"), "/"); !isRepoName(r.owner) || !isRepoName(r.name) {
 		return nil, errors.New("the repository must be given as OWNER/NAME")
 	}
 	r.api, err = gitea.NewClient(c.server.String(), gitea.SetHTTPClient(c.http), gitea.SetToken(c.token), gitea.SetContext(ctx), gitea.SetGiteaVersion(""))
@@ -59,16 +59,28 @@ func (r *remote) String() string { return r.owner + "/" + r.name }
 func (r *remote) lookUp() (err error) {
 	r.repo, _, err = r.api.GetRepo(r.owner, r.name)
 	_, notJSON := errors.AsType[*json.SyntaxError](err)
-	switch {
-	case r.status() == http.StatusNotFound:
+	switch notFound := r.status() == http.StatusNotFound; {
+	case notFound && r.hasNoAPI():
+		return r.notGitea()
+	case notFound:
 		return fmt.Errorf("%w: %s at %s, or it is private and the token may not see it", ErrNoRepository, r, r.server)
 	case err != nil && !notJSON:
 		return r.explain(err)
 	case notJSON || r.repo.Owner == nil || !isRepoName(r.repo.Owner.UserName) || !isRepoName(r.repo.Name):
-		return fmt.Errorf("%s does not answer as Gitea does; check the URL", r.server)
+		return r.notGitea()
 	}
 	r.owner, r.name = r.repo.Owner.UserName, r.repo.Name // it may have been renamed
 	return nil
+}
+
+// hasNoAPI tells a wrong URL from a missing repository, since both give 404.
+func (r *remote) hasNoAPI() bool {
+	_, _, err := r.api.ServerVersion()
+	return err != nil && r.status() == http.StatusNotFound
+}
+
+func (r *remote) notGitea() error {
+	return fmt.Errorf("%s does not answer as Gitea does; give the URL of its home page, with no repository or /api/v1", r.server)
 }
 
 // checkWritable asks whether the token may write to the wiki. The repository's record gives only
