@@ -19,6 +19,7 @@ func idTerm(id string) string           { return "\x00i" + id }
 func fingerprintTerm(p profile) string  { return "\x00f" + p.fingerprint() }
 func commandTerm(words []string) string { return "\x00c" + idStem(words...) }
 func startTerm(words []string) string   { return "\x00s" + idStem(words...) }
+func phraseTerm(a, b string) string     { return "\x00p" + a + " " + b }
 
 // A word's count in the index is oneUse for each use, plus these marks of where it is used.
 const (
@@ -97,6 +98,18 @@ func (s stemmer) distinct(text string) []string {
 	return terms
 }
 
+// phrases returns a term for each two words in a row, unless any failure might have both.
+func (s stemmer) phrases(text string) (terms []string) {
+	previous := ""
+	s.each(text, func(term string) {
+		if previous != "" && (!isVague(previous) || !isVague(term)) {
+			terms = unite(terms, phraseTerm(previous, term))
+		}
+		previous = term
+	})
+	return terms
+}
+
 func newDocument(name string, seen stamp.Stamp, l *Learning, stems stemmer) *document {
 	d := &document{row: row{name: name, stamp: seen, trust: l.Trust}, id: l.ID, agents: l.ApplicableAgents}
 	counts := map[string]int{}
@@ -136,6 +149,9 @@ func newDocument(name string, seen stamp.Stamp, l *Learning, stems stemmer) *doc
 				term := stems.term(compound)
 				counts[term] = max(counts[term], oneUse|inProblem)
 			}
+		}
+		for _, phrase := range stems.phrases(oneLine(Printable(strings.TrimPrefix(c.Title, c.Command)), maxTitle)) {
+			counts[phrase] = 1
 		}
 		counts[fingerprintTerm(newProfile(c))] = 1
 		if !l.Rejected {

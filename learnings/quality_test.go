@@ -59,7 +59,7 @@ func (b *plainBM25) first(text string) (id string) {
 
 // TestRankingQuality prints its figures, and each miss, under -v.
 func TestRankingQuality(t *testing.T) {
-	for _, set := range []string{"", "heldout-"} {
+	for _, set := range []string{"", "heldout-", "tools-"} {
 		t.Run(cmp.Or(strings.TrimSuffix(set, "-"), "tuning"), func(t *testing.T) {
 			pairs, unrelated := readTable(t, set+"pairs.tsv"), readTable(t, set+"unrelated.txt")
 			s, plain := rankingStore(t, pairs)

@@ -22,10 +22,18 @@ func TestRelevance(t *testing.T) {
 		"git push -f origin main": "push", "the remote refused my push": "push", "why does the importer die with EMFILE?": "files",
 		noise + "remote: rejected\nerror: failed to push some refs": "push",
 		"git status": "", "git log -f": "", "which node": "", "ls -f": "", "the": "", "git rebase failed with an error": "",
+		`git commit -m "fix the rejected push of refs"`: "", "rg 'too many open files' logs": "", `why do I get "too many open files"`: "files",
 		"node app.js\nError: listen EADDRINUSE: address already in use": "",
 	} {
 		equal(t, fmt.Sprintf("%.60s", text), suggested(t, s, Query{Text: text}), want)
 	}
+}
+
+func TestAProgramsNameAloneIsNotItsFailure(t *testing.T) {
+	s := newStore(t)
+	plant(t, s, "redis", Case{Command: "redis-cli set a", Error: "MISCONF Redis cannot save snapshots"}, L1)
+	equal(t, "another command", suggested(t, s, Query{Text: "redis-cli ping"}), "")
+	equal(t, "with the error's word", suggested(t, s, Query{Text: "redis-cli misconf today"}), "redis")
 }
 
 func TestTrustAndAgentsShapeTheRanking(t *testing.T) {

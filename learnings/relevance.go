@@ -1,7 +1,9 @@
 package learnings
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/terraphim/tkg/internal/shellcmd"
@@ -23,6 +25,8 @@ const (
 	minCodeRarity = 0.85
 	// minOfComplaint is the share of a complaint that the learning must hold.
 	minOfComplaint = 0.15
+	// phraseWeight is what two shared words add by standing in a row in both: "open files".
+	phraseWeight = 0.25
 	// Two outputs of one fault are much alike: this much of one must be in the other.
 	minOfOutput = 0.4
 	// Keywords that do not all match must share this much, and half of it with the problem.
@@ -42,7 +46,17 @@ const (
 	transcript              // several lines: output, perhaps after its command
 )
 
+var quotedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[ =](?:"[^"]*"|'[^']*')`) })
+
 func formOf(text string) form {
+	// What a command quotes is its data: `rg 'permission denied'` tells of no failure.
+	if strings.ContainsAny(text, `"'`) && formOfWords(quotedArgument().ReplaceAllLiteralString(text, " ")) == commandLine {
+		return commandLine
+	}
+	return formOfWords(text)
+}
+
+func formOfWords(text string) form {
 	prose, flags := 0, 0
 	for word := range strings.FieldsSeq(words.Fold(text)) {
 		if len(word) > 1 && word[0] == '-' {
@@ -87,11 +101,15 @@ type evidence struct {
 	bm25 float64
 	// shared is the rarity of all the shared terms, and ofProblem of those in the error that are not vague.
 	shared, ofProblem float64
+	// ofPhrase is the rarity of the rarest two words in a row that a complaint shares with the title.
+	ofPhrase float64
 	// These count the shared terms.
 	terms, inCommand, inProblem, onlyInProblem int32
 	// lastTerm keeps a query's term from counting both as itself and as a synonym.
 	lastTerm  int32
 	namesTool bool
+	// beyondTool is set by a word of the error other than the program's name, which signs them all.
+	beyondTool bool
 	// sharesCode is set by a rare code or identifier from the error, such as EMFILE or __dirname.
 	sharesCode bool
 }
@@ -112,6 +130,7 @@ func (e *evidence) note(term queryTerm, rarity float64, places int) {
 	}
 	if !term.vague {
 		e.ofProblem += rarity
+		e.beyondTool = e.beyondTool || places&inProgram == 0
 		e.sharesCode = e.sharesCode || term.code && rarity >= minCodeRarity && places&inCommand == 0
 	}
 }
@@ -131,9 +150,10 @@ func (e *evidence) relevant(q parsedQuery, mass float64, learning row) bool {
 	case commandLine:
 		return runsCommand || holdsQuery && e.terms > 1 && e.onlyInProblem == 0
 	case keywords:
-		return runsCommand || holdsQuery || e.shared >= minSharedKeywords && e.ofProblem >= minSharedKeywords/2
+		return runsCommand || holdsQuery || e.shared >= minSharedKeywords && e.ofProblem >= minSharedKeywords/2 && e.beyondTool
 	}
-	enough := e.terms > 1 && (e.shared >= minShared || e.namesTool && e.shared >= minSharedWithTool) &&
+	shared := e.shared + phraseWeight*e.ofPhrase
+	enough := e.terms > 1 && (shared >= minShared || e.namesTool && shared >= minSharedWithTool) &&
 		(e.ofProblem > 0 || e.inCommand > 1 && e.shared >= minSharedCommand && e.inProblem > 0)
 	switch {
 	case holdsQuery || runsCommand && learning.problemTerms == 0 || e.sharesCode && q.form == complaint:
@@ -143,5 +163,5 @@ func (e *evidence) relevant(q parsedQuery, mass float64, learning row) bool {
 	case q.form == transcript:
 		return enough && e.shared >= minOfOutput*mass
 	}
-	return enough && e.shared >= minOfComplaint*mass
+	return enough && shared >= minOfComplaint*mass
 }

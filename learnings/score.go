@@ -20,7 +20,9 @@ func (t Trust) weight() float64 { return [...]float64{0.9, 1, 1.25, 1.5}[t] }
 
 type parsedQuery struct {
 	terms []queryTerm
-	form  form
+	// phrases are a complaint's pairs of words.
+	phrases []string
+	form    form
 }
 
 // queryTerm is a term of the query, and the concept that it helps to name there, if any.
@@ -58,6 +60,9 @@ func parseQuery(text string, vocabulary *thesaurus.Thesaurus) parsedQuery {
 	q := parsedQuery{form: formOf(text)}
 	for _, term := range stems.distinct(text) {
 		q.terms = append(q.terms, queryTerm{term, conceptOf[term], isVague(term), codes[term]})
+	}
+	if q.form == complaint {
+		q.phrases = stems.phrases(text)
 	}
 	return q
 }
@@ -133,6 +138,12 @@ func (ix *index) score(q parsedQuery) (hits []hit, searched int) {
 		}
 		credit(own, 1)
 		credit(mentions[t.concept], synonymWeight)
+	}
+	for _, phrase := range q.phrases {
+		holders := slices.DeleteFunc(ix.postings(phrase), inactive)
+		for _, p := range holders {
+			tallies[p.document].ofPhrase = max(tallies[p.document].ofPhrase, words.IDF(len(holders), searched)/rarest)
+		}
 	}
 	for number := range tallies {
 		if tally := &tallies[number]; tally.terms > 0 && tally.relevant(q, mass/rarest, rows[number]) {

@@ -32,7 +32,7 @@ type segment struct {
 }
 
 // segmentFormat changes with the layout, and with anything that changes a document's terms.
-const segmentFormat = "tkg learnings index 2"
+const segmentFormat = "tkg learnings index 3"
 
 const (
 	blockHeader = iota
