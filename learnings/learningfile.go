@@ -20,7 +20,7 @@ func Parse(data []byte) (*Learning, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Learning{front: front}
+	l := &Learning{front: strings.TrimPrefix(front, usesNote)} // the note is about that file, not the learning
 	var totals Quality
 	if err := readFront(front, l.fields(&totals), "id", "trust_level"); err != nil {
 		return nil, err

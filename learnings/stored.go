@@ -28,6 +28,9 @@ type stored struct {
 	inShared, beside []Use
 }
 
+// usesNote opens the front matter of such a file, whose reader could take its counts for the totals.
+const usesNote = "# Later uses are files in uses/, and are not counted here. `tkg learn show` has the totals.\n"
+
 func isShared(name string) bool { return strings.HasPrefix(name, sharedFolder+"/") }
 
 func usesFolder(id string) string { return path.Join(sharedFolder, "uses", id) }
@@ -130,7 +133,8 @@ func (st *stored) save(local bool) error {
 		return fmt.Errorf("%s is in the way, and does not read as learning %s; repair or move it", r.path(name), st.ID)
 	}
 	file := *st.Learning
-	if isShared(name) && r.inGit() {
+	tracked := isShared(name) && r.inGit()
+	if tracked {
 		if isNew {
 			st.inShared = slices.DeleteFunc(slices.Clone(st.Uses), func(u Use) bool { return u.At.After(st.PromotedAt) })
 		}
@@ -152,6 +156,9 @@ func (st *stored) save(local bool) error {
 		}
 	}
 	if isNew || !sameLearning(r, name, data) {
+		if tracked && len(data)+len(usesNote) <= MaxFileSize {
+			data = slices.Insert(data, len("---\n"), []byte(usesNote)...)
+		}
 		if err := r.write(name, data); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -181,5 +182,34 @@ func TestMeetingATrackedFailureAgainLeavesItsFileAlone(t *testing.T) {
 		check(t, err)
 		equal(t, "merged", len(learned) == 1 && learned[0].Merged, true)
 		equal(t, "unchanged by "+fix, read(t, l.Path) == before, fix == "make all")
+	}
+}
+
+func TestATrackedFileSaysThatItsCountsStop(t *testing.T) {
+	dir := newProject(t)
+	git(t, dir, "init", "-q")
+	s := open(t, dir, Options{})
+	id := record(t, s, "make a", "no rule", "make b").ID
+	for _, level := range []Trust{L2, L3} {
+		l, err := s.Promote(id, level)
+		check(t, err)
+		equal(t, "notes in the file", strings.Count(read(t, l.Path), usesNote), 1)
+		equal(t, "notes in the learning", strings.Count(marshal(t, l), usesNote), 0)
+	}
+}
+
+func TestSaveJoinsVersionsAndCountsFailures(t *testing.T) {
+	s := newStore(t)
+	all := []*Learning{{ID: "../a"}, {ID: "../b"}}
+	for i := range 4 * savers {
+		all = append(all, &Learning{ID: fmt.Sprint("l", i/2), Trust: L2, Uses: []Use{{At: now(), Agent: fmt.Sprint("a", i)}}})
+	}
+	if err := s.Save(all...); err == nil || !strings.HasPrefix(err.Error(), "2 of 66 ") || strings.Contains(err.Error(), "\n") {
+		t.Errorf("got %v", err)
+	}
+	saved, _ := s.List()
+	equal(t, "learnings", len(saved), 2*savers)
+	for _, l := range saved {
+		equal(t, "uses of "+l.ID, l.Quality().Applied, 2)
 	}
 }

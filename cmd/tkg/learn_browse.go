@@ -104,6 +104,11 @@ Example:
 			if err != nil {
 				return err
 			}
+			if found.Capture != nil {
+				if l, err := store.Find(found.Capture.ID); err == nil {
+					defer remark("this capture is shared, as [%s, %s]; see `tkg learn show %s`", standing(l), usesSummary(l), l.ID)
+				}
+			}
 			if c.Bool("json") {
 				return printJSON(entryJSON{Entry: found})
 			}

@@ -1,0 +1,79 @@
+package learnings
+
+import (
+	"fmt"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// savers is how many learnings are written at once. A write mostly waits for the disk, which can
+// commit many together.
+const savers = 32
+
+// Save stores learnings that come from outside, such as a wiki, in the store's own folder, and
+// redacts them. Each replaces the stored learning of its id, but for what it could not know of: the
+// stored uses are kept, and a stored learning whose UpdatedAt is later is merged in. Pass many at
+// once, since each call looks at the whole store. One that cannot be saved does not stop the rest.
+//
+// A learning that is new here counts as made on this machine, so save only what the user asked for.
+func (s *Store) Save(learnings ...*Learning) error {
+	if len(learnings) == 0 {
+		return nil
+	}
+	versions := map[string][]*Learning{}
+	var ids []string
+	for _, l := range learnings {
+		if versions[l.ID] == nil {
+			ids = append(ids, l.ID)
+		}
+		versions[l.ID] = append(versions[l.ID], l)
+	}
+	return s.locked(s.roots[0], everyFile, func(ix *index) error {
+		errs := make([]error, len(ids))
+		var group errgroup.Group
+		group.SetLimit(savers)
+		for i, id := range ids {
+			names := ask(ix, func() []string { return ix.namesOf(id) })
+			group.Go(func() error {
+				errs[i] = ix.root.replace(id, names, versions[id])
+				return nil
+			})
+		}
+		_ = group.Wait()
+		// A full disk fails them all alike, so the first speaks for the rest.
+		if errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil }); len(errs) > 0 {
+			return fmt.Errorf("%d of %d learnings could not be saved; the first: %w", len(errs), len(ids), errs[0])
+		}
+		return nil
+	})
+}
+
+// replace saves the versions, in turn, over the learning that the named files hold.
+func (r *root) replace(id string, names []string, versions []*Learning) error {
+	if err := checkID(id); err != nil {
+		return err
+	}
+	st, err := r.load(id, names)
+	if err != nil {
+		return err
+	}
+	local := st == nil || r.isLocal(st.advice)
+	for _, version := range versions {
+		l := version.Clone()
+		for i, use := range l.Uses {
+			l.Uses[i].Agent = AgentName(use.Agent)
+		}
+		l.Uses = uniteUses(l.Uses, nil)
+		switch {
+		case st == nil:
+			st = &stored{root: r}
+		case st.UpdatedAt.After(l.UpdatedAt):
+			l = Merge(l, st.Learning)
+		default:
+			l.mergeUses(st.Learning)
+		}
+		st.Learning = l
+	}
+	return st.save(local)
+}
