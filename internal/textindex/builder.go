@@ -2,6 +2,8 @@ package textindex
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"math"
 	"path"
 	"slices"
@@ -20,7 +22,7 @@ type builder struct {
 	grams       gramWriter
 	vocabulary  vocabulary
 	outline     outline.Outline
-	edges       []int32
+	edges, ids  []int32
 	inDoc       []int32 // the terms seen in the current document
 }
 
@@ -33,7 +35,7 @@ func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 80
 func (b *builder) add(file worktree.File, data []byte, readErr error) {
 	language := filekind.LanguageOf(file.Path)
 	doc := Doc{Class: language.Class, Purpose: filekind.PurposeOf(file.Path), Skipped: readErr != nil || IsBinary(data)}
-	if b.docCount() == 0 {
+	if b.vocabulary.recent == nil {
 		b.vocabulary = newVocabulary()
 	}
 	if !doc.Skipped {
@@ -71,27 +73,23 @@ func (b *builder) addText(doc *Doc, data []byte, language filekind.Language) {
 // count adds the terms of text to a field of the current document, and returns how many there were.
 func (b *builder) count(text []byte, field Field, comments []outline.Span) (total uint32) {
 	const stretch = 4096
-	v, edges := &b.vocabulary, b.edges[:0]
-	full := uint16(1)
-	if field == Text {
-		full = Occurrence
-	}
-	worth, worthUntil := full, int32(0)
+	v, edges, ids := &b.vocabulary, b.edges[:0], b.ids
+	var inComment, until int32
 	for from := 0; from < len(text); from += stretch {
-		edges = appendRunEdges(edges, text, from, min(len(text), from+stretch))
+		edges, ids = appendRunEdges(edges, text, from, min(len(text), from+stretch)), ids[:0]
 		for i := 1; i < len(edges); i += 2 {
 			start, end := edges[i-1], edges[i]
 			if text[start] <= '9' && end-start > maxNumber {
 				continue
 			}
-			for start >= worthUntil {
+			for start >= until {
 				switch {
 				case len(comments) == 0:
-					worth, worthUntil = full, math.MaxInt32
+					inComment, until = 0, math.MaxInt32
 				case int(start) < comments[0].Start:
-					worth, worthUntil = full, int32(comments[0].Start)
+					inComment, until = 0, int32(comments[0].Start)
 				default:
-					worth, worthUntil, comments = 1, int32(comments[0].End), comments[1:]
+					inComment, until, comments = 1, int32(comments[0].End), comments[1:]
 				}
 			}
 			key := spellingKey(text, start, end)
@@ -99,58 +97,86 @@ func (b *builder) count(text []byte, field Field, comments []outline.Span) (tota
 			if run.key != key {
 				*run = v.learn(key, text, start, end)
 			}
-			if total += uint32(run.count); run.count == 1 {
-				b.tally(run.first, field, worth)
+			if run.count == 1 {
+				ids = append(ids, run.first<<1|inComment)
 				continue
 			}
 			for _, id := range v.lists[run.first : run.first+run.count] {
-				b.tally(id, field, worth)
+				ids = append(ids, id<<1|inComment)
 			}
 		}
+		total += uint32(len(ids))
+		b.tally(ids, field)
 		edges = append(edges[:0], edges[len(edges)&^1:]...) // the start of a run that goes on
 	}
-	b.edges = edges
+	b.edges, b.ids = edges, ids
 	return total
 }
 
-func (b *builder) tally(id int32, field Field, worth uint16) {
-	frequencies := &b.vocabulary.inDoc[id]
-	if *frequencies == (Frequencies{}) {
-		b.inDoc = append(b.inDoc, id)
+// tally counts terms, given as their numbers with a last bit for being in a comment. It has no
+// branch that depends on the text, so the CPU overlaps its cache misses.
+func (b *builder) tally(ids []int32, field Field) {
+	worths := [2]uint32{1, 1}
+	if field == Text {
+		worths[0] = Occurrence
 	}
-	frequencies[field%FieldCount] = uint16(min(uint32(frequencies[field%FieldCount])+uint32(worth), math.MaxUint16))
+	seen, byTerm := len(b.inDoc), b.vocabulary.inDoc
+	inDoc := slices.Grow(b.inDoc, len(ids))[:seen+len(ids)]
+	shift := 16 * field % 64
+	for _, id := range ids {
+		packed := byTerm[id>>1]
+		inDoc[seen] = id >> 1
+		if packed == 0 {
+			seen++
+		}
+		byTerm[id>>1] = packed + uint64(min(worths[id&1], math.MaxUint16-uint32(uint16(packed>>shift))))<<shift
+	}
+	b.inDoc = inDoc[:seen]
 }
 
 func (b *builder) flushTerms() {
 	doc := b.docCount()
 	for _, id := range b.inDoc {
 		term := &b.vocabulary.terms[id]
-		term.postings = appendPosting(term.postings, doc-term.lastDoc, &b.vocabulary.inDoc[id])
-		term.lastDoc, b.vocabulary.inDoc[id] = doc, Frequencies{}
+		term.postings = appendPosting(term.postings, doc-term.lastDoc, b.vocabulary.inDoc[id])
+		term.lastDoc, b.vocabulary.inDoc[id] = doc, 0
 	}
 	b.inDoc = b.inDoc[:0]
 }
 
-// finish returns the segment's bytes and empties the builder.
+// finish returns the segment's bytes and empties the builder. The vocabulary serves the next segment
+// too, unless it has grown too large to keep.
 func (b *builder) finish() []byte {
-	terms := b.vocabulary.terms
-	slices.SortFunc(terms, func(a, b term) int { return strings.Compare(a.text, b.text) })
+	v := b.vocabulary
+	type entry struct {
+		opening uint64 // settles most comparisons without reading the text
+		term    *term
+	}
+	var used []entry
 	postingsSize := 0
-	for _, term := range terms {
-		postingsSize += len(term.postings)
+	for i := range v.terms {
+		if t := &v.terms[i]; len(t.postings) > 0 {
+			var opening [8]byte
+			copy(opening[:], t.text)
+			used, postingsSize = append(used, entry{binary.BigEndian.Uint64(opening[:]), t}), postingsSize+len(t.postings)
+		}
 	}
-	var ends, text []byte
-	postings := make([]byte, 0, postingsSize)
-	for _, term := range terms {
-		text, postings = append(text, term.text...), append(postings, term.postings...)
+	slices.SortFunc(used, func(a, b entry) int {
+		if a.opening != b.opening {
+			return cmp.Compare(a.opening, b.opening)
+		}
+		return strings.Compare(a.term.text, b.term.text)
+	})
+	var text []byte
+	ends, postings := make([]byte, 0, 8*len(used)), makeLarge[byte](postingsSize)[:0]
+	for _, e := range used {
+		text, postings = append(text, e.term.text...), append(postings, e.term.postings...)
 		ends = le.AppendUint32(le.AppendUint32(ends, uint32(len(text))), uint32(len(postings)))
+		e.term.postings, e.term.lastDoc = e.term.postings[:0], 0
 	}
-	slices.Sort(b.names)
-	names := make([]byte, 0, 8*len(b.names))
-	for _, record := range slices.Compact(b.names) {
-		names = le.AppendUint64(names, record)
+	sections := [sectionCount][]byte{b.docs, b.paths, ends, text, postings, namesSectionOf(b.names), b.grams.section()}
+	if *b = (builder{names: b.names[:0]}); v.used < maxSpellings {
+		b.vocabulary = v
 	}
-	sections := [sectionCount][]byte{b.docs, b.paths, ends, text, postings, names, b.grams.section()}
-	*b = builder{}
 	return seal(sections)
 }

@@ -101,7 +101,7 @@ func (w *gramWriter) section() []byte {
 	for c, class := range w.classes {
 		size += 4*len(class.docs) + len(class.columns)<<(c+minFilterLog)
 	}
-	out := make([]byte, 0, size)
+	out := makeLarge[byte](size)[:0]
 	for _, class := range w.classes {
 		out = le.AppendUint32(out, uint32(len(class.docs)))
 	}

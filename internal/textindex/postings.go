@@ -3,8 +3,10 @@ package textindex
 import (
 	"encoding/binary"
 	"iter"
+	"math"
+	"math/bits"
+	"slices"
 	"sort"
-	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -51,17 +53,14 @@ func mayBeTerm(word string) bool {
 const maxNumber = 3
 
 // appendPosting relies on most terms of a file being only in its text.
-func appendPosting(postings []byte, gap int32, frequencies *Frequencies) []byte {
-	head := uint64(frequencies[Text]) << 1
-	if *frequencies != (Frequencies{Text: frequencies[Text]}) {
-		head |= 1
+func appendPosting(postings []byte, gap int32, packed uint64) []byte {
+	field := func(f Field) uint64 { return packed >> (16 * f) & math.MaxUint16 }
+	postings = binary.AppendUvarint(postings, uint64(gap))
+	if packed == field(Text) {
+		return binary.AppendUvarint(postings, packed<<1)
 	}
-	postings = binary.AppendUvarint(binary.AppendUvarint(postings, uint64(gap)), head)
-	if head&1 != 0 {
-		rest := uint64(frequencies[Names])<<2 | uint64(min(1, frequencies[FileName]))<<1 | uint64(min(1, frequencies[Directory]))
-		postings = binary.AppendUvarint(postings, rest)
-	}
-	return postings
+	postings = binary.AppendUvarint(postings, field(Text)<<1|1)
+	return binary.AppendUvarint(postings, field(Names)<<2|min(1, field(FileName))<<1|min(1, field(Directory)))
 }
 
 // Postings yields the files that have term, in no fixed order.
@@ -110,18 +109,46 @@ func BareName(name string) string {
 	return name
 }
 
+// nameHash ignores case by setting the bit that makes a capital small, eight bytes at a time.
 func nameHash(name string) uint64 {
-	var lowered [128]byte
+	var buffer [128]byte
 	name = BareName(name)
-	if len(name) > len(lowered) || strings.IndexFunc(name, func(r rune) bool { return r >= 0x80 }) >= 0 {
+	length, all := copy(buffer[:], name), uint64(0)
+	for i := 0; i < length; i += 8 {
+		all |= le.Uint64(buffer[i:])
+		le.PutUint64(buffer[i:], le.Uint64(buffer[i:])|0x2020202020202020)
+	}
+	if all&0x8080808080808080 != 0 || length < len(name) {
 		return xxh3.HashString(words.Fold(name)) >> (docBits + rankBits)
 	}
-	for i := range len(name) {
-		if lowered[i] = name[i]; name[i]-'A' < 26 {
-			lowered[i] += 'a' - 'A'
-		}
+	return xxh3.Hash(buffer[:length]) >> (docBits + rankBits)
+}
+
+// namesSectionOf sorts records. They start with a hash, so dealing them out by their top bits leaves
+// only a few in each pile to compare.
+func namesSectionOf(records []uint64) []byte {
+	shift := 64 - min(bits.Len(uint(len(records)/8)), 16)
+	ends := make([]int32, 1<<(64-shift)+1)
+	for _, record := range records {
+		ends[record>>shift+1]++
 	}
-	return xxh3.Hash(lowered[:len(name)]) >> (docBits + rankBits)
+	for i := range ends[1:] {
+		ends[i+1] += ends[i]
+	}
+	sorted := makeLarge[uint64](len(records))
+	for _, record := range records {
+		sorted[ends[record>>shift]] = record
+		ends[record>>shift]++
+	}
+	section, start := makeLarge[byte](8 * len(records))[:0], int32(0)
+	for _, end := range ends {
+		slices.Sort(sorted[start:end])
+		for _, record := range slices.Compact(sorted[start:end]) {
+			section = le.AppendUint64(section, record)
+		}
+		start = end
+	}
+	return section
 }
 
 func nameRecord(name string, definition outline.Definition, doc int32) uint64 {

@@ -35,7 +35,7 @@ import (
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and filekind packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 2"
+const format = "tkg index 3"
 
 type section int
 
@@ -100,7 +100,7 @@ func seal(sections [sectionCount][]byte) []byte {
 	for _, part := range sections {
 		size += len(part)
 	}
-	data := make([]byte, 0, size+8*(size/blockSize+1)+trailerSize)
+	data := makeLarge[byte](size + 8*(size/blockSize+1) + trailerSize)[:0]
 	for _, part := range sections {
 		data = append(data, part...)
 	}

@@ -19,8 +19,7 @@ type term struct {
 // than a Go map.
 type vocabulary struct {
 	terms []term
-	inDoc []Frequencies    // by term, for the current document
-	ids   map[string]int32 // by term
+	inDoc []uint64 // by term: the current document's Frequencies, packed
 	// lists holds the terms of every run seen, end to end.
 	lists     []int32
 	spellings []spelling // open addressing; the length is a power of two
@@ -29,10 +28,13 @@ type vocabulary struct {
 	recent *[1 << recentBits]spelling
 }
 
-const recentBits = 14
+const (
+	recentBits   = 15
+	maxSpellings = 900_000
+)
 
 func newVocabulary() vocabulary {
-	return vocabulary{ids: map[string]int32{}, spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
+	return vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
 }
 
 // spelling is a run and its terms.
@@ -76,10 +78,7 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 			learned.first, v.lists = v.lists[learned.first], v.lists[:learned.first]
 		}
 	}
-	if v.used++; v.used > len(v.spellings)/2 {
-		v.grow()
-	}
-	*v.slot(key) = learned
+	v.remember(learned)
 	return learned
 }
 
@@ -110,7 +109,7 @@ func (v *vocabulary) slot(key uint64) *spelling {
 
 func (v *vocabulary) grow() {
 	old := v.spellings
-	v.spellings = make([]spelling, 4*len(old))
+	v.spellings = makeLarge[spelling](2 * len(old))
 	for _, entry := range old {
 		if entry.key != 0 {
 			*v.slot(entry.key) = entry
@@ -118,12 +117,22 @@ func (v *vocabulary) grow() {
 	}
 }
 
+// idOf numbers a term. Terms share the table with spellings, under keys of another hash.
 func (v *vocabulary) idOf(text string) int32 {
-	id, known := v.ids[text]
-	if !known {
-		id, text = int32(len(v.terms)), strings.Clone(text) // the original may lie in a reused buffer
-		v.ids[text] = id
-		v.terms, v.inDoc = append(v.terms, term{text: text}), append(v.inDoc, Frequencies{})
+	key := xxh3.HashStringSeed(text, 1) | 1
+	if known := v.slot(key); known.key != 0 {
+		return known.first
 	}
+	id := int32(len(v.terms))
+	v.terms = append(v.terms, term{text: strings.Clone(text)}) // the original may lie in a reused buffer
+	v.inDoc = append(v.inDoc, 0)
+	v.remember(spelling{key, 1, id})
 	return id
+}
+
+func (v *vocabulary) remember(s spelling) {
+	if v.used++; v.used > len(v.spellings)/8*5 {
+		v.grow()
+	}
+	*v.slot(s.key) = s
 }
