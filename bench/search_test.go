@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/terraphim/tkg/searchcore"
 )
 
 // searchTrees holds, for each tree, a query of each kind.
@@ -137,4 +140,72 @@ func BenchmarkLiteralEqualsGitGrep(b *testing.B) {
 		lines += bytes.Count(want, []byte("\n"))
 	}
 	b.ReportMetric(float64(lines), "lines")
+}
+
+// BenchmarkSearchScale searches untracked trees of small files, to show that the cost grows with their number.
+func BenchmarkSearchScale(b *testing.B) {
+	for _, files := range []int{50_000, 500_000} {
+		b.Run(fmt.Sprint(files), func(b *testing.B) {
+			dir, ours, rg := b.TempDir(), tkg(b), peer(b, "rg")
+			command{dir: dir, args: []string{"git", "init", "--quiet"}}.run(b)
+			for i := range files {
+				path := filepath.Join(dir, fmt.Sprintf("p%d/q%d/item%d.rs", i/5000, i/50%100, i))
+				text := fmt.Sprintf("/// Holds the queue for worker %d.\npub struct Queue%d;\nfn drain_%d(queue: &Queue%d) {}\n", i, i, i, i/2)
+				if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+					b.Fatal(err)
+				}
+			}
+			time.Sleep(50 * time.Millisecond)
+			search := command{dir: dir, args: []string{ours, "search", "drain the worker queue"}}
+			cold, _ := search.run(b)
+			compare(b, 3, search, command{dir: dir, args: []string{rg, "-n", "-F", "drain the worker queue", "."}})
+			b.ReportMetric(cold.wall.Seconds()*1000, "cold-ms")
+			b.ReportMetric(cold.peakMB, "cold-peak-MB")
+		})
+	}
+}
+
+// BenchmarkAnchorsFindTheirDefinitions gives terraphim-ai a few rules, in a clone, and searches for each anchor.
+func BenchmarkAnchorsFindTheirDefinitions(b *testing.B) {
+	dir, ours := b.TempDir(), tkg(b)
+	command{args: []string{"git", "clone", "--quiet", "--shared", corpus(b, "terraphim-ai"), dir}}.run(b)
+	graph := filepath.Join(dir, ".terraphim", "kg")
+	err := cmp.Or(os.RemoveAll(filepath.Dir(graph)), os.MkdirAll(graph, 0o755))
+	for concept, rule := range map[string]string{
+		"executor": "*Executor", "session": "*Session*", "provider": "*Provider*", "agent": "*Agent*", "config": "*Config", "tool": "*Tool*",
+	} {
+		err = cmp.Or(err, os.WriteFile(filepath.Join(graph, concept+".md"), []byte("anchors:: "+rule+"\n"), 0o644))
+	}
+	command{dir: dir, args: []string{ours, "refresh"}}.run(b)
+	type anchor struct {
+		Name, File, Concept string
+		Line                int
+	}
+	var anchors []anchor
+	_, listed := command{dir: dir, args: []string{ours, "anchors", "--json"}}.run(b)
+	if err = cmp.Or(err, json.Unmarshal(listed, &anchors)); err != nil {
+		b.Fatal(err)
+	}
+	passed, right := map[string]bool{}, 0
+	for _, a := range anchors {
+		var result searchcore.Result
+		_, found := command{dir: dir, args: []string{ours, "search", a.Name, "--json"}}.run(b)
+		if err := json.Unmarshal(found, &result); err != nil || len(result.Chunks) == 0 {
+			b.Fatalf("%s: no result (%v)", a.Name, err)
+		}
+		// A name that is defined twice has one first result, so either definition will do.
+		first := result.Chunks[0]
+		isRight := first.Source == a.File && first.Line == a.Line && first.RelevanceScore > 1 &&
+			slices.ContainsFunc(result.Concepts, func(c searchcore.Concept) bool { return c.Name == a.Concept })
+		passed[a.Name] = passed[a.Name] || isRight
+	}
+	for name, isRight := range passed {
+		if isRight {
+			right++
+		} else {
+			b.Log("missed", name)
+		}
+	}
+	b.ReportMetric(float64(len(passed)), "anchors")
+	b.ReportMetric(100*float64(right)/float64(len(passed)), "first-%")
 }
