@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -70,6 +71,7 @@ func ReadLabels(file string) ([]LabelledQuery, error) {
 		if err != nil {
 			return nil, fmt.Errorf(`%s:%d: %w; each line should be like {"query": "retry policy", "relevant": ["src/retry.rs"]}`, file, i+1, err)
 		}
+		query.Category = words.Fold(strings.TrimSpace(query.Category))
 		queries = append(queries, query)
 	}
 	if len(queries) == 0 {

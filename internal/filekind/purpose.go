@@ -66,7 +66,7 @@ func purposeOfFile(name string) Purpose {
 	}
 	switch {
 	case stem == "tests" || stem == "conftest" || strings.HasPrefix(stem, "test_") ||
-		hasAnySuffix(stem, "_test", "_tests", "_unittest", ".test", ".test-d", ".spec", "Test", "Tests") || strings.HasSuffix(name, "_spec.rb"):
+		hasAnySuffix(stem, "_test", "_tests", "_unittest", ".test", ".test-d", ".spec", "Test", "Tests") || hasAnySuffix(name, "_spec.rb", "_spec.lua", "Spec.scala", "Spec.hs"):
 		return Test
 	case strings.HasSuffix(stem, ".bench"):
 		return Benchmark

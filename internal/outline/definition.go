@@ -13,16 +13,25 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind
 		end := wordEnd(line, start)
 		return Span{start, end}, Type, end > start && byteAt(line, end) == ';' && line[start] != '_'
 	}
+	if d.signatures {
+		if name, kind, found = signature(line); found {
+			return name, kind, true
+		}
+	}
 	modified := false
 	for at := 0; ; modified = true {
 		end := wordEnd(line, at)
 		word, next := line[at:end], skipSpace(line, end)
 		following := roleOf(line[next:wordEnd(line, next)])
 		switch role := roleOf(word); {
+		case word == "case" && (strings.HasPrefix(line[next:], "class ") || strings.HasPrefix(line[next:], "object ")):
+			at = next
 		case word == "" && modified && d.cStyle && byteAt(line, at) == '<':
 			at = skipBracketed(line, at, '<', '>')
 		case word == "" || role == statement && !modified:
 			return Span{}, 0, false
+		case role == modifier && byteAt(line, end) == '[' && !d.cStyle && !d.script: // Scala's private[pkg]
+			at = skipBracketed(line, end, '[', ']')
 		case word == "pub" && byteAt(line, end) == '(':
 			at = skipBracketed(line, end, '(', ')')
 		case word == "extern" && byteAt(line, next) == '"':
@@ -74,6 +83,9 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 		if d.script && isFunctionValue(line[after:]) {
 			return name, Function, true
 		}
+		if isTypeValue(line[after:]) {
+			return name, Type, true
+		}
 		return name, Value, prominent && !strings.Contains(line, "require(")
 	case scopeKeyword:
 		if _, target, isTraitImpl := strings.Cut(line, " for "); keyword == "impl" && isTraitImpl {
@@ -89,6 +101,10 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 		if name, after = qualifiedName(line, after); name.End == name.Start {
 			return Span{}, 0, false
 		}
+	}
+	// An export macro may stand before the name: "class API Widget {".
+	if second, past := qualifiedName(line, after); d.prototypes && second.End > second.Start && second.In(line) != "final" && strings.ToUpper(name.In(line)) == name.In(line) {
+		name, after = second, past
 	}
 	switch {
 	case d.prototypes: // not "struct tm *now(void)" nor a forward declaration
@@ -159,6 +175,27 @@ func isFunctionValue(assignment string) bool {
 	return strings.HasPrefix(value, "function") || assignment[0] == '=' && strings.HasPrefix(value, "(") && strings.Contains(value, "=>")
 }
 
+// isTypeValue recognises Zig's "= struct {".
+func isTypeValue(assignment string) bool {
+	value, isAssigned := strings.CutPrefix(assignment, "= ")
+	value = strings.TrimPrefix(strings.TrimPrefix(value, "packed "), "extern ")
+	word := value[:wordEnd(value, 0)]
+	return isAssigned && (word == "struct" || word == "enum" || word == "union") && strings.Contains(value, "{")
+}
+
+func signature(line string) (Span, Kind, bool) {
+	end := wordEnd(line, 0)
+	next := skipSpace(line, end)
+	if keyword := line[:end]; keyword == "data" || keyword == "class" {
+		if context := strings.Index(line, "=> "); context >= 0 && keyword == "class" {
+			next = context + len("=> ")
+		}
+		name := Span{next, wordEnd(line, next)}
+		return name, Type, name.End > name.Start
+	}
+	return Span{0, end}, Function, end > 0 && byteAt(line, next) == ':'
+}
+
 func macroName(line string) (Span, Kind, bool) {
 	at := skipSpace(line, 1)
 	if !strings.HasPrefix(line[at:], "define") {
@@ -184,7 +221,7 @@ func qualifiedName(line string, at int) (name Span, after int) {
 		switch {
 		case strings.HasPrefix(line[at:], "::"), strings.HasPrefix(line[at:], "?."):
 			at += 2
-		case byteAt(line, at) == '.':
+		case byteAt(line, at) == '.', byteAt(line, at) == ':' && byteAt(line, wordEnd(line, at+1)) == '(' && isWordByte(line[at+1]): // Lua's T:method(
 			at++
 		default:
 			return name, skipSpace(line, at)

@@ -11,6 +11,7 @@ type dialect struct {
 	flat         bool   // nothing indented is a definition
 	script       bool   // JavaScript's methods and assigned functions
 	goGroups     bool
+	signatures   bool // Haskell's "name :: Type" and "data Name"
 }
 
 func dialectOf(language string) dialect {
@@ -31,7 +32,11 @@ func dialectOf(language string) dialect {
 		return dialect{lineComment: "#", script: true}
 	case "ruby", "perl", "r", "nim", "nix", "tf", "fish", "ps":
 		return dialect{lineComment: "#"}
-	case "lua", "haskell", "sql", "elm":
+	case "lua":
+		return dialect{lineComment: "--", script: true}
+	case "haskell", "elm":
+		return dialect{lineComment: "--", signatures: true, flat: true}
+	case "sql":
 		return dialect{lineComment: "--"}
 	}
 	return dialect{}
@@ -69,14 +74,25 @@ func closingLineEnd(text string, from int, closer string) int {
 	return len(text)
 }
 
-func isAttribute(line string) bool {
-	switch line[0] {
-	case '@':
-		return !strings.HasPrefix(line, "@interface") && !strings.HasSuffix(strings.TrimSpace(line), "{")
-	case '[':
-		return len(line) > 1 && 'A' <= line[1] && line[1] <= 'Z'
+// attributesEnd returns the length of the annotations and template parameters that open a line.
+func attributesEnd(line string) (at int) {
+	for {
+		switch b := byteAt(line, at); {
+		case b == '@' && strings.HasPrefix(line[at:], "@interface"):
+			return at + 1
+		case b == '@':
+			_, after := qualifiedName(line, at+1)
+			at = skipBracketed(line, after, '(', ')')
+		case b == '#' && byteAt(line, at+1) == '[':
+			at = skipBracketed(line, at+1, '[', ']')
+		case b == '[' && byteAt(line, at+1)-'A' < 26:
+			at = skipBracketed(line, at, '[', ']')
+		case b == 't' && strings.HasPrefix(line[at:], "template") && byteAt(line, skipSpace(line, at+len("template"))) == '<':
+			at = skipBracketed(line, skipSpace(line, at+len("template")), '<', '>')
+		default:
+			return at
+		}
 	}
-	return strings.HasPrefix(line, "#[") || strings.HasPrefix(line, "template")
 }
 
 type role uint8
@@ -95,15 +111,16 @@ func roleOf(word string) role {
 	switch word {
 	case "pub", "export", "default", "async", "public", "private", "protected", "internal", "abstract", "final", "sealed",
 		"open", "data", "inline", "suspend", "override", "unsafe", "extern", "declare", "partial", "readonly", "virtual",
-		"expect", "actual", "operator", "infix", "annotation", "value", "inner", "local", "synchronized", "auto", "ref", "implicit":
+		"expect", "actual", "operator", "infix", "annotation", "value", "inner", "local", "synchronized", "auto", "ref", "implicit",
+		"fileprivate", "mutating", "indirect", "nonisolated", "lazy", "opaque", "companion", "constexpr":
 		return modifier
 	case "return", "new", "else", "if", "for", "foreach", "while", "switch", "catch", "throw", "await", "case", "do", "yield",
 		"using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in", "typeof", "sizeof":
 		return statement
 	case "class", "struct", "enum", "trait", "interface", "union", "type", "typealias", "typedef", "record", "object", "module",
-		"protocol", "defmodule", "message", "service", "contract", "newtype":
+		"protocol", "defmodule", "message", "service", "contract", "newtype", "actor", "defprotocol":
 		return typeKeyword
-	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "macro_rules", "macro":
+	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "defmacrop", "defguard", "defdelegate", "macro_rules", "macro":
 		return functionKeyword
 	case "const", "let", "var", "val", "static":
 		return valueKeyword

@@ -84,8 +84,10 @@ func (o *Outline) scanCode(text string, d dialect) {
 			continue
 		}
 		line, indent := text[first:min(end, first+maxLine)], first-start
-		if isAttribute(line) {
-			continue
+		if skip := attributesEnd(line); skip > 0 {
+			if line, first = line[skip:], first+skip; byteAt(line, 0) == '\n' || line[0] == '\r' {
+				continue
+			}
 		}
 		var found Definition
 		var isDefinition bool

@@ -29,6 +29,15 @@ func TestDefinitions(t *testing.T) {
 		{"a.cs", "public partial class Map {\n  public static IEnumerable<T> Query<T>(this Db db) =>\n  object row = null;\n", "T:Map F:Query"},
 		{"a.rb", "module App\n  class App::Base < Rack\n    def self.call(env)\n    # def not_this\n", "T:App T:Base F:call"},
 		{"a.kt", "public sealed interface Job\nenum class Mode {\npublic suspend fun <T> Flow<T>.first(): T\nfun interface Sink {\n", "T:Job T:Mode F:first T:Sink"},
+		{"a.kt", "@JvmInline @Suppress(\"x\") public value class Id(val n: Int)\n", "T:Id"},
+		{"a.hpp", "template <class T> class Box final {\nclass LIB_EXPORT Db {\nclass Later;\n", "T:Box T:Db"},
+		{"a.scala", "final case class Row(n: Int)\nprivate[db] object Rows {\n  case Row(n) => n\n", "T:Row T:Rows"},
+		{"a.swift", "@MainActor open class View {\n  public mutating func draw() {\nextension View {\n", "T:View F:draw S:View"},
+		{"a.zig", "pub const Ring = struct {\n    pub fn push(self: *Ring) void {\n", "T:Ring F:push"},
+		{"a.hs", "data Doc = Doc\nclass Monad m => Reader m where\nrender :: Doc -> String\nrender d = \"\"\n", "T:Doc T:Reader F:render"},
+		{"a.lua", "function Cache:get(key)\nM.setup = function(opts)\nlocal function helper()\n", "F:get F:setup F:helper"},
+		{"a.ex", "defmodule App.Router do\n  @doc \"\"\"\n  def not_this\n  \"\"\"\n  defp route(conn) do\n", "T:Router F:route"},
+		{"a.sh", "# setup() {\nsetup() {\nfunction clean {\n", "F:setup F:clean"},
 		{"a.md", "# Title\n```\n# not this\n```\n## Set up\r\n", "S:Title S:Set up"},
 		{"a.json", "class A {}", ""},
 	} {
@@ -66,7 +75,7 @@ func FuzzScan(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, file := range []string{"a.rs", "a.go", "a.c", "a.cc", "a.java", "a.ts", "a.py", "a.rb", "a.md"} {
+		for _, file := range []string{"a.rs", "a.go", "a.c", "a.cc", "a.java", "a.ts", "a.py", "a.rb", "a.md", "a.hs", "a.lua"} {
 			o, previous := scan(file, text), 0
 			for _, d := range o.Definitions {
 				if d.Start < previous || d.Line < d.Start || d.Name.Start < d.Line || d.Name.End <= d.Name.Start || d.Name.End > LineEnd(text, d.Line) {
