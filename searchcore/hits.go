@@ -3,7 +3,6 @@ package searchcore
 import (
 	"math"
 	"math/bits"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -152,46 +151,55 @@ func wordAt(text string, at int) (start, end int) {
 	return start, end
 }
 
-// addLiteralHits adds the places where the query stands as it was typed, in place of the hits they
-// overlap. A query with no capital may match in any case, in a file that lacks it as it is.
-func (q *query) addLiteralHits(hits []hit, text string) (all []hit, found bool) {
-	needle := q.text
-	if strings.IndexFunc(needle, unicode.IsUpper) < 0 && strings.IndexFunc(needle, unicode.IsLower) >= 0 && !strings.Contains(text, needle) {
-		text = lowerASCII(text)
+// literalHits returns the places where the query stands as it was typed. A query with no capital
+// may match in any case, in a file that lacks it as it is.
+func (q *query) literalHits(text string, w *reader) (hits []hit) {
+	within := text
+	if strings.IndexFunc(q.text, unicode.IsUpper) < 0 && strings.IndexFunc(q.text, unicode.IsLower) >= 0 && !strings.Contains(text, q.text) {
+		w.lowered = append(w.lowered[:0], text...)
+		lowerASCII(w.lowered)
+		within = asString(w.lowered)
 	}
-	var merged []hit
-	for at := indexFrom(text, needle, 0); at >= 0 && len(merged) < 2*maxHits; at = indexFrom(text, needle, at+len(needle)) {
-		end := at + len(needle)
-		if q.symbol && len(q.words) > 0 && !isWholeWords(text, hits, at, end) {
-			continue
+	for at := indexFrom(within, q.text, 0); at >= 0 && len(hits) < maxHits; at = indexFrom(within, q.text, at+len(q.text)) {
+		// A short word must start a word, or "read" would be found in "already".
+		if start, _ := wordAt(text, at); start >= at || !q.symbol || len(q.text) >= 6 {
+			hits = append(hits, hit{outline.Span{Start: at, End: at + len(q.text)}, target{words: 1<<len(q.words) - 1, weight: 1, literal: true}})
 		}
-		for ; len(hits) > 0 && hits[0].Start < end; hits = hits[1:] {
-			if hits[0].End <= at {
-				merged = append(merged, hits[0])
+	}
+	return hits
+}
+
+// mergeHits puts literal hits in the place of the hits on words that they overlap.
+func mergeHits(literals, onWords []hit) []hit {
+	if len(literals) == 0 {
+		return onWords
+	}
+	merged := make([]hit, 0, len(literals)+len(onWords))
+	for _, literal := range literals {
+		for ; len(onWords) > 0 && onWords[0].Start < literal.End; onWords = onWords[1:] {
+			if onWords[0].End <= literal.Start {
+				merged = append(merged, onWords[0])
 			}
 		}
-		merged, found = append(merged, hit{outline.Span{Start: at, End: end}, target{words: 1<<len(q.words) - 1, weight: 1, literal: true}}), true
+		merged = append(merged, literal)
 	}
-	if !found {
-		return hits, false
-	}
-	return append(merged, hits...), true
+	return append(merged, onWords...)
 }
 
-// isWholeWords keeps a symbol such as "Read" from being found in "Already", unless a file has it no other way.
-func isWholeWords(text string, hits []hit, start, end int) bool {
-	_, begins := slices.BinarySearchFunc(hits, start, func(h hit, start int) int { return h.Start - start })
-	return begins || start == 0 || !isIdentifierRune(rune(text[start-1])) || end-start >= 6
-}
-
-func lowerASCII(text string) string {
-	lowered := []byte(text)
-	for i, b := range lowered {
-		if b-'A' < 26 {
-			lowered[i] = b | 0x20
+var smallLetters = func() (table [256]byte) {
+	for b := range table {
+		if table[b] = byte(b); byte(b)-'A' < 26 {
+			table[b] |= 0x20
 		}
 	}
-	return asString(lowered)
+	return table
+}()
+
+// lowerASCII keeps offsets as they are, which bytes.ToLower does not.
+func lowerASCII(text []byte) {
+	for i, b := range text {
+		text[i] = smallLetters[b]
+	}
 }
 
 // asciiRuns cuts text at the characters whose other case the index does not know.

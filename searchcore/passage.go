@@ -24,6 +24,7 @@ const (
 // reader is one worker's memory for reading files.
 type reader struct {
 	buffer    []byte
+	lowered   []byte
 	outline   outline.Outline
 	hits      []hit
 	passages  []passage
@@ -51,32 +52,41 @@ type passage struct {
 	score      float32
 }
 
-// read weighs a candidate's text and cuts out its best passages. It reports false if nothing matches after all.
-func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWanted int, request *Request) bool {
+// read weighs a candidate's text and cuts out its best passages, leaving them in c.reading. It leaves
+// none if the file lacks the text that it was chosen for, so that it can be ranked again without it.
+func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWanted int, request *Request) {
 	path := r.index.Files[c.file].Path
 	data, err := r.engine.source.Read(w.buffer, path)
 	if err != nil {
-		return false // gone since the index was brought up to date
+		*c = candidate{} // gone since the index was brought up to date
+		return
 	}
 	w.buffer = data
 	text := asString(data)
-	c.reading = &reading{}
-	w.hits = finder.appendHits(w.hits[:0], text, w.spellings)
-	if c.present != 0 && c.signals[throughGraph] <= leastNeed { // the file stands on the typed words alone
-		w.hits = slices.DeleteFunc(w.hits, func(h hit) bool { return h.sibling })
-	}
-	c.signals[closeTogether] = r.closeness(w.hits)
-	hits := w.hits
+	var hits []hit
 	if literal := &c.signals[r.literalSignal()]; *literal > 0 {
-		if hits, c.reading.literal = r.addLiteralHits(hits, text); !c.reading.literal {
+		if hits = r.literalHits(text, w); len(hits) == 0 {
 			*literal = 0
+			if r.rescore(c); r.literalSignal() != hasPhrase || !c.hasEvidence() {
+				return
+			}
 		}
 	}
-	if !c.hasEvidence() {
-		return false
+	c.reading = &reading{literal: len(hits) > 0}
+	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed
+	if !c.reading.literal || r.literalSignal() == hasPhrase { // else the text as typed says all that its words would
+		w.hits = finder.appendHits(w.hits[:0], text, w.spellings)
+		if !needsGraph {
+			w.hits = slices.DeleteFunc(w.hits, func(h hit) bool { return h.sibling })
+		}
+		hits = mergeHits(hits, w.hits)
 	}
-	language := filekind.LanguageOf(path)
-	w.outline.Scan(text, language)
+	c.signals[closeTogether] = r.closeness(hits)
+	language, shaped := filekind.LanguageOf(path), text
+	if len(hits) > 0 && !needsGraph { // nothing much past the last hit can matter
+		shaped = text[:outline.LineEnd(text, min(len(text), hits[len(hits)-1].End+passageBytes))]
+	}
+	w.outline.Scan(shaped, language)
 	r.cutPassages(w, text, hits)
 	r.scorePassages(c, w.passages, text)
 	r.rescore(c)
@@ -97,7 +107,6 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 		c.reading.more = c.reading.more || !whole
 	}
 	c.reading.more = c.reading.more || len(w.passages) > passagesWanted
-	return true
 }
 
 // closeness is the most of the query that the file has within about one line.

@@ -45,7 +45,7 @@ func (r *ranking) rescore(c *candidate) { c.score = c.signals.points(&r.weights)
 
 // hasEvidence is false for a file that only seemed to hold the query's text.
 func (c *candidate) hasEvidence() bool {
-	return c.present != 0 || c.reading.literal || c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesWords] > 0
+	return c.present != 0 || c.signals[throughGraph]+c.signals[definesSymbol]+c.signals[definesWords] > 0
 }
 
 // scratch is memory that a resident engine reuses from query to query.

@@ -20,9 +20,6 @@ const (
 	// pathsWeighed and filesRead are how far down the ranking each later step looks, beyond the limit.
 	pathsWeighed = 100
 	filesRead    = 6
-	// maxFalseLeads bounds how many files are read only to find that they lack the query's text,
-	// once enough others are in hand.
-	maxFalseLeads = 200
 	// halfScore is the number of points that scores 0.5.
 	halfScore = 4
 )
@@ -91,7 +88,8 @@ func byScore(a, b *candidate) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file))
 }
 
-// readBest reads files in order of promise until enough have kept it.
+// readBest reads files in order of promise until enough have kept it. A false lead, one that lacks
+// the query's text after all, goes back in line, and the batches grow so that many cost little.
 func (r *ranking) readBest(request *Request) []*candidate {
 	wanted := max(request.Limit, DefaultLimit)
 	if !r.symbol { // reading changes little about where a symbol is defined
@@ -110,8 +108,8 @@ func (r *ranking) readBest(request *Request) []*candidate {
 	finder := r.newHitFinder()
 	queue := queue{left: slices.Clone(r.matched), promise: r.promise, batch: wanted + pathsWeighed}
 	var waiting, best []*candidate
-	for kept, falseLeads := 0, 0; kept < wanted && (falseLeads < maxFalseLeads || len(best) < wanted); {
-		for len(waiting) < wanted+pathsWeighed {
+	for falseLeads := 0; len(best) < wanted; {
+		for len(waiting) < wanted+pathsWeighed+2*falseLeads {
 			file, found := queue.next()
 			if !found {
 				break
@@ -124,21 +122,14 @@ func (r *ranking) readBest(request *Request) []*candidate {
 			break
 		}
 		slices.SortFunc(waiting, byScore)
-		batch := waiting[:min(len(waiting), wanted-kept+falseLeads/2)]
+		batch := waiting[:min(len(waiting), wanted-len(best)+falseLeads/2)]
 		waiting = waiting[len(batch):]
-		promised, matched := make([]bool, len(batch)), make([]bool, len(batch))
-		parallel.Each(len(batch), func(worker, i int) {
-			promised[i] = batch[i].signals[hasVerbatim]+batch[i].signals[hasSymbol] > 0
-			matched[i] = r.read(batch[i], &r.readers[worker], finder, passagesWanted, request)
-		})
-		for i, c := range batch {
-			if matched[i] {
+		parallel.Each(len(batch), func(worker, i int) { r.read(batch[i], &r.readers[worker], finder, passagesWanted, request) })
+		for _, c := range batch {
+			if c.reading != nil {
 				best = append(best, c)
-			}
-			if matched[i] && (!promised[i] || c.reading.literal) {
-				kept++
-			} else {
-				falseLeads++
+			} else if falseLeads++; c.hasEvidence() {
+				waiting = append(waiting, c)
 			}
 		}
 	}

@@ -174,3 +174,13 @@ func FuzzSearch(f *testing.F) {
 		}
 	})
 }
+
+func TestADefinitionInAnotherCaseBeatsManyUsesAsTyped(t *testing.T) {
+	texts := map[string]string{"z.rs": "pub struct HttpClient;"}
+	for i := range 200 {
+		texts[fmt.Sprintf("%d.rs", i)] = "// The HTTPClient."
+	}
+	if chunks := must(openTexts(t, texts).Search(Request{Query: "HTTPClient"}))(t).Chunks; chunks[0].Source != "z.rs" {
+		t.Errorf("got %+v", chunks[0])
+	}
+}
