@@ -17,19 +17,13 @@ const absentWeight = 0.4
 
 // weighWords gives each word its share of the query, and credits the files that hold it.
 func (r *ranking) weighWords() {
-	var total float32
+	r.wordsWeight = 1e-9
 	for i := range r.words {
 		r.words[i].share = r.weighWord(i)
-		total += r.words[i].share
+		r.wordsWeight += r.words[i].share
 	}
 	for i := range r.words {
-		r.words[i].share /= total
-	}
-	scale := 1 / total
-	for file := range r.matched.All() {
-		for s := range inDirectory + 1 {
-			r.tallies[file].signals[s] *= scale
-		}
+		r.words[i].share /= r.wordsWeight
 	}
 }
 

@@ -18,7 +18,24 @@ func (r *ranking) gather() {
 	if len(r.query.text) >= textindex.GramSize || r.verbatim || r.matched.Len() == 0 {
 		// Only reading a file can confirm this signal; until then it is the most that the file could get.
 		r.literal = r.index.MayContain(asciiRuns(r.query.text)...).And(r.selected.files)
+		if r.literalSignal() == hasSymbol {
+			r.narrowToAllWords(r.literal)
+		}
 		r.matched.Or(r.literal)
+	}
+}
+
+// narrowToAllWords drops the files that lack a word of the identifier, unless that is all of them, as
+// it is for a piece of one. Huge files pass the index's filter easily, and are slow to rule out.
+func (r *ranking) narrowToAllWords(files textindex.FileSet) {
+	withAll := textindex.NewFileSet(len(r.index.Files))
+	for file := range files.All() {
+		if r.tallies[file].present == 1<<len(r.words)-1 {
+			withAll.Add(file)
+		}
+	}
+	if withAll.Len() > 0 {
+		files.And(withAll)
 	}
 }
 
@@ -27,6 +44,9 @@ func (r *ranking) newCandidate(file int32) *candidate {
 	tally := &r.tallies[file]
 	c := &candidate{file: file, present: tally.present, standing: r.standing(file)}
 	copy(c.signals[:], tally.signals[:])
+	for s := range inDirectory + 1 {
+		c.signals[s] /= r.wordsWeight
+	}
 	for _, mention := range r.mentions {
 		if mention.files.Has(file) {
 			c.signals[mentionsIdentifier] += mention.share
@@ -40,11 +60,11 @@ func (r *ranking) newCandidate(file int32) *candidate {
 }
 
 // promise is the score that newCandidate would give, worked out for every file without making one.
-func (r *ranking) promise(file int32) float32 {
-	points := r.weights[size] * r.size(file)
-	for s, value := range &r.tallies[file].signals {
-		points += r.weights[s] * value
-	}
+// It may give 0 for one that cannot beat floor.
+func (r *ranking) promise(file int32, floor float32) float32 {
+	s, w := &r.tallies[file].signals, &r.weights
+	points := (s[inText]*w[inText]+s[density]*w[density]+s[inAnyName]*w[inAnyName]+s[inFileName]*w[inFileName]+s[inDirectory]*w[inDirectory])/r.wordsWeight +
+		s[definesSymbol]*w[definesSymbol] + s[definesWords]*w[definesWords] + s[definesIdentifier]*w[definesIdentifier] + s[throughGraph]*w[throughGraph]
 	for _, mention := range r.mentions {
 		if mention.files.Has(file) {
 			points += r.weights[mentionsIdentifier] * mention.share
@@ -53,7 +73,10 @@ func (r *ranking) promise(file int32) float32 {
 	if r.literal.Has(file) {
 		points += r.weights[r.literalSignal()]
 	}
-	return points * r.standing(file)
+	if points+w[size] < floor {
+		return 0
+	}
+	return (points + w[size]*r.size(file)) * r.standing(file)
 }
 
 func (r *ranking) size(file int32) float32 {

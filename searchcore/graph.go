@@ -93,7 +93,7 @@ func (r *ranking) weighConcepts() {
 	}
 	var inNamesAlready float32
 	for file := range r.matched.All() {
-		inNamesAlready = max(inNamesAlready, r.tallies[file].signals[inAnyName])
+		inNamesAlready = max(inNamesAlready, r.tallies[file].signals[inAnyName]/r.wordsWeight)
 	}
 	for _, concept := range r.concepts {
 		best := map[int32]float32{}

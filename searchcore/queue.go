@@ -1,7 +1,7 @@
 package searchcore
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/textindex"
@@ -11,14 +11,9 @@ import (
 // sorts only the top of what is left, a batch at a time.
 type queue struct {
 	left    textindex.FileSet
-	promise func(file int32) float32
-	sorted  []promised
+	promise func(file int32, floor float32) float32
+	sorted  []uint64 // the complement of a score's bits, which order as it does, then the file
 	batch   int
-}
-
-type promised struct {
-	file  int32
-	score float32
 }
 
 func (q *queue) next() (file int32, found bool) {
@@ -28,7 +23,7 @@ func (q *queue) next() (file int32, found bool) {
 	if len(q.sorted) == 0 {
 		return 0, false
 	}
-	file, q.sorted = q.sorted[0].file, q.sorted[1:]
+	file, q.sorted = int32(uint32(q.sorted[0])), q.sorted[1:]
 	q.left.Remove(file)
 	return file, true
 }
@@ -36,17 +31,17 @@ func (q *queue) next() (file int32, found bool) {
 func (q *queue) refill() {
 	floor := float32(-1)
 	cut := func() {
-		slices.SortFunc(q.sorted, func(a, b promised) int { return cmp.Or(cmp.Compare(b.score, a.score), int(a.file-b.file)) })
+		slices.Sort(q.sorted)
 		q.sorted = q.sorted[:min(len(q.sorted), q.batch)]
 	}
 	for file := range q.left.All() {
-		score := q.promise(file)
+		score := q.promise(file, floor)
 		if score <= floor {
 			continue
 		}
-		if q.sorted = append(q.sorted, promised{file, score}); len(q.sorted) == 2*q.batch {
+		if q.sorted = append(q.sorted, uint64(^math.Float32bits(score))<<32|uint64(file)); len(q.sorted) == 2*q.batch {
 			cut()
-			floor = q.sorted[q.batch-1].score
+			floor = math.Float32frombits(^uint32(q.sorted[q.batch-1] >> 32))
 		}
 	}
 	cut()

@@ -14,6 +14,7 @@ type ranking struct {
 	weights      signals
 	selected     selection
 	averageWords float32
+	wordsWeight  float32 // what the tallies' signals for words are out of
 	concepts     []conceptMatch
 	mentions     []mention
 	literal      textindex.FileSet // the files that may hold the query as typed

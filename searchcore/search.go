@@ -18,7 +18,7 @@ const DefaultLimit = 10
 
 const (
 	// pathsWeighed and filesRead are how far down the ranking each later step looks, beyond the limit.
-	pathsWeighed = 100
+	pathsWeighed = 64
 	filesRead    = 6
 	// halfScore is the number of points that scores 0.5.
 	halfScore = 4
