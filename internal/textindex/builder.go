@@ -22,6 +22,7 @@ type builder struct {
 	grams       gramWriter
 	vocabulary  vocabulary
 	outline     outline.Outline
+	runs        []spelling
 	edges, ids  []int32
 	inDoc       []int32 // the terms seen in the current document
 }
@@ -72,44 +73,33 @@ func (b *builder) addText(doc *Doc, data []byte, language filekind.Language) {
 
 // count adds the terms of text to a field of the current document, and returns how many there were.
 func (b *builder) count(text []byte, field Field, comments []outline.Span) (total uint32) {
-	const stretch = 4096
-	v, edges, ids := &b.vocabulary, b.edges[:0], b.ids
-	var inComment, until int32
+	const stretch = 2048
+	v, edges := &b.vocabulary, b.edges[:0]
 	for from := 0; from < len(text); from += stretch {
-		edges, ids = appendRunEdges(edges, text, from, min(len(text), from+stretch)), ids[:0]
-		for i := 1; i < len(edges); i += 2 {
-			start, end := edges[i-1], edges[i]
-			if text[start] <= '9' && end-start > maxNumber {
-				continue
-			}
-			for start >= until {
-				switch {
-				case len(comments) == 0:
-					inComment, until = 0, math.MaxInt32
-				case int(start) < comments[0].Start:
-					inComment, until = 0, int32(comments[0].Start)
-				default:
-					inComment, until, comments = 1, int32(comments[0].End), comments[1:]
+		edges = appendRunEdges(edges, text, from, min(len(text), from+stretch))
+		b.runs = v.appendSpellings(b.runs[:0], text, edges)
+		ids := b.ids[:0]
+		for i, run := range b.runs {
+			var inComment int32
+			for start := int(edges[2*i]); len(comments) > 0 && start >= comments[0].Start; comments = comments[1:] {
+				if start < comments[0].End {
+					inComment = 1
+					break
 				}
 			}
-			key := spellingKey(text, start, end)
-			run := &v.recent[scatter(key)>>(64-recentBits)]
-			if run.key != key {
-				*run = v.learn(key, text, start, end)
-			}
-			if run.count == 1 {
-				ids = append(ids, run.first<<1|inComment)
+			if run.count <= 1 { // most runs; with none, what is written here is written over
+				ids = append(ids, run.first<<1|inComment)[:len(ids)+int(run.count)]
 				continue
 			}
 			for _, id := range v.lists[run.first : run.first+run.count] {
 				ids = append(ids, id<<1|inComment)
 			}
 		}
-		total += uint32(len(ids))
 		b.tally(ids, field)
+		b.ids, total = ids, total+uint32(len(ids))
 		edges = append(edges[:0], edges[len(edges)&^1:]...) // the start of a run that goes on
 	}
-	b.edges, b.ids = edges, ids
+	b.edges = edges
 	return total
 }
 

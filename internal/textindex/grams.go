@@ -30,7 +30,7 @@ func gramHash(gram uint32) uint32 {
 }
 
 type gramWriter struct {
-	filter  []uint64
+	filter  []byte // a byte for each bit, since storing is cheaper than setting
 	classes [classCount]struct {
 		docs []int32
 		// columns has a byte for each bit of the filters of eight documents.
@@ -39,8 +39,9 @@ type gramWriter struct {
 }
 
 func (w *gramWriter) add(doc int32, text []byte) {
-	sizeLog := min(max(bits.Len(uint(len(text)))+1, minFilterLog), maxFilterLog)
-	w.filter = slices.Grow(w.filter[:0], 1<<sizeLog/64)[:1<<sizeLog/64]
+	// Few of a large file's sequences are distinct, and a small filter stays in the CPU's cache.
+	sizeLog := min(max(bits.Len(uint(len(text)/2+min(len(text), 8<<10))), minFilterLog), maxFilterLog)
+	w.filter = slices.Grow(w.filter[:0], 1<<sizeLog)[:1<<sizeLog]
 	filter := w.filter
 	clear(filter)
 	setGrams(filter, text)
@@ -50,16 +51,14 @@ func (w *gramWriter) add(doc int32, text []byte) {
 	}
 	for ; sizeLog > minFilterLog; sizeLog-- {
 		low, high := filter[:len(filter)/2], filter[len(filter)/2:]
-		set := 0
-		for i := range low {
-			set += bits.OnesCount64(low[i] | high[i])
+		set, sample := 0, min(len(low), 1024) // the hash spreads them evenly
+		for i := 0; i < sample; i += 8 {
+			set += bits.OnesCount64(le.Uint64(low[i:]) | le.Uint64(high[i:]))
 		}
-		if float64(set) > maxFill*64*float64(len(low)) {
+		if float64(set) > maxFill*float64(sample) {
 			break
 		}
-		for i := range low {
-			low[i] |= high[i]
-		}
+		orInto(low, high, 0)
 		filter = low
 	}
 
@@ -69,30 +68,28 @@ func (w *gramWriter) add(doc int32, text []byte) {
 		class.columns = append(class.columns, make([]byte, 1<<sizeLog))
 	}
 	class.docs = append(class.docs, doc)
-	column := class.columns[len(class.columns)-1]
-	for i, word := range filter {
-		for ; word != 0; word &= word - 1 {
-			column[i*64+bits.TrailingZeros64(word)] |= 1 << slot
-		}
+	orInto(class.columns[len(class.columns)-1], filter, slot)
+}
+
+func orInto(to, from []byte, shift int) {
+	for ; len(to) >= 8 && len(from) >= 8; to, from = to[8:], from[8:] {
+		le.PutUint64(to, le.Uint64(to)|le.Uint64(from)<<(shift&7))
 	}
 }
 
-func setGrams(filter []uint64, text []byte) {
+func setGrams(filter, text []byte) {
 	mask := len(filter) - 1
 	_ = filter[mask]
-	set := func(gram uint32) {
-		hash := gramHash(gram)
-		filter[int(hash>>6)&mask] |= 1 << (hash & 63)
+	i := 0
+	for ; i+7 <= len(text); i += 4 {
+		seven := text[i : i+7 : i+7]
+		filter[int(gramHash(le.Uint32(seven)))&mask] = 1
+		filter[int(gramHash(le.Uint32(seven[1:])))&mask] = 1
+		filter[int(gramHash(le.Uint32(seven[2:])))&mask] = 1
+		filter[int(gramHash(le.Uint32(seven[3:])))&mask] = 1
 	}
-	for ; len(text) >= 8; text = text[4:] {
-		bytes := le.Uint64(text)
-		set(uint32(bytes))
-		set(uint32(bytes >> 8))
-		set(uint32(bytes >> 16))
-		set(uint32(bytes >> 24))
-	}
-	for ; len(text) >= GramSize; text = text[1:] {
-		set(le.Uint32(text))
+	for ; i+GramSize <= len(text); i++ {
+		filter[int(gramHash(le.Uint32(text[i:])))&mask] = 1
 	}
 }
 

@@ -35,7 +35,7 @@ import (
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and filekind packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 4"
+const format = "tkg index 5"
 
 type section int
 

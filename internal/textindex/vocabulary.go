@@ -1,6 +1,8 @@
 package textindex
 
 import (
+	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -24,12 +26,14 @@ type vocabulary struct {
 	lists     []int32
 	spellings []spelling // open addressing; the length is a power of two
 	used      int
+	misses    []int32
+	warm      int32 // keeps the loads that only warm the cache from being compiled away
 	// recent is small enough to stay in the CPU's cache, where spellings is not.
 	recent *[1 << recentBits]spelling
 }
 
 const (
-	recentBits   = 15
+	recentBits   = 14
 	maxSpellings = 900_000
 )
 
@@ -39,23 +43,56 @@ func newVocabulary() vocabulary {
 
 // spelling is a run and its terms.
 type spelling struct {
-	key   uint64 // up to 8 bytes of text, or a hash of more; 0 in an empty slot
+	key   uint64 // a hash; 0 in an empty slot
 	count int32
 	first int32 // the term itself if count is 1, else its place in lists
 }
 
+// spellingKey hashes a run. Nearly all fit in 16 bytes, and are hashed with no branch on their length.
 func spellingKey(text []byte, start, end int32) uint64 {
-	if length := uint(end - start); length <= 8 && int(start)+8 <= len(text) {
-		return le.Uint64(text[start:]) << ((64 - 8*length) & 63)
+	length := uint(end - start)
+	if length > 16 || int(start)+16 > len(text) {
+		return xxh3.Hash(text[start:end]) | 1
 	}
-	return xxh3.Hash(text[start:end]) | 1
+	bytes, keep := (*[16]byte)(text[start:]), (*[16]byte)(keepFirst[16-length:])
+	first, second := le.Uint64(bytes[:])&le.Uint64(keep[:]), le.Uint64(bytes[8:])&le.Uint64(keep[8:])
+	// Both constants hold bytes that no run has, so neither factor can be 0.
+	high, low := bits.Mul64(first^0x2D358DCCAA6C7805, second^0x8BB84B93962EAC09)
+	return high ^ low | 1
 }
 
-func scatter(key uint64) uint64 { return (key ^ key>>32) * 0x9E3779B97F4A7C15 }
+// keepFirst, read from 16-n on, masks all but n bytes.
+var keepFirst = [32]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
+
+// appendSpellings appends the spelling of each whole run between edges. The first loop notes the
+// misses without branching, so that the CPU overlaps its loads, and so does the second.
+func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32) []spelling {
+	count := len(edges) / 2
+	runs, v.misses = slices.Grow(runs, count)[:count], slices.Grow(v.misses[:0], count)[:count]
+	missed, misses, recent := 0, v.misses, v.recent
+	for i := range runs {
+		start, end, key := edges[2*i], edges[2*i+1], uint64(1) // one key serves all long numbers
+		if text[start] > '9' || end-start <= maxNumber {
+			key = spellingKey(text, start, end)
+		}
+		runs[i] = recent[key>>(64-recentBits)]
+		differs := runs[i].key ^ key
+		runs[i].key, misses[missed] = key, int32(i)
+		missed += int((differs | -differs) >> 63)
+	}
+	for _, i := range misses[:missed] {
+		v.warm += v.spellings[runs[i].key>>8&uint64(len(v.spellings)-1)].count
+	}
+	for _, i := range misses[:missed] {
+		runs[i] = v.learn(runs[i].key, text, edges[2*i], edges[2*i+1])
+		recent[runs[i].key>>(64-recentBits)] = runs[i]
+	}
+	return runs
+}
 
 // learn returns the spelling of text[start:end], a run or a word of one.
 func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
-	if looksEncoded(text[start:end]) {
+	if text[start] <= '9' && end-start > maxNumber || looksEncoded(text[start:end]) {
 		return spelling{key: key}
 	}
 	if known := v.slot(key); known.key != 0 {
@@ -100,7 +137,7 @@ func looksEncoded(run []byte) bool {
 
 func (v *vocabulary) slot(key uint64) *spelling {
 	mask := uint64(len(v.spellings) - 1)
-	for i := scatter(key) >> 36; ; i++ {
+	for i := key >> 8; ; i++ {
 		if slot := &v.spellings[i&mask]; slot.key == key || slot.key == 0 {
 			return slot
 		}
