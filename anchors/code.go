@@ -29,7 +29,7 @@ type Progress func(done, total int)
 // code is a project's source files, in the work tree or as staged.
 type code struct {
 	root     string
-	files    []source // sorted by path
+	files    []source // sorted by path, and then the folders that cannot be read
 	total    int      // how many files could be mined, with those that were not wanted
 	objects  *worktree.Objects
 	progress Progress
@@ -40,6 +40,7 @@ type code struct {
 }
 
 type source struct {
+	// path ends in a slash if it stands for the unknown files of a folder that cannot be read.
 	path string
 	// version stands for this content at this path, or is 0.
 	version uint64
@@ -53,21 +54,25 @@ func stagedSource(entry worktree.Entry) source {
 
 func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
 	c := &code{root: root}
-	files, err := worktree.Scan(root, func(path string) bool {
-		if !symbols.Reads(path) {
-			return false
-		}
-		c.total++
-		return wanted(path)
-	})
+	listing, err := worktree.List(root)
 	if err != nil {
 		return nil, err
 	}
+	files := worktree.Stat(root, slices.DeleteFunc(listing.Paths, func(path string) bool {
+		if !symbols.Reads(path) {
+			return true
+		}
+		c.total++
+		return !wanted(path)
+	}))
 	c.files = make([]source, len(files))
 	for i, file := range files {
 		if c.files[i].path = file.Path; file.Stamp != stamp.Unsure {
 			c.files[i].version = xxh3.HashStringSeed(file.Path, uint64(file.Stamp))
 		}
+	}
+	for _, dir := range listing.Closed {
+		c.files = append(c.files, source{path: dir + "/"})
 	}
 	if !worktree.IsSparse(root) {
 		return c, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/zeebo/xxh3"
 
@@ -129,7 +130,10 @@ func (h *harvest) holds(concept *kgbuild.Concept, term string) string {
 	}
 	file, known := h.unreadFor[concept]
 	if !known {
-		if i := slices.IndexFunc(h.unread, func(f failure) bool { return covers(&concept.Rule, placeOf(f.path, false)) }); i >= 0 {
+		mayDefine := func(f failure) bool {
+			return strings.HasSuffix(f.path, "/") || covers(&concept.Rule, placeOf(f.path, false))
+		}
+		if i := slices.IndexFunc(h.unread, mayDefine); i >= 0 {
 			file = h.unread[i].path
 		}
 		h.unreadFor[concept] = file

@@ -4,6 +4,8 @@ package stamp
 
 import (
 	"encoding/binary"
+	"errors"
+	"io/fs"
 	"strings"
 	"time"
 
@@ -42,6 +44,8 @@ type Info struct {
 	Stamp Stamp
 	Size  int64
 	Kind  Kind
+	// Denied marks a path that is Missing only because a folder on the way may not be entered.
+	Denied bool
 }
 
 // Of describes path, following symlinks.
@@ -106,8 +110,8 @@ func closeDir(fd int) { _ = unix.Close(fd) }
 
 func at(dirFD int, path string, flags int, now time.Time) Info {
 	var stat unix.Stat_t
-	if unix.Fstatat(dirFD, path, &stat, flags) != nil {
-		return Info{Stamp: Absent}
+	if err := unix.Fstatat(dirFD, path, &stat, flags); err != nil {
+		return Info{Stamp: Absent, Denied: errors.Is(err, fs.ErrPermission)}
 	}
 	info := Info{Size: stat.Size, Kind: Other}
 	switch stat.Mode & unix.S_IFMT {

@@ -162,12 +162,20 @@ func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
 	lastDir, isReal := "", false
 	s.paths = slices.DeleteFunc(s.paths, func(file string) bool {
 		if dir := parent(file); dir != lastDir {
-			lastDir = dir
-			_, isReal = s.folder(dir)
+			lastDir, isReal = dir, s.mayBeFolder(top, dir)
 		}
 		return !isReal
 	})
 	return nil
+}
+
+// mayBeFolder reports whether the walk came to dir, or was stopped on the way by a closed folder.
+func (s *snapshot) mayBeFolder(top, dir string) bool {
+	reached, next := dir, ""
+	for _, known := s.folder(reached); !known && reached != "."; _, known = s.folder(reached) {
+		reached, next = parent(reached), reached
+	}
+	return next == "" || stamp.All(top, []string{next})[0].Denied
 }
 
 func notIgnored(top string, dirs []string) ([]string, error) {

@@ -30,6 +30,8 @@ type Listing struct {
 	Dirs []string
 	// Rules are the absolute paths of the files that decide what is listed. They need not exist.
 	Rules []string
+	// Closed are the folders outside git that could not be read, so that their files are unknown.
+	Closed []string
 }
 
 // Scan returns the regular files under the absolute path dir that keep accepts, sorted by path.
@@ -45,11 +47,12 @@ func Scan(dir string, keep func(path string) bool) ([]File, error) {
 	return Stat(dir, listing.Paths), nil
 }
 
-// Stat returns those of paths that are regular files under dir, in order.
+// Stat returns those of paths that are regular files under dir, in order. A path in a folder that
+// may not be entered is kept, so that it counts as unreadable and not as deleted.
 func Stat(dir string, paths []string) []File {
 	files := make([]File, len(paths))
 	stamp.Each(dir, paths, func(i int, info stamp.Info) {
-		if info.Kind == stamp.Regular {
+		if info.Kind == stamp.Regular || info.Denied {
 			files[i] = File{Path: paths[i], Size: info.Size, Stamp: info.Stamp}
 		}
 	})
@@ -106,10 +109,13 @@ func walk(root string) (Listing, error) {
 	var listing Listing
 	for level := []string{"."}; len(level) > 0; {
 		listing.Dirs = append(listing.Dirs, level...)
-		entries := make([][]os.DirEntry, len(level))
-		parallel.Each(len(level), func(_, i int) { entries[i], _ = os.ReadDir(filepath.Join(root, level[i])) })
+		entries, failures := make([][]os.DirEntry, len(level)), make([]error, len(level))
+		parallel.Each(len(level), func(_, i int) { entries[i], failures[i] = os.ReadDir(filepath.Join(root, level[i])) })
 		var next []string
 		for i, dir := range level {
+			if os.IsPermission(failures[i]) {
+				listing.Closed = append(listing.Closed, dir)
+			}
 			for _, entry := range entries[i] {
 				switch {
 				case strings.HasPrefix(entry.Name(), "."):
