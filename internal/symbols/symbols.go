@@ -90,8 +90,12 @@ const (
 	maxTime    = 30 * time.Second
 )
 
+// unknownLetter stands for bytes that are not UTF-8. Every grammar takes it for a letter, so a name
+// in Latin-1 is left out whole, where the parser would otherwise offer a piece of it.
+const unknownLetter = "\u01C2"
+
 var (
-	errTooDeep = fmt.Errorf("brackets nest more than %d deep", maxNesting)
+	errTooDeep = fmt.Errorf("the code nests more than %d deep", maxNesting)
 	errTooLong = fmt.Errorf("more than %d MiB of code to parse", maxParsed>>20)
 	errZeros   = errors.New("full of zero bytes, like UTF-16 with no byte-order mark")
 )
@@ -128,11 +132,14 @@ func (m *Miner) Mine(path string, source []byte) (File, error) {
 	if strings.HasSuffix(path, ".h") && isCpp(source) {
 		lang = languageOf(".cpp")
 	}
+	if !utf8.Valid(source) {
+		source = bytes.ToValidUTF8(source, []byte(unknownLetter))
+	}
 	found, err := m.outline(lang, source, 0)
 	if err != nil {
 		return File{}, err
 	}
-	file := File{Symbols: found.symbols()}
+	file := File{Symbols: slices.DeleteFunc(found.symbols(), func(s Symbol) bool { return strings.Contains(s.Name, unknownLetter) })}
 	if len(found.errors) > 0 {
 		file.Doubtful = found.doubtful(source)
 	}
@@ -181,7 +188,11 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 		return nil, err
 	}
 	defer tree.Close()
-	found := newOutline(lang, source, query.run(tree.RootNode(), source))
+	matches, err := query.run(tree.RootNode(), source)
+	if err != nil {
+		return nil, err
+	}
+	found := newOutline(lang, source, matches)
 	found.errors = errorLines(tree.RootNode())
 	if depth == maxMacros {
 		return found, nil

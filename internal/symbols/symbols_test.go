@@ -162,3 +162,27 @@ func TestDoc(t *testing.T) {
 		}
 	}
 }
+
+func TestNoPieceOfALatin1NameIsMined(t *testing.T) {
+	for path, form := range map[string]string{
+		"a.rs": "pub struct %s;\n", "a.go": "type %s struct{}\n", "a.py": "class %s: pass\n", "a.ts": "class %s {}\n", "a.js": "class %s {}\n",
+		"a.java": "class %s {}\n", "a.c": "struct %s { int a; };\n", "a.cpp": "class %s {};\n", "a.cs": "class %s {}\n", "a.rb": "class %s\nend\n", "a.kt": "class %s\n",
+	} {
+		found := mine(t, path, fmt.Sprintf(form+form, "Caf\xe9Provider", "Plain")).Symbols
+		if len(found) != 1 || found[0].Name != "Plain" {
+			t.Errorf("%s: got %v, want only Plain", path, found)
+		}
+	}
+}
+
+func TestNestingWithoutBracketsIsLimited(t *testing.T) {
+	var miner Miner
+	defer miner.Close()
+	const count = 3 * maxNesting
+	if _, err := miner.Mine("a.rb", []byte(strings.Repeat("module A\n", count)+strings.Repeat("end\n", count))); !errors.Is(err, errTooDeep) {
+		t.Errorf("nested modules: got %v", err)
+	}
+	if _, err := miner.Mine("a.rb", []byte("module A\n"+strings.Repeat("class B < C\ninclude D\nend\n", count)+"end\n")); err != nil {
+		t.Errorf("classes side by side: got %v", err)
+	}
+}
