@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -25,7 +26,7 @@ type Tree struct {
 // Locate groups paths, which are absolute or relative to dir, by the tree that each lies in: its git
 // work tree, else its project, else dir, else the path itself. With no paths it locates dir.
 func Locate(dir string, paths ...string) ([]Tree, error) {
-	dir, err := realPath(dir)
+	dir, err := safefile.Real(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +39,7 @@ func Locate(dir string, paths ...string) ([]Tree, error) {
 		if !filepath.IsAbs(target) {
 			target = filepath.Join(dir, target)
 		}
-		if target, err = realPath(target); errors.Is(err, fs.ErrNotExist) {
+		if target, err = safefile.Real(target); errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: no such file or folder (a query of several words needs quotes)", given)
 		} else if err != nil {
 			return nil, err
@@ -52,14 +53,6 @@ func Locate(dir string, paths ...string) ([]Tree, error) {
 		trees[at].Paths = append(trees[at].Paths, filepath.ToSlash(inside))
 	}
 	return trees, nil
-}
-
-func realPath(file string) (string, error) {
-	file, err := filepath.Abs(file)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(file)
 }
 
 func rootOf(target, dir string) string {

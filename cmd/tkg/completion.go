@@ -24,7 +24,7 @@ func completionCommand() *cli.Command {
 			case "bash":
 				script = bashCompletion(c.App.Commands)
 			case "zsh":
-				script = "autoload -U +X bashcompinit && bashcompinit\n" + bashCompletion(c.App.Commands)
+				script = "autoload -U compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n" + bashCompletion(c.App.Commands)
 			case "fish":
 				script, err = c.App.ToFishCompletion()
 			default:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 )
@@ -39,6 +40,9 @@ func run(args []string) int {
 		return 1
 	}
 	remark("%v", err)
+	if os.Getenv("HOME") == "" && strings.Contains(err.Error(), os.DevNull) { // where internal/project then puts the home
+		remark("this needs a home folder; set HOME")
+	}
 	return 2
 }
 

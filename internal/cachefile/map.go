@@ -5,6 +5,8 @@ import (
 	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/terraphim/tkg/internal/safefile"
 )
 
 const (
@@ -22,7 +24,7 @@ func Map(path, format string) (*Decoder, bool) {
 	if err != nil || info.Size() < worthMapping || mappings.Load() >= mostMappings {
 		return Load(path, format)
 	}
-	file, err := os.Open(path)
+	file, err := safefile.Open(path)
 	if err != nil {
 		return nil, false
 	}

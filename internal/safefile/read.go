@@ -23,6 +23,11 @@ var (
 	ErrNotRegular = errors.New("not a regular file")
 )
 
+// Open is os.Open, but does not wait for a FIFO's writer.
+func Open(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+}
+
 // Read returns a regular file of at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) { return ReadInto(nil, path, limit) }
 
@@ -33,6 +38,8 @@ func ReadInto(buf []byte, path string, limit int64) ([]byte, error) {
 	if err == nil {
 		buf, err = readRegular(buf, fd, limit)
 		_ = syscall.Close(fd)
+	} else if errors.Is(err, syscall.ENOTDIR) { // nothing exists under a file
+		err = syscall.ENOENT
 	}
 	if err != nil {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: err}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -57,12 +58,12 @@ func Lock(path string, wait time.Duration) (func(), error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	return acquire(flock.New(path), wait)
+	return acquire(flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK)), wait)
 }
 
 // LockFolder is Lock on a folder that exists. It leaves no file behind.
 func LockFolder(dir string, wait time.Duration) (func(), error) {
-	return acquire(flock.New(dir, flock.SetFlag(os.O_RDONLY)), wait)
+	return acquire(flock.New(dir, flock.SetFlag(os.O_RDONLY|syscall.O_DIRECTORY)), wait)
 }
 
 func acquire(lock *flock.Flock, wait time.Duration) (func(), error) {
@@ -109,12 +110,24 @@ func Inside(root, path string) (string, error) {
 	return realPath, nil
 }
 
+// Real returns the absolute path, free of symlinks, of something that exists.
+func Real(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err == nil {
+		_, err = os.Stat(path) // unlike EvalSymlinks, it names the path of a symlink loop
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(path)
+}
+
 func resolve(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := Real(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		return resolved, err
 	}

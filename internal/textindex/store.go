@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/cachefile"
 	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/safefile"
 )
 
 const (
@@ -54,7 +55,7 @@ func loadSegments(root string) []*segment {
 }
 
 func loadSegment(path string) *segment {
-	file, err := os.Open(path)
+	file, err := safefile.Open(path)
 	if err != nil {
 		return nil
 	}
@@ -118,7 +119,7 @@ func sweep(root string) {
 	entries, _ := os.ReadDir(project.CacheHome())
 	for _, entry := range entries {
 		dir := filepath.Join(project.CacheHome(), entry.Name())
-		tree, err := os.ReadFile(filepath.Join(dir, ownerFile))
+		tree, err := safefile.Read(filepath.Join(dir, ownerFile), 64<<10)
 		if err == nil && dir == project.CacheDir(string(tree)) && !exists(string(tree)) {
 			_ = os.RemoveAll(dir)
 		}

@@ -1,7 +1,9 @@
 package worktree
 
 import (
+	"errors"
 	"fmt"
+	"os/exec"
 	"strings"
 )
 
@@ -13,8 +15,10 @@ func ReadCommit(dir, revision string) (*Index, error) {
 		return nil, err
 	}
 	object, err := Git(top, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-	if err != nil {
+	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode() == 1 {
 		return nil, fmt.Errorf("git knows no revision %q here; a shallow clone may need `git fetch --unshallow`", revision)
+	} else if err != nil {
+		return nil, err
 	}
 	out, err := Git(top, nil, "ls-tree", "-r", "-z", strings.TrimSpace(string(object)), "--", ":(literal)./"+prefix)
 	if err != nil {

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -35,7 +36,9 @@ func gitWith(env []string, top string, stdin []byte, args ...string) ([]byte, er
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	if err != nil {
+	if errors.Is(err, exec.ErrNotFound) {
+		return nil, fmt.Errorf("tkg needs git to read the repository at %s; put git on PATH", top)
+	} else if err != nil {
 		return out, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil
