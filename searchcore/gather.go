@@ -15,9 +15,9 @@ func (r *ranking) gather() {
 	r.weighWords()
 	r.weighNames()
 	r.weighConcepts()
-	if len(r.query.text) >= textindex.GramSize || r.verbatim || r.matched.Len() == 0 {
+	if len(r.text) >= textindex.GramSize || r.verbatim || r.matched.Len() == 0 {
 		// Only reading a file can confirm this signal; until then it is the most that the file could get.
-		r.literal = r.index.MayContain(asciiRuns(r.query.text)...).And(r.selected.files)
+		r.literal = r.index.MayContain(asciiRuns(r.text)...).And(r.selected.files)
 		if r.literalSignal() == hasSymbol {
 			r.narrowToAllWords(r.literal)
 		}
@@ -98,7 +98,7 @@ func (q *query) literalSignal() signal {
 // weighNames credits the files that define or mention an identifier of the query.
 func (r *ranking) weighNames() {
 	precedence := float32(1) // the first identifier is the likeliest subject
-	for _, name := range r.query.names {
+	for _, name := range r.names {
 		definers := r.definers(name.text)
 		// A name that many files define says little about any of them.
 		distinction := name.certainty / float32(math.Cbrt(float64(len(definers))))

@@ -105,7 +105,7 @@ func (r *ranking) weighConcepts() {
 				best[file] = max(best[file], s.weight*goodFit*strength)
 			}
 		}
-		typed := r.fit(indexTerms(r.query.text[concept.Start:concept.End]))
+		typed := r.fit(indexTerms(r.text[concept.Start:concept.End]))
 		var typedBest float32
 		for _, fit := range typed {
 			typedBest = max(typedBest, fit)
@@ -142,7 +142,7 @@ func (r *ranking) fit(terms []string) map[int32]float32 {
 
 // isOneKey reports whether the whole query is one key of the graph.
 func (r *ranking) isOneKey() bool {
-	return len(r.concepts) == 1 && r.concepts[0].Start == 0 && r.concepts[0].End >= len(r.query.text)-1
+	return len(r.concepts) == 1 && r.concepts[0].Start == 0 && r.concepts[0].End >= len(r.text)-1
 }
 
 // namesAnchor reports whether an identifier is a key of the graph that the query holds.

@@ -184,7 +184,7 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 
 // named says how surely the query names an identifier, itself or through the graph.
 func (r *ranking) named(identifier string) (certainty float32) {
-	for _, name := range r.query.names {
+	for _, name := range r.names {
 		switch {
 		case name.text == identifier:
 			certainty = max(certainty, name.certainty)
@@ -273,8 +273,8 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 
 func (r *ranking) noteDefinition(c *candidate, identifier string) {
 	c.reading.anchor = c.reading.anchor || r.namesAnchor(identifier)
-	for _, name := range r.query.names {
-		if (name.certainty == 1 || name.text == r.query.text) && sameName(name.text, identifier) {
+	for _, name := range r.names {
+		if (name.certainty == 1 || name.text == r.text) && sameName(name.text, identifier) {
 			c.reading.defines = strings.Clone(identifier)
 			if r.symbol && textindex.BareName(name.text) == textindex.BareName(identifier) {
 				c.signals[sameCase] = name.certainty * name.certainty

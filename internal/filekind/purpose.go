@@ -29,8 +29,9 @@ func PurposeOf(path string) Purpose {
 		}
 		// Below a JVM source root, folders spell a package name such as com.example. And among
 		// the sources, a name in the singular is a module about that subject.
-		if here := purposeOfDir(dir); !inPackages && !(inSource && (dir == "benchmark" || dir == "sample" || dir == "spec")) {
-			purpose |= here
+		isSubject := inSource && (dir == "benchmark" || dir == "sample" || dir == "spec")
+		if !inPackages && !isSubject {
+			purpose |= purposeOfDir(dir)
 		}
 		inSource = inSource || dir == "src"
 		inPackages = inPackages || (dir == "main" && (strings.HasPrefix(rest, "java/") || strings.HasPrefix(rest, "kotlin/") || strings.HasPrefix(rest, "scala/")))
