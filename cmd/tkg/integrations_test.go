@@ -10,12 +10,12 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/terraphim/tkg/internal/giteatest"
+	"github.com/terraphim/tkg/internal/testneed"
 )
 
 // TestPreCommitFramework has the real pre-commit fetch this repository's hooks, and build tkg for one of them.
 func TestPreCommitFramework(t *testing.T) {
-	giteatest.Need(t, "pre-commit", "see https://pre-commit.com/#install")
+	testneed.Program(t, "see https://pre-commit.com/#install", "pre-commit")
 	params := scriptParams(t, "testdata/precommit")
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
@@ -58,7 +58,7 @@ func TestAction(t *testing.T) {
 
 // Through the workflow, actionlint also checks action.yml's inputs and outputs.
 func TestAnchorRefreshWorkflowLints(t *testing.T) {
-	giteatest.Need(t, "actionlint", "go install github.com/rhysd/actionlint/cmd/actionlint@latest")
+	testneed.Program(t, "go install github.com/rhysd/actionlint/cmd/actionlint@latest", "actionlint")
 	lint := exec.Command("actionlint", ".github/workflows/anchor-refresh.yml")
 	lint.Dir = "../.."
 	if out, err := lint.CombinedOutput(); err != nil {

@@ -5,10 +5,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/terraphim/tkg/internal/giteatest"
+	"github.com/terraphim/tkg/internal/testneed"
 )
 
 func TestOpenCodePlugin(t *testing.T) {
-	giteatest.Need(t, "node", "install Node.js 20 or later")
+	testneed.Program(t, "install Node.js 20 or later", "node")
 	testscript.Run(t, scriptParams(t, "testdata/opencode"))
 }

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/terraphim/tkg/internal/testneed"
 	"github.com/terraphim/tkg/internal/zoekt/zoekttest"
 )
 
@@ -26,14 +26,9 @@ func runRemoteScript(t *testing.T, name string, commands map[string]func(*testsc
 }
 
 func TestMCPWithTheTypeScriptClient(t *testing.T) {
-	_, err := exec.LookPath("node")
-	if err == nil {
-		_, err = os.Stat("../../node_modules/@modelcontextprotocol/sdk")
-	}
-	if err != nil && os.Getenv("CI") == "true" {
-		t.Fatalf("install Node and run `npm ci`: %v", err)
-	} else if err != nil {
-		t.Skipf("install Node and run `npm ci`: %v", err)
+	testneed.Program(t, "install Node.js 20 or later", "node")
+	if _, err := os.Stat("../../node_modules/@modelcontextprotocol/sdk"); err != nil {
+		testneed.Missing(t, "run `npm ci`: "+err.Error())
 	}
 	runRemoteScript(t, "mcp", nil)
 }

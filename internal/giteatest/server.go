@@ -16,6 +16,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/terraphim/tkg/internal/testneed"
 )
 
 // Owner is the user who owns every repository.
@@ -57,25 +59,12 @@ var shared = sync.OnceValues(start)
 // skips the test, or fails it under CI=true.
 func Shared(t testing.TB) *Server {
 	t.Helper()
-	Need(t, "gitea", "run `make test`, or `micromamba install -c conda-forge gitea`")
+	testneed.Program(t, "run `make test`, or `micromamba install -c conda-forge gitea`", "gitea")
 	server, err := shared()
 	if err != nil {
 		t.Fatalf("starting Gitea: %v", err)
 	}
 	return server
-}
-
-// Need skips the test if program is not on PATH, or fails it under CI=true.
-func Need(t testing.TB, program, howToGet string) {
-	t.Helper()
-	if _, err := exec.LookPath(program); err == nil {
-		return
-	}
-	stop := t.Skipf
-	if os.Getenv("CI") == "true" {
-		stop = t.Fatalf
-	}
-	stop("%s is not on PATH: %s", program, howToGet)
 }
 
 func start() (*Server, error) {

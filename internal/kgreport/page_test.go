@@ -3,7 +3,6 @@ package kgreport
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,27 +13,21 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"github.com/terraphim/tkg/internal/testneed"
 )
 
 func browser(t *testing.T) context.Context {
 	t.Helper()
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			// chromedp's defaults turn off background networking, and the sandbox only for root.
-			options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1400, 850),
-				chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
-			ctx, stopClock := context.WithTimeout(context.Background(), 2*time.Minute)
-			ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
-			ctx, closeTab := chromedp.NewContext(ctx)
-			t.Cleanup(func() { closeTab(); stopBrowser(); stopClock() })
-			return ctx
-		}
-	}
-	if os.Getenv("CI") == "true" {
-		t.Fatal("chromium is not on PATH")
-	}
-	t.Skip("needs Chromium on PATH, such as Debian's chromium package")
-	return nil
+	path := testneed.Program(t, "install your system's chromium package", "chromium", "chromium-browser", "google-chrome")
+	// chromedp's defaults turn off background networking, and the sandbox only for root.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.WindowSize(1400, 850),
+		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true), chromedp.WSURLReadTimeout(time.Minute))
+	ctx, stopClock := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx, options...)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() { closeTab(); stopBrowser(); stopClock() })
+	return ctx
 }
 
 func TestPageInABrowser(t *testing.T) {

@@ -5,13 +5,14 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/terraphim/tkg/internal/testneed"
 )
 
 const install = "go install github.com/sourcegraph/zoekt/cmd/{zoekt-index,zoekt-webserver}@v0.0.0-20260114143800-c747a3bccc2a"
@@ -21,11 +22,7 @@ const install = "go install github.com/sourcegraph/zoekt/cmd/{zoekt-index,zoekt-
 func Serve(t testing.TB, dirs ...string) string {
 	t.Helper()
 	for _, program := range []string{"zoekt-index", "zoekt-webserver"} {
-		if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "true" {
-			t.Fatalf("%s is not on PATH; run: %s", program, install)
-		} else if err != nil {
-			t.Skipf("%s is not on PATH; run: %s", program, install)
-		}
+		testneed.Program(t, "run "+install, program)
 	}
 	index := t.TempDir()
 	for _, dir := range dirs {
