@@ -62,28 +62,21 @@ func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
 }
 
 // run returns the matches in source order, each before those inside it.
-func (q *query) run(root *sitter.Node, source []byte) ([]match, error) {
+func (q *query) run(root *sitter.Node, source []byte) []match {
 	cursor := sitter.NewQueryCursor()
 	defer cursor.Close()
 	cursor.Exec(q.compiled, root)
 	var matches []match
-	var ends []int // of the matches around the latest: Ruby nests with no brackets, and depth is slow
 	for found, more := cursor.NextMatch(); more; found, more = cursor.NextMatch() {
 		if !q.conditions[found.PatternIndex].holds(found, source) {
 			continue
 		}
 		if m := q.read(found, source); m.role != "" {
 			matches = append(matches, m)
-			for len(ends) > 0 && ends[len(ends)-1] <= m.start {
-				ends = ends[:len(ends)-1]
-			}
-			if ends = append(ends, m.end); len(ends) > 2*maxNesting { // a level may match twice
-				return nil, errTooDeep
-			}
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
-	return matches, nil
+	return matches
 }
 
 func (q *query) read(found *sitter.QueryMatch, source []byte) match {

@@ -86,7 +86,8 @@ const (
 	MaxSize    = 128 << 20
 	maxParsed  = 8 << 20 // after the cut: a tree takes over a hundred times the memory of its source
 	maxNesting = 5000
-	maxMacros  = 4 // macro calls inside each other
+	maxDepth   = 20000 // of the syntax tree
+	maxMacros  = 4     // macro calls inside each other
 	maxTime    = 30 * time.Second
 )
 
@@ -188,11 +189,10 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 		return nil, err
 	}
 	defer tree.Close()
-	matches, err := query.run(tree.RootNode(), source)
-	if err != nil {
-		return nil, err
+	if len(source) > maxDepth && treeTooDeep(tree.RootNode()) {
+		return nil, errTooDeep
 	}
-	found := newOutline(lang, source, matches)
+	found := newOutline(lang, source, query.run(tree.RootNode(), source))
 	found.errors = errorLines(tree.RootNode())
 	if depth == maxMacros {
 		return found, nil
@@ -236,4 +236,24 @@ func nestsTooDeep(source []byte) bool {
 		}
 	}
 	return false
+}
+
+// treeTooDeep finds the nesting that has no brackets, such as Ruby's or a chain of calls. A query
+// has no time limit, and slows down sharply with depth.
+func treeTooDeep(root *sitter.Node) bool {
+	const tooShortToMatter = 4 << 10
+	cursor := sitter.NewTreeCursor(root)
+	defer cursor.Close()
+	for depth := 0; depth <= maxDepth; {
+		if node := cursor.CurrentNode(); node.EndByte()-node.StartByte() > tooShortToMatter && cursor.GoToFirstChild() {
+			depth++
+			continue
+		}
+		for ; !cursor.GoToNextSibling(); depth-- {
+			if !cursor.GoToParent() {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -182,6 +182,9 @@ func TestNestingWithoutBracketsIsLimited(t *testing.T) {
 	if _, err := miner.Mine("a.rb", []byte(strings.Repeat("module A\n", count)+strings.Repeat("end\n", count))); !errors.Is(err, errTooDeep) {
 		t.Errorf("nested modules: got %v", err)
 	}
+	if _, err := miner.Mine("a.js", []byte("x = a\n"+strings.Repeat(".b(c)\n", count))); !errors.Is(err, errTooDeep) {
+		t.Errorf("a chain of calls: got %v", err)
+	}
 	if _, err := miner.Mine("a.rb", []byte("module A\n"+strings.Repeat("class B < C\ninclude D\nend\n", count)+"end\n")); err != nil {
 		t.Errorf("classes side by side: got %v", err)
 	}
