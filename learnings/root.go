@@ -119,7 +119,7 @@ func (r *root) hideFromGit() error {
 // openFolder never hangs on a FIFO. A folder that does not exist is nil, with no error.
 func openFolder(dir string) (*os.File, error) {
 	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(dir, os.DevNull) { // the store of a user with no home
 		return nil, nil
 	}
 	return folder, err

@@ -115,7 +115,7 @@ func (l *linter) checkRules(lock anchors.Lock, judgeAbsence bool) error {
 		case usage.Floods(tally.Taken, pool):
 			l.add("flooding-rule", Warning, at(concept, line, fmt.Sprintf("the rule floods the graph: it takes %d of the project's %d names", tally.Taken, pool),
 				"use a longer glob, narrow it with anchors-in::, or split the concept"))
-		case !judgeAbsence:
+		case !judgeAbsence, len(inventory.Unread) > 0:
 		case tally.Matched == 0:
 			l.add("empty-rule", Warning, at(concept, line, "the rule matches nothing", emptyRuleRemedy))
 		case tally.Taken == 0:
