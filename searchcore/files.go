@@ -8,6 +8,7 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/project"
 )
 
 // FileMatch is a file whose path matches. Its JSON is terraphim-grep's.
@@ -18,6 +19,9 @@ type FileMatch struct {
 
 // nameBonus puts a match within a file's own name above one spread over its folders.
 const nameBonus = 100
+
+// asidePenalty puts a test, or a file of the graph, below the source file that it is named after.
+const asidePenalty = 40
 
 // FindFiles returns the paths that hold the letters of each word of the request's query in order,
 // best first. An empty query lists them all.
@@ -40,7 +44,11 @@ func (e *Engine) FindFiles(request Request) ([]FileMatch, Stats, error) {
 		for _, file := range files[from:to] {
 			path := filter.shown(e.index.Files[file].Path)
 			if !slices.ContainsFunc(pieces, func(piece string) bool { return lacksLetters(path, piece) }) {
-				matches = append(matches, FileMatch{Path: path})
+				match := FileMatch{Path: path}
+				if len(pieces) > 0 && (e.index.Docs[file].Purpose != 0 || strings.Contains(path, project.DirName+"/")) {
+					match.Score = -asidePenalty
+				}
+				matches = append(matches, match)
 			}
 		}
 		for _, piece := range pieces {

@@ -140,8 +140,8 @@ func TestFilters(t *testing.T) {
 }
 
 func TestFindFilesPrefersNames(t *testing.T) {
-	engine := openTexts(t, map[string]string{"session/store_of_errors.rs": "", "src/session_store.rs": "", "logo.png": "\x00"})
-	for query, want := range map[string]string{"sesstore": "src/session_store.rs", "store sess err": "session/store_of_errors.rs", "LOGO": "logo.png"} {
+	engine := openTexts(t, map[string]string{"session/store_of_errors.rs": "", "src/session_store.rs": "", "logo.png": "\x00", ".terraphim/kg/cart.md": "", "src/shop/cart.java": ""})
+	for query, want := range map[string]string{"sesstore": "src/session_store.rs", "store sess err": "session/store_of_errors.rs", "LOGO": "logo.png", "cart": "src/shop/cart.java"} {
 		if matches, _, err := engine.FindFiles(Request{Query: query}); err != nil || len(matches) == 0 || matches[0].Path != want {
 			t.Errorf("%s: got %v, %v", query, matches, err)
 		}

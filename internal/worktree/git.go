@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -23,11 +24,11 @@ func Top(dir string) (top string, inGit bool) {
 // Git runs git with the environment intact and returns its output. Run it at the work tree's top:
 // inside a hook, git may take the folder it starts in for the top. A failure wraps *exec.ExitError.
 func Git(top string, stdin []byte, args ...string) ([]byte, error) {
-	return gitWith(nil, top, stdin, args...)
+	return gitWith(context.Background(), nil, top, stdin, args...)
 }
 
-func gitWith(env []string, top string, stdin []byte, args ...string) ([]byte, error) {
-	cmd := exec.Command("git", args...)
+func gitWith(ctx context.Context, env []string, top string, stdin []byte, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = top
 	cmd.Env = append(cmd.Environ(), env...)
 	if stdin != nil {
@@ -38,6 +39,8 @@ func gitWith(env []string, top string, stdin []byte, args ...string) ([]byte, er
 	out, err := cmd.Output()
 	if errors.Is(err, exec.ErrNotFound) {
 		return nil, fmt.Errorf("tkg needs git to read the repository at %s; put git on PATH", top)
+	} else if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
 	} else if err != nil {
 		return out, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}

@@ -1,7 +1,10 @@
 package worktree
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -17,6 +20,8 @@ import (
 
 // maxPathspecs is where asking git about each new name stops being cheaper than asking about all.
 const maxPathspecs = 64
+
+const suspectHangAfter = 2 * time.Second
 
 // listGit returns git's list for the work tree at top, asking git only about what may have changed.
 func listGit(top string) (Listing, error) {
@@ -64,9 +69,23 @@ func lsFiles(top string, only []string) ([]string, error) {
 	for _, name := range only {
 		args = append(args, ":(literal)"+name)
 	}
-	out, err := Git(top, nil, args...)
+	ctx, stop := context.WithCancelCause(context.Background())
+	defer stop(nil)
+	watchdog := time.AfterFunc(suspectHangAfter, func() { stopForFIFO(ctx, stop, top) })
+	defer watchdog.Stop()
+	out, err := gitWith(ctx, nil, top, nil, args...)
 	// A trailing slash marks another repository inside this one.
 	return slices.DeleteFunc(SplitNUL(out), func(p string) bool { return strings.HasSuffix(p, "/") }), err
+}
+
+// stopForFIFO looks for an ignore file that git would wait on for ever.
+func stopForFIFO(ctx context.Context, stop context.CancelCauseFunc, top string) {
+	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == ".gitignore" && entry.Type() == fs.ModeNamedPipe {
+			stop(fmt.Errorf("%s is a FIFO, which git would wait on for ever; remove it", path))
+		}
+		return ctx.Err()
+	})
 }
 
 // repoRules names the files outside the work tree's folders that decide what git lists.
