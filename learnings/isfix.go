@@ -14,6 +14,13 @@ const (
 	// lookers and lookFlags find things out, and so cure nothing but a mistake in looking.
 	lookers   = "ls cat head tail less grep rg find fd which type whereis command man file stat wc tree ps test [ du df env history"
 	lookFlags = "--help -h help --version -V --dry-run --list"
+	// handlers change, move or store the files that another program failed on, and do not do its job.
+	handlers = "rm cp mv ln touch mkdir rmdir chmod chown sed awk tee patch git vi vim nano code open"
+	// bypasses make a command succeed by skipping the check that stopped it, which is nothing to teach.
+	bypasses = "--no-verify --insecure --no-check-certificate"
+	// alternatives are programs that do one another's jobs, with | between the groups.
+	alternatives = "npm yarn pnpm bun deno|npx pnpx bunx|node tsx ts-node bun deno|pip pip3 uv poetry pdm pipenv pipx conda mamba|" +
+		"apt apt-get dnf yum apk brew|docker podman nerdctl|terraform tofu|curl wget|cc gcc clang g++ clang++|sh bash zsh|grep rg|make gmake just"
 	// unknownWord is how programs say that they do not know a word of the command.
 	unknownWord = "not found|no rule to make|unknown|not a |missing script|unrecognized|unrecognised|invalid|no such|did not match|did you mean"
 )
@@ -36,8 +43,7 @@ func isFix(failure Case, line string) bool {
 // replaces reports whether after does the job of before, which failed with output.
 func replaces(before, after step, output string) bool {
 	old, current := before.unwrapped(), after.unwrapped()
-	if slices.ContainsFunc(current, func(word string) bool { return shellcmd.Listed(lookFlags, word) && !slices.Contains(old, word) }) ||
-		shellcmd.Listed(lookers, after.program()) && !shellcmd.Listed(lookers, before.program()) {
+	if isDetour(before, after, output) {
 		return false
 	}
 	operands := slices.DeleteFunc(slices.Clone(old[1:]), isFlag)
@@ -49,13 +55,36 @@ func replaces(before, after step, output string) bool {
 	case !kept(old[0]):
 		// Another tool, on the same things: `npm install zod`, then `bun add zod`.
 		return len(lost) < len(operands) && (len(lost) == 0 || slices.Equal(lost, operands[:1])) &&
-			(len(operands) > 1 || isUnknown(old[0], output))
+			(isAbsent(before.program(), output) || areAlternatives(before.program(), after.program()))
 	case len(lost) == 0:
 		// `make`, then `make clean`, is another job.
 		return len(old) > 1 || !isRespelling(old[0], current[0]) || len(current) == 1 || isFlag(current[1])
 	}
 	// One word was swapped: `make build`, then `make all`. But `git push`, then `git status`, is no fix.
 	return len(lost) == 1 && len(current) >= len(old) && isUnknown(lost[0], output) && !shellcmd.Listed(lookers, after.program())
+}
+
+// isDetour reports whether after, however like before, only looks around, handles files or skips a check.
+func isDetour(before, after step, output string) bool {
+	adds := func(flags string) bool {
+		return slices.ContainsFunc(after.words, func(word string) bool { return shellcmd.Listed(flags, word) && !slices.Contains(before.words, word) })
+	}
+	old, current := before.program(), after.program()
+	if shellcmd.Listed(lookers, old) && shellcmd.Listed(lookers, current) {
+		return output == "" || adds(lookFlags) // a search that finds nothing has not gone wrong
+	}
+	return adds(lookFlags) || adds(bypasses) || current == "curl" && adds("-k") ||
+		shellcmd.Listed(lookers, current) || shellcmd.Listed(handlers, current) && !isRespelling(old, current)
+}
+
+func areAlternatives(a, b string) bool {
+	return slices.ContainsFunc(strings.Split(alternatives, "|"), func(group string) bool { return shellcmd.Listed(group, a) && shellcmd.Listed(group, b) })
+}
+
+// isAbsent reports whether output says that the program is not installed, as the shells word it.
+func isAbsent(program, output string) bool {
+	return slices.ContainsFunc([]string{program + ": command not found", program + ": not found", "command not found: " + program, "Unknown command: " + program},
+		func(sign string) bool { return strings.Contains(output, sign) })
 }
 
 func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
