@@ -8,6 +8,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/mdcode"
 )
 
 // Directive is a `name:: value` line.
@@ -103,8 +105,8 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 		p.fault(number, "a merge conflict", "run `tkg refresh` if it holds only synonyms:: lines, or else resolve it")
 	case inFrontMatter:
 	case content == "":
-	case fence(content) != "":
-		opening := fence(content)
+	case mdcode.Fence(content) != "":
+		opening := mdcode.Fence(content)
 		p.closing = func(line string) bool {
 			return strings.HasPrefix(line, opening) && strings.Trim(line, opening[:1]) == ""
 		}
@@ -146,18 +148,6 @@ func withoutBullet(line string) string {
 		}
 	}
 	return line
-}
-
-// fence returns the run of backticks or tildes with which content opens a code fence, or "".
-func fence(content string) string {
-	if !strings.HasPrefix(content, "```") && !strings.HasPrefix(content, "~~~") {
-		return ""
-	}
-	info := strings.TrimLeft(content, content[:1])
-	if content[0] == '`' && strings.Contains(info, "`") {
-		return ""
-	}
-	return content[:len(content)-len(info)]
 }
 
 // ParseDirective reads one line as a directive, in any case and at any indent. The forms are

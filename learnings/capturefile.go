@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 	"time"
+
+	"github.com/terraphim/tkg/internal/mdcode"
 )
 
 // Capture is a failed command as it was recorded on one machine.
@@ -124,7 +126,7 @@ func (c *Capture) newBody() string {
 	if c.Chain != "" {
 		body += "\n\n### " + headingChain + "\n\n" + quoted(c.Chain)
 	}
-	return body + "\n\n## " + headingError + "\n\n" + fenced(c.Error)
+	return body + "\n\n## " + headingError + "\n\n" + mdcode.Block("", c.Error)
 }
 
 // marshal redacts the capture and returns its file. The body is kept as it was read, but for the fix.
@@ -150,7 +152,7 @@ func (c *Capture) Case() Case {
 		told.Title = oneLine(told.Title+": "+lines[0], maxTitle)
 	}
 	if c.Chain != "" {
-		told.Content = "It failed as part of:\n\n" + fenced(c.Chain)
+		told.Content = "It failed as part of:\n\n" + mdcode.Block("", c.Chain)
 	}
 	return told
 }

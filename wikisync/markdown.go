@@ -4,26 +4,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/terraphim/tkg/internal/mdcode"
 	"github.com/terraphim/tkg/learnings"
 )
 
 // Gitea finds mentions, issue numbers, commits, addresses and emoji in a page after rendering it,
 // so backslashes do not stop them. Code is the one place it leaves alone. A learning's text
 // therefore goes in a fence, or through inline, which puts all but plain words in code spans.
-
-// fenced returns text as a code block that nothing in it can close.
-func fenced(text string) string {
-	text = learnings.Printable(text)
-	fence := strings.Repeat("`", max(3, longestBackticks(text)+1))
-	return fence + "text\n" + text + "\n" + fence + "\n"
-}
-
-func longestBackticks(text string) (longest int) {
-	for run := range strings.FieldsFuncSeq(text, func(r rune) bool { return r != '`' }) {
-		longest = max(longest, len(run))
-	}
-	return longest
-}
 
 // inline returns text as one line of markdown that shows as itself.
 func inline(text string) string {
@@ -36,7 +23,7 @@ func inline(text string) string {
 		}
 		run := strings.Join(fields[start:end], " ")
 		if !plain {
-			run = codeSpan(run)
+			run = mdcode.Span(run)
 		}
 		parts = append(parts, run)
 	}
@@ -45,14 +32,6 @@ func inline(text string) string {
 
 // cell is inline for a table.
 func cell(text string) string { return strings.ReplaceAll(inline(text), "|", `\|`) }
-
-func codeSpan(text string) string {
-	ticks := strings.Repeat("`", longestBackticks(text)+1)
-	if len(ticks) > 1 || strings.HasSuffix(text, `\`) {
-		text = " " + text + " "
-	}
-	return ticks + text + ticks
-}
 
 // isPlainWord admits letters with inner hyphens and a closing stop, or a short number. Digits among
 // letters could be a commit or an issue in an outside tracker.
@@ -101,7 +80,8 @@ type section struct {
 func splitSections(markdown string) []section {
 	var sections []section
 	var text, code, prose strings.Builder
-	var heading, fence string
+	var heading string
+	var fences mdcode.Blocks
 	blocks := 0
 	finish := func() {
 		sections = append(sections, section{
@@ -111,39 +91,24 @@ func splitSections(markdown string) []section {
 		text, code, prose, blocks = strings.Builder{}, strings.Builder{}, strings.Builder{}, 0
 	}
 	for line := range strings.Lines(markdown) {
-		if next, ok := strings.CutPrefix(line, "## "); ok && fence == "" {
+		if next, ok := strings.CutPrefix(line, "## "); ok && !fences.Open() {
 			finish()
 			heading = strings.TrimSpace(next)
 			continue
 		}
 		text.WriteString(line)
-		inside := fence != ""
-		switch mark, info := fenceOf(line); {
-		case !inside && mark != "":
-			fence = mark
+		wasOpen := fences.Open()
+		inBlock := fences.Next(strings.TrimSpace(line))
+		if inBlock && !wasOpen {
 			blocks++
-		case inside && strings.HasPrefix(mark, fence) && info == "":
-			fence = ""
 		}
 		switch {
-		case blocks != 1 || !inside && fence == "":
+		case blocks != 1 || !inBlock:
 			prose.WriteString(line)
-		case inside && fence != "":
+		case wasOpen && fences.Open():
 			code.WriteString(line)
 		}
 	}
 	finish()
 	return sections
-}
-
-// fenceOf returns the run of backticks or tildes with which line opens or closes a code block.
-func fenceOf(line string) (mark, info string) {
-	line = strings.TrimSpace(line)
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return "", ""
-	}
-	if info = strings.TrimLeft(line, line[:1]); strings.Contains(info, "`") {
-		return "", ""
-	}
-	return line[:len(line)-len(info)], info
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraphim/tkg/internal/mdcode"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -57,7 +58,7 @@ func renderBody(l *learnings.Learning, concepts []string) string {
 	for _, p := range partsOf(l) {
 		switch {
 		case *p.text != "":
-			fmt.Fprintf(&out, "\n## %s\n\n%s", p.heading, fenced(*p.text))
+			fmt.Fprintf(&out, "\n## %s\n\n%s\n", p.heading, mdcode.Block("text", learnings.Printable(*p.text)))
 		case p.heading == fixHeading:
 			fmt.Fprintf(&out, "\n## %s\n\n%s\n", p.heading, noFix)
 		}

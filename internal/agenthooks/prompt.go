@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/terraphim/tkg/internal/mdcode"
 	"github.com/terraphim/tkg/internal/redact"
 	"github.com/terraphim/tkg/internal/shellcmd"
 	"github.com/terraphim/tkg/learnings"
@@ -53,13 +54,11 @@ func (h *hook) recordCorrections() error {
 
 // findPreferences reads "use X instead of Y" and "prefer X over Y" outside code and quotations.
 func findPreferences(prompt string) (found []learnings.Correction) {
-	fenced, examined := false, 0
+	var blocks mdcode.Blocks
+	examined := 0
 	for line := range strings.Lines(prompt) {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "```") || strings.HasPrefix(line, "~~~") {
-			fenced = !fenced
-		}
-		if fenced || len(line) > maxPromptLine || strings.HasPrefix(line, ">") || !mayStatePreference(line) {
+		if blocks.Next(line) || len(line) > maxPromptLine || strings.HasPrefix(line, ">") || !mayStatePreference(line) {
 			continue
 		}
 		if examined++; examined > maxPromptLines {

@@ -51,3 +51,14 @@ func FuzzPrompt(f *testing.F) {
 		}
 	})
 }
+
+func TestOnlyAWholeFenceHidesAPreference(t *testing.T) {
+	for prompt, want := range map[string]int{
+		"```npm i``` failed\nuse bun instead of npm":     1,
+		"````md\n```\nuse bun instead of npm\n```\n````": 0,
+	} {
+		if got := findPreferences(prompt); len(got) != want {
+			t.Errorf("%q: got %v", prompt, got)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/mdcode"
 	"github.com/terraphim/tkg/internal/words"
 )
 
@@ -130,22 +131,7 @@ func (d Diff) sections(quote func(string) string, limit int) []section {
 	return sections
 }
 
-// codeSpan quotes text with more backticks than it holds in a row.
-func codeSpan(text string) string {
-	text = plainLine(text)
-	longest, run := 0, 0
-	for _, r := range text {
-		if run++; r != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	if longest > 0 {
-		text = " " + text + " "
-	}
-	ticks := strings.Repeat("`", longest+1)
-	return ticks + text + ticks
-}
+func codeSpan(text string) string { return mdcode.Span(plainLine(text)) }
 
 // plainLine makes text from a repository safe to print within one line.
 func plainLine(text string) string { return strings.Join(strings.Fields(words.Printable(text)), " ") }
