@@ -61,6 +61,8 @@ type scratch struct {
 func (s *scratch) reset(files int) {
 	if len(s.tallies) < files {
 		*s = scratch{readers: s.readers, tallies: make([]tally, files+files/16), holdings: make([]holding, files+files/16)}
+		clear(s.tallies) // a fresh page that is read before it is written faults twice
+		clear(s.holdings)
 	}
 	for file := range s.matched.All() {
 		s.tallies[file] = tally{}

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -61,7 +63,14 @@ type searcher interface {
 	NoGraph() string
 }
 
+// deferFirstCollection lets a warm query finish with no collection, and an index build collect as usual.
+func deferFirstCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
 func runSearch(c *cli.Context) error {
+	deferFirstCollection()
 	query, paths := c.Args().First(), c.Args().Tail()
 	exact := c.Bool("fixed-strings") || c.IsSet("regexp")
 	switch {

@@ -130,9 +130,15 @@ func roleOf(word string) role {
 	return plainWord
 }
 
-func isWordByte(b byte) bool {
-	return b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b >= 0x80
-}
+var wordBytes = func() (table [256]bool) {
+	for i := range table {
+		b := byte(i)
+		table[b] = b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b >= 0x80
+	}
+	return table
+}()
+
+func isWordByte(b byte) bool { return wordBytes[b] }
 
 func wordEnd(s string, i int) int {
 	for i < len(s) && isWordByte(s[i]) {

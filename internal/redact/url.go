@@ -19,6 +19,10 @@ func urlCredentials(text string) []span {
 		if end < 0 {
 			continue
 		}
+		// With a password before it, a later @ that a host follows is the real one: the password holds both @ and /.
+		if last := strings.LastIndexByte(near, '@'); hasColon && last > end && near[last-1] != '/' && isHost(near[last+1:]) {
+			end = last
+		}
 		user, password, _ := strings.Cut(near[:end], ":")
 		if len(user) >= 20 && some(user, isDigit) && all(user, isWordByte) {
 			spans = append(spans, span{start, start + len(user)})
@@ -28,4 +32,10 @@ func urlCredentials(text string) []span {
 		}
 	}
 	return spans
+}
+
+// isHost reports whether text starts with a host's name, and not with a version as in pkg@1.2 or repo.git@v1.
+func isHost(text string) bool {
+	version := strings.TrimPrefix(text, "v")
+	return text != "" && (isLetter(byteAt(version, 0)) || strings.Count(text[:skip(text, 0, func(c byte) bool { return isDigit(c) || c == '.' })], ".") == 3)
 }

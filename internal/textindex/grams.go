@@ -65,10 +65,11 @@ func (w *gramWriter) add(doc int32, text []byte) {
 	class := &w.classes[sizeLog-minFilterLog]
 	slot := len(class.docs) % 8
 	if slot == 0 {
-		class.columns = append(class.columns, make([]byte, 1<<sizeLog))
+		class.columns = append(class.columns, bytes.Clone(filter))
+	} else {
+		orInto(class.columns[len(class.columns)-1], filter, slot)
 	}
 	class.docs = append(class.docs, doc)
-	orInto(class.columns[len(class.columns)-1], filter, slot)
 }
 
 func orInto(to, from []byte, shift int) {

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ const (
 	segmentSuffix = ".seg"
 	// ownerFile names the tree that a cache folder is about, so that it can go when the tree does.
 	ownerFile = "tree"
+	// writeSize keeps the kernel from caching a segment in huge pieces, all of which a query would map.
+	writeSize = 32 << 10
 	// abandonedAfter is the age at which a temporary file must be one whose writer died.
 	abandonedAfter = time.Hour
 )
@@ -82,7 +85,7 @@ func storeSegment(root string, data []byte) *segment {
 	if root != "" {
 		// Names sort by age, so that two processes agree on which of two copies of a file to keep.
 		name := fmt.Sprintf("%016x-%08x%s", time.Now().UnixNano(), rand.Uint32(), segmentSuffix)
-		if path := filepath.Join(segmentDir(root), name); cachefile.Put(path, data) == nil {
+		if path := filepath.Join(segmentDir(root), name); cachefile.Put(path, slices.Collect(slices.Chunk(data, writeSize))...) == nil {
 			if s := loadSegment(path); s != nil {
 				return s
 			}

@@ -38,7 +38,9 @@ const (
 )
 
 func newVocabulary() vocabulary {
-	return vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
+	v := vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
+	clear(v.recent[:])
+	return v
 }
 
 // spelling is a run and its terms.
@@ -147,6 +149,7 @@ func (v *vocabulary) slot(key uint64) *spelling {
 func (v *vocabulary) grow() {
 	old := v.spellings
 	v.spellings = makeLarge[spelling](2 * len(old))
+	clear(v.spellings) // a fresh page that is read before it is written faults twice
 	for _, entry := range old {
 		if entry.key != 0 {
 			*v.slot(entry.key) = entry

@@ -1,14 +1,16 @@
 package words
 
 import (
+	"strings"
+
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
 )
 
 // Stem returns the English (Porter2) stem of a folded word.
 func Stem(word string) string {
-	if word == "" || word[len(word)-1]-'a' >= 26 {
-		return word // every English suffix ends in a letter
+	if word == "" || strings.IndexByte("cdegilmnrsty", word[len(word)-1]) < 0 {
+		return word // every suffix that the stemmer knows ends in one of these
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
