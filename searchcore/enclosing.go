@@ -1,7 +1,6 @@
 package searchcore
 
 import (
-	"bytes"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -13,13 +12,13 @@ import (
 const (
 	// lookAhead is how far past a line the definition that it leads up to may start.
 	lookAhead = 2048
-	// maxRemembered bounds the definitions that a Namer keeps, at about 64 bytes each.
+	// maxRemembered bounds the definitions that a namer keeps, at about 64 bytes each.
 	maxRemembered = 1 << 16
 )
 
-// Namer gives the chunks of an exact search their Definition. It remembers the outlines of the files
+// namer gives the lines of an exact search their Definition. It remembers the outlines of the files
 // it has seen lately, by their content. The zero value is ready, and safe for concurrent use.
-type Namer struct {
+type namer struct {
 	mu         sync.Mutex
 	outlines   map[uint64]partOutline
 	remembered int
@@ -31,24 +30,17 @@ type partOutline struct {
 	bytes       int
 }
 
-// Name sets the Definition of chunks, which are those of one file in order, given its content.
-func (n *Namer) Name(chunks []Chunk, data []byte) {
-	if len(chunks) == 0 {
-		return
-	}
-	starts, at, number := make([]int, len(chunks)), 0, 1
-	for i, chunk := range chunks {
-		at, number = skipLines(data, at, chunk.Line-number), chunk.Line
-		starts[i] = at
-	}
-	text := asString(data)
-	shape := n.outline(text, outline.LineEnd(text, min(len(text), at+lookAhead)), filekind.LanguageOf(chunks[0].Source))
-	for i, start := range starts {
-		chunks[i].Definition = enclosingName(text, &shape, start)
+// name sets the Definition of the matches among lines, which come in order from text.
+func (n *namer) name(lines []Line, text string, language filekind.Language) {
+	shape := n.outline(text, outline.LineEnd(text, min(len(text), lines[len(lines)-1].offset+lookAhead)), language)
+	for i, line := range lines {
+		if line.Matches {
+			lines[i].Definition = enclosingName(text, &shape, line.offset)
+		}
 	}
 }
 
-func (n *Namer) outline(text string, upTo int, language filekind.Language) (shape outline.Outline) {
+func (n *namer) outline(text string, upTo int, language filekind.Language) (shape outline.Outline) {
 	key := xxh3.HashString(text) ^ xxh3.HashString(language.Name)
 	n.mu.Lock()
 	known := n.outlines[key]
@@ -64,20 +56,4 @@ func (n *Namer) outline(text string, upTo int, language filekind.Language) (shap
 	}
 	n.outlines[key] = partOutline{shape.Definitions, upTo}
 	return shape
-}
-
-// skipLines counts by the block, which is far faster than going from line to line.
-func skipLines(data []byte, at, lines int) int {
-	const block = 1024
-	for ; at+block < len(data); at += block {
-		inBlock := bytes.Count(data[at:at+block], []byte("\n"))
-		if inBlock >= lines {
-			break
-		}
-		lines -= inBlock
-	}
-	for ; lines > 0 && at < len(data); lines-- {
-		at = outline.LineEnd(asString(data), at)
-	}
-	return at
 }

@@ -27,6 +27,7 @@ type Engine struct {
 	source  textindex.Source
 	index   *textindex.Index
 	scratch scratch
+	namer   namer
 	weights [moodCount]signals
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
 	"github.com/terraphim/tkg/internal/parallel"
 )
@@ -23,6 +24,8 @@ type GrepRequest struct {
 	// Limit is the most matching lines to report; 0 means all.
 	Limit  int
 	Detail Detail
+	// Definitions asks what encloses each matching line.
+	Definitions bool
 }
 
 // Detail is how much an exact search finds out about each file.
@@ -48,10 +51,12 @@ type FileMatches struct {
 
 // Line is a matching line or one of its context.
 type Line struct {
-	Number  int
-	Text    []byte // the file's own bytes, without the newline
-	Matches bool
-	Marks   [][2]int
+	Number     int
+	Text       []byte // the file's own bytes, without the newline
+	Matches    bool
+	Marks      [][2]int
+	Definition string
+	offset     int
 }
 
 // Grep calls found, in path order and one call at a time, for each file with a match.
@@ -96,6 +101,9 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 			if matches = matchers[worker].search(data, &request); matches.Count > 0 {
 				matches.Source, matches.Haystack = filter.shown(path), haystackOf(e.index.Docs[files[i]].Class)
 			}
+			if request.Definitions && len(matches.Lines) > 0 {
+				e.namer.name(matches.Lines, asString(data), filekind.LanguageOf(path))
+			}
 		}
 		out.deliver(i, matches)
 	})
@@ -114,7 +122,7 @@ func (m *matcher) search(data []byte, request *GrepRequest) (matches FileMatches
 			copies = make([]byte, 0, max(len(raw), 2*cap(copies), 256))
 		}
 		copies = append(copies, raw...)
-		line := Line{Number: number, Text: copies[len(copies)-len(raw) : len(copies) : len(copies)], Matches: isMatch}
+		line := Line{Number: number, Text: copies[len(copies)-len(raw) : len(copies) : len(copies)], Matches: isMatch, offset: shownTo}
 		if isMatch && request.Detail == WithMarks {
 			line.Marks = m.marks(raw)
 		}
@@ -221,7 +229,7 @@ func (f FileMatches) Chunks(before, after int) []Chunk {
 		}
 		chunks = append(chunks, Chunk{
 			Content: shown.text.String(), Highlights: shown.highlights, Source: f.Source, Haystack: f.Haystack,
-			LineStart: lines[0].Number, LineEnd: lines[len(lines)-1].Number, Line: match.Number, RelevanceScore: 1,
+			LineStart: lines[0].Number, LineEnd: lines[len(lines)-1].Number, Line: match.Number, Definition: match.Definition, RelevanceScore: 1,
 		})
 	}
 	return chunks

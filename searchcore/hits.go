@@ -1,8 +1,10 @@
 package searchcore
 
 import (
+	"encoding/binary"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -152,11 +154,11 @@ func wordAt(text string, at int) (start, end int) {
 }
 
 // literalHits returns the places where the query stands as it was typed. A query with no capital
-// may match in any case, in a file that lacks it as it is.
+// may match in any case, in a file that lacks it as it is; an identifier's words do that for it.
 func (q *query) literalHits(text string, w *reader) (hits []hit) {
 	within := text
-	if strings.IndexFunc(q.text, unicode.IsUpper) < 0 && strings.IndexFunc(q.text, unicode.IsLower) >= 0 && !strings.Contains(text, q.text) {
-		w.lowered = append(w.lowered[:0], text...)
+	if q.literalSignal() != hasSymbol && strings.IndexFunc(q.text, unicode.IsUpper) < 0 && strings.IndexFunc(q.text, unicode.IsLower) >= 0 && !strings.Contains(text, q.text) {
+		w.lowered = append(slices.Grow(w.lowered[:0], len(text)+7), text...)
 		lowerASCII(w.lowered)
 		within = asString(w.lowered)
 	}
@@ -186,19 +188,15 @@ func mergeHits(literals, onWords []hit) []hit {
 	return append(merged, onWords...)
 }
 
-var smallLetters = func() (table [256]byte) {
-	for b := range table {
-		if table[b] = byte(b); byte(b)-'A' < 26 {
-			table[b] |= 0x20
-		}
-	}
-	return table
-}()
-
-// lowerASCII keeps offsets as they are, which bytes.ToLower does not.
+// lowerASCII keeps offsets as they are, which bytes.ToLower does not. It works on eight bytes at a
+// time, so text's capacity must leave room for seven more.
 func lowerASCII(text []byte) {
-	for i, b := range text {
-		text[i] = smallLetters[b]
+	const each = 0x0101010101010101
+	for i := 0; i < len(text); i += 8 {
+		eight := binary.LittleEndian.Uint64(text[i : i+8])
+		low := eight & (0x7F * each)
+		capitals := (low + (0x80-'A')*each) &^ (low + (0x80-'Z'-1)*each) &^ eight & (0x80 * each)
+		binary.LittleEndian.PutUint64(text[i:i+8], eight|capitals>>2)
 	}
 }
 

@@ -20,6 +20,7 @@ func TestSignalsOrderPairs(t *testing.T) {
 		{"a qualifier picks between definitions", "net::Socket", "z/net.rs", "struct Socket;", "a/io.rs", "struct Socket;"},
 		{"the identifier beats its words", "spin_lock", "z.c", "int f() { spin_lock(); }", "lock.c", "int spin() { lock(); }"},
 		{"code as typed beats its words", "m[0]", "z.go", "x := m[0]", "a.go", "m0 := m[1] + m0"},
+		{"small letters match capitals", "x[max]", "z.go", "y := X[MAX]", "a.go", "max(x) + max"},
 		{"words are stemmed and split", "saving sessions", "z.rs", "fn saveSession() {}", "a.rs", "fn save() {}"},
 		{"a file's name counts", "cookie parsing", "cookie.c", "int parse() {}", "a.c", "int parse() { cookie; }"},
 		{"so does a word inside it", "router setup", "routergroup.go", "func setup() { router }", "a.go", "func setup() { router }"},

@@ -14,7 +14,6 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/terraphim/tkg/internal/parallel"
 	"github.com/terraphim/tkg/internal/resident"
 	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/searchcore"
@@ -70,7 +69,7 @@ func (s *server) search(_ *mcp.CallToolRequest, in searchInput) (string, error) 
 	show, hint := showRanked, "Try other words, or mode literal for exact text."
 	switch in.Mode {
 	case "literal", "regex":
-		show, hint = s.showExact, "Try ignore_case, or mode ranked."
+		show, hint = showExact, "Try ignore_case, or mode ranked."
 	case "files":
 		show, hint = showFiles, "A path must hold the query's letters in order."
 	}
@@ -158,10 +157,10 @@ func numbered(chunk searchcore.Chunk) string {
 	return text.String()
 }
 
-func (s *server) showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
 	request := searchcore.GrepRequest{
 		Patterns: []string{in.Query}, Literal: in.Mode == "literal", IgnoreCase: in.IgnoreCase,
-		Before: in.Context, After: in.Context, Limit: cmp.Or(in.Limit, defaultLines),
+		Before: in.Context, After: in.Context, Limit: cmp.Or(in.Limit, defaultLines), Definitions: true,
 	}
 	var files [][]searchcore.Chunk
 	stats, err := scope.Grep(request, func(file searchcore.FileMatches) error {
@@ -171,7 +170,6 @@ func (s *server) showExact(scope *resident.Scope, in searchInput, out *page) (se
 	if err != nil {
 		return stats, err
 	}
-	s.nameDefinitions(files)
 	for _, chunks := range files {
 		for i, chunk := range chunks {
 			entry := ""
@@ -187,17 +185,6 @@ func (s *server) showExact(scope *resident.Scope, in searchInput, out *page) (se
 		}
 	}
 	return stats, nil
-}
-
-func (s *server) nameDefinitions(files [][]searchcore.Chunk) {
-	parallel.Each(len(files), func(_, i int) {
-		buffer := s.buffers.Get().(*[]byte)
-		defer s.buffers.Put(buffer)
-		if data, err := safefile.ReadInto(*buffer, filepath.Join(s.home, files[i][0].Source), searchcore.MaxFileSize); err == nil {
-			*buffer = data
-			s.namer.Name(files[i], data)
-		}
-	})
 }
 
 func showFiles(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {

@@ -42,9 +42,6 @@ type server struct {
 
 	mu     sync.Mutex
 	engine *resident.Engine
-
-	namer   searchcore.Namer
-	buffers sync.Pool // of *[]byte
 }
 
 // Serve answers one client until it closes in, or ctx ends.
@@ -83,7 +80,7 @@ func newServer(options Options) (*server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &server{Options: options, home: home, tree: trees[0], buffers: sync.Pool{New: func() any { return new([]byte) }}}, nil
+	return &server{Options: options, home: home, tree: trees[0]}, nil
 }
 
 func (s *server) resident() (_ *resident.Engine, err error) {
