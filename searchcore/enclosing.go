@@ -32,10 +32,10 @@ type partOutline struct {
 
 // name sets the Definition of the matches among lines, which come in order from text.
 func (n *namer) name(lines []Line, text string, language filekind.Language) {
-	shape := n.outline(text, outline.LineEnd(text, min(len(text), lines[len(lines)-1].offset+lookAhead)), language)
+	shape := n.outline(text, outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead)), language)
 	for i, line := range lines {
 		if line.Matches {
-			lines[i].Definition = enclosingName(text, &shape, line.offset)
+			lines[i].Definition = enclosingName(text, &shape, line.Offset)
 		}
 	}
 }

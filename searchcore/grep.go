@@ -56,7 +56,7 @@ type Line struct {
 	Matches    bool
 	Marks      [][2]int
 	Definition string
-	offset     int
+	Offset     int // of its start in the file
 }
 
 // Grep calls found, in path order and one call at a time, for each file with a match.
@@ -122,7 +122,7 @@ func (m *matcher) search(data []byte, request *GrepRequest) (matches FileMatches
 			copies = make([]byte, 0, max(len(raw), 2*cap(copies), 256))
 		}
 		copies = append(copies, raw...)
-		line := Line{Number: number, Text: copies[len(copies)-len(raw) : len(copies) : len(copies)], Matches: isMatch, offset: shownTo}
+		line := Line{Number: number, Text: copies[len(copies)-len(raw) : len(copies) : len(copies)], Matches: isMatch, Offset: shownTo}
 		if isMatch && request.Detail == WithMarks {
 			line.Marks = m.marks(raw)
 		}
