@@ -21,7 +21,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          go-version: 1.26.x
+          check-latest: true
           cache: false
       - run: make release demo VERSION="$GITHUB_REF_NAME"
       - uses: actions/upload-artifact@v4
