@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
@@ -19,6 +18,7 @@ import (
 	"github.com/terraphim/tkg/internal/safefile"
 	"github.com/terraphim/tkg/internal/stamp"
 	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/internal/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 )
@@ -195,7 +195,7 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	}
 	text := safefile.Text(w.buffer)
 	parsed, err := w.miner.Mine(file.path, text)
-	generated := filekind.SaysGenerated(unsafe.String(unsafe.SliceData(text), len(text)))
+	generated := filekind.SaysGenerated(words.View(text))
 	if generated {
 		err = nil // rules pass over such a file, so it is no reason to keep anchors
 	}

@@ -78,6 +78,9 @@ func (c *Concept) withEditedLines(directives []Directive, added []string, remove
 		} else if value == "" && directive.Value != "" {
 			before = strings.TrimSuffix(before, " ")
 		}
+		if strings.HasPrefix(value, ":") && strings.HasSuffix(before, ":") {
+			before += " " // or the term's colon would join the directive's
+		}
 		out.WriteString(before)
 		out.WriteString(value)
 		done = directive.valueStart + len(directive.Value)

@@ -11,6 +11,7 @@ import (
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
 	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/words"
 )
 
 // GrepRequest is an exact search, with ripgrep's meanings.
@@ -102,7 +103,7 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 				matches.Source, matches.Haystack = filter.shown(path), haystackOf(e.index.Docs[files[i]].Class)
 			}
 			if request.Definitions && len(matches.Lines) > 0 {
-				e.namer.name(matches.Lines, asString(data), filekind.LanguageOf(path))
+				e.namer.name(matches.Lines, words.View(data), filekind.LanguageOf(path))
 			}
 		}
 		out.deliver(i, matches)
@@ -112,7 +113,7 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 }
 
 func (m *matcher) search(data []byte, request *GrepRequest) (matches FileMatches) {
-	text := asString(data)
+	text := words.View(data)
 	var copies []byte // the lines outlive data
 	shownTo, number := 0, 1
 	show := func(isMatch bool) {
@@ -225,7 +226,7 @@ func (f FileMatches) Chunks(before, after int) []Chunk {
 		lines := f.Lines[max(0, i-before) : i+1+min(after, len(f.Lines)-i-1)]
 		var shown content
 		for _, line := range lines {
-			shown.addLine(asString(line.Text), line.Marks)
+			shown.addLine(words.View(line.Text), line.Marks)
 		}
 		chunks = append(chunks, Chunk{
 			Content: shown.text.String(), Highlights: shown.highlights, Source: f.Source, Haystack: f.Haystack,

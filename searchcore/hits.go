@@ -160,7 +160,7 @@ func (q *query) literalHits(text string, w *reader) (hits []hit) {
 	if q.literalSignal() != hasSymbol && strings.IndexFunc(q.text, unicode.IsUpper) < 0 && strings.IndexFunc(q.text, unicode.IsLower) >= 0 && !strings.Contains(text, q.text) {
 		w.lowered = append(slices.Grow(w.lowered[:0], len(text)+7), text...)
 		lowerASCII(w.lowered)
-		within = asString(w.lowered)
+		within = words.View(w.lowered)
 	}
 	for at := indexFrom(within, q.text, 0); at >= 0 && len(hits) < maxHits; at = indexFrom(within, q.text, at+len(q.text)) {
 		// A short word must start a word, or "read" would be found in "already".

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
@@ -62,7 +61,7 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 		return
 	}
 	w.buffer = data
-	text := asString(data)
+	text := words.View(data)
 	var hits []hit
 	if literal := &c.signals[r.literalSignal()]; *literal > 0 {
 		if hits = r.literalHits(text, w); len(hits) == 0 {
@@ -287,6 +286,3 @@ func sameName(a, b string) bool {
 	a, b = textindex.BareName(a), textindex.BareName(b)
 	return len(a) == len(b) && strings.EqualFold(a, b)
 }
-
-// asString views bytes that will not change while the string is in use.
-func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

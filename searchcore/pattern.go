@@ -15,6 +15,7 @@ import (
 	dfa "github.com/google/codesearch/regexp"
 
 	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/internal/words"
 )
 
 // pattern is a compiled exact search.
@@ -204,12 +205,12 @@ func (m *matcher) nextLine(data []byte, from int) (start, end int, found bool) {
 func (p *pattern) marks(line []byte) (marks [][2]int) {
 	switch {
 	case p.plain:
-		for at := indexFrom(asString(line), asString(p.needle), 0); at >= 0; {
+		for at := indexFrom(words.View(line), words.View(p.needle), 0); at >= 0; {
 			end, next := at+len(p.needle), at+1
 			if !p.wholeWord || isWordEdge(line, at, end) {
 				marks, next = append(marks, [2]int{at, end}), end
 			}
-			at = indexFrom(asString(line), asString(p.needle), next)
+			at = indexFrom(words.View(line), words.View(p.needle), next)
 		}
 	case p.wholeWord:
 		for from := 0; from <= len(line); {

@@ -2,7 +2,8 @@ package cachefile
 
 import (
 	"encoding/binary"
-	"unsafe"
+
+	"github.com/terraphim/tkg/internal/words"
 )
 
 // Encoder appends values for a Decoder to read in the same order. Its zero value is ready.
@@ -84,7 +85,7 @@ func (d *Decoder) Blob() []byte {
 // String reads what Encoder.String wrote, without copying it.
 func (d *Decoder) String() string {
 	blob := d.Blob()
-	return unsafe.String(unsafe.SliceData(blob), len(blob))
+	return words.View(blob)
 }
 
 // Strings reads what Encoder.Strings wrote.

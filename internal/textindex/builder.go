@@ -11,6 +11,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/outline"
+	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/internal/worktree"
 )
 
@@ -53,7 +54,7 @@ func (b *builder) add(file worktree.File, data []byte, readErr error) {
 }
 
 func (b *builder) addText(doc *Doc, data []byte, language filekind.Language) {
-	text := asString(data)
+	text := words.View(data)
 	if filekind.SaysGenerated(text) || len(text) > 4096 && strings.Count(text[:4096], "\n") < 3 && language.Class == filekind.Code {
 		doc.Purpose |= filekind.Generated // the second kind is minified
 	}

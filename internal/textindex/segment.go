@@ -25,12 +25,12 @@ import (
 	"slices"
 	"sort"
 	"strings"
-	"unsafe"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/words"
 )
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
@@ -131,7 +131,7 @@ func parseSegment(data []byte) *segment {
 		s.ends[i] = int(le.Uint64(trailer[8*i:]))
 	}
 	s.docs = s.read(docsSection, 0, s.size(docsSection))
-	s.paths = asString(s.read(pathsSection, 0, s.size(pathsSection)))
+	s.paths = words.View(s.read(pathsSection, 0, s.size(pathsSection)))
 	if s.damaged {
 		return nil
 	}
@@ -202,12 +202,9 @@ func (s *segment) termPart(in section, i int) []byte {
 }
 
 func (s *segment) postings(term string) []byte {
-	i, found := sort.Find(s.size(termsSection)/8, func(i int) int { return strings.Compare(term, asString(s.termPart(termTextSection, i))) })
+	i, found := sort.Find(s.size(termsSection)/8, func(i int) int { return strings.Compare(term, words.View(s.termPart(termTextSection, i))) })
 	if !found {
 		return nil
 	}
 	return s.termPart(postingsSection, i)
 }
-
-// asString views bytes that will not change while the string is in use.
-func asString(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }

@@ -100,7 +100,7 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 	if known := v.slot(key); known.key != 0 {
 		return *known
 	}
-	learned, run := spelling{key: key}, asString(text[start:end])
+	learned, run := spelling{key: key}, words.View(text[start:end])
 	if from, to := words.Next(run, 0); to-from == len(run) {
 		if term := Term(run); term != "" {
 			learned.count, learned.first = 1, v.idOf(term)

@@ -5,7 +5,6 @@ package usage
 import (
 	"path/filepath"
 	"strings"
-	"unsafe"
 
 	"github.com/terraphim/tkg/internal/filekind"
 	"github.com/terraphim/tkg/internal/parallel"
@@ -50,7 +49,7 @@ func Count(root string, search func(text string, found func(term string))) (Coun
 			return // mining reports the files that cannot be read
 		}
 		buffers[worker] = data
-		search(unsafe.String(unsafe.SliceData(data), len(data)), func(term string) {
+		search(words.View(data), func(term string) {
 			if seen := tallies[worker][term]; seen.files == 0 || seen.lastFile != file {
 				tallies[worker][term] = tally{seen.files + 1, file}
 			}

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/words"
 )
 
 // The modes of index entries that tkg tells apart.
@@ -92,7 +92,7 @@ func (x *Index) list() error {
 	}
 	x.Entries = make([]Entry, 0, bytes.Count(out, []byte{0}))
 	// A record is "H 100644 <object> <stage>\t<path>".
-	for record := range strings.SplitSeq(unsafe.String(unsafe.SliceData(out), len(out)), "\x00") {
+	for record := range strings.SplitSeq(words.View(out), "\x00") {
 		facts, file, _ := strings.Cut(record, "\t")
 		if len(facts) < len("H 100644 x 0") || len(file) <= len(x.prefix) {
 			continue
