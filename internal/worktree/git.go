@@ -37,11 +37,12 @@ func gitWith(ctx context.Context, env []string, top string, stdin []byte, args .
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
-	if errors.Is(err, exec.ErrNotFound) {
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
 		return nil, fmt.Errorf("tkg needs git to read the repository at %s; put git on PATH", top)
-	} else if ctx.Err() != nil {
+	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	} else if err != nil {
+	case err != nil:
 		return out, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil
