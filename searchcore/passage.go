@@ -47,6 +47,7 @@ type passage struct {
 	definition *outline.Definition // if the passage holds its name
 	named      float32             // how surely the query names that definition
 	present    uint64
+	isTest     bool   // it lies in a module of tests, as Rust keeps them
 	inherited  uint64 // the words in the names of the definitions around it
 	score      float32
 }
@@ -133,6 +134,7 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 	type scope struct {
 		indent int
 		words  uint64
+		isTest bool
 	}
 	scopes := []scope{{indent: -1}}
 	for i := -1; i < len(definitions); i++ {
@@ -149,9 +151,10 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 				scopes = scopes[:len(scopes)-1]
 			}
 		}
-		inherited := scopes[len(scopes)-1].words
+		inherited, isTest := scopes[len(scopes)-1].words, scopes[len(scopes)-1].isTest
 		if definition != nil {
-			inner := scope{definition.Indent, inherited}
+			isTest = isTest || definition.Kind == outline.Scope && definition.Name.In(text) == "tests"
+			inner := scope{definition.Indent, inherited, isTest}
 			for _, h := range hits {
 				if h.Start >= definition.Name.End {
 					break
@@ -162,7 +165,7 @@ func (r *ranking) cutPassages(w *reader, text string, hits []hit) {
 			scopes = append(scopes, inner)
 		}
 		for first := true; len(hits) > 0 && hits[0].Start < end || first && named > 0; first = false {
-			p, count := passage{inherited: inherited}, 0
+			p, count := passage{inherited: inherited, isTest: isTest}, 0
 			limit := end
 			if len(hits) > 0 {
 				limit = min(end, hits[0].Start+passageBytes)
@@ -259,6 +262,9 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 			p.score += 10 * p.named
 		} else {
 			p.score += 0.4 * p.named
+		}
+		if p.isTest && r.asksFor&filekind.Test == 0 {
+			p.score *= testStanding
 		}
 		if p.named > 0 {
 			r.noteDefinition(c, p.definition.Name.In(text))

@@ -47,7 +47,9 @@ func (r *ranking) weighPath(c *candidate) {
 	c.signals[pathCover] = min(1, c.signals[inFileName]+c.signals[inDirectory])
 	c.signals[pathCover] *= c.signals[pathCover]
 	c.signals[shallow] = 1 / float32(1+strings.Count(dir, "/"))
-	if extension != ".h" && extension != ".hpp" && extension != ".pyi" && path.Ext(name) != ".d" {
+	if extension == ".pyi" || path.Ext(name) == ".d" { // a stub only repeats a definition
+		c.signals[definesSymbol] *= 0.8
+	} else if extension != ".h" && extension != ".hpp" {
 		c.signals[hasBodies] = 1
 	}
 	if r.superseded(dir) {

@@ -17,6 +17,7 @@ func TestSignalsOrderPairs(t *testing.T) {
 		{"in any case", "retrypolicy", "z.rs", "pub struct RetryPolicy;", "a.rs", uses},
 		{"the same case wins", "Route", "z.go", "func Route() {}", "route.go", "type route struct{}"},
 		{"a type beats a variable", "pool", "z.py", "class pool: pass", "a.py", "pool = 3"},
+		{"a definition beats its stub", "RoleGraph", "z/z/z.rs", "pub struct RoleGraph;", "role_graph.pyi", "class RoleGraph: ..."},
 		{"a qualifier picks between definitions", "net::Socket", "z/net.rs", "struct Socket;", "a/io.rs", "struct Socket;"},
 		{"the identifier beats its words", "spin_lock", "z.c", "int f() { spin_lock(); }", "lock.c", "int spin() { lock(); }"},
 		{"code as typed beats its words", "m[0]", "z.go", "x := m[0]", "a.go", "m0 := m[1] + m0"},
@@ -183,5 +184,14 @@ func TestADefinitionInAnotherCaseBeatsManyUsesAsTyped(t *testing.T) {
 	}
 	if chunks := must(openTexts(t, texts).Search(Request{Query: "HTTPClient"}))(t).Chunks; chunks[0].Source != "z.rs" {
 		t.Errorf("got %+v", chunks[0])
+	}
+}
+
+func TestAFilesOwnTestsAreItsBestPassageOnlyWhenAskedFor(t *testing.T) {
+	engine := openTexts(t, map[string]string{"a.rs": "fn flush(log: Log) {}\nmod tests {\n    fn flush_log_twice() { flush(log) }\n}\n"})
+	for query, want := range map[string]string{"flush log": "flush", "flush log test": "tests.flush_log_twice"} {
+		if got := must(engine.Search(Request{Query: query}))(t).Chunks[0].Definition; got != want {
+			t.Errorf("%s: got %s", query, got)
+		}
 	}
 }

@@ -102,7 +102,10 @@ func (s *signals) points(weights *signals) (total float32) {
 	return total
 }
 
-const legacyStanding = 0.75
+const (
+	testStanding   = 0.4
+	legacyStanding = 0.75
+)
 
 // standing is what a file's points are multiplied by: people mostly want the code that does the work.
 func (r *ranking) standing(file int32) float32 {
@@ -112,7 +115,7 @@ func (r *ranking) standing(file int32) float32 {
 	case unasked&filekind.Generated != 0:
 		standing = 0.3
 	case unasked&(filekind.Test|filekind.Benchmark|filekind.Example) != 0:
-		standing = 0.4
+		standing = testStanding
 	case unasked&filekind.Vendored != 0:
 		standing = 0.7
 	case unasked&filekind.Legacy != 0:
