@@ -12,7 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"sync"
 	"testing"
 	"time"
@@ -121,7 +121,7 @@ func (s *Server) command(program string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// admin runs the gitea command and returns the last line that it printed.
+// admin runs the gitea command and returns what it printed.
 func (s *Server) admin(args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := s.command("gitea", args...)
@@ -130,8 +130,7 @@ func (s *Server) admin(args ...string) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("gitea %s: %w\n%s%s", args, err, out, &stderr)
 	}
-	text := strings.TrimSpace(string(out))
-	return text[strings.LastIndexByte(text, '\n')+1:], nil
+	return string(out), nil
 }
 
 func (s *Server) addUser(name string) error {
@@ -140,7 +139,13 @@ func (s *Server) addUser(name string) error {
 }
 
 func (s *Server) newToken(user, scopes string) (string, error) {
-	return s.admin("admin", "user", "generate-access-token", "--username", user, "--token-name", uniqueName("token"), "--scopes", scopes, "--raw")
+	out, err := s.admin("admin", "user", "generate-access-token", "--username", user, "--token-name", uniqueName("token"), "--scopes", scopes, "--raw")
+	// Gitea's log shares the output, and its lines may come before or after the token.
+	token := regexp.MustCompile(`\b[0-9a-f]{40}\b`).FindString(out)
+	if err == nil && token == "" {
+		err = fmt.Errorf("gitea printed no token:\n%s", out)
+	}
+	return token, err
 }
 
 // NewToken returns a token of Owner's with these comma-separated scopes.
