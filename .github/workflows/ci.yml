@@ -16,6 +16,7 @@ jobs:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
+          fetch-depth: 0 # the golden rankings search an earlier commit
       - uses: actions/setup-go@v5
         with:
           go-version: 1.26.x
