@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 func TestClosedFolderKeepsItsAnchors(t *testing.T) {

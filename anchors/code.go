@@ -12,14 +12,14 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/stamp"
-	"github.com/terraphim/tkg/internal/symbols"
-	"github.com/terraphim/tkg/internal/words"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/symbols"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -195,7 +195,7 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	}
 	text := safefile.Text(w.buffer)
 	parsed, err := w.miner.Mine(file.path, text)
-	generated := filekind.SaysGenerated(words.View(text))
+	generated := lang.SaysGenerated(words.View(text))
 	if generated {
 		err = nil // rules pass over such a file, so it is no reason to keep anchors
 	}

@@ -3,8 +3,8 @@ package anchors
 import (
 	"slices"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/code/symbols"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
 )
 
 // cacheRevision goes up whenever what is cached, or how a rule takes a symbol, changes.

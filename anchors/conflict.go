@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )

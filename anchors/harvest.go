@@ -8,8 +8,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/code/symbols"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )

@@ -5,10 +5,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/symbols"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/symbols"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -84,7 +84,7 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 		for _, s := range m.Symbols {
 			inventory.Identifiers = append(inventory.Identifiers, Identifier{
 				Name: s.Name, Kind: string(s.Kind), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,
-				Test: s.Test || purpose&filekind.Test != 0, Vendored: purpose&filekind.Vendored != 0, Generated: purpose&filekind.Generated != 0,
+				Test: s.Test || purpose&lang.Test != 0, Vendored: purpose&lang.Vendored != 0, Generated: purpose&lang.Generated != 0,
 			})
 		}
 	}
@@ -156,7 +156,7 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ta
 }
 
 func (id Identifier) symbol() (symbols.Symbol, place) {
-	purpose := filekind.Purpose(bit(id.Vendored))*filekind.Vendored | filekind.Purpose(bit(id.Generated))*filekind.Generated
+	purpose := lang.Purpose(bit(id.Vendored))*lang.Vendored | lang.Purpose(bit(id.Generated))*lang.Generated
 	return symbols.Symbol{Name: id.Name, Kind: symbols.Kind(id.Kind), Public: id.Public, Test: id.Test, Implements: id.Implements}, place{id.File, purpose}
 }
 

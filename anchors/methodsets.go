@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/code/symbols"
 )
 
 // goType is a Go type or interface that has methods.

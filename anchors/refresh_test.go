@@ -15,7 +15,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

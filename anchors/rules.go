@@ -9,13 +9,13 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/symbols"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
 // notOurs is the code that a rule takes nothing from, unless its anchors-in:: names such a place.
-const notOurs = filekind.Test | filekind.Vendored | filekind.Generated
+const notOurs = lang.Test | lang.Vendored | lang.Generated
 
 // exactName is the strength of a pattern with no wildcard. A glob's is the length of its literals.
 const exactName = 1 << 20
@@ -25,7 +25,7 @@ type rules struct {
 	concepts     []*kgbuild.Concept // those with a rule, in file order
 	names, impls globIndex
 	// reaches is the part of notOurs that some rule names.
-	reaches filekind.Purpose
+	reaches lang.Purpose
 	// everyKind says that some rule takes more than public types.
 	everyKind bool
 	// asksWhatImplements says that some rule has an `impl` pattern, if only to exclude.
@@ -83,28 +83,28 @@ func (r *rules) hash() uint64 {
 	return hash.Sum64()
 }
 
-func reach(p kgbuild.Pattern) filekind.Purpose {
+func reach(p kgbuild.Pattern) lang.Purpose {
 	if p.Exclude {
 		return 0
 	}
-	return (filekind.PurposeOf(p.Glob) | filekind.PurposeOf(p.Glob+"/")) & notOurs
+	return (lang.PurposeOf(p.Glob) | lang.PurposeOf(p.Glob+"/")) & notOurs
 }
 
 // mayUse reports whether any rule could take something from the file.
 func (r *rules) mayUse(file string) bool {
-	return len(r.concepts) > 0 && filekind.PurposeOf(file)&notOurs&^r.reaches == 0
+	return len(r.concepts) > 0 && lang.PurposeOf(file)&notOurs&^r.reaches == 0
 }
 
 // place is where a symbol is.
 type place struct {
 	path    string
-	purpose filekind.Purpose
+	purpose lang.Purpose
 }
 
 func placeOf(file string, generated bool) place {
-	at := place{file, filekind.PurposeOf(file) & notOurs}
+	at := place{file, lang.PurposeOf(file) & notOurs}
 	if generated {
-		at.purpose |= filekind.Generated
+		at.purpose |= lang.Generated
 	}
 	return at
 }
@@ -112,7 +112,7 @@ func placeOf(file string, generated bool) place {
 // matching calls found with every pattern by which a rule takes the symbol, perhaps more than once.
 func (r *rules) matching(s *symbols.Symbol, at place, found func(pattern)) {
 	if s.Test {
-		at.purpose |= filekind.Test
+		at.purpose |= lang.Test
 	}
 	if at.purpose&^r.reaches != 0 || !r.everyKind && (!s.Public || !s.Kind.IsType()) || !kgbuild.ValidTerm(s.Name) {
 		return

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )

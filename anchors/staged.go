@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )

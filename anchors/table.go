@@ -3,7 +3,7 @@ package anchors
 import (
 	"slices"
 
-	"github.com/terraphim/tkg/internal/cachefile"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
 )
 
 // table is a cache file that maps hashes to bytes. Its payload is a count and then that many keys,

@@ -12,7 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/terraphim/tkg/guard"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // BenchmarkGuardOnRealScripts judges, without running them, the Makefile recipes, CI steps and CI

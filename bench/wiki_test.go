@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraphim/tkg/internal/giteatest"
-	"github.com/terraphim/tkg/internal/redact"
+	"github.com/terraphim/tkg/internal/testutil/giteatest"
+	"github.com/terraphim/tkg/internal/text/redact"
 )
 
 // wikiProject returns a project with so many L2 learnings, each with about 1 KB of text.

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraphim/tkg/internal/words"
-	"github.com/terraphim/tkg/internal/zoekt/zoekttest"
+	"github.com/terraphim/tkg/internal/testutil/zoekttest"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 

@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // builtin follows the commands that change the shell itself.
 func (w *walker) builtin(words []string, at site, st *state) (result outcome, ok bool) {
-	if !shellcmd.Listed("cd pushd popd exit set shift unset read getopts mapfile readarray eval source . trap", words[0]) {
+	if !shell.Listed("cd pushd popd exit set shift unset read getopts mapfile readarray eval source . trap", words[0]) {
 		return result, false
 	}
 	in, _ := w.consult(words, at)

@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // site is where a command runs.
@@ -39,13 +39,13 @@ func toolNamedBy(word string) (program string, ok bool) {
 		name = strings.Trim(name, "()")
 	}
 	program = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	if at := strings.LastIndexByte(program, '-'); shellcmd.Listed("bin exe executable", program[at+1:]) && at > 0 {
+	if at := strings.LastIndexByte(program, '-'); shell.Listed("bin exe executable", program[at+1:]) && at > 0 {
 		program = program[:at]
 	}
 	if program == "shell" {
 		program = "sh"
 	}
-	return program, shellcmd.Listed(toolVariables, program)
+	return program, shell.Listed(toolVariables, program)
 }
 
 func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
@@ -58,7 +58,7 @@ func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
 		return outcome{ok: e.st, failed: e.st}
 	}
 	if words[0] == unknown || words[0] == somewhere {
-		if program, ok := toolNamedBy(shellcmd.Source(e.sc.source, call.Args[0])); ok {
+		if program, ok := toolNamedBy(shell.Source(e.sc.source, call.Args[0])); ok {
 			words[0] = program
 		}
 	}
@@ -68,7 +68,7 @@ func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
 		w.run(words, at)
 		return w.callFunction(f, words, e.sc, e.st)
 	}
-	for len(words) > 1 && shellcmd.Listed("builtin command", words[0]) && !strings.HasPrefix(words[1], "-") {
+	for len(words) > 1 && shell.Listed("builtin command", words[0]) && !strings.HasPrefix(words[1], "-") {
 		words = words[1:]
 	}
 	if result, ok := w.builtin(words, at, before); ok {
@@ -101,8 +101,8 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 // programName is the name that rules know a program by. macOS finds RM as rm, and mkfs.ext4 and
 // python3.12 are kinds of mkfs and python3.
 func programName(word string) string {
-	name := strings.ToLower(shellcmd.Program(word))
-	if family, _, _ := strings.Cut(name, "."); shellcmd.Listed("mkfs python3", family) {
+	name := strings.ToLower(shell.Program(word))
+	if family, _, _ := strings.Cut(name, "."); shell.Listed("mkfs python3", family) {
 		return family
 	}
 	return name
@@ -114,7 +114,7 @@ func (w *walker) run(words []string, at site) string {
 	if at.depth++; len(words) == 0 || w.exhausted(at.scope) {
 		return unknown
 	}
-	if name := shellcmd.Program(words[0]); isUnknown(name) {
+	if name := shell.Program(words[0]); isUnknown(name) {
 		return w.runUnknown(words, name, at)
 	}
 	in, found := w.consult(words, at)
@@ -124,7 +124,7 @@ func (w *walker) run(words []string, at site) string {
 		}
 		return w.run(append(strings.Fields(in.grammar.As), words[1:]...), at)
 	}
-	if inner, chdir := shellcmd.Wrapped(words); inner > 0 {
+	if inner, chdir := shell.Wrapped(words); inner > 0 {
 		for _, word := range words[1:inner] {
 			if name, value, ok := strings.Cut(word, "="); ok && syntax.ValidName(name) {
 				at.env = at.env.set(name, value, true)
@@ -143,7 +143,7 @@ func (w *walker) run(words []string, at site) string {
 			return w.runInput(nil, at)
 		}
 	case "env":
-		if split, ok := (shellcmd.Args{Options: in.options}).Find("-S --split-string"); ok {
+		if split, ok := (shell.Args{Options: in.options}).Find("-S --split-string"); ok {
 			return w.runScript(strings.Join(append([]string{"env", split.Value}, words[split.At+2:]...), " "), nil, at)
 		}
 	}
@@ -166,7 +166,7 @@ func (w *walker) runUnknown(words []string, name string, at site) string {
 		return unknown
 	case strings.Contains(name, downloaded):
 		w.raise("downloaded-script", words, "")
-	case len(words) == 2 && shellcmd.Listed("--help --version", words[1]):
+	case len(words) == 2 && shell.Listed("--help --version", words[1]):
 	default:
 		w.raise("unknown-command", words, "")
 	}

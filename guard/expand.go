@@ -9,7 +9,7 @@ import (
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // maxVariants is how many combinations of its variables' values a command is judged with.
@@ -97,7 +97,7 @@ func (e *expander) appendFields(fields []string, word *syntax.Word) []string {
 		field.Reset()
 		started = false
 	}
-	e.pieces(word, shellcmd.Bare, func(text string, quoted, expanded bool) {
+	e.pieces(word, shell.Bare, func(text string, quoted, expanded bool) {
 		breaks := wordBreak
 		if expanded && !quoted {
 			breaks += " \t\n"
@@ -116,7 +116,7 @@ func (e *expander) appendFields(fields []string, word *syntax.Word) []string {
 }
 
 // text expands a word that is not split, such as the value of an assignment.
-func (e *expander) text(word *syntax.Word, quoting shellcmd.Quoting) string {
+func (e *expander) text(word *syntax.Word, quoting shell.Quoting) string {
 	if word == nil {
 		return ""
 	}
@@ -125,9 +125,9 @@ func (e *expander) text(word *syntax.Word, quoting shellcmd.Quoting) string {
 	return text.String()
 }
 
-func (e *expander) pieces(word *syntax.Word, quoting shellcmd.Quoting, visit func(text string, quoted, expanded bool)) {
+func (e *expander) pieces(word *syntax.Word, quoting shell.Quoting, visit func(text string, quoted, expanded bool)) {
 	first := true
-	shellcmd.Pieces(word.Parts, quoting, func(text string, expansion syntax.WordPart, quoted bool) {
+	shell.Pieces(word.Parts, quoting, func(text string, expansion syntax.WordPart, quoted bool) {
 		if _, isPipe := expansion.(*syntax.ProcSubst); expansion != nil {
 			text, quoted = e.expansion(expansion), quoted || isPipe
 		} else if first && !quoted {
@@ -177,7 +177,7 @@ func (e *expander) expansion(part syntax.WordPart) string {
 
 func (e *expander) parameter(p *syntax.ParamExp) string {
 	whole, _ := p.Index.(*syntax.Word)
-	allElements := whole != nil && shellcmd.Listed("@ *", whole.Lit())
+	allElements := whole != nil && shell.Listed("@ *", whole.Lit())
 	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Flags != nil || len(p.Modifiers) > 0 || p.Index != nil && !allElements {
 		e.w.nested(p, e.sc, e.st)
 		return unknown
@@ -189,7 +189,7 @@ func (e *expander) parameter(p *syntax.ParamExp) string {
 		}
 		return value
 	}
-	operand := e.text(p.Exp.Word, shellcmd.Bare)
+	operand := e.text(p.Exp.Word, shell.Bare)
 	switch p.Exp.Op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
 		return cmp.Or(strings.ReplaceAll(value, unknown, somewhere), somewhere)
@@ -232,7 +232,7 @@ func (e *expander) assign(assign *syntax.Assign, export bool) *state {
 	if assign.Index != nil {
 		e.w.nested(assign.Index, e.sc, e.st)
 	}
-	value := e.text(assign.Value, shellcmd.Bare)
+	value := e.text(assign.Value, shell.Bare)
 	if assign.Array != nil {
 		var elements []*syntax.Word
 		for _, element := range assign.Array.Elems {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // findValued are the tests and actions of find that take one argument, other than those on names.
@@ -30,7 +30,7 @@ type names []string
 func nothing() names { return names{} }
 
 func (w *walker) find(words []string, at site) string {
-	for len(words) > 0 && shellcmd.Listed("-H -L -P -E -x -s -d", words[0]) {
+	for len(words) > 0 && shell.Listed("-H -L -P -E -x -s -d", words[0]) {
 		words = words[1:]
 	}
 	f := finder{w: w, at: at, depth: "/**/"}
@@ -128,7 +128,7 @@ func (f *finder) action(word string, found names) {
 		f.rest = f.rest[min(end+1, len(f.rest)):]
 		f.printed = append(f.printed, unknown)
 	default:
-		if shellcmd.Listed(findValued, word) {
+		if shell.Listed(findValued, word) {
 			f.next()
 		}
 		return

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 func write(tb testing.TB, path, text string) {
@@ -136,7 +136,7 @@ func TestGitRunsOnlyWhenItDecides(t *testing.T) {
 func TestPastALimitTheGuardAsks(t *testing.T) {
 	g := New(Options{Dir: sampleProject(t)})
 	for _, command := range []string{
-		"echo " + strings.Repeat("a", shellcmd.MaxSize),
+		"echo " + strings.Repeat("a", shell.MaxSize),
 		strings.Repeat("( ", 20_000) + "ls" + strings.Repeat(" )", 20_000),
 		strings.Repeat("sudo ", 100) + "ls",
 		strings.Repeat("eval ", 100) + "ls",

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // program says how a program, or one of its subcommands, reads its arguments. Lists of options
@@ -49,7 +49,7 @@ type operand struct {
 // invocation is a command with its arguments sorted out.
 type invocation struct {
 	program         string
-	options         []shellcmd.Option
+	options         []shell.Option
 	operands        []operand
 	afterDoubleDash bool
 	abbreviates     bool
@@ -81,7 +81,7 @@ func findProgram(files []*ruleFile, name string) (grammar program, described, ha
 func readInvocation(files []*ruleFile, name string, words []string) *invocation {
 	grammar, described, hasSubcommands := findProgram(files, name)
 	in := &invocation{program: name, abbreviates: grammar.Abbreviates}
-	reader := shellcmd.Grammar{Valued: grammar.Valued, OneDash: grammar.OneDash, InOrder: true}
+	reader := shell.Grammar{Valued: grammar.Valued, OneDash: grammar.OneDash, InOrder: true}
 	for hasSubcommands {
 		args := reader.Read(words)
 		if len(args.Operands) == 0 {
@@ -122,10 +122,10 @@ func readInvocation(files []*ruleFile, name string, words []string) *invocation 
 	}
 }
 
-func (in *invocation) addOptions(args shellcmd.Args, grammar program) {
+func (in *invocation) addOptions(args shell.Args, grammar program) {
 	in.options = append(in.options, args.Options...)
 	for _, option := range args.Options {
-		if shellcmd.Listed(grammar.Chdir, option.Name) {
+		if shell.Listed(grammar.Chdir, option.Name) {
 			in.dirs = append(in.dirs, option.Value)
 		}
 	}
@@ -134,7 +134,7 @@ func (in *invocation) addOptions(args shellcmd.Args, grammar program) {
 // values returns the value of each option that has one of the names.
 func (in *invocation) values(names string) (values []string) {
 	for _, option := range in.options {
-		if shellcmd.Listed(names, option.Name) {
+		if shell.Listed(names, option.Name) {
 			values = append(values, option.Value)
 		}
 	}
@@ -143,7 +143,7 @@ func (in *invocation) values(names string) (values []string) {
 
 // asksForHelp reports whether the program would only describe itself.
 func (in *invocation) asksForHelp() bool {
-	return len(in.options) > 0 && !slices.ContainsFunc(in.options, func(option shellcmd.Option) bool {
+	return len(in.options) > 0 && !slices.ContainsFunc(in.options, func(option shell.Option) bool {
 		return option.Name != "--help" && option.Name != "-help" && (option.Name != "--version" || len(in.operands) > 0)
 	})
 }

@@ -7,8 +7,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // output returns what a program prints, as far as that can be told.
@@ -59,7 +59,7 @@ func (w *walker) output(in *invocation, words []string, at site) string {
 		}
 		return unknown
 	}
-	if len(words) > 1 && shellcmd.Listed("init env shellenv hook shell.bash activate completion export docker-env virtualenv-init", words[1]) {
+	if len(words) > 1 && shell.Listed("init env shellenv hook shell.bash activate completion export docker-env virtualenv-init", words[1]) {
 		return shellSetup
 	}
 	return unknown

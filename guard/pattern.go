@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/match"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // pattern describes commands, word by word. Any word may list alternatives, as in a|b.
@@ -38,7 +38,7 @@ func (p pattern) check() error {
 	}
 	for _, term := range terms[1:] {
 		for alternative := range strings.SplitSeq(term, "|") {
-			if _, name, ok := placeholder(alternative); ok && !shellcmd.Listed(pathChecks, name) {
+			if _, name, ok := placeholder(alternative); ok && !shell.Listed(pathChecks, name) {
 				return fmt.Errorf("<%s> is not one of: %s", name, pathChecks)
 			}
 		}
@@ -175,12 +175,12 @@ func (m matcher) hasOption(term string, abbreviated bool) bool {
 			return m.afterDoubleDash
 		}
 		name, value, wantsValue := strings.Cut(alternative, "=")
-		return slices.ContainsFunc(m.options, func(option shellcmd.Option) bool {
+		return slices.ContainsFunc(m.options, func(option shell.Option) bool {
 			named := option.Name == name || abbreviated && m.abbreviates && len(option.Name) > 2 && strings.HasPrefix(name, option.Name)
 			if wantsValue {
 				return named && !m.late() && m.glob(value, option.Value)
 			}
-			return named && !shellcmd.Listed("false none", option.Value) // --dry-run=none is no dry run
+			return named && !shell.Listed("false none", option.Value) // --dry-run=none is no dry run
 		})
 	})
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // pathChecks name the ways in which a pattern can weigh a path:

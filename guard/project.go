@@ -9,8 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // maxGitCalls is how many paths of one command line are looked up in git.
@@ -55,7 +55,7 @@ func (p *places) weighInProject(s spot, fileIsCheap bool) weight {
 		return s.weight(Block, "%s holds tracked files")
 	case isBuild:
 		return p.weighLinks(s, s.weight(Allow, "%s is untracked build output"))
-	case strings.Contains(rel, "**") && (filepath.Base(rel) == "*" || filekind.LanguageOf(rel).Class != filekind.Other):
+	case strings.Contains(rel, "**") && (filepath.Base(rel) == "*" || lang.LanguageOf(rel).Class != lang.Other):
 		return s.weight(Block, "%s sweeps the project for files that people write")
 	case strings.Contains(rel, "**"):
 		return s.weight(Ask, "%s sweeps the project for files that are not known to be build output")

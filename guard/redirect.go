@@ -6,7 +6,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // redirection is a file that takes a statement's output.
@@ -21,7 +21,7 @@ func (w *walker) redirect(redirects []*syntax.Redirect, sc *scope, st *state) (s
 	for _, r := range redirects {
 		var stdin string
 		w.variants(*sc, st, func(e *expander) outcome {
-			target := e.text(r.Word, shellcmd.Bare)
+			target := e.text(r.Word, shell.Bare)
 			switch r.Op {
 			case syntax.Hdoc, syntax.DashHdoc:
 				stdin = concat(stdin, e.hereDocument(r))
@@ -54,10 +54,10 @@ func (w *walker) redirect(redirects []*syntax.Redirect, sc *scope, st *state) (s
 }
 
 func (e *expander) hereDocument(r *syntax.Redirect) string {
-	if r.Hdoc != nil && shellcmd.IsVerbatim(e.sc.source, r) {
+	if r.Hdoc != nil && shell.IsVerbatim(e.sc.source, r) {
 		return r.Hdoc.Lit()
 	}
-	return e.text(r.Hdoc, shellcmd.HereDocument)
+	return e.text(r.Hdoc, shell.HereDocument)
 }
 
 // save remembers what a file will hold, in case the same command line goes on to run it.

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // rulebook holds what the user and the project add to the built-in rules.

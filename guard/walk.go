@@ -9,7 +9,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // Past these limits the guard stops following a command, and asks.
@@ -130,12 +130,12 @@ func (w *walker) script(source string, sc scope, st *state) outcome {
 // evaluate judges source as eval would run it.
 func (w *walker) evaluate(source string, sc scope, st *state) outcome {
 	sc.source, sc.depth = source, sc.depth+1
-	if w.expanded += len(source); len(source) <= shellcmd.MaxSize && w.exhausted(sc) {
+	if w.expanded += len(source); len(source) <= shell.MaxSize && w.exhausted(sc) {
 		return ran(st, unknown)
 	}
-	stmts, err := shellcmd.Parse(source)
+	stmts, err := shell.Parse(source)
 	result := w.sequence(stmts, sc, st)
-	if errors.Is(err, shellcmd.ErrTooLong) {
+	if errors.Is(err, shell.ErrTooLong) {
 		w.raise("too-complex", []string{source}, err.Error())
 	} else if err != nil {
 		w.raise("unparsable", []string{source}, display(err.Error()))
@@ -239,7 +239,7 @@ func (w *walker) nested(node syntax.Node, sc scope, st *state) (output string) {
 }
 
 func (w *walker) pair(pair *syntax.BinaryCmd, sc scope, st *state) outcome {
-	if shellcmd.IsPipe(pair) {
+	if shell.IsPipe(pair) {
 		sc.forked = true
 		source := sc
 		source.captured = true

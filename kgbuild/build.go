@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // cacheFormat changes whenever the same markdown would parse differently. A cache file holds a

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // Limits on one folder of concepts.

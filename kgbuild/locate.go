@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -4,8 +4,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const lockWait = time.Minute

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/terraphim/tkg/internal/mdcode"
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
 // Directive is a `name:: value` line.
@@ -105,8 +105,8 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 		p.fault(number, "a merge conflict", "run `tkg refresh` if it holds only synonyms:: lines, or else resolve it")
 	case inFrontMatter:
 	case content == "":
-	case mdcode.Fence(content) != "":
-		opening := mdcode.Fence(content)
+	case markdown.Fence(content) != "":
+		opening := markdown.Fence(content)
 		p.closing = func(line string) bool {
 			return strings.HasPrefix(line, opening) && strings.Trim(line, opening[:1]) == ""
 		}

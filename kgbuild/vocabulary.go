@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

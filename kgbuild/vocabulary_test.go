@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // tree makes a folder from paths and contents in turn, with a cache and configuration of its own.

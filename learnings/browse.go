@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

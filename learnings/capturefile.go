@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/mdcode"
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
 // Capture is a failed command as it was recorded on one machine.
@@ -126,7 +126,7 @@ func (c *Capture) newBody() string {
 	if c.Chain != "" {
 		body += "\n\n### " + headingChain + "\n\n" + quoted(c.Chain)
 	}
-	return body + "\n\n## " + headingError + "\n\n" + mdcode.Block("", c.Error)
+	return body + "\n\n## " + headingError + "\n\n" + markdown.Block("", c.Error)
 }
 
 // marshal redacts the capture and returns its file. The body is kept as it was read, but for the fix.
@@ -152,7 +152,7 @@ func (c *Capture) Case() Case {
 		told.Title = oneLine(told.Title+": "+lines[0], maxTitle)
 	}
 	if c.Chain != "" {
-		told.Content = "It failed as part of:\n\n" + mdcode.Block("", c.Chain)
+		told.Content = "It failed as part of:\n\n" + markdown.Block("", c.Chain)
 	}
 	return told
 }

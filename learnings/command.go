@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 const (
@@ -30,10 +30,10 @@ type step struct {
 }
 
 // program is the one that does the work, behind any sudo or env.
-func (s step) program() string { return shellcmd.Program(s.unwrapped()[0]) }
+func (s step) program() string { return shell.Program(s.unwrapped()[0]) }
 
 func (s step) unwrapped() []string {
-	if inner := shellcmd.Unwrap(s.words); len(inner) > 0 {
+	if inner := shell.Unwrap(s.words); len(inner) > 0 {
 		return inner
 	}
 	return s.words
@@ -41,7 +41,7 @@ func (s step) unwrapped() []string {
 
 // steps splits a line into its commands. One that is not valid shell is a single step.
 func steps(line string) []step {
-	commands, err := shellcmd.Split(line)
+	commands, err := shell.Split(line)
 	if fields := strings.Fields(line); (err != nil || len(commands) == 0) && len(fields) > 0 {
 		return []step{{text: line, words: fields}}
 	}
@@ -52,7 +52,7 @@ func steps(line string) []step {
 			continue
 		}
 		s := step{text: line[c.Start:c.End], words: c.Texts(), assignments: strings.Fields(line[c.Start:c.Words[0].Start])}
-		s.minor = shellcmd.Listed(scenery, s.program()) || afterPipe && shellcmd.Listed(filters, s.program())
+		s.minor = shell.Listed(scenery, s.program()) || afterPipe && shell.Listed(filters, s.program())
 		all, afterPipe = append(all, s), c.Piped
 	}
 	return all

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/stamp"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Terms that are not words start with a NUL, which no word holds.
@@ -75,7 +75,7 @@ const filler = "ve ll re don doesn didn won isn aren wasn couldn wouldn hasn hav
 // termOf stems a folded word. Every denial is "not", the t of "can't" too, and pip3 is pip.
 func termOf(word string) string {
 	switch {
-	case words.IsStop(word) || shellcmd.Listed(filler, word):
+	case words.IsStop(word) || shell.Listed(filler, word):
 		return ""
 	case word == "t" || word == "no" || word == "cannot" || word == "unable":
 		return "not"

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // A success can be a failure's fix for this long, and for this many commands.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
 // A flatRecord is a capture or a correction. Both lie directly in their folder, named by their id,

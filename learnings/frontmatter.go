@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const (

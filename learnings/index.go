@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // index finds a root's learnings without reading them. It is a cache in three layers: a large base

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 const (
@@ -31,7 +31,7 @@ func isFix(failure Case, line string) bool {
 	if len(failed) == 0 {
 		return false
 	}
-	tried := mainSteps(steps(shellcmd.Proven(line))) // `make all | tail` succeeds whatever make does
+	tried := mainSteps(steps(shell.Proven(line))) // `make all | tail` succeeds whatever make does
 	if len(wordsOf(failed))+len(wordsOf(tried)) > maxFixWords {
 		return false
 	}
@@ -61,24 +61,24 @@ func replaces(before, after step, output string) bool {
 		return len(old) > 1 || !isRespelling(old[0], current[0]) || len(current) == 1 || isFlag(current[1])
 	}
 	// One word was swapped: `make build`, then `make all`. But `git push`, then `git status`, is no fix.
-	return len(lost) == 1 && len(current) >= len(old) && isUnknown(lost[0], output) && !shellcmd.Listed(lookers, after.program())
+	return len(lost) == 1 && len(current) >= len(old) && isUnknown(lost[0], output) && !shell.Listed(lookers, after.program())
 }
 
 // isDetour reports whether after, however like before, only looks around, handles files or skips a check.
 func isDetour(before, after step, output string) bool {
 	adds := func(flags string) bool {
-		return slices.ContainsFunc(after.words, func(word string) bool { return shellcmd.Listed(flags, word) && !slices.Contains(before.words, word) })
+		return slices.ContainsFunc(after.words, func(word string) bool { return shell.Listed(flags, word) && !slices.Contains(before.words, word) })
 	}
 	old, current := before.program(), after.program()
-	if shellcmd.Listed(lookers, old) && shellcmd.Listed(lookers, current) {
+	if shell.Listed(lookers, old) && shell.Listed(lookers, current) {
 		return output == "" || adds(lookFlags) // a search that finds nothing has not gone wrong
 	}
 	return adds(lookFlags) || adds(bypasses) || current == "curl" && adds("-k") ||
-		shellcmd.Listed(lookers, current) || shellcmd.Listed(handlers, current) && !isRespelling(old, current)
+		shell.Listed(lookers, current) || shell.Listed(handlers, current) && !isRespelling(old, current)
 }
 
 func areAlternatives(a, b string) bool {
-	return slices.ContainsFunc(strings.Split(alternatives, "|"), func(group string) bool { return shellcmd.Listed(group, a) && shellcmd.Listed(group, b) })
+	return slices.ContainsFunc(strings.Split(alternatives, "|"), func(group string) bool { return shell.Listed(group, a) && shell.Listed(group, b) })
 }
 
 // isAbsent reports whether output says that the program is not installed, as the shells word it.
@@ -91,7 +91,7 @@ func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
 
 // isRespelling reports whether two words are the same but for a slip, a folder or a version.
 func isRespelling(a, b string) bool {
-	a, b = shellcmd.Program(a), shellcmd.Program(b)
+	a, b = shell.Program(a), shell.Program(b)
 	short, long := min(len(a), len(b)), max(len(a), len(b))
 	switch {
 	case a == b:

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/redact"
+	"github.com/terraphim/tkg/internal/text/redact"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/redact"
+	"github.com/terraphim/tkg/internal/text/redact"
 )
 
 const (

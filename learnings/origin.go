@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/trust"
-	"github.com/terraphim/tkg/internal/worktree"
 )
 
 // A record is local when tkg wrote its text on this machine. The proof is an empty file in the

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func readTable(t *testing.T, name string) (rows [][]string) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // freshness is how hard the index looks for changes.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // BM25 always has a best document, so whether a learning is relevant at all is judged apart, from
@@ -61,7 +61,7 @@ func formOfWords(text string) form {
 	for word := range strings.FieldsSeq(words.Fold(text)) {
 		if len(word) > 1 && word[0] == '-' {
 			flags++
-		} else if words.IsStop(word) || shellcmd.Listed(filler, word) || strings.HasSuffix(word, "n't") {
+		} else if words.IsStop(word) || shell.Listed(filler, word) || strings.HasSuffix(word, "n't") {
 			prose++
 		}
 	}
@@ -71,7 +71,7 @@ func formOfWords(text string) form {
 		return transcript
 	case prose > 1 || isTelling(text):
 		return complaint
-	case flags > 0 || shellcmd.Listed(lookers, first) || shellcmd.Listed(scenery, first):
+	case flags > 0 || shell.Listed(lookers, first) || shell.Listed(scenery, first):
 		return commandLine
 	}
 	return keywords
@@ -87,7 +87,7 @@ func (f form) placeWeight(places int) float64 {
 }
 
 func isVague(term string) bool {
-	return len(term) == 1 || shellcmd.Listed("error err fail failur fatal not found find file run use work get need", term)
+	return len(term) == 1 || shell.Listed("error err fail failur fatal not found find file run use work get need", term)
 }
 
 // isCode tells an error's code or an identifier from a word.

@@ -9,9 +9,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/stamp"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // root is one store folder. Names within it are slash-separated.

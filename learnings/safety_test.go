@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/trust"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

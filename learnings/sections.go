@@ -3,13 +3,13 @@ package learnings
 import (
 	"strings"
 
-	"github.com/terraphim/tkg/internal/mdcode"
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
 // quoted returns text as inline code, as Terraphim writes it, or in a fence if that cannot hold it.
 func quoted(text string) string {
 	if strings.ContainsAny(text, "`\n") {
-		return mdcode.Block("", text)
+		return markdown.Block("", text)
 	}
 	return "`" + text + "`"
 }
@@ -18,7 +18,7 @@ func quoted(text string) string {
 func unquoted(section string) string {
 	section = strings.TrimSpace(section)
 	opening, rest, _ := strings.Cut(section, "\n")
-	if fence := mdcode.Fence(opening); fence != "" {
+	if fence := markdown.Fence(opening); fence != "" {
 		return trimBlankLines(rest[:max(0, strings.LastIndex(rest, fence))])
 	}
 	if first, last := strings.IndexByte(section, '`'), strings.LastIndexByte(section, '`'); first == 0 && last > 0 {
@@ -36,7 +36,7 @@ type section struct {
 // sections cuts a body at its second- and third-level headings, outside code fences.
 func sections(body string) []section {
 	var found []section
-	var blocks mdcode.Blocks
+	var blocks markdown.Blocks
 	at := 0
 	for line := range strings.Lines(body) {
 		if !blocks.Next(line) && (strings.HasPrefix(line, "## ") || strings.HasPrefix(line, "### ")) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/stamp"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // A segment is a cache file that indexes some learnings. It is made of blocks that are read one at

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
 // List reads every shared learning, rejected ones included, and returns them newest first. The

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // DefaultThreshold is the Similarity at which Share merges.

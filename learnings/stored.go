@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // stored is a learning with the files that hold it.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // token is a piece of a command or its output that would be the same were the failure to recur.
@@ -109,12 +109,12 @@ func isPassing(word, previous string) bool {
 	lower := strings.ToLower(word)
 	switch {
 	case !strings.ContainsAny(word, digits):
-		return len(word) == 3 && word != lower && shellcmd.Listed("mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec utc gmt", lower)
+		return len(word) == 3 && word != lower && shell.Listed("mon tue wed thu fri sat sun jan feb mar apr may jun jul aug sep oct nov dec utc gmt", lower)
 	case only(word, digits):
-		isStatus := len(word) == 3 && (word[0] == '4' || word[0] == '5') && !shellcmd.Listed("line column col pid after in took", previous)
-		return !isStatus && !shellcmd.Listed("error code status exit errno signal version", previous)
+		isStatus := len(word) == 3 && (word[0] == '4' || word[0] == '5') && !shell.Listed("line column col pid after in took", previous)
+		return !isStatus && !shell.Listed("error code status exit errno signal version", previous)
 	case only(word, digits+"."):
-		return strings.Count(word, ".") == 3 || shellcmd.Listed("in after took time", previous)
+		return strings.Count(word, ".") == 3 || shell.Listed("in after took time", previous)
 	case unicode.IsDigit(rune(word[0])) && only(lower, digits+".hmsnuµ%kgib"):
 		return true
 	}
@@ -147,7 +147,7 @@ func isTelling(line string) bool {
 	}
 	for t := range tokens(line) {
 		for start, end := words.Next(t.text, 0); start < end && !t.path; start, end = words.Next(t.text, end) {
-			if shellcmd.Listed(signs, strings.ToLower(t.text[start:end])) {
+			if shell.Listed(signs, strings.ToLower(t.text[start:end])) {
 				return true
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -109,7 +109,7 @@ func (c *concept) take(directive kgbuild.Directive, items []string) (problem, re
 // commandWords returns the words of text as they are spelled, or nil unless text is a program and
 // its arguments and nothing more. A concept's title can therefore never add a second command.
 func commandWords(text string) (words []string) {
-	commands, _ := shellcmd.Split(text)
+	commands, _ := shell.Split(text)
 	if len(commands) != 1 || len(commands[0].Stmt.Redirs) > 0 {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // form is one shape of a command for which the new tool has an equivalent.
@@ -54,7 +54,7 @@ func parseArgs(args string) (terms, subcommand []string) {
 }
 
 func isPlaceholder(term string) bool {
-	return shellcmd.Listed("NAME NAME... WORD WORD... PLAIN REST --", term)
+	return shell.Listed("NAME NAME... WORD WORD... PLAIN REST --", term)
 }
 
 func validArgs(args string) bool {
@@ -159,7 +159,7 @@ func matchesTerm(term, text string) bool {
 	case termName:
 		isPath := strings.Contains(text, "/") && (text[0] != '@' || strings.Count(text, "/") > 1)
 		return text != "" && !isPath && !strings.ContainsAny(text[:1], ".~") && !strings.ContainsAny(text, "*?{") &&
-			!shellcmd.Listed(".whl .zip .tar .gz .tgz", path.Ext(text))
+			!shell.Listed(".whl .zip .tar .gz .tgz", path.Ext(text))
 	}
 	return text != "" && slices.Contains(strings.Split(term, "|"), text)
 }

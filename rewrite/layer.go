@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/cachefile"
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -89,7 +89,7 @@ type claim struct {
 }
 
 // find returns the concept with the longest synonym that starts the words. The first file wins a tie.
-func (l layer) find(words []shellcmd.Word) (found claim) {
+func (l layer) find(words []shell.Word) (found claim) {
 	for i := range l {
 		for _, synonym := range l[i].synonyms {
 			if length := covers(synonym, words); length > found.length {
@@ -102,7 +102,7 @@ func (l layer) find(words []shellcmd.Word) (found claim) {
 
 // covers returns how many words the phrase has if the command starts with them, and else 0.
 // A concept file may capitalise a name, but the case of a flag is its meaning.
-func covers(phrase string, words []shellcmd.Word) (length int) {
+func covers(phrase string, words []shell.Word) (length int) {
 	if phrase == "" || words[0].Text == "" || phrase[0]|0x20 != words[0].Text[0]|0x20 {
 		return 0
 	}

@@ -5,7 +5,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -13,7 +13,7 @@ import (
 // other byte. It finds a message in -m, in a here-document that -m takes through cat, and in one
 // that -F - reads. What it writes is quoted, so it stays text.
 func (r *Rewriter) CommitMessage(source string) (Result, error) {
-	commands, _ := shellcmd.Split(source) // a line that does not parse is left alone
+	commands, _ := shell.Split(source) // a line that does not parse is left alone
 	m := messageEditor{source: source}
 	for _, c := range commands {
 		options, words := commitOptions(c)
@@ -23,35 +23,35 @@ func (r *Rewriter) CommitMessage(source string) (Result, error) {
 				return Unchanged(source), err
 			}
 			switch word := words[option.At]; {
-			case shellcmd.Listed("-m --message", option.Name) && option.Value != "":
+			case shell.Listed("-m --message", option.Name) && option.Value != "":
 				m.from = word.Start + len(word.Text) - len(option.Value)
 				m.parts(word.Node.Parts, quoteBare)
-			case shellcmd.Listed("-F --file", option.Name) && option.Value == "-":
+			case shell.Listed("-F --file", option.Name) && option.Value == "-":
 				m.from = 0
 				m.hereDocuments(c.Stmt)
 			}
 		}
 	}
 	result := apply(source, m.edits, len(m.edits))
-	if after, _ := shellcmd.Split(result.Result); result.Changed && len(after) != len(commands) {
+	if after, _ := shell.Split(result.Result); result.Changed && len(after) != len(commands) {
 		return Unchanged(source), nil // a term has come to read as the end of a here-document
 	}
 	return result, nil
 }
 
 // commitOptions returns the options of a git commit, and the words that their indexes refer to.
-func commitOptions(c shellcmd.Command) ([]shellcmd.Option, []shellcmd.Word) {
-	texts := shellcmd.Unwrap(c.Texts())
-	if shellcmd.Program(texts[0]) != "git" {
+func commitOptions(c shell.Command) ([]shell.Option, []shell.Word) {
+	texts := shell.Unwrap(c.Texts())
+	if shell.Program(texts[0]) != "git" {
 		return nil, nil
 	}
 	texts = texts[1:]
-	operands := shellcmd.Grammar{Valued: "-C -c --git-dir --work-tree", InOrder: true}.Read(texts).Operands
+	operands := shell.Grammar{Valued: "-C -c --git-dir --work-tree", InOrder: true}.Read(texts).Operands
 	if len(operands) == 0 || texts[operands[0]] != "commit" {
 		return nil, nil
 	}
 	texts = texts[operands[0]+1:]
-	args := shellcmd.Grammar{Valued: "-m -F -C -c -t -S? -u? --message --file --author --date --trailer"}.Read(texts)
+	args := shell.Grammar{Valued: "-m -F -C -c -t -S? -u? --message --file --author --date --trailer"}.Read(texts)
 	return args.Options, c.Words[len(c.Words)-len(texts):]
 }
 
@@ -91,7 +91,7 @@ func (m *messageEditor) parts(parts []syntax.WordPart, quote func(string) string
 		case *syntax.DblQuoted:
 			m.parts(part.Parts, quoteDouble)
 		case *syntax.CmdSubst:
-			if len(part.Stmts) == 1 && !part.Backquotes && part.Stmts[0].Cmd != nil && shellcmd.Source(m.source, part.Stmts[0].Cmd) == "cat" {
+			if len(part.Stmts) == 1 && !part.Backquotes && part.Stmts[0].Cmd != nil && shell.Source(m.source, part.Stmts[0].Cmd) == "cat" {
 				m.hereDocuments(part.Stmts[0])
 			}
 		}
@@ -104,7 +104,7 @@ func (m *messageEditor) hereDocuments(stmt *syntax.Stmt) {
 			continue
 		}
 		quote := quoteHereDocument
-		if shellcmd.IsVerbatim(m.source, redirect) {
+		if shell.IsVerbatim(m.source, redirect) {
 			quote = func(text string) string { return text }
 		}
 		for _, part := range redirect.Hdoc.Parts {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -69,7 +69,7 @@ func New(options Options) *Rewriter {
 	if dir, err := filepath.Abs(options.Dir); err == nil {
 		options.Dir = dir
 	}
-	if shellcmd.Listed("off 0 false no", strings.ToLower(os.Getenv("TKG_BUILTIN_COMMANDS"))) {
+	if shell.Listed("off 0 false no", strings.ToLower(os.Getenv("TKG_BUILTIN_COMMANDS"))) {
 		options.BuiltIn = BuiltInNever
 	}
 	r := &Rewriter{options: options}

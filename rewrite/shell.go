@@ -9,8 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // edit replaces source[start:end].
@@ -36,7 +36,7 @@ func apply(source string, edits []edit, replacements int) Result {
 // command is one simple command, from its program on, with what is known of its surroundings.
 type command struct {
 	source string
-	words  []shellcmd.Word
+	words  []shell.Word
 	// dir is the folder it runs in, or empty if that is not known.
 	dir string
 	// variables are those that the line sets, anywhere.
@@ -50,8 +50,8 @@ func (r *Rewriter) Shell(source string) (Result, error) {
 	if err != nil {
 		return Unchanged(source), err
 	}
-	script, err := shellcmd.Read(source)
-	if len(source) > shellcmd.MaxSize {
+	script, err := shell.Read(source)
+	if len(source) > shell.MaxSize {
 		return Unchanged(source), err
 	}
 	var edits []edit
@@ -72,11 +72,11 @@ func (r *Rewriter) Shell(source string) (Result, error) {
 }
 
 // variablesSet lists the variables that a script assigns, by any of the usual means.
-func variablesSet(script shellcmd.Script) []string {
+func variablesSet(script shell.Script) []string {
 	names := slices.Clip(script.Assigned)
 	for _, c := range script.Commands {
 		texts := c.Texts()
-		for _, text := range texts[:len(texts)-len(shellcmd.Unwrap(texts))] {
+		for _, text := range texts[:len(texts)-len(shell.Unwrap(texts))] {
 			if name, _, ok := strings.Cut(text, "="); ok && syntax.ValidName(name) {
 				names = append(names, name)
 			}
@@ -103,14 +103,14 @@ func (c command) sets(globs []string) bool {
 // rewrite: not one that runs as another user or with another PATH, where the new tool may be
 // missing, nor one that is quoted, which is how people ask for exactly that program.
 func (c *command) unwrap() bool {
-	texts := shellcmd.Command{Words: c.words}.Texts()
-	for range shellcmd.MaxWrappers {
-		inner, chdir := shellcmd.Wrapped(texts)
+	texts := shell.Command{Words: c.words}.Texts()
+	for range shell.MaxWrappers {
+		inner, chdir := shell.Wrapped(texts)
 		if inner == 0 {
 			break
 		}
-		if shellcmd.Listed("sudo doas pkexec busybox toybox builtin", shellcmd.Program(texts[0])) ||
-			shellcmd.Program(texts[0]) == "env" && slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") }) || chdir.Name != "" {
+		if shell.Listed("sudo doas pkexec busybox toybox builtin", shell.Program(texts[0])) ||
+			shell.Program(texts[0]) == "env" && slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") }) || chdir.Name != "" {
 			return false
 		}
 		texts, c.words = texts[inner:], c.words[inner:]
@@ -159,8 +159,8 @@ func (s *folderStack) at(offset int) string {
 	return (*s)[len(*s)-1].dir
 }
 
-func (s *folderStack) follow(c shellcmd.Command) {
-	if !shellcmd.Listed("cd pushd popd", c.Words[0].Text) {
+func (s *folderStack) follow(c shell.Command) {
+	if !shell.Listed("cd pushd popd", c.Words[0].Text) {
 		return
 	}
 	dir, to := s.at(c.Start), c.Words[len(c.Words)-1]

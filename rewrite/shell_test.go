@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -174,8 +174,8 @@ func TestRolesInShell(t *testing.T) {
 // checkShape fails unless rewriting keeps the line's commands, and has nothing left to do afterwards.
 func checkShape(r *Rewriter, source string, fail func(format string, args ...any)) {
 	once, _ := r.Shell(source)
-	before, _ := shellcmd.Split(source)
-	after, _ := shellcmd.Split(once.Result)
+	before, _ := shell.Split(source)
+	after, _ := shell.Split(once.Result)
 	if twice, _ := r.Shell(once.Result); len(before) != len(after) || twice.Changed || once.Changed != (once.Result != source) {
 		fail("%q became %q and then %q", source, once.Result, twice.Result)
 	}
@@ -215,8 +215,8 @@ func FuzzConditions(f *testing.F) {
 		}
 		r := &Rewriter{layers: func() ([]layer, error) { return []layer{decodeLayer(concepts.encode())}, nil }}
 		got, _ := r.Shell(source)
-		before, _ := shellcmd.Split(source)
-		if after, _ := shellcmd.Split(got.Result); len(after) > len(before) {
+		before, _ := shell.Split(source)
+		if after, _ := shell.Split(got.Result); len(after) > len(before) {
 			t.Errorf("%q became %q", source, got.Result)
 		}
 	})

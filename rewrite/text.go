@@ -6,7 +6,7 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -30,7 +30,7 @@ type TextOptions struct {
 // Text replaces each synonym in text with its concept's title. It makes one pass from the left,
 // takes the longest match at each place, and leaves URLs, addresses, paths and file names alone.
 func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
-	if options.Format != "" && !shellcmd.Listed("plain markdown wiki html", string(options.Format)) {
+	if options.Format != "" && !shell.Listed("plain markdown wiki html", string(options.Format)) {
 		return Unchanged(text), fmt.Errorf("no format %q; use plain, markdown, wiki or html", options.Format)
 	}
 	terms, err := r.terms()
@@ -93,7 +93,7 @@ func safeLink(link string) string {
 	link = strings.TrimSpace(link)
 	parsed, err := url.Parse(link)
 	// A renderer decodes entities in a link's target, and one could hide the colon of a scheme.
-	if err != nil || parsed.Scheme == "" && html.UnescapeString(link) != link || parsed.Scheme != "" && !shellcmd.Listed("http https mailto", parsed.Scheme) {
+	if err != nil || parsed.Scheme == "" && html.UnescapeString(link) != link || parsed.Scheme != "" && !shell.Listed("http https mailto", parsed.Scheme) {
 		return ""
 	}
 	return link

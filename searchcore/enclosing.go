@@ -5,8 +5,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/outline"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
 )
 
 const (
@@ -31,7 +31,7 @@ type partOutline struct {
 }
 
 // name sets the Definition of the matches among lines, which come in order from text.
-func (n *namer) name(lines []Line, text string, language filekind.Language) {
+func (n *namer) name(lines []Line, text string, language lang.Language) {
 	shape := n.outline(text, outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead)), language)
 	for i, line := range lines {
 		if line.Matches {
@@ -40,7 +40,7 @@ func (n *namer) name(lines []Line, text string, language filekind.Language) {
 	}
 }
 
-func (n *namer) outline(text string, upTo int, language filekind.Language) (shape outline.Outline) {
+func (n *namer) outline(text string, upTo int, language lang.Language) (shape outline.Outline) {
 	key := xxh3.HashString(text) ^ xxh3.HashString(language.Name)
 	n.mu.Lock()
 	known := n.outlines[key]

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // MaxFileSize is the size of the largest file that is searched.
-const MaxFileSize = textindex.MaxFileSize
+const MaxFileSize = index.MaxFileSize
 
 // Engine searches one tree as it was at the last Open, Refresh or RefreshPaths.
 // It is safe for concurrent use, and answers one query at a time.
@@ -24,8 +24,8 @@ type Engine struct {
 	mu      sync.Mutex
 	tree    Tree
 	listing worktree.Listing
-	source  textindex.Source
-	index   *textindex.Index
+	source  index.Source
+	index   *index.Index
 	scratch scratch
 	namer   namer
 	weights [moodCount]signals
@@ -34,7 +34,7 @@ type Engine struct {
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,
 // it hears how many bytes of the new and changed files have been read.
 func Open(tree Tree, progress func(done, total int64)) (*Engine, error) {
-	e := newEngine(tree, textindex.Source{
+	e := newEngine(tree, index.Source{
 		Root:     tree.Root,
 		Covers:   tree.covers,
 		Progress: progress,
@@ -52,7 +52,7 @@ func Open(tree Tree, progress func(done, total int64)) (*Engine, error) {
 // OpenDocuments returns an engine over texts that are not on disk, keyed by slash-separated path.
 // It cannot be refreshed.
 func OpenDocuments(texts map[string][]byte) *Engine {
-	e := newEngine(Tree{}, textindex.Source{
+	e := newEngine(Tree{}, index.Source{
 		Covers: func(string) bool { return true },
 		Read:   func(buf []byte, file string) ([]byte, error) { return append(buf[:0], texts[file]...), nil },
 	})
@@ -65,8 +65,8 @@ func OpenDocuments(texts map[string][]byte) *Engine {
 	return e
 }
 
-func newEngine(tree Tree, source textindex.Source) *Engine {
-	return &Engine{tree: tree, source: source, index: textindex.Open(source), weights: [...]signals{weightsFor(topic), weightsFor(question)}}
+func newEngine(tree Tree, source index.Source) *Engine {
+	return &Engine{tree: tree, source: source, index: index.Open(source), weights: [...]signals{weightsFor(topic), weightsFor(question)}}
 }
 
 // Close releases the index.

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/outline"
+	"github.com/terraphim/tkg/internal/code/outline"
 )
 
 // excerptLines is the most lines of a passage that a chunk holds, before context is added.

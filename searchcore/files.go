@@ -7,8 +7,8 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // FileMatch is a file whose path matches. Its JSON is terraphim-grep's.

@@ -8,9 +8,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // Haystack chooses between code and prose.
@@ -61,9 +61,9 @@ func (f Filter) compile(root string) (*compiledFilter, error) {
 		}
 	}
 	for _, name := range f.Types {
-		matches, known := filekind.OfType(name)
+		matches, known := lang.OfType(name)
 		if !known {
-			return nil, fmt.Errorf("no file type %q; the types are %s", name, strings.Join(filekind.LanguageNames(), ", "))
+			return nil, fmt.Errorf("no file type %q; the types are %s", name, strings.Join(lang.LanguageNames(), ", "))
 		}
 		c.types = append(c.types, matches)
 	}
@@ -113,20 +113,20 @@ func globMatches(pattern, file string, orFolder bool) bool {
 
 // selection is the files that pass a filter.
 type selection struct {
-	files          textindex.FileSet
+	files          index.FileSet
 	count, skipped int
 	words          int64
 }
 
-func (f *compiledFilter) apply(index *textindex.Index, keepSkipped bool) selection {
-	s := selection{files: textindex.NewFileSet(len(index.Files))}
+func (f *compiledFilter) apply(ix *index.Index, keepSkipped bool) selection {
+	s := selection{files: index.NewFileSet(len(ix.Files))}
 	byName := len(f.Globs)+len(f.Types) > 0
 	take := func(from, to int) {
 		for i := from; i < to; i++ {
-			doc := &index.Docs[i]
+			doc := &ix.Docs[i]
 			switch {
-			case f.Haystack == Code && doc.Class != filekind.Code, f.Haystack == Docs && doc.Class != filekind.Docs,
-				s.files.Has(int32(i)), byName && !f.takesName(index.Files[i].Path):
+			case f.Haystack == Code && doc.Class != lang.Code, f.Haystack == Docs && doc.Class != lang.Docs,
+				s.files.Has(int32(i)), byName && !f.takesName(ix.Files[i].Path):
 			case doc.Skipped && !keepSkipped:
 				s.skipped++
 			default:
@@ -137,14 +137,14 @@ func (f *compiledFilter) apply(index *textindex.Index, keepSkipped bool) selecti
 		}
 	}
 	if (Tree{Paths: f.Paths}).whole() {
-		take(0, len(index.Files))
+		take(0, len(ix.Files))
 		return s
 	}
 	for _, part := range f.Paths {
-		if at, isFile := slices.BinarySearchFunc(index.Files, worktree.File{Path: part}, byPath); isFile {
+		if at, isFile := slices.BinarySearchFunc(ix.Files, worktree.File{Path: part}, byPath); isFile {
 			take(at, at+1)
 		} else {
-			take(worktree.Under(part, len(index.Files), func(i int) string { return index.Files[i].Path }))
+			take(worktree.Under(part, len(ix.Files), func(i int) string { return ix.Files[i].Path }))
 		}
 	}
 	return s

@@ -3,8 +3,8 @@ package searchcore
 import (
 	"math"
 
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // holding is what a file has of one word, in all its forms.
@@ -82,11 +82,11 @@ func (r *ranking) collectHoldings(forms []form) {
 			if form.weight > h.bestForm {
 				h.bestForm = form.weight
 			}
-			h.frequency += worth / textindex.Occurrence * float32(f[textindex.Text])
-			if f[textindex.Names]|f[textindex.FileName]|f[textindex.Directory] != 0 {
-				h.names += worth * float32(f[textindex.Names])
-				h.fileName = max(h.fileName, form.weight*float32(f[textindex.FileName]))
-				h.directory = max(h.directory, form.weight*float32(f[textindex.Directory]))
+			h.frequency += worth / index.Occurrence * float32(f[index.Text])
+			if f[index.Names]|f[index.FileName]|f[index.Directory] != 0 {
+				h.names += worth * float32(f[index.Names])
+				h.fileName = max(h.fileName, form.weight*float32(f[index.FileName]))
+				h.directory = max(h.directory, form.weight*float32(f[index.Directory]))
 			}
 		}
 	}

@@ -3,19 +3,19 @@ package searchcore
 import (
 	"math"
 
-	"github.com/terraphim/tkg/internal/outline"
-	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // gather gives every file the signals that the index holds.
 func (r *ranking) gather() {
 	r.reset(len(r.index.Files))
 	r.averageWords = max(1, float32(r.selected.words)/float32(max(1, r.selected.count)))
-	r.mentions, r.literal = nil, textindex.NewFileSet(len(r.index.Files))
+	r.mentions, r.literal = nil, index.NewFileSet(len(r.index.Files))
 	r.weighWords()
 	r.weighNames()
 	r.weighConcepts()
-	if len(r.text) >= textindex.GramSize || r.verbatim || r.matched.Len() == 0 {
+	if len(r.text) >= index.GramSize || r.verbatim || r.matched.Len() == 0 {
 		// Only reading a file can confirm this signal; until then it is the most that the file could get.
 		r.literal = r.index.MayContain(asciiRuns(r.text)...).And(r.selected.files)
 		if r.literalSignal() == hasSymbol {
@@ -27,8 +27,8 @@ func (r *ranking) gather() {
 
 // narrowToAllWords drops the files that lack a word of the identifier, unless that is all of them, as
 // it is for a piece of one. Huge files pass the index's filter easily, and are slow to rule out.
-func (r *ranking) narrowToAllWords(files textindex.FileSet) {
-	withAll := textindex.NewFileSet(len(r.index.Files))
+func (r *ranking) narrowToAllWords(files index.FileSet) {
+	withAll := index.NewFileSet(len(r.index.Files))
 	for file := range files.All() {
 		if r.tallies[file].present == 1<<len(r.words)-1 {
 			withAll.Add(file)
@@ -116,7 +116,7 @@ func (r *ranking) weighNames() {
 		if name.certainty >= capitalised && len(definers) > 0 {
 			precedence *= 0.8
 		}
-		if name.certainty == 1 && !r.symbol && len(name.text) >= textindex.GramSize && len(r.mentions) < maxWords {
+		if name.certainty == 1 && !r.symbol && len(name.text) >= index.GramSize && len(r.mentions) < maxWords {
 			r.mentions = append(r.mentions, mention{r.index.MayContain(name.text), r.shareOf(name.words)})
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -78,7 +78,7 @@ func newConceptMatch(q *query, match thesaurus.Match, vocabulary *thesaurus.Thes
 func indexTerms(text string) []string {
 	var terms []string
 	for _, word := range words.Split(text) {
-		if term := textindex.Term(word); term != "" {
+		if term := index.Term(word); term != "" {
 			terms = append(terms, term)
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/outline"
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // GrepRequest is an exact search, with ripgrep's meanings.
@@ -103,7 +103,7 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 				matches.Source, matches.Haystack = filter.shown(path), haystackOf(e.index.Docs[files[i]].Class)
 			}
 			if request.Definitions && len(matches.Lines) > 0 {
-				e.namer.name(matches.Lines, words.View(data), filekind.LanguageOf(path))
+				e.namer.name(matches.Lines, words.View(data), lang.LanguageOf(path))
 			}
 		}
 		out.deliver(i, matches)

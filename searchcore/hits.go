@@ -9,9 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/terraphim/tkg/internal/outline"
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // hit is a place where a file has something that the query wants.
@@ -105,7 +105,7 @@ func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]tar
 			found, known := spellings[text[start:end]]
 			if !known {
 				spelling := strings.Clone(text[start:end])
-				found = f.targets[textindex.Term(spelling)]
+				found = f.targets[index.Term(spelling)]
 				spellings[spelling] = found
 			}
 			if found.weight > 0 {

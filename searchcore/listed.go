@@ -3,7 +3,7 @@ package searchcore
 import (
 	"slices"
 
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // Lists reports whether a path from the root is a file or folder of the tree as it was last listed.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/outline"
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 const (
@@ -82,7 +82,7 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 		hits = mergeHits(hits, w.hits)
 	}
 	c.signals[closeTogether] = r.closeness(hits)
-	language, shaped := filekind.LanguageOf(path), text
+	language, shaped := lang.LanguageOf(path), text
 	if len(hits) > 0 && !needsGraph { // nothing much past the last hit can matter
 		shaped = text[:outline.LineEnd(text, min(len(text), hits[len(hits)-1].End+passageBytes))]
 	}
@@ -263,7 +263,7 @@ func (r *ranking) scorePassages(c *candidate, passages []passage, text string) {
 		} else {
 			p.score += 0.4 * p.named
 		}
-		if p.isTest && r.asksFor&filekind.Test == 0 {
+		if p.isTest && r.asksFor&lang.Test == 0 {
 			p.score *= testStanding
 		}
 		if p.named > 0 {
@@ -281,7 +281,7 @@ func (r *ranking) noteDefinition(c *candidate, identifier string) {
 	for _, name := range r.names {
 		if (name.certainty == 1 || name.text == r.text) && sameName(name.text, identifier) {
 			c.reading.defines = strings.Clone(identifier)
-			if r.symbol && textindex.BareName(name.text) == textindex.BareName(identifier) {
+			if r.symbol && index.BareName(name.text) == index.BareName(identifier) {
 				c.signals[sameCase] = name.certainty * name.certainty
 			}
 		}
@@ -289,6 +289,6 @@ func (r *ranking) noteDefinition(c *candidate, identifier string) {
 }
 
 func sameName(a, b string) bool {
-	a, b = textindex.BareName(a), textindex.BareName(b)
+	a, b = index.BareName(a), index.BareName(b)
 	return len(a) == len(b) && strings.EqualFold(a, b)
 }

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/words"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const moduleStrength = 0.12

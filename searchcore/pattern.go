@@ -14,8 +14,8 @@ import (
 
 	dfa "github.com/google/codesearch/regexp"
 
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // pattern is a compiled exact search.
@@ -133,9 +133,9 @@ func longestNeedle(tree *syntax.Regexp) (needle string) {
 }
 
 // mayMatch returns the files that the index cannot rule out.
-func mayMatch(index *textindex.Index, tree *syntax.Regexp) textindex.FileSet {
+func mayMatch(ix *index.Index, tree *syntax.Regexp) index.FileSet {
 	var literals []string
-	var choices []textindex.FileSet
+	var choices []index.FileSet
 	required(tree, func(part *syntax.Regexp) {
 		switch {
 		case part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase != 0:
@@ -143,14 +143,14 @@ func mayMatch(index *textindex.Index, tree *syntax.Regexp) textindex.FileSet {
 		case part.Op == syntax.OpLiteral:
 			literals = append(literals, string(part.Rune))
 		case part.Op == syntax.OpAlternate:
-			either := textindex.NewFileSet(len(index.Files))
+			either := index.NewFileSet(len(ix.Files))
 			for _, choice := range part.Sub {
-				either.Or(mayMatch(index, choice))
+				either.Or(mayMatch(ix, choice))
 			}
 			choices = append(choices, either)
 		}
 	})
-	files := index.MayContain(literals...)
+	files := ix.MayContain(literals...)
 	for _, either := range choices {
 		files.And(either)
 	}

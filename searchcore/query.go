@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // MaxQueryBytes is the length of the longest query.
@@ -27,7 +27,7 @@ type query struct {
 	mood   mood
 	// verbatim is set when the text's punctuation, or its lack of words, makes it a piece of code.
 	verbatim  bool
-	asksFor   filekind.Purpose
+	asksFor   lang.Purpose
 	asksProse bool
 }
 
@@ -144,22 +144,22 @@ func (q *query) addJoinedNames(run []queryName, next queryName) []queryName {
 
 // addWord returns the word's number, or -1 if it carries no weight.
 func (q *query) addWord(text string) int {
-	term := textindex.Term(text)
+	term := index.Term(text)
 	if term == "" {
 		return -1
 	}
 	text = words.Fold(text)
 	switch term {
 	case "test", "spec", "fixtur", "mock":
-		q.asksFor |= filekind.Test
+		q.asksFor |= lang.Test
 	case "exampl", "sampl", "demo":
-		q.asksFor |= filekind.Example
+		q.asksFor |= lang.Example
 	case "bench", "benchmark":
-		q.asksFor |= filekind.Benchmark
+		q.asksFor |= lang.Benchmark
 	case "legaci", "deprec", "compat":
-		q.asksFor |= filekind.Legacy
+		q.asksFor |= lang.Legacy
 	case "vendor":
-		q.asksFor |= filekind.Vendored
+		q.asksFor |= lang.Vendored
 	case "doc", "document", "readm", "guid", "tutori", "changelog", "manual":
 		q.asksProse = true
 	}
@@ -179,7 +179,7 @@ func (q *query) addJoinedForm(first, second int) {
 	if first < 0 || first == second {
 		return
 	}
-	joined := textindex.Term(q.words[first].text + q.words[second].text)
+	joined := index.Term(q.words[first].text + q.words[second].text)
 	q.words[first].addForm(joined, joinedWeight)
 	q.words[second].addForm(joined, joinedWeight)
 }

@@ -4,13 +4,13 @@ import (
 	"math"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // queue hands out files by their promise, best first. Few of a large tree's are ever taken, so it
 // sorts only the top of what is left, a batch at a time.
 type queue struct {
-	left    textindex.FileSet
+	left    index.FileSet
 	promise func(file int32, floor float32) float32
 	sorted  []uint64 // the complement of a score's bits, which order as it does, then the file
 	batch   int

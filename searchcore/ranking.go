@@ -1,8 +1,8 @@
 package searchcore
 
 import (
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/textindex"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // ranking is one ranked search in progress.
@@ -10,19 +10,19 @@ type ranking struct {
 	*scratch
 	*query
 	engine       *Engine
-	index        *textindex.Index
+	index        *index.Index
 	weights      signals
 	selected     selection
 	averageWords float32
 	wordsWeight  float32 // what the tallies' signals for words are out of
 	concepts     []conceptMatch
 	mentions     []mention
-	literal      textindex.FileSet // the files that may hold the query as typed
+	literal      index.FileSet // the files that may hold the query as typed
 }
 
 // mention is the files that may hold one identifier of the query.
 type mention struct {
-	files textindex.FileSet
+	files index.FileSet
 	share float32
 }
 
@@ -51,9 +51,9 @@ func (c *candidate) hasEvidence() bool {
 
 // scratch is memory that a resident engine reuses from query to query.
 type scratch struct {
-	tallies  []tally           // by file; zero unless matched
-	matched  textindex.FileSet // the files with any signal
-	holdings []holding         // by file; zero unless in holders
+	tallies  []tally       // by file; zero unless matched
+	matched  index.FileSet // the files with any signal
+	holdings []holding     // by file; zero unless in holders
 	holders  []int32
 	readers  []reader
 }
@@ -67,7 +67,7 @@ func (s *scratch) reset(files int) {
 	for file := range s.matched.All() {
 		s.tallies[file] = tally{}
 	}
-	s.matched = textindex.NewFileSet(files)
+	s.matched = index.NewFileSet(files)
 }
 
 func (s *scratch) tally(file int32) *tally {

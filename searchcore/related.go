@@ -3,8 +3,8 @@ package searchcore
 import (
 	"strings"
 
-	"github.com/terraphim/tkg/internal/textindex"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // abbreviations holds, a line each, the ways that programmers write one word.
@@ -201,7 +201,7 @@ func (w *queryWord) addFormsFrom(table string, weight float32) {
 		}
 		if at >= 0 {
 			for entry := range strings.FieldsSeq(line) {
-				w.addForm(textindex.Term(entry), weight)
+				w.addForm(index.Term(entry), weight)
 			}
 		}
 	}

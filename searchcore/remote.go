@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -50,8 +50,8 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 func (f Filter) Takes() (func(path string) bool, error) {
 	compiled, err := f.compile("")
 	return func(path string) bool {
-		class := filekind.LanguageOf(path).Class
-		return (f.Haystack != Code || class == filekind.Code) && (f.Haystack != Docs || class == filekind.Docs) && compiled.takesName(path)
+		class := lang.LanguageOf(path).Class
+		return (f.Haystack != Code || class == lang.Code) && (f.Haystack != Docs || class == lang.Docs) && compiled.takesName(path)
 	}, err
 }
 

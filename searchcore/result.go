@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/terraphim/tkg/internal/filekind"
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
 // Result is a search's answer. Its JSON is terraphim-grep's, with some fields added.
@@ -130,8 +130,8 @@ func (r *Result) Merge(other *Result, limit int) {
 	r.Stats.ChunksReturned = len(r.Chunks)
 }
 
-func haystackOf(class filekind.Class) Haystack {
-	if class == filekind.Docs {
+func haystackOf(class lang.Class) Haystack {
+	if class == lang.Docs {
 		return Docs
 	}
 	return Code

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/parallel"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/thesaurus"
 )
 

@@ -3,8 +3,8 @@ package searchcore
 import (
 	"strings"
 
-	"github.com/terraphim/tkg/internal/filekind"
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // signal is one reason to think that a file answers a query. Each has a value from 0 to 1.
@@ -112,20 +112,20 @@ func (r *ranking) standing(file int32) float32 {
 	doc, standing := &r.index.Docs[file], float32(1)
 	unasked := doc.Purpose &^ r.asksFor
 	switch {
-	case unasked&filekind.Generated != 0:
+	case unasked&lang.Generated != 0:
 		standing = 0.3
-	case unasked&(filekind.Test|filekind.Benchmark|filekind.Example) != 0:
+	case unasked&(lang.Test|lang.Benchmark|lang.Example) != 0:
 		standing = testStanding
-	case unasked&filekind.Vendored != 0:
+	case unasked&lang.Vendored != 0:
 		standing = 0.7
-	case unasked&filekind.Legacy != 0:
+	case unasked&lang.Legacy != 0:
 		standing = legacyStanding
 	}
 	switch {
-	case doc.Class == filekind.Code:
+	case doc.Class == lang.Code:
 	case strings.Contains(r.index.Files[file].Path, project.DirName+"/"):
 		standing *= 0.2 // the graph's own files hold every term
-	case doc.Class == filekind.Other:
+	case doc.Class == lang.Other:
 		standing *= 0.7
 	case !r.asksProse:
 		standing *= 0.75

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // Tree is a folder with one index, and the parts of it that are wanted.

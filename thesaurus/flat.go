@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/cachefile"
+	"github.com/terraphim/tkg/internal/sys/cachefile"
 )
 
 // The flat form is Format and then these parts, each after its length. Tables are rows of

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/terraphim/tkg/internal/jsonfile"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/jsonfile"
 )
 
 // MaxFileBytes is the size of the largest thesaurus file that is read.

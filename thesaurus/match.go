@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Boundary says where a match may start and end.

@@ -8,7 +8,7 @@ import (
 	"sort"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // MaxKeyBytes is the longest key. It bounds the matcher's work at each position of a text.

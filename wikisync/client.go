@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/redact"
+	"github.com/terraphim/tkg/internal/text/redact"
 	"github.com/terraphim/tkg/learnings"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"code.gitea.io/sdk/gitea"
 
-	"github.com/terraphim/tkg/internal/giteatest"
+	"github.com/terraphim/tkg/internal/testutil/giteatest"
 	"github.com/terraphim/tkg/learnings"
 )
 

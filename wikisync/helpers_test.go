@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/terraphim/tkg/internal/giteatest"
+	"github.com/terraphim/tkg/internal/testutil/giteatest"
 	"github.com/terraphim/tkg/learnings"
 )
 

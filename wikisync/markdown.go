@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/mdcode"
+	"github.com/terraphim/tkg/internal/text/markdown"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -23,7 +23,7 @@ func inline(text string) string {
 		}
 		run := strings.Join(fields[start:end], " ")
 		if !plain {
-			run = mdcode.Span(run)
+			run = markdown.Span(run)
 		}
 		parts = append(parts, run)
 	}
@@ -77,11 +77,11 @@ type section struct {
 	hasCode bool
 }
 
-func splitSections(markdown string) []section {
+func splitSections(page string) []section {
 	var sections []section
 	var text, code, prose strings.Builder
 	var heading string
-	var fences mdcode.Blocks
+	var fences markdown.Blocks
 	blocks := 0
 	finish := func() {
 		sections = append(sections, section{
@@ -90,7 +90,7 @@ func splitSections(markdown string) []section {
 		})
 		text, code, prose, blocks = strings.Builder{}, strings.Builder{}, strings.Builder{}, 0
 	}
-	for line := range strings.Lines(markdown) {
+	for line := range strings.Lines(page) {
 		if next, ok := strings.CutPrefix(line, "## "); ok && !fences.Open() {
 			finish()
 			heading = strings.TrimSpace(next)

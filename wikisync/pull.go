@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/parallel"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/mdcode"
+	"github.com/terraphim/tkg/internal/text/markdown"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -58,7 +58,7 @@ func renderBody(l *learnings.Learning, concepts []string) string {
 	for _, p := range partsOf(l) {
 		switch {
 		case *p.text != "":
-			fmt.Fprintf(&out, "\n## %s\n\n%s\n", p.heading, mdcode.Block("text", learnings.Printable(*p.text)))
+			fmt.Fprintf(&out, "\n## %s\n\n%s\n", p.heading, markdown.Block("text", learnings.Printable(*p.text)))
 		case p.heading == fixHeading:
 			fmt.Fprintf(&out, "\n## %s\n\n%s\n", p.heading, noFix)
 		}

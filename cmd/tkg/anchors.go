@@ -12,8 +12,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/words"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

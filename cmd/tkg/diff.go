@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/kgreport"
+	"github.com/terraphim/tkg/internal/graph/kgreport"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/doctor"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/setup/doctor"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func doctorCommand() *cli.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/agenthooks"
-	"github.com/terraphim/tkg/internal/githooks"
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/setup/githooks"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 func installGitHooks(c *cli.Context) error {
@@ -31,7 +31,7 @@ func installGitHooks(c *cli.Context) error {
 	if c.Bool("dry-run") {
 		run = setup.Plan
 	}
-	edits, err := run(install, agenthooks.Program())
+	edits, err := run(install, hook.Program())
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/terraphim/tkg/internal/testneed"
+	"github.com/terraphim/tkg/internal/testutil/testneed"
 	"github.com/terraphim/tkg/searchcore"
 )
 

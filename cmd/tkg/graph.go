@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/kgreport"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/graph/kgreport"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

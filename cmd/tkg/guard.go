@@ -8,10 +8,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/guard"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/shellcmd"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/internal/trust"
-	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -50,7 +50,7 @@ func runGuard(c *cli.Context) error {
 	if c.Bool("rules") {
 		return printRules(g.Rules(), c.Bool("json"))
 	}
-	command, err := textArgument(c, c.Args().Slice(), shellcmd.MaxSize)
+	command, err := textArgument(c, c.Args().Slice(), shell.MaxSize)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func runGuard(c *cli.Context) error {
 	if c.Bool("explain") {
 		judge = g.Explain
 	}
-	if len(command) <= shellcmd.MaxSize { // trimming must not bring a command that was cut under the limit
+	if len(command) <= shell.MaxSize { // trimming must not bring a command that was cut under the limit
 		command = strings.TrimSpace(strings.TrimPrefix(command, "\uFEFF"))
 	}
 	verdict := judge(command)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/agenthooks"
+	"github.com/terraphim/tkg/internal/serve/hook"
 )
 
 func hookCommand() *cli.Command {
@@ -30,11 +30,11 @@ Example:
   echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git reset --hard"}}' | tkg hook --agent claude`,
 		Flags: []cli.Flag{&cli.StringFlag{Name: "agent", Usage: "`NAME`: claude, codex or opencode"}},
 		Action: func(c *cli.Context) error {
-			agent, err := agenthooks.ParseAgent(c.String("agent"))
+			agent, err := hook.ParseAgent(c.String("agent"))
 			if err != nil {
 				return usageError(c, err, false)
 			}
-			return serveHook(agenthooks.Request{Agent: agent})
+			return serveHook(hook.Request{Agent: agent})
 		},
 	})
 }
@@ -50,14 +50,14 @@ Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push -f"},"tool_result":{"exit_code":1,"stderr":"rejected"}}' | tkg learn hook`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "auto", Usage: "the `AGENT`: claude, codex, opencode or auto"},
-			&cli.StringFlag{Name: "learn-hook-type", Value: string(agenthooks.AfterCommand), Usage: "the `EVENT`, if the payload names none: post-tool-use, pre-tool-use or user-prompt-submit"},
+			&cli.StringFlag{Name: "learn-hook-type", Value: string(hook.AfterCommand), Usage: "the `EVENT`, if the payload names none: post-tool-use, pre-tool-use or user-prompt-submit"},
 		},
 		Action: func(c *cli.Context) (err error) {
-			request := agenthooks.Request{LearnOnly: true, Moment: agenthooks.Moment(c.String("learn-hook-type"))}
-			if !slices.Contains(agenthooks.Moments(), request.Moment) {
+			request := hook.Request{LearnOnly: true, Moment: hook.Moment(c.String("learn-hook-type"))}
+			if !slices.Contains(hook.Moments(), request.Moment) {
 				err = fmt.Errorf("no hook type %q", request.Moment)
 			} else if c.String("format") != "auto" {
-				request.Agent, err = agenthooks.ParseAgent(c.String("format"))
+				request.Agent, err = hook.ParseAgent(c.String("format"))
 			}
 			if err != nil {
 				return usageError(c, err, false)
@@ -67,9 +67,9 @@ Example:
 	})
 }
 
-func serveHook(request agenthooks.Request) error {
+func serveHook(request hook.Request) error {
 	request.Payload = os.Stdin
-	response := agenthooks.Serve(request)
+	response := hook.Serve(request)
 	signal.Ignore(syscall.SIGPIPE) // an agent may have stopped listening
 	if len(response.Stdout) > 0 {
 		_, _ = os.Stdout.Write(response.Stdout)

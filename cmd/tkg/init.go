@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/propose"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/graph/propose"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

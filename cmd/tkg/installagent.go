@@ -8,7 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/agenthooks"
+	"github.com/terraphim/tkg/internal/serve/hook"
 )
 
 func agentInstallFlags() []cli.Flag {
@@ -20,17 +20,17 @@ func agentInstallFlags() []cli.Flag {
 }
 
 func installAgentHooks(c *cli.Context, name string) error {
-	agent, err := agenthooks.ParseAgent(name)
+	agent, err := hook.ParseAgent(name)
 	if err != nil {
 		return usageError(c, err, false)
 	}
-	setup := agenthooks.Setup{Agent: agent, Program: agenthooks.Program(), MCP: c.Bool("mcp")}
+	setup := hook.Setup{Agent: agent, Program: hook.Program(), MCP: c.Bool("mcp")}
 	if c.Bool("project") {
 		dir, err := os.Getwd()
 		if err != nil {
 			return err
 		}
-		setup.Project = agenthooks.SettingsRoot(dir)
+		setup.Project = hook.SettingsRoot(dir)
 	}
 	install, run := !c.Bool("uninstall"), setup.Apply
 	if c.Bool("dry-run") {
@@ -40,7 +40,7 @@ func installAgentHooks(c *cli.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	changed := slices.ContainsFunc(edits, func(e agenthooks.Edit) bool { return e.Action != agenthooks.Unchanged })
+	changed := slices.ContainsFunc(edits, func(e hook.Edit) bool { return e.Action != hook.Unchanged })
 	switch {
 	case !changed && !install:
 		remark("these settings hold nothing of tkg's; `tkg doctor` says where it is installed")
@@ -51,7 +51,7 @@ func installAgentHooks(c *cli.Context, name string) error {
 		return printJSON(edits)
 	}
 	for _, edit := range edits {
-		if c.Bool("dry-run") && edit.Action != agenthooks.Unchanged {
+		if c.Bool("dry-run") && edit.Action != hook.Unchanged {
 			fmt.Print(udiff.Unified(edit.Path, edit.Path, string(edit.Before), string(edit.After)))
 		} else {
 			fmt.Println(edit.Action, edit.Path)

@@ -10,7 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/terraphim/tkg/internal/testneed"
+	"github.com/terraphim/tkg/internal/testutil/testneed"
 )
 
 // TestPreCommitFramework has the real pre-commit fetch this repository's hooks, and build tkg for one of them.

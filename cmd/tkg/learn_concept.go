@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/internal/trust"
-	"github.com/terraphim/tkg/internal/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/rewrite"

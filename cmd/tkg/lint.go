@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/kgreport"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/graph/kgreport"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

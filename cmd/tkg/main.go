@@ -40,7 +40,7 @@ func run(args []string) int {
 		return 1
 	}
 	remark("%v", err)
-	if os.Getenv("HOME") == "" && strings.Contains(err.Error(), os.DevNull) { // where internal/project then puts the home
+	if os.Getenv("HOME") == "" && strings.Contains(err.Error(), os.DevNull) { // where internal/sys/project then puts the home
 		remark("this needs a home folder; set HOME")
 	}
 	return 2

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/mcpserver"
+	"github.com/terraphim/tkg/internal/serve/mcpserver"
 )
 
 func mcpCommand() *cli.Command {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/terraphim/tkg/internal/testneed"
+	"github.com/terraphim/tkg/internal/testutil/testneed"
 )
 
 func TestOpenCodePlugin(t *testing.T) {

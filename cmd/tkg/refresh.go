@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/githooks"
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/worktree"
+	"github.com/terraphim/tkg/internal/setup/githooks"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/terraphim/tkg/internal/testneed"
-	"github.com/terraphim/tkg/internal/zoekt/zoekttest"
+	"github.com/terraphim/tkg/internal/testutil/testneed"
+	"github.com/terraphim/tkg/internal/testutil/zoekttest"
 )
 
 func runRemoteScript(t *testing.T, name string, commands map[string]func(*testscript.TestScript, bool, []string)) {

@@ -10,8 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/shellcmd"
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/rewrite"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -49,7 +49,7 @@ func replaceCommand() *cli.Command {
 func runReplace(c *cli.Context) error {
 	limit := maxReplaceText
 	if c.Bool("shell") {
-		limit = shellcmd.MaxSize
+		limit = shell.MaxSize
 	}
 	text, err := textArgument(c, c.Args().Slice(), int64(limit))
 	if len(text) > limit {

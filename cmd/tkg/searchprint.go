@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/terraphim/tkg/internal/words"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 

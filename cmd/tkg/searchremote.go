@@ -7,9 +7,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/answer"
-	"github.com/terraphim/tkg/internal/words"
-	"github.com/terraphim/tkg/internal/zoekt"
+	"github.com/terraphim/tkg/internal/remote/answer"
+	"github.com/terraphim/tkg/internal/remote/zoekt"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 

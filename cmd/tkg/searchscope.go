@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/resident"
+	"github.com/terraphim/tkg/internal/serve/resident"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 	"github.com/terraphim/tkg/thesaurus"

@@ -9,10 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/agenthooks"
-	"github.com/terraphim/tkg/internal/project"
+	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/internal/trust"
-	"github.com/terraphim/tkg/internal/words"
 )
 
 func trustCommand() *cli.Command {
@@ -59,7 +59,7 @@ func runTrust(c *cli.Context) error {
 	case c.Bool("status"):
 		status, err = trust.Check(root)
 	default:
-		status, err = trust.Grant(root, agenthooks.RoleFiles(root, c.String("role"))...)
+		status, err = trust.Grant(root, hook.RoleFiles(root, c.String("role"))...)
 	}
 	if err == nil {
 		err = printTrust(c, status)

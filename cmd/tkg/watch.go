@@ -13,7 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/resident"
+	"github.com/terraphim/tkg/internal/serve/resident"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )

@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/tidwall/gjson"
 
-	"github.com/terraphim/tkg/internal/giteatest"
+	"github.com/terraphim/tkg/internal/testutil/giteatest"
 )
 
 // TestWikiScripts gives each script a wiki of its own on a real Gitea, as $WIKI, and two commands:

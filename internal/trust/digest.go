@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/project"
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const (

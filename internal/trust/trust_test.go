@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/terraphim/tkg/internal/safefile"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 func must(t *testing.T, err error) {

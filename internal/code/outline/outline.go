@@ -1,0 +1,177 @@
+// Package outline finds definitions and comments by the look of each line, for ranking.
+//
+// It is a guess where package symbols is a parse. Search has to index a whole tree in a few times
+// what it costs to read it, and to outline its best files within a millisecond; tree-sitter is
+// about a hundred times too slow for either. A wrong guess here only moves a result up or down.
+package outline
+
+import (
+	"strings"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+)
+
+// Kind is what a definition defines.
+type Kind uint8
+
+// The kinds, from the one least likely to be what a name refers to.
+const (
+	// Scope groups definitions without introducing a name: an impl block, namespace or heading.
+	Scope Kind = iota
+	Value
+	Function
+	Type
+)
+
+// Span is a range of byte offsets.
+type Span struct{ Start, End int }
+
+// In returns the part of text that the span covers.
+func (s Span) In(text string) string { return text[s.Start:s.End] }
+
+// Definition is a named thing and where it starts.
+type Definition struct {
+	Name   Span
+	Start  int // of the comments and attributes that lead up to it
+	Line   int // the offset of the line with its name
+	Indent int
+	Kind   Kind
+}
+
+// Outline is the shape of a file.
+type Outline struct {
+	Definitions []Definition // in order of position
+	Comments    []Span       // whole lines only, neighbours joined
+}
+
+// maxLine is where a line stops being one that a person wrote.
+const maxLine = 1000
+
+// Scan replaces the outline with that of text, reusing its memory.
+func (o *Outline) Scan(text string, language lang.Language) {
+	o.Definitions, o.Comments = o.Definitions[:0], o.Comments[:0]
+	switch {
+	case language.Name == "markdown":
+		o.scanHeadings(text)
+	case language.Class == lang.Code:
+		o.scanCode(text, dialectOf(language.Name))
+	}
+}
+
+func (o *Outline) scanCode(text string, d dialect) {
+	// lead is where the last line that was not a comment or attribute ended.
+	lead, inTypeGroup := len(text)-len(strings.TrimPrefix(text, "\uFEFF")), false
+	for start, end := lead, 0; start < len(text); start = end {
+		end = LineEnd(text, start)
+		if d.flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
+			lead = end
+			continue
+		}
+		first := skipSpace(text[:end], start)
+		if first == end || text[first] == '\n' || text[first] == '\r' {
+			lead = end
+			continue
+		}
+		if commentEnd, isDocstring := d.comment(text, first, end); commentEnd > 0 {
+			if end = commentEnd; isDocstring {
+				lead = end
+			}
+			if last := len(o.Comments) - 1; last >= 0 && o.Comments[last].End == start {
+				o.Comments[last].End = end
+			} else {
+				o.Comments = append(o.Comments, Span{start, end})
+			}
+			continue
+		}
+		line, indent := text[first:min(end, first+maxLine)], first-start
+		if skip := attributesEnd(line); skip > 0 {
+			if line, first = line[skip:], first+skip; byteAt(line, 0) == '\n' || line[0] == '\r' {
+				continue
+			}
+		}
+		var found Definition
+		var isDefinition bool
+		if inTypeGroup && indent > 0 {
+			found.Name, found.Kind = Span{0, wordEnd(line, 0)}, Type
+			isDefinition = indent == 1 && found.Name.End > 0
+		} else {
+			found.Name, found.Kind, isDefinition = d.definition(line, text[first:], indent)
+			inTypeGroup = d.goGroups && strings.HasPrefix(line, "type (")
+		}
+		if isDefinition {
+			found.Name = Span{first + found.Name.Start, first + found.Name.End}
+			found.Start, found.Line, found.Indent = lead, start, indent
+			o.Definitions = append(o.Definitions, found)
+		} else if d.tripleQuotes {
+			end = skipOpenString(text, first, end)
+		}
+		lead = end
+	}
+}
+
+func (o *Outline) scanHeadings(text string) {
+	fenced := false
+	for start, end := 0, 0; start < len(text); start = end {
+		end = LineEnd(text, start)
+		line := strings.TrimRight(text[start:end], " \r\n")
+		fenced = fenced != strings.HasPrefix(line, "```")
+		title := strings.TrimLeft(line, "#")
+		if level := len(line) - len(title); !fenced && level > 0 && strings.HasPrefix(title, " ") {
+			o.Definitions = append(o.Definitions, Definition{
+				Name: Span{start + level + 1, start + min(len(line), maxLine)}, Start: start, Line: start, Indent: level, Kind: Scope,
+			})
+		}
+	}
+}
+
+// Enclosing returns the definitions that hold offset, outermost first.
+func (o *Outline) Enclosing(text string, offset int) []Definition {
+	var chain []Definition
+	for i := len(o.Definitions) - 1; i >= 0; i-- {
+		definition := o.Definitions[i]
+		if definition.Start > offset || len(chain) > 0 && definition.Indent >= chain[0].Indent {
+			continue
+		}
+		if text[definition.Line] == '#' && definition.Kind == Scope || !endsBefore(text, definition, offset) {
+			chain = append([]Definition{definition}, chain...)
+		}
+		if definition.Indent == 0 {
+			break
+		}
+	}
+	return chain
+}
+
+// endsBefore goes by indentation: a definition lasts until a line as far left as its own that is
+// not part of its signature, a label or a comment.
+func endsBefore(text string, definition Definition, offset int) bool {
+	for start, end := LineEnd(text, definition.Line), 0; start <= offset && start < len(text); start = end {
+		end = LineEnd(text, start)
+		first := skipSpace(text[:end], start)
+		if first-start > definition.Indent {
+			continue
+		}
+		switch line := strings.TrimSpace(text[first:end]); {
+		case line == "" || strings.IndexByte("{)>#/*", line[0]) >= 0 || strings.HasPrefix(line, "where"):
+		case line[0] == '}' || line == "end":
+			if !strings.HasSuffix(line, "{") {
+				return end <= offset
+			}
+		case line[len(line)-1] == ':' && wordEnd(line, 0) == len(line)-1:
+		default:
+			return true
+		}
+	}
+	return false
+}
+
+// LineEnd returns the offset just past the line that holds offset.
+func LineEnd(text string, offset int) int {
+	if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i + 1
+	}
+	return len(text)
+}
+
+// LineStart returns the offset of the line that holds offset.
+func LineStart(text string, offset int) int { return strings.LastIndexByte(text[:offset], '\n') + 1 }

@@ -1,0 +1,196 @@
+package mcpserver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/terraphim/tkg/internal/serve/resident"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/searchcore"
+)
+
+const (
+	// defaultLines is the limit of an exact search, whose results are a line each.
+	defaultLines = 50
+	maxLimit     = 1000
+	maxContext   = 100
+)
+
+type searchInput struct {
+	Query      string   `json:"query" jsonschema:"words, an identifier, or the text or pattern to match"`
+	Mode       string   `json:"mode,omitempty" jsonschema:"ranked (default); literal or regex for every matching line; files to match file names loosely"`
+	Paths      []string `json:"paths,omitempty" jsonschema:"files or folders to search, from the project's top"`
+	Globs      []string `json:"globs,omitempty" jsonschema:"such as *.rs; a leading ! excludes"`
+	Limit      int      `json:"limit,omitempty" jsonschema:"most results: default 10, or 50 lines for literal and regex"`
+	Context    int      `json:"context,omitempty" jsonschema:"lines to add on each side"`
+	IgnoreCase bool     `json:"ignore_case,omitempty" jsonschema:"for literal and regex"`
+	MaxTokens  int      `json:"max_tokens,omitempty" jsonschema:"budget for the result: default 2000"`
+}
+
+func searchSchema() *jsonschema.Schema {
+	schema, _ := jsonschema.For[searchInput](nil) // it fails only on types that JSON lacks
+	schema.Properties["mode"].Enum = []any{"ranked", "literal", "regex", "files"}
+	for _, list := range []string{"paths", "globs"} { // some models' APIs refuse a choice of types
+		schema.Properties[list].Types, schema.Properties[list].Type = nil, "array"
+	}
+	return schema
+}
+
+func (s *server) search(_ *mcp.CallToolRequest, in searchInput) (string, error) {
+	switch {
+	case in.Limit < 0 || in.Limit > maxLimit:
+		return "", fmt.Errorf("limit must be from 1 to %d", maxLimit)
+	case in.Context < 0 || in.Context > maxContext:
+		return "", fmt.Errorf("context must be from 0 to %d", maxContext)
+	case in.Query == "" && in.Mode != "files":
+		return "", errors.New("the query is empty")
+	}
+	trees, err := s.confine(in.Paths)
+	if err != nil {
+		return "", err
+	}
+	engine, err := s.resident()
+	if err != nil {
+		return "", err
+	}
+	scope := &resident.Scope{Trees: trees, Filter: searchcore.Filter{Dir: s.home, Globs: in.Globs}, Graph: s.graph(), Resident: engine.Run}
+	defer scope.Close()
+	out := newPage(in.MaxTokens)
+	show, hint := showRanked, "Try other words, or mode literal for exact text."
+	switch in.Mode {
+	case "literal", "regex":
+		show, hint = showExact, "Try ignore_case, or mode ranked."
+	case "files":
+		show, hint = showFiles, "A path must hold the query's letters in order."
+	}
+	stats, err := show(scope, in, out)
+	switch {
+	case err != nil:
+		return "", err
+	case stats.ChunksReturned > 0:
+		return out.finish(stats.Truncated), nil
+	case stats.FilesSearched == 0:
+		return "No file was searched. Check paths and globs.", nil
+	}
+	return fmt.Sprintf("No match in %d files. %s", stats.FilesSearched, hint), nil
+}
+
+// confine locates paths, none of which may lead out of the project or into git's own folder.
+func (s *server) confine(paths []string) ([]searchcore.Tree, error) {
+	if len(paths) == 0 {
+		return []searchcore.Tree{s.tree}, nil
+	}
+	targets := make([]string, len(paths))
+	for i, given := range paths {
+		full := given
+		if !filepath.IsAbs(full) {
+			full = filepath.Join(s.home, given)
+		}
+		target, err := safefile.Inside(s.home, full)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not in the project", given)
+		}
+		isGit := func(name string) bool { return strings.EqualFold(name, ".git") }
+		if slices.ContainsFunc(strings.Split(strings.TrimPrefix(target, s.home), "/"), isGit) {
+			return nil, fmt.Errorf("%q is git's own, and is not searched", given)
+		}
+		if _, err := os.Stat(target); errors.Is(err, fs.ErrNotExist) {
+			return nil, fmt.Errorf("%q does not exist; paths start at %s, and patterns go in globs", given, s.home)
+		}
+		targets[i] = target
+	}
+	return searchcore.Locate(s.home, targets...)
+}
+
+func showRanked(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+	result, err := scope.Search(searchcore.Request{Query: in.Query, Limit: in.Limit, Context: in.Context})
+	if err != nil {
+		return searchcore.Stats{}, err
+	}
+	if len(result.Concepts) > 0 {
+		var names []string
+		for _, concept := range result.Concepts {
+			names = append(names, oneLine(concept.Name))
+		}
+		out.heading("concepts: " + strings.Join(names, ", "))
+	}
+	if result.Sufficiency == searchcore.Insufficient {
+		out.heading("weak match: " + result.SufficiencyExplanation)
+	}
+	for _, chunk := range result.Chunks {
+		entry := oneLine(chunk.Source) + ":" + strconv.Itoa(chunk.Line)
+		if chunk.Definition != "" {
+			entry += " in " + chunk.Definition
+		}
+		if !out.add(entry + "\n" + numbered(chunk)) {
+			break
+		}
+	}
+	return result.Stats, nil
+}
+
+// numbered returns a chunk's lines after their numbers, without blank ones and their common indent.
+func numbered(chunk searchcore.Chunk) string {
+	lines := strings.Split(chunk.Content, "\n")
+	indent := len(chunk.Content)
+	for _, line := range lines {
+		if rest := strings.TrimLeft(line, " \t"); rest != "" {
+			indent = min(indent, len(line)-len(rest))
+		}
+	}
+	var text strings.Builder
+	for i, line := range lines {
+		if strings.TrimLeft(line, " \t") != "" || len(lines) == 1 {
+			text.WriteString(" " + strconv.Itoa(chunk.LineStart+i) + ": " + line[min(indent, len(line)):] + "\n")
+		}
+	}
+	return text.String()
+}
+
+func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+	request := searchcore.GrepRequest{
+		Patterns: []string{in.Query}, Literal: in.Mode == "literal", IgnoreCase: in.IgnoreCase,
+		Before: in.Context, After: in.Context, Limit: cmp.Or(in.Limit, defaultLines), Definitions: true,
+	}
+	var files [][]searchcore.Chunk
+	stats, err := scope.Grep(request, func(file searchcore.FileMatches) error {
+		files = append(files, file.Chunks(in.Context, in.Context))
+		return nil
+	})
+	if err != nil {
+		return stats, err
+	}
+	for _, chunks := range files {
+		for i, chunk := range chunks {
+			entry := ""
+			if i == 0 || chunk.Definition != chunks[i-1].Definition {
+				if entry = oneLine(chunk.Source); chunk.Definition != "" {
+					entry += " in " + chunk.Definition
+				}
+				entry += "\n"
+			}
+			if !out.add(entry + numbered(chunk)) {
+				return stats, nil
+			}
+		}
+	}
+	return stats, nil
+}
+
+func showFiles(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+	matches, stats, err := scope.FindFiles(searchcore.Request{Query: in.Query, Limit: cmp.Or(in.Limit, searchcore.DefaultLimit)})
+	for _, match := range matches {
+		out.add(oneLine(match.Path) + "\n")
+	}
+	return stats, err
+}

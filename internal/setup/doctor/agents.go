@@ -1,0 +1,75 @@
+package doctor
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/terraphim/tkg/internal/serve/hook"
+)
+
+// faultLife is how long a hook's last fault is worth a mention.
+const faultLife = 24 * time.Hour
+
+func (r *Report) checkRules(dir string) {
+	for _, problem := range hook.CheckRules(dir) {
+		r.add("commands", Fault, problem.Remedy, "%s", problem.What)
+	}
+	if log, err := os.Stat(hook.AuditPath()); err == nil {
+		r.add("commands", OK, "", "the last rewrite was %s; all are in %s", ago(log.ModTime()), hook.AuditPath())
+	}
+}
+
+func (r *Report) checkAgents(dir string) {
+	for _, agent := range hook.Agents() {
+		health := hook.CheckHealth(agent, dir)
+		r.Agents = append(r.Agents, health)
+		r.addAgent(health)
+	}
+	if text, when := hook.LastFault(); text != "" && time.Since(when) < faultLife {
+		r.add("hooks", Note, "", "the last fault in a hook was %s: %s", ago(when), text)
+	}
+}
+
+func (r *Report) addAgent(health hook.Health) {
+	area := string(health.Agent)
+	install := "`tkg install-hook --agent " + area
+	switch len(health.Hooks) {
+	case 0:
+		r.add(area, Note, "run "+install+"`", "no hooks")
+	case 1:
+		r.add(area, OK, "", "hooks in %s", health.Hooks[0])
+	default:
+		r.add(area, Note, "remove one with "+install+" --uninstall`", "hooks in %s, so each may run twice", strings.Join(health.Hooks, " and "))
+	}
+	if len(health.MCP) > 0 {
+		r.add(area, OK, "", "MCP server in %s", strings.Join(health.MCP, " and "))
+	}
+	if len(health.LastRun) > 0 {
+		var runs []string
+		for _, moment := range hook.Moments() {
+			runs = append(runs, string(moment)+" "+ago(health.LastRun[moment]))
+		}
+		r.add(area, OK, "", "last ran: %s", strings.Join(runs, ", "))
+	} else if len(health.Hooks) > 0 {
+		r.add(area, Note, health.Agent.NextSteps(), "the hooks have never run")
+	}
+	for _, problem := range health.Problems {
+		r.add(area, Fault, problem.Remedy, "%s", problem.What)
+	}
+}
+
+func ago(when time.Time) string {
+	switch age := time.Since(when); {
+	case when.IsZero():
+		return "never"
+	case age < 2*time.Minute:
+		return fmt.Sprintf("%.0f s ago", max(age.Seconds(), 0))
+	case age < 2*time.Hour:
+		return fmt.Sprintf("%.0f min ago", age.Minutes())
+	case age < 48*time.Hour:
+		return fmt.Sprintf("%.0f h ago", age.Hours())
+	}
+	return "on " + when.Format(time.DateOnly)
+}

@@ -1,0 +1,173 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
+)
+
+// builder makes one segment from files given in path order.
+type builder struct {
+	docs, paths []byte
+	textBytes   int
+	names       []uint64
+	grams       gramWriter
+	vocabulary  vocabulary
+	outline     outline.Outline
+	runs        []spelling
+	edges, ids  []int32
+	inDoc       []int32 // the terms seen in the current document
+}
+
+func (b *builder) docCount() int32 { return int32(len(b.docs) / docSize) }
+
+// IsBinary is git's test: a NUL among the first 8000 bytes.
+func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 }
+
+// add indexes a file, or only records it when it could not be read.
+func (b *builder) add(file worktree.File, data []byte, readErr error) {
+	language := lang.LanguageOf(file.Path)
+	doc := Doc{Class: language.Class, Purpose: lang.PurposeOf(file.Path), Skipped: readErr != nil || IsBinary(data)}
+	if b.vocabulary.recent == nil {
+		b.vocabulary = newVocabulary()
+	}
+	if !doc.Skipped {
+		b.textBytes += len(data)
+		b.grams.add(b.docCount(), data)
+		b.addText(&doc, data, language)
+		dir, name := path.Split(file.Path)
+		b.count([]byte(strings.TrimSuffix(name, path.Ext(name))), FileName, nil)
+		b.count([]byte(dir), Directory, nil)
+		b.flushTerms()
+	}
+	b.paths = append(b.paths, file.Path...)
+	b.docs = appendDoc(b.docs, doc, file.Stamp, len(b.paths))
+}
+
+func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
+	text := words.View(data)
+	if lang.SaysGenerated(text) || len(text) > 4096 && strings.Count(text[:4096], "\n") < 3 && language.Class == lang.Code {
+		doc.Purpose |= lang.Generated // the second kind is minified
+	}
+	b.outline.Scan(text, language)
+	doc.Words = b.count(data, Text, b.outline.Comments)
+	for _, definition := range b.outline.Definitions {
+		name := definition.Name.In(text)
+		if definition.Kind >= outline.Function || language.Class == lang.Docs {
+			doc.Definitions++
+			b.count(data[definition.Name.Start:definition.Name.End], Names, nil)
+		}
+		if definition.Kind != outline.Scope {
+			b.names = append(b.names, nameRecord(name, definition, b.docCount()))
+		}
+	}
+}
+
+// count adds the terms of text to a field of the current document, and returns how many there were.
+func (b *builder) count(text []byte, field Field, comments []outline.Span) (total uint32) {
+	const stretch = 2048
+	v, edges := &b.vocabulary, b.edges[:0]
+	for from := 0; from < len(text); from += stretch {
+		edges = appendRunEdges(edges, text, from, min(len(text), from+stretch))
+		b.runs = v.appendSpellings(b.runs[:0], text, edges)
+		ids := b.ids[:0]
+		for i, run := range b.runs {
+			var inComment int32
+			for start := int(edges[2*i]); len(comments) > 0 && start >= comments[0].Start; comments = comments[1:] {
+				if start < comments[0].End {
+					inComment = 1
+					break
+				}
+			}
+			if run.count <= 1 { // most runs; with none, what is written here is written over
+				ids = append(ids, run.first<<1|inComment)[:len(ids)+int(run.count)]
+				continue
+			}
+			for _, id := range v.lists[run.first : run.first+run.count] {
+				ids = append(ids, id<<1|inComment)
+			}
+		}
+		b.tally(ids, field)
+		b.ids, total = ids, total+uint32(len(ids))
+		edges = append(edges[:0], edges[len(edges)&^1:]...) // the start of a run that goes on
+	}
+	b.edges = edges
+	return total
+}
+
+// tally counts terms, given as their numbers with a last bit for being in a comment. It has no
+// branch that depends on the text, so the CPU overlaps its cache misses.
+func (b *builder) tally(ids []int32, field Field) {
+	worths := [2]uint32{1, 1}
+	if field == Text {
+		worths[0] = Occurrence
+	}
+	seen, byTerm := len(b.inDoc), b.vocabulary.inDoc
+	inDoc := slices.Grow(b.inDoc, len(ids))[:seen+len(ids)]
+	shift := 16 * field % 64
+	for _, id := range ids {
+		packed := byTerm[id>>1]
+		inDoc[seen] = id >> 1
+		if packed == 0 {
+			seen++
+		}
+		byTerm[id>>1] = packed + uint64(min(worths[id&1], math.MaxUint16-uint32(uint16(packed>>shift))))<<shift
+	}
+	b.inDoc = inDoc[:seen]
+}
+
+func (b *builder) flushTerms() {
+	doc := b.docCount()
+	for _, id := range b.inDoc {
+		term := &b.vocabulary.terms[id]
+		term.postings = appendPosting(term.postings, doc-term.lastDoc, b.vocabulary.inDoc[id])
+		term.lastDoc, b.vocabulary.inDoc[id] = doc, 0
+	}
+	b.inDoc = b.inDoc[:0]
+}
+
+// finish returns the segment's bytes and empties the builder. The vocabulary serves the next segment
+// too, unless it has grown too large to keep.
+func (b *builder) finish() []byte {
+	v := b.vocabulary
+	type entry struct {
+		opening uint64 // settles most comparisons without reading the text
+		term    *term
+	}
+	var used []entry
+	postingsSize := 0
+	for i := range v.terms {
+		if t := &v.terms[i]; len(t.postings) > 0 {
+			var opening [8]byte
+			copy(opening[:], t.text)
+			used, postingsSize = append(used, entry{binary.BigEndian.Uint64(opening[:]), t}), postingsSize+len(t.postings)
+		}
+	}
+	slices.SortFunc(used, func(a, b entry) int {
+		if a.opening != b.opening {
+			return cmp.Compare(a.opening, b.opening)
+		}
+		return strings.Compare(a.term.text, b.term.text)
+	})
+	var text []byte
+	ends, postings := make([]byte, 0, 8*len(used)), makeLarge[byte](postingsSize)[:0]
+	for _, e := range used {
+		text, postings = append(text, e.term.text...), append(postings, e.term.postings...)
+		ends = le.AppendUint32(le.AppendUint32(ends, uint32(len(text))), uint32(len(postings)))
+		e.term.postings, e.term.lastDoc = e.term.postings[:0], 0
+	}
+	sections := [sectionCount][]byte{b.docs, b.paths, ends, text, postings, namesSectionOf(b.names), b.grams.section()}
+	if *b = (builder{names: b.names[:0]}); v.used < maxSpellings {
+		b.vocabulary = v
+	}
+	return seal(sections)
+}

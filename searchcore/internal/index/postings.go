@@ -1,0 +1,181 @@
+package index
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/text/words"
+)
+
+// Field is a part of a file in which a term can occur.
+type Field uint8
+
+// The fields. Names repeats the part of Text that names types, functions and headings.
+const (
+	Text Field = iota
+	Names
+	FileName
+	Directory
+	FieldCount
+)
+
+// Occurrence is what a word in code or prose adds to its frequency in Text. One in a comment adds 1:
+// long documentation mentions many things that its file does not do.
+const Occurrence = 4
+
+// Frequencies counts a term in each field of one file.
+type Frequencies [FieldCount]uint16
+
+// Term returns the index term for one word from words.Next, or "" for a word that is not indexed:
+// a stop word, a single letter, a long number, or encoded data. Those are found as literals.
+func Term(word string) string {
+	if !mayBeTerm(word) {
+		return ""
+	}
+	if word = words.Fold(word); words.IsStop(word) {
+		return ""
+	}
+	return words.Stem(word)
+}
+
+func mayBeTerm(word string) bool {
+	return len(word) >= 2 && len(word) <= 40 && (word[0] > '9' || len(word) <= maxNumber)
+}
+
+// maxNumber is the length of the longest number that is a term: enough for a status code.
+const maxNumber = 3
+
+// appendPosting relies on most terms of a file being only in its text.
+func appendPosting(postings []byte, gap int32, packed uint64) []byte {
+	field := func(f Field) uint64 { return packed >> (16 * f) & math.MaxUint16 }
+	postings = binary.AppendUvarint(postings, uint64(gap))
+	if packed == field(Text) {
+		return binary.AppendUvarint(postings, packed<<1)
+	}
+	postings = binary.AppendUvarint(postings, field(Text)<<1|1)
+	return binary.AppendUvarint(postings, field(Names)<<2|min(1, field(FileName))<<1|min(1, field(Directory)))
+}
+
+// Postings yields the files that have term, in no fixed order.
+func (x *Index) Postings(term string) iter.Seq2[int32, Frequencies] {
+	return func(yield func(int32, Frequencies) bool) {
+		for _, s := range x.segments {
+			data := s.postings(term)
+			for doc, at := uint64(0), 0; at < len(data); {
+				var gap, head, rest uint64
+				gap, at = varint(data, at)
+				if head, at = varint(data, at); head&1 != 0 {
+					rest, at = varint(data, at)
+				}
+				doc += gap
+				f := Frequencies{Text: uint16(head >> 1), Names: uint16(rest >> 2), FileName: uint16(rest >> 1 & 1), Directory: uint16(rest & 1)}
+				if file := s.files[doc]; file >= 0 && !yield(file, f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func varint(data []byte, at int) (value uint64, next int) {
+	value, size := binary.Uvarint(data[at:])
+	return value, at + size
+}
+
+// Definer is a file that defines a name.
+type Definer struct {
+	File     int32
+	Kind     outline.Kind
+	TopLevel bool
+}
+
+const (
+	docBits  = 24
+	rankBits = 3
+)
+
+// BareName drops the marks that make a name private or internal, which people leave out when they ask for it.
+func BareName(name string) string {
+	for len(name) > 1 && (name[0] == '_' || name[0] == '$') {
+		name = name[1:]
+	}
+	return name
+}
+
+// nameHash ignores case by setting the bit that makes a capital small, eight bytes at a time.
+func nameHash(name string) uint64 {
+	var buffer [128]byte
+	name = BareName(name)
+	length, all := copy(buffer[:], name), uint64(0)
+	for i := 0; i < length; i += 8 {
+		all |= le.Uint64(buffer[i:])
+		le.PutUint64(buffer[i:], le.Uint64(buffer[i:])|0x2020202020202020)
+	}
+	if all&0x8080808080808080 != 0 || length < len(name) {
+		return xxh3.HashString(words.Fold(name)) >> (docBits + rankBits)
+	}
+	return xxh3.Hash(buffer[:length]) >> (docBits + rankBits)
+}
+
+// namesSectionOf sorts records. They start with a hash, so dealing them out by their top bits leaves
+// only a few in each pile to compare.
+func namesSectionOf(records []uint64) []byte {
+	shift := 64 - min(bits.Len(uint(len(records)/8)), 16)
+	ends := make([]int32, 1<<(64-shift)+1)
+	for _, record := range records {
+		ends[record>>shift+1]++
+	}
+	for i := range ends[1:] {
+		ends[i+1] += ends[i]
+	}
+	sorted := makeLarge[uint64](len(records))
+	for _, record := range records {
+		sorted[ends[record>>shift]] = record
+		ends[record>>shift]++
+	}
+	section, start := makeLarge[byte](8 * len(records))[:0], int32(0)
+	for _, end := range ends {
+		slices.Sort(sorted[start:end])
+		for _, record := range slices.Compact(sorted[start:end]) {
+			section = le.AppendUint64(section, record)
+		}
+		start = end
+	}
+	return section
+}
+
+func nameRecord(name string, definition outline.Definition, doc int32) uint64 {
+	rank := uint64(definition.Kind) << 1
+	if definition.Indent == 0 {
+		rank |= 1
+	}
+	return (nameHash(name)<<rankBits|rank)<<docBits | uint64(doc)
+}
+
+// Definers returns the files that define name, in any case. A file may be listed once for each kind.
+func (x *Index) Definers(name string) []Definer {
+	hash := nameHash(name)
+	var definers []Definer
+	for _, s := range x.segments {
+		count := s.size(namesSection) / 8
+		i := sort.Search(count, func(i int) bool { return s.record(namesSection, i)>>(docBits+rankBits) >= hash })
+		for ; i < count; i++ {
+			record := s.record(namesSection, i)
+			if record>>(docBits+rankBits) != hash {
+				break
+			}
+			rank := record >> docBits & (1<<rankBits - 1)
+			if file := s.files[record&(1<<docBits-1)]; file >= 0 {
+				definers = append(definers, Definer{File: file, Kind: outline.Kind(rank >> 1), TopLevel: rank&1 != 0})
+			}
+		}
+	}
+	return definers
+}

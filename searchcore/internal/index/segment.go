@@ -1,0 +1,210 @@
+// Package index keeps what search needs to know about a tree's text.
+//
+// An index is a folder of immutable segments, each describing some files as they were at one stamp.
+// There is no manifest and no deletion record: a document is live exactly when the tree has a file
+// with its path and stamp. So processes need no lock, any segment may be lost at any time, and no
+// state of the folder can give a stale answer.
+//
+// A segment is these sections in order, little-endian:
+//
+//	docs      a record of 24 bytes for each file, in path order (see appendDoc)
+//	paths     the paths, end to end
+//	terms     for each term in order, the 4-byte ends of its text and of its postings
+//	termText  the terms, end to end
+//	postings  for each document with the term: the gap from the last and its frequencies, in
+//	          varints (see appendPosting)
+//	names     sorted 8-byte records of defined names: 37 bits of hash, 3 of rank, 24 of document
+//	grams     Bloom filters of each document's 4-byte sequences (see grams.go)
+//
+// then a trailer: the XXH3 of each 4 KiB block so far, the end of each section, and the XXH3 of
+// those two tables XOR that of the format's name. A block is checked when it is first read.
+package index
+
+import (
+	"encoding/binary"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/internal/text/words"
+)
+
+// format must change with the layout, and with whatever changes what a file is indexed as: the
+// words, outline and lang packages. TestFormatNamesItsContent fails until it does.
+const format = "tkg index 5"
+
+type section int
+
+const (
+	docsSection section = iota
+	pathsSection
+	termsSection
+	termTextSection
+	postingsSection
+	namesSection
+	gramsSection
+	sectionCount
+)
+
+const (
+	blockSize   = 4096
+	docSize     = 24
+	trailerSize = 8*int(sectionCount) + 8
+)
+
+var le = binary.LittleEndian
+
+// Doc is what the index knows of a file as a whole.
+type Doc struct {
+	Words       uint32
+	Definitions uint32
+	Class       lang.Class
+	Purpose     lang.Purpose
+	// Skipped marks a file that is binary, over MaxFileSize or unreadable.
+	Skipped bool
+}
+
+func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
+	docs = le.AppendUint64(docs, uint64(version))
+	docs = le.AppendUint32(docs, uint32(pathEnd))
+	docs = le.AppendUint32(docs, doc.Words)
+	docs = le.AppendUint32(docs, doc.Definitions)
+	var skipped byte
+	if doc.Skipped {
+		skipped = 1
+	}
+	return append(docs, byte(doc.Class), byte(doc.Purpose), skipped, 0)
+}
+
+type segment struct {
+	body    []byte // the sections
+	sums    []byte
+	checked []bool
+	ends    [sectionCount]int
+	docs    []byte
+	paths   string
+	damaged bool
+
+	// files maps each document to its file in the index, or to -1 when it is not live.
+	files []int32
+	file  *segmentFile // nil when only in memory
+}
+
+// seal joins sections and adds their trailer.
+func seal(sections [sectionCount][]byte) []byte {
+	size := 0
+	for _, part := range sections {
+		size += len(part)
+	}
+	data := makeLarge[byte](size + 8*(size/blockSize+1) + trailerSize)[:0]
+	for _, part := range sections {
+		data = append(data, part...)
+	}
+	for block := range slices.Chunk(data, blockSize) {
+		data = le.AppendUint64(data, xxh3.Hash(block))
+	}
+	end := 0
+	for _, part := range sections {
+		end += len(part)
+		data = le.AppendUint64(data, uint64(end))
+	}
+	return le.AppendUint64(data, xxh3.Hash(data[size:])^xxh3.HashString(format))
+}
+
+// parseSegment returns nil unless data is a segment of this format.
+func parseSegment(data []byte) *segment {
+	if len(data) < trailerSize {
+		return nil
+	}
+	trailer := data[len(data)-trailerSize:]
+	size := le.Uint64(trailer[8*(sectionCount-1):])
+	if size > uint64(len(data)-trailerSize) || le.Uint64(data[len(data)-8:]) != xxh3.Hash(data[size:len(data)-8])^xxh3.HashString(format) {
+		return nil
+	}
+	s := &segment{body: data[:size], sums: data[size : len(data)-trailerSize]}
+	s.checked = make([]bool, len(s.sums)/8)
+	for i := range s.ends {
+		s.ends[i] = int(le.Uint64(trailer[8*i:]))
+	}
+	s.docs = s.read(docsSection, 0, s.size(docsSection))
+	s.paths = words.View(s.read(pathsSection, 0, s.size(pathsSection)))
+	if s.damaged {
+		return nil
+	}
+	s.files = make([]int32, len(s.docs)/docSize)
+	return s
+}
+
+func (s *segment) start(in section) int {
+	if in == 0 {
+		return 0
+	}
+	return s.ends[in-1]
+}
+
+func (s *segment) size(of section) int { return s.ends[of] - s.start(of) }
+
+// read returns part of a section. If that is damaged it marks the segment and returns nothing.
+func (s *segment) read(in section, from, to int) []byte {
+	from, to = from+s.start(in), to+s.start(in)
+	for block := from / blockSize; block*blockSize < to && !s.damaged; block++ {
+		if !s.checked[block] {
+			s.checked[block] = true
+			s.damaged = xxh3.Hash(s.body[block*blockSize:min(len(s.body), (block+1)*blockSize)]) != le.Uint64(s.sums[8*block:])
+		}
+	}
+	if s.damaged {
+		return nil
+	}
+	return s.body[from:to]
+}
+
+// record returns the i'th 8 bytes of a section, and 0 for the one before the first.
+func (s *segment) record(in section, i int) uint64 {
+	if i < 0 {
+		return 0
+	}
+	if data := s.read(in, 8*i, 8*i+8); data != nil {
+		return le.Uint64(data)
+	}
+	return 0
+}
+
+func (s *segment) stamp(doc int) stamp.Stamp { return stamp.Stamp(le.Uint64(s.docs[doc*docSize:])) }
+
+func (s *segment) path(doc int) string {
+	var start uint32
+	if doc > 0 {
+		start = le.Uint32(s.docs[(doc-1)*docSize+8:])
+	}
+	return s.paths[start:le.Uint32(s.docs[doc*docSize+8:])]
+}
+
+func (s *segment) doc(doc int) Doc {
+	record := s.docs[doc*docSize:][:docSize]
+	return Doc{
+		Words: le.Uint32(record[12:]), Definitions: le.Uint32(record[16:]),
+		Class: lang.Class(record[20]), Purpose: lang.Purpose(record[21]), Skipped: record[22] != 0,
+	}
+}
+
+// termPart returns the i'th term's text or postings.
+func (s *segment) termPart(in section, i int) []byte {
+	from, to := s.record(termsSection, i-1), s.record(termsSection, i)
+	if in == postingsSection {
+		from, to = from>>32, to>>32
+	}
+	return s.read(in, int(uint32(from)), int(uint32(to)))
+}
+
+func (s *segment) postings(term string) []byte {
+	i, found := sort.Find(s.size(termsSection)/8, func(i int) int { return strings.Compare(term, words.View(s.termPart(termTextSection, i))) })
+	if !found {
+		return nil
+	}
+	return s.termPart(postingsSection, i)
+}
