@@ -3,7 +3,7 @@ package cachefile
 import (
 	"encoding/binary"
 
-	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 )
 
 // Encoder appends values for a Decoder to read in the same order. Its zero value is ready.
@@ -83,10 +83,7 @@ func (d *Decoder) Blob() []byte {
 }
 
 // String reads what Encoder.String wrote, without copying it.
-func (d *Decoder) String() string {
-	blob := d.Blob()
-	return words.View(blob)
-}
+func (d *Decoder) String() string { return nocopy.String(d.Blob()) }
 
 // Strings reads what Encoder.Strings wrote.
 func (d *Decoder) Strings() []string {

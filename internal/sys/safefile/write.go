@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -58,12 +57,12 @@ func Lock(path string, wait time.Duration) (func(), error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	return acquire(flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDONLY|syscall.O_NONBLOCK)), wait)
+	return acquire(flock.New(path, flock.SetFlag(os.O_CREATE|os.O_RDONLY|noWait)), wait)
 }
 
 // LockFolder is Lock on a folder that exists. It leaves no file behind.
 func LockFolder(dir string, wait time.Duration) (func(), error) {
-	return acquire(flock.New(dir, flock.SetFlag(os.O_RDONLY|syscall.O_DIRECTORY)), wait)
+	return acquire(flock.New(dir, flock.SetFlag(os.O_RDONLY|folderOnly)), wait)
 }
 
 func acquire(lock *flock.Flock, wait time.Duration) (func(), error) {

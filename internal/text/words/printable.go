@@ -15,3 +15,21 @@ func Printable(text string) string {
 		return r
 	}, text)
 }
+
+// OneLine makes text printable on one line, with one space between its words.
+func OneLine(text string) string {
+	fields := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	return Printable(strings.Join(fields, " "))
+}
+
+// Shorten cuts text to at most limit characters. An ellipsis ends a text that was cut.
+func Shorten(text string, limit int) string {
+	count, last := 0, 0
+	for at := range text {
+		if count == limit {
+			return text[:last] + "…"
+		}
+		count, last = count+1, at
+	}
+	return text
+}

@@ -1,6 +1,6 @@
 package words
 
-import "unsafe"
+import "github.com/terraphim/tkg/internal/sys/nocopy"
 
-// View reads bytes as a string without copying them. They must not change while it is in use.
-func View(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
+// View is nocopy.String.
+func View(data []byte) string { return nocopy.String(data) }
