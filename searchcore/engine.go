@@ -6,6 +6,7 @@
 package searchcore
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -34,6 +35,14 @@ type Engine struct {
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,
 // it hears how many bytes of the new and changed files have been read.
 func Open(tree Tree, progress func(done, total int64)) (*Engine, error) {
+	return OpenContext(context.Background(), tree, progress)
+}
+
+// OpenContext is Open, ending early with the context's error.
+func OpenContext(ctx context.Context, tree Tree, progress func(done, total int64)) (*Engine, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	e := newEngine(tree, index.Source{
 		Root:     tree.Root,
 		Covers:   tree.covers,
@@ -149,6 +158,14 @@ func (e *Engine) Watched() (dirs, rules []string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.listing.Dirs, e.listing.Rules
+}
+
+// Listing returns the tree's files and folders as they were last listed, and the files that decide
+// which those are. The caller must not change it.
+func (e *Engine) Listing() worktree.Listing {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.listing
 }
 
 // Health describes an index.

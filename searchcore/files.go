@@ -2,6 +2,7 @@ package searchcore
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -26,6 +27,11 @@ const asidePenalty = 40
 // FindFiles returns the paths that hold the letters of each word of the request's query in order,
 // best first. An empty query lists them all.
 func (e *Engine) FindFiles(request Request) ([]FileMatch, Stats, error) {
+	return e.FindFilesContext(context.Background(), request)
+}
+
+// FindFilesContext is FindFiles, ending early with the context's error.
+func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileMatch, Stats, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	filter, err := request.compile(e.tree.Root)
@@ -63,7 +69,7 @@ func (e *Engine) FindFiles(request Request) ([]FileMatch, Stats, error) {
 		matches, stats.Truncated = matches[:request.Limit], true
 	}
 	stats.ChunksReturned = len(matches)
-	return matches, stats, nil
+	return matches, stats, ctx.Err()
 }
 
 // SortFiles orders matches as FindFiles does.

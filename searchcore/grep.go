@@ -2,6 +2,8 @@ package searchcore
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -63,6 +65,11 @@ type Line struct {
 // Grep calls found, in path order and one call at a time, for each file with a match.
 // An error from found ends the search and is returned.
 func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats, error) {
+	return e.GrepContext(context.Background(), request, found)
+}
+
+// GrepContext is Grep, ending early with the context's error.
+func (e *Engine) GrepContext(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	start := time.Now()
@@ -92,7 +99,7 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 	})
 	readers := e.scratch.workers()
 	parallel.Each(len(files), func(worker, i int) {
-		if out.done() {
+		if out.done() || ctx.Err() != nil {
 			return
 		}
 		var matches FileMatches
@@ -109,7 +116,7 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 		out.deliver(i, matches)
 	})
 	out.stats.SearchLatencyMS = time.Since(start).Milliseconds()
-	return out.stats, out.err
+	return out.stats, cmp.Or(out.err, ctx.Err())
 }
 
 func (m *matcher) search(data []byte, request *GrepRequest) (matches FileMatches) {

@@ -2,6 +2,7 @@ package searchcore
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -50,11 +51,16 @@ func checkQuery(query string) error {
 // Search returns the passages that best answer a query: each file's best, and, if there are too few
 // files, their next best.
 func (e *Engine) Search(request Request) (*Result, error) {
+	return e.SearchContext(context.Background(), request)
+}
+
+// SearchContext is Search, ending early with the context's error.
+func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	start := time.Now()
 	filter, err := request.compile(e.tree.Root)
-	if err = cmp.Or(err, checkQuery(request.Query)); err != nil {
+	if err = cmp.Or(err, checkQuery(request.Query), ctx.Err()); err != nil {
 		return nil, err
 	}
 	if request.Limit < 0 || request.Context < 0 {
