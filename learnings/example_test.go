@@ -21,7 +21,7 @@ func Example() {
 	dir := must(os.MkdirTemp("", "example"))
 	defer os.RemoveAll(dir)
 	// These keep the example out of the user's own folders.
-	for _, name := range []string{"TERRAPHIM_LEARNINGS_DIR", "TERRAPHIM_DEFAULT_DATA_PATH", "XDG_STATE_HOME", "TKG_CACHE_DIR"} {
+	for _, name := range []string{"XDG_STATE_HOME", "TKG_CACHE_DIR"} {
 		defer os.Setenv(name, os.Getenv(name))
 		os.Setenv(name, dir+"/"+name)
 	}

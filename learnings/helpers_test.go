@@ -39,7 +39,13 @@ func newProject(t testing.TB) string {
 
 func open(t testing.TB, dir string, options Options) *Store {
 	t.Helper()
-	s, err := Open(dir, options)
+	full, err := OptionsFrom(os.LookupEnv)
+	check(t, err)
+	full.Scope, full.ForAgent, full.Threshold = options.Scope, options.ForAgent, options.Threshold
+	if options.Ignore != nil {
+		full.Ignore = options.Ignore
+	}
+	s, err := Open(dir, full)
 	check(t, err)
 	return s
 }

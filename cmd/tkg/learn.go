@@ -76,7 +76,13 @@ func withStore(action func(c *cli.Context, store *learnings.Store, arg string) e
 		case c.IsSet("threshold") && c.Float64("threshold") == 0:
 			return usageError(c, errors.New("--threshold must be above 0"), false)
 		}
-		options := learnings.Options{Threshold: c.Float64("threshold")}
+		options, err := learnings.OptionsFrom(os.LookupEnv)
+		if err != nil {
+			return err
+		}
+		if c.IsSet("threshold") {
+			options.Threshold = c.Float64("threshold")
+		}
 		if c.Bool("global") {
 			options.Scope = learnings.GlobalOnly
 		}

@@ -76,7 +76,11 @@ func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) 
 		case wiki.Token == "" && c.Command.Name == "sync":
 			return usageError(c, errors.New("no token; set GITEA_TOKEN to one with the scope write:repository"), false)
 		}
-		options := learnings.Options{Scope: learnings.ProjectOnly}
+		options, err := learnings.OptionsFrom(os.LookupEnv)
+		if err != nil {
+			return err
+		}
+		options.Scope = learnings.ProjectOnly
 		if c.Bool("global") {
 			options.Scope = learnings.GlobalOnly
 		}

@@ -133,7 +133,12 @@ func readPayload(r io.Reader) ([]byte, error) {
 }
 
 func (h *hook) openStore() (*learnings.Store, error) {
-	return learnings.Open(h.dir, learnings.Options{ForAgent: true, LockWait: deadline / 2})
+	options, err := learnings.OptionsFrom(os.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	options.ForAgent, options.LockWait = true, deadline/2
+	return learnings.Open(h.dir, options)
 }
 
 // tool is the name under which the agent's learnings are filed, and those meant for it are found.

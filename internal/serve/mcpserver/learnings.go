@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -20,7 +21,12 @@ const briefRunes = 400
 
 // store hides the learnings that came with a clone until the user trusts the project.
 func (s *server) store() (*learnings.Store, error) {
-	return learnings.Open(s.home, learnings.Options{ForAgent: true})
+	options, err := learnings.OptionsFrom(os.LookupEnv)
+	if err != nil {
+		return nil, err
+	}
+	options.ForAgent = true
+	return learnings.Open(s.home, options)
 }
 
 // agent names the client as its hooks do. A model cannot choose the name, or it could promote a

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -85,7 +86,11 @@ func (r *Report) checkIndex(dir string) {
 }
 
 func (r *Report) checkStore(dir string) {
-	store, err := learnings.Open(dir, learnings.Options{})
+	var store *learnings.Store
+	options, err := learnings.OptionsFrom(os.LookupEnv)
+	if err == nil {
+		store, err = learnings.Open(dir, options)
+	}
 	if err != nil {
 		r.add("learnings", Fault, "mend that: until then nothing is learned", "%v", err)
 		return
