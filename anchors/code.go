@@ -12,14 +12,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/worktree"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -105,7 +103,7 @@ func stagedCode(root string, index *worktree.Index, objects *worktree.Objects) *
 }
 
 // mine calls found, concurrently, with what each of files holds. It returns why any could not be read.
-func (c *code) mine(files []source, found func(i int, m mined)) []failure {
+func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure {
 	// Loading and saving a thousand files' symbols costs about as much as parsing one.
 	if c.byContent == nil && len(files) > c.total/1000 {
 		dir, format := project.CacheDir(c.root), cacheRevision+symbols.Version()
@@ -118,7 +116,7 @@ func (c *code) mine(files []source, found func(i int, m mined)) []failure {
 	parallel.Each(len(files), func(w, job int) {
 		i := order[job]
 		if results[i] = c.mineOne(&workers[w], files[i]); results[i].err == nil {
-			found(i, decodeMined(results[i].encoded))
+			found(i, decodeFile(results[i].encoded))
 		}
 		if c.progress != nil {
 			reporting.Lock()
@@ -193,13 +191,11 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	if encoded, cached := c.byContent.get(content); cached || err != nil {
 		return outcome{content, encoded, err}
 	}
-	text := safefile.Text(w.buffer)
-	parsed, err := w.miner.Mine(file.path, text)
-	generated := lang.SaysGenerated(words.View(text))
-	if generated {
+	parsed, err := w.miner.Mine(file.path, w.buffer)
+	if parsed.Generated {
 		err = nil // rules pass over such a file, so it is no reason to keep anchors
 	}
-	return outcome{content, mined{parsed, generated}.encode(), err}
+	return outcome{content, encodeFile(parsed), err}
 }
 
 type failure struct {

@@ -1,8 +1,7 @@
 package anchors
 
 import (
-	"slices"
-
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/cachefile"
 )
@@ -10,23 +9,17 @@ import (
 // cacheRevision goes up whenever what is cached, or how a rule takes a symbol, changes.
 const cacheRevision = "anchors 1 "
 
-// mined is what a file's content holds, wherever the file is.
-type mined struct {
-	symbols.File
-	generated bool
-}
-
-func (m mined) encode() []byte {
+func encodeFile(m symbols.File) []byte {
 	var out cachefile.Encoder
-	out.Int(bit(m.generated))
+	out.Int(bit(m.Generated))
 	encodeSymbols(&out, m.Symbols)
-	out.Strings(m.Doubtful)
+	out.Strings(m.Unparsed)
 	return out.Bytes
 }
 
-func decodeMined(data []byte) mined {
+func decodeFile(data []byte) symbols.File {
 	in := cachefile.NewDecoder(data)
-	return mined{generated: in.Int() == 1, File: symbols.File{Symbols: decodeSymbols(in), Doubtful: in.Strings()}}
+	return symbols.File{Generated: in.Int() == 1, Symbols: decodeSymbols(in), Unparsed: in.Strings()}
 }
 
 func encodeSymbols(out *cachefile.Encoder, list []symbols.Symbol) {
@@ -34,7 +27,7 @@ func encodeSymbols(out *cachefile.Encoder, list []symbols.Symbol) {
 	for _, s := range list {
 		out.String(s.Name)
 		out.Int(s.Line)
-		out.Int(slices.Index(symbols.Kinds[:], s.Kind)<<2 | bit(s.Public)<<1 | bit(s.Test))
+		out.Int(int(s.Kind)<<2 | bit(s.Public)<<1 | bit(s.Test))
 		if s.Kind.IsType() {
 			out.Strings(s.Implements)
 			out.Strings(s.Methods)
@@ -48,7 +41,7 @@ func decodeSymbols(in *cachefile.Decoder) []symbols.Symbol {
 		s := &list[i]
 		s.Name, s.Line = in.String(), in.Int()
 		flags := in.Int()
-		s.Kind, s.Public, s.Test = symbols.Kinds[flags>>2], flags&2 != 0, flags&1 != 0
+		s.Kind, s.Public, s.Test = lang.Kind(flags>>2), flags&2 != 0, flags&1 != 0
 		if s.Kind.IsType() {
 			s.Implements, s.Methods = in.Strings(), in.Strings()
 		}

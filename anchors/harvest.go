@@ -62,7 +62,7 @@ func reap(c *code, r *rules, cacheName string) *harvest {
 		}
 	}
 	judged := make([]bool, len(unjudged))
-	h.unread = c.mine(unjudged, func(i int, m mined) {
+	h.unread = c.mine(unjudged, func(i int, m symbols.File) {
 		verdicts[positions[i]], judged[i] = r.judge(unjudged[i].path, m).encode(), true
 	})
 	for i, file := range unjudged {
@@ -75,8 +75,8 @@ func reap(c *code, r *rules, cacheName string) *harvest {
 	return h
 }
 
-func (r *rules) judge(file string, m mined) verdict {
-	v, at := verdict{generated: m.generated, damaged: len(m.Doubtful) > 0}, placeOf(file, m.generated)
+func (r *rules) judge(file string, m symbols.File) verdict {
+	v, at := verdict{generated: m.Generated, damaged: len(m.Unparsed) > 0}, placeOf(file, m.Generated)
 	for i := range m.Symbols {
 		if s := &m.Symbols[i]; len(s.Methods) > 0 && r.asksWhatImplements {
 			v.undecided = append(v.undecided, *s)
@@ -142,12 +142,12 @@ func (h *harvest) holds(concept *kgbuild.Concept, term string) string {
 }
 
 func (h *harvest) readDoubts() {
-	files := make([]mined, len(h.damaged))
-	h.unread = append(h.unread, h.code.mine(h.damaged, func(i int, m mined) { files[i] = m })...)
+	files := make([]symbols.File, len(h.damaged))
+	h.unread = append(h.unread, h.code.mine(h.damaged, func(i int, m symbols.File) { files[i] = m })...)
 	h.doubted, h.unreadFor = map[string][]place{}, map[*kgbuild.Concept]string{}
 	for i, m := range files {
-		at := placeOf(h.damaged[i].path, m.generated)
-		for _, word := range m.Doubtful {
+		at := placeOf(h.damaged[i].path, m.Generated)
+		for _, word := range m.Unparsed {
 			key := thesaurus.Key(word)
 			h.doubted[key] = append(h.doubted[key], at)
 		}

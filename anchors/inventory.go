@@ -34,10 +34,10 @@ type Identifier struct {
 }
 
 // IsType reports whether the identifier is neither a function nor a method.
-func (id Identifier) IsType() bool { return symbols.Kind(id.Kind).IsType() }
+func (id Identifier) IsType() bool { return lang.KindNamed(id.Kind).IsType() }
 
 // IsDefinition is false for an impl, which only mentions its type.
-func (id Identifier) IsDefinition() bool { return id.Kind != string(symbols.Impl) }
+func (id Identifier) IsDefinition() bool { return id.Kind != lang.Impl.String() }
 
 // IsOurs reports whether the identifier is outside test, vendored and generated code.
 func (id Identifier) IsOurs() bool { return !id.Test && !id.Vendored && !id.Generated }
@@ -64,13 +64,13 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 	}
 	defer c.close()
 	c.progress = progress
-	files := make([]mined, len(c.files))
+	files := make([]symbols.File, len(c.files))
 	inventory := &Inventory{root: root, Files: len(c.files)}
-	inventory.Unread, inventory.Absent = faultsOf(c.mine(c.files, func(i int, m mined) { files[i] = m }))
+	inventory.Unread, inventory.Absent = faultsOf(c.mine(c.files, func(i int, m symbols.File) { files[i] = m }))
 	places, total := make([]place, len(files)), 0
 	var goTypes []goType
 	for i, m := range files {
-		places[i], total = placeOf(c.files[i].path, m.generated), total+len(m.Symbols)
+		places[i], total = placeOf(c.files[i].path, m.Generated), total+len(m.Symbols)
 		for j := range m.Symbols {
 			if len(m.Symbols[j].Methods) > 0 {
 				goTypes = append(goTypes, goType{&m.Symbols[j], places[i]})
@@ -83,7 +83,7 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 		purpose := places[i].purpose
 		for _, s := range m.Symbols {
 			inventory.Identifiers = append(inventory.Identifiers, Identifier{
-				Name: s.Name, Kind: string(s.Kind), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,
+				Name: s.Name, Kind: s.Kind.String(), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,
 				Test: s.Test || purpose&lang.Test != 0, Vendored: purpose&lang.Vendored != 0, Generated: purpose&lang.Generated != 0,
 			})
 		}
@@ -157,7 +157,7 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ta
 
 func (id Identifier) symbol() (symbols.Symbol, place) {
 	purpose := lang.Purpose(bit(id.Vendored))*lang.Vendored | lang.Purpose(bit(id.Generated))*lang.Generated
-	return symbols.Symbol{Name: id.Name, Kind: symbols.Kind(id.Kind), Public: id.Public, Test: id.Test, Implements: id.Implements}, place{id.File, purpose}
+	return symbols.Symbol{Name: id.Name, Kind: lang.KindNamed(id.Kind), Public: id.Public, Test: id.Test, Implements: id.Implements}, place{id.File, purpose}
 }
 
 // Definitions returns where the concept's terms are defined, whether a rule or a person put them

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 )
 
@@ -27,13 +28,13 @@ func linkMethodSets(types []goType) {
 	}
 	byRarestMethod := map[string][]goType{}
 	for _, t := range types {
-		if t.Kind == symbols.Interface && t.at.purpose == 0 {
+		if t.Kind == lang.Interface && t.at.purpose == 0 {
 			rarest := slices.MinFunc(t.Methods, func(a, b string) int { return cmp.Compare(havers[a], havers[b]) })
 			byRarestMethod[rarest] = append(byRarestMethod[rarest], t)
 		}
 	}
 	for _, t := range types {
-		if t.Kind == symbols.Interface {
+		if t.Kind == lang.Interface {
 			continue
 		}
 		for _, method := range t.Methods {

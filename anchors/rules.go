@@ -123,7 +123,7 @@ func (r *rules) matching(s *symbols.Symbol, at place, found func(pattern)) {
 		}
 	}
 	// The name in an impl may be another project's type, so only what it implements can claim it.
-	if s.Kind != symbols.Impl {
+	if s.Kind != lang.Impl {
 		r.names.matching(norm.NFC.String(s.Name), consider)
 	}
 	for _, supertype := range s.Implements {
@@ -145,7 +145,7 @@ func takesKind(rule *kgbuild.Rule, s *symbols.Symbol) bool {
 	if !s.Public && !rule.Private {
 		return false
 	}
-	return slices.Contains(rule.Kinds, string(s.Kind)) || s.Kind.IsType() && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, "type"))
+	return slices.Contains(rule.Kinds, s.Kind.String()) || s.Kind.IsType() && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, "type"))
 }
 
 func excludes(rule *kgbuild.Rule, s *symbols.Symbol) bool {

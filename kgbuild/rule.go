@@ -8,6 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
 // Limits that keep a glob quick to match: each pair of braces multiplies the work.
@@ -51,9 +53,7 @@ func (p Pattern) String() string {
 }
 
 // Kinds returns the words that anchors-of:: takes besides "private". "type" means every kind of type.
-func Kinds() []string {
-	return []string{"type", "struct", "enum", "trait", "union", "alias", "class", "interface", "record", "object", "module", "function", "method"}
-}
+func Kinds() []string { return lang.RuleKinds() }
 
 func (p *parser) readRule() {
 	faultsBefore := len(p.faults)

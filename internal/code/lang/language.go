@@ -1,11 +1,14 @@
-// Package lang tells from a file's path what it is: its language, and whether it is a test, an
-// example, vendored or generated. Mining and ranking share it, so they agree on what counts as the
-// project's own code.
+// Package lang is the one table of languages, and tells from a file what it is: its language, and
+// whether it is a test, an example, vendored or generated. Mining, outlines and ranking share it, so
+// they agree on what counts as the project's own code.
+//
+// The table names grammars and does not import them, so that search and the guard build without cgo.
 package lang
 
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Class separates source code from prose and from everything else.
@@ -18,98 +21,123 @@ const (
 	Docs
 )
 
-// Language is a file type. Its Name is ripgrep's name for it.
+// Language is a row of the table. Rows share a Name where one file type needs several grammars.
 type Language struct {
-	Name  string
-	Class Class
+	// Name is ripgrep's name for the type.
+	Name, Alias string
+	Class       Class
+	// Extensions are in lower case. A whole name such as "makefile" counts as one.
+	Extensions []string
+	Syntax     Syntax
+	// Mining is nil for a language that is not mined.
+	Mining *Mining
 }
 
-type languageRow struct {
-	Language
-	alias      string
-	extensions string // between spaces
+// Syntax holds the few ways in which languages differ to the eye.
+type Syntax struct {
+	LineComment  string // besides "//" and "/*"
+	TripleQuotes bool   // Python's docstrings, and its bare assignments
+	CStyle       bool   // functions start with a type, not a keyword
+	Preprocessor bool   // C's directives, and functions that are declared without being defined
+	Flat         bool   // nothing indented is a definition
+	Script       bool   // JavaScript's methods, assigned functions, templates and regular expressions
+	Groups       bool   // Go's const, var and type groups
+	Signatures   bool   // Haskell's "name :: Type" and "data Name"
 }
 
-var languages = []languageRow{
-	{Language{"c", Code}, "", " c h "},
-	{Language{"rust", Code}, "rs", " rs "},
-	{Language{"go", Code}, "golang", " go "},
-	{Language{"py", Code}, "python", " py pyi pyx "},
-	{Language{"js", Code}, "javascript", " js jsx mjs cjs vue "},
-	{Language{"ts", Code}, "typescript", " ts tsx mts cts "},
-	{Language{"java", Code}, "", " java "},
-	{Language{"cpp", Code}, "c++", " cpp cc cxx hpp hh hxx inl h "},
-	{Language{"csharp", Code}, "cs", " cs "},
-	{Language{"ruby", Code}, "rb", " rb rake gemspec "},
-	{Language{"kotlin", Code}, "kt", " kt kts "},
-	{Language{"markdown", Docs}, "md", " md markdown mdx "},
-	{Language{"rst", Docs}, "", " rst "},
-	{Language{"asciidoc", Docs}, "adoc", " adoc asciidoc "},
-	{Language{"txt", Docs}, "text", " txt "},
-	{Language{"org", Docs}, "", " org "},
-	{Language{"asm", Code}, "", " s asm "},
-	{Language{"sh", Code}, "bash", " sh bash zsh "},
-	{Language{"fish", Code}, "", " fish "},
-	{Language{"ps", Code}, "powershell", " ps1 psm1 "},
-	{Language{"swift", Code}, "", " swift "},
-	{Language{"scala", Code}, "", " scala sc sbt "},
-	{Language{"php", Code}, "", " php "},
-	{Language{"lua", Code}, "", " lua "},
-	{Language{"perl", Code}, "", " pl pm "},
-	{Language{"elixir", Code}, "", " ex exs "},
-	{Language{"erlang", Code}, "", " erl hrl "},
-	{Language{"haskell", Code}, "", " hs lhs "},
-	{Language{"ocaml", Code}, "", " ml mli "},
-	{Language{"fsharp", Code}, "", " fs fsi fsx "},
-	{Language{"clojure", Code}, "", " clj cljs cljc "},
-	{Language{"lisp", Code}, "", " el lisp scm rkt "},
-	{Language{"zig", Code}, "", " zig "},
-	{Language{"nim", Code}, "", " nim "},
-	{Language{"dart", Code}, "", " dart "},
-	{Language{"objc", Code}, "", " m mm "},
-	{Language{"cuda", Code}, "", " cu cuh "},
-	{Language{"groovy", Code}, "", " groovy gradle "},
-	{Language{"julia", Code}, "", " jl "},
-	{Language{"r", Code}, "", " r "},
-	{Language{"elm", Code}, "", " elm "},
-	{Language{"svelte", Code}, "", " svelte "},
-	{Language{"solidity", Code}, "", " sol "},
-	{Language{"fortran", Code}, "", " f f90 f95 "},
-	{Language{"vim", Code}, "", " vim "},
-	{Language{"nix", Code}, "", " nix "},
-	{Language{"tf", Code}, "terraform", " tf "},
-	{Language{"sql", Code}, "", " sql "},
-	{Language{"protobuf", Code}, "proto", " proto "},
-	{Language{"css", Code}, "", " css scss sass less "},
-	{Language{"html", Other}, "", " html htm "},
-	{Language{"json", Other}, "", " json jsonl "},
-	{Language{"yaml", Other}, "yml", " yaml yml "},
-	{Language{"toml", Other}, "", " toml "},
-	{Language{"xml", Other}, "", " xml "},
-	{Language{"make", Other}, "", " mk makefile "},
-	{Language{"cmake", Other}, "", " cmake "},
-	{Language{"docker", Other}, "", " dockerfile "},
+// Mining says how package symbols reads a language.
+type Mining struct {
+	// Grammar names a tree-sitter binding, and its query file.
+	Grammar string
+	// Shares names a query file that is read before the grammar's own, which need not exist then.
+	Shares []string
+	Public Visibility
+	Cut    Cut
 }
 
-// LanguageOf returns the language of a slash-separated path, or the zero Language.
-func LanguageOf(path string) Language {
-	extension := spacedExtension(path)
-	for _, row := range languages {
-		if strings.Contains(row.extensions, extension) {
-			return row.Language
+// Visibility is a language's rule for which definitions are public.
+type Visibility uint8
+
+// The rules.
+const (
+	NotRestricted Visibility = iota // unless it says private, protected or internal
+	SaysPublic
+	SaysPub
+	Capitalised
+	NoUnderscore
+	Exported
+	Linked // C's static, and C++'s sections
+	NotInPrivateSection
+)
+
+// Cut says how to drop what defines nothing before parsing. The zero value drops nothing.
+type Cut struct {
+	Style CutStyle
+	// For CutBraces: the next braces after a container hold members. A declarer with a name after it
+	// keeps the braces around it, and an exporter always does.
+	Containers, Declarers, Exporters []string
+}
+
+// CutStyle picks the scanner that makes a cut.
+type CutStyle uint8
+
+// The styles.
+const (
+	CutNothing CutStyle = iota
+	CutBraces
+	CutRust
+	CutPython
+)
+
+var byExtension = sync.OnceValue(func() map[string]Language {
+	rows := map[string]Language{}
+	for _, row := range slices.Backward(languages) {
+		for _, extension := range row.Extensions {
+			rows[extension] = row
 		}
 	}
-	return Language{}
+	return rows
+})
+
+// LanguageOf returns the language of a slash-separated path, or the zero Language.
+func LanguageOf(path string) Language { return byExtension()[extensionOf(path)] }
+
+// Refine returns the language that a file's text is in, where its path cannot tell: a .h file may be C++.
+func (l Language) Refine(text string) Language {
+	if slices.Equal(l.Extensions, cHeader) && isCpp(text) {
+		return LanguageOf(".cpp")
+	}
+	return l
+}
+
+func isCpp(header string) bool {
+	const mostRead = 64 << 10
+	for line := range strings.Lines(header[:min(len(header), mostRead)]) {
+		word, rest, _ := strings.Cut(strings.TrimLeft(line, " \t"), " ")
+		switch {
+		case word == "class", word == "namespace", strings.HasPrefix(word, "template<"):
+			return true
+		case word == "template" && strings.HasPrefix(rest, "<"), word == "enum" && strings.HasPrefix(rest, "class "):
+			return true
+		case word == "struct":
+			name, _, derives := strings.Cut(rest, ":")
+			if derives && len(strings.Fields(name)) == 1 && !strings.ContainsAny(name, "{;") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // OfType returns a test for the paths of the named language, if there is such a language.
 func OfType(name string) (matches func(path string) bool, known bool) {
-	name = strings.ToLower(name)
-	i := slices.IndexFunc(languages, func(row languageRow) bool { return name != "" && (row.Name == name || row.alias == name) })
-	if i < 0 {
-		return nil, false
+	var extensions []string
+	for _, row := range languages {
+		if name != "" && (strings.EqualFold(row.Name, name) || strings.EqualFold(row.Alias, name)) {
+			extensions = append(extensions, row.Extensions...)
+		}
 	}
-	return func(path string) bool { return strings.Contains(languages[i].extensions, spacedExtension(path)) }, true
+	return func(path string) bool { return slices.Contains(extensions, extensionOf(path)) }, extensions != nil
 }
 
 // LanguageNames lists the names that OfType knows, sorted.
@@ -119,15 +147,24 @@ func LanguageNames() []string {
 		names[i] = row.Name
 	}
 	slices.Sort(names)
-	return names
+	return slices.Compact(names)
 }
 
-// spacedExtension takes a whole name without a dot, such as Makefile, for its extension.
-func spacedExtension(path string) string {
+// Extensions returns the extensions whose sample path passes a test.
+func Extensions(takes func(path string) bool) []string {
+	var taken []string
+	for _, row := range languages {
+		taken = append(taken, row.Extensions...)
+	}
+	return slices.DeleteFunc(taken, func(extension string) bool { return !takes("sample." + extension) })
+}
+
+// extensionOf takes a whole name without a dot, such as Makefile, for its extension.
+func extensionOf(path string) string {
 	cut := strings.LastIndexAny(path, "./")
 	extension := strings.ToLower(path[cut+1:])
 	if (cut < 0 || path[cut] == '/') && !strings.HasSuffix(extension, "file") {
-		extension = "/"
+		return ""
 	}
-	return " " + extension + " "
+	return extension
 }

@@ -1,19 +1,23 @@
 package outline
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+)
 
 // definition returns the name that line defines. Line starts at its first character, and rest is
 // the same line with all that follows it.
-func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind, found bool) {
+func (d dialect) definition(line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
 	switch {
-	case line[0] == '#' && d.cStyle:
+	case line[0] == '#' && d.CStyle:
 		return macroName(line)
-	case line[0] == '}' && d.prototypes && indent == 0: // the end of a typedef
+	case line[0] == '}' && d.Preprocessor && indent == 0: // the end of a typedef
 		start := skipSpace(line, 1)
 		end := wordEnd(line, start)
-		return Span{start, end}, Type, end > start && byteAt(line, end) == ';' && line[start] != '_'
+		return Span{start, end}, lang.Type, end > start && byteAt(line, end) == ';' && line[start] != '_'
 	}
-	if d.signatures {
+	if d.Signatures {
 		if name, kind, found = signature(line); found {
 			return name, kind, true
 		}
@@ -26,22 +30,22 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind Kind
 		switch role := roleOf(word); {
 		case word == "case" && (strings.HasPrefix(line[next:], "class ") || strings.HasPrefix(line[next:], "object ")):
 			at = next
-		case word == "" && modified && d.cStyle && byteAt(line, at) == '<':
+		case word == "" && modified && d.CStyle && byteAt(line, at) == '<':
 			at = skipBracketed(line, at, '<', '>')
 		case word == "" || role == statement && !modified:
 			return Span{}, 0, false
-		case role == modifier && byteAt(line, end) == '[' && !d.cStyle && !d.script: // Scala's private[pkg]
+		case role == modifier && byteAt(line, end) == '[' && !d.CStyle && !d.Script: // Scala's private[pkg]
 			at = skipBracketed(line, end, '[', ']')
 		case word == "pub" && byteAt(line, end) == '(':
 			at = skipBracketed(line, end, '(', ')')
 		case word == "extern" && byteAt(line, next) == '"':
 			at = skipSpace(line, min(len(line), wordEnd(line, next+1)+1))
-		case next > end && (role == modifier || role == valueKeyword && (d.cStyle || d.script && word == "static")):
+		case next > end && (role == modifier || role == valueKeyword && (d.CStyle || d.Script && word == "static")):
 			at = next
 		case next > end && role >= typeKeyword && word != "typedef" && stacks(word, line[next:wordEnd(line, next)], following):
 			at = next
-		case role >= typeKeyword && (!d.cStyle || role == typeKeyword || role == scopeKeyword):
-			if name, kind, found = d.afterKeyword(role, word, line, rest, end, indent == 0 || modified); found || !d.cStyle && !d.script {
+		case role >= typeKeyword && (!d.CStyle || role == typeKeyword || role == scopeKeyword):
+			if name, kind, found = d.afterKeyword(role, word, line, rest, end, indent == 0 || modified); found || !d.CStyle && !d.Script {
 				return name, kind, found
 			}
 			fallthrough
@@ -62,7 +66,7 @@ func stacks(word, next string, nextRole role) bool {
 	return false
 }
 
-func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, prominent bool) (Span, Kind, bool) {
+func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, prominent bool) (Span, lang.Kind, bool) {
 	if b := byteAt(line, at); b == '!' || b == '*' {
 		at++
 	} else if b != ' ' && b != '\t' && b != '<' {
@@ -78,58 +82,58 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 	}
 	switch role {
 	case functionKeyword:
-		return name, Function, true
+		return name, lang.Function, true
 	case valueKeyword:
-		if d.script && isFunctionValue(line[after:]) {
-			return name, Function, true
+		if d.Script && isFunctionValue(line[after:]) {
+			return name, lang.Function, true
 		}
 		if isTypeValue(line[after:]) {
-			return name, Type, true
+			return name, lang.Type, true
 		}
-		return name, Value, prominent && !strings.Contains(line, "require(")
+		return name, lang.Value, prominent && !strings.Contains(line, "require(")
 	case scopeKeyword:
 		if _, target, isTraitImpl := strings.Cut(line, " for "); keyword == "impl" && isTraitImpl {
 			name, _ = qualifiedName(line, len(line)-len(strings.TrimLeft(target, "&")))
 		}
-		return name, Scope, name.End > name.Start && byteAt(line, after) != ';'
+		return name, lang.Scope, name.End > name.Start && byteAt(line, after) != ';'
 	}
 	if keyword == "typedef" {
 		if end := strings.IndexByte(line, ';'); end > 0 && !strings.Contains(line, "(") {
 			name = lastWord(line[:end])
-			return name, Type, name.End > name.Start
+			return name, lang.Type, name.End > name.Start
 		}
 		if name, after = qualifiedName(line, after); name.End == name.Start {
 			return Span{}, 0, false
 		}
 	}
 	// An export macro may stand before the name: "class API Widget {".
-	if second, past := qualifiedName(line, after); d.prototypes && second.End > second.Start && second.In(line) != "final" && strings.ToUpper(name.In(line)) == name.In(line) {
+	if second, past := qualifiedName(line, after); d.Preprocessor && second.End > second.Start && second.In(line) != "final" && strings.ToUpper(name.In(line)) == name.In(line) {
 		name, after = second, past
 	}
 	switch {
-	case d.prototypes: // not "struct tm *now(void)" nor a forward declaration
-		return name, Type, strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
-	case d.cStyle:
-		return name, Type, keyword != "object" && keyword != "type" && keyword != "value"
+	case d.Preprocessor: // not "struct tm *now(void)" nor a forward declaration
+		return name, lang.Type, strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
+	case d.CStyle:
+		return name, lang.Type, keyword != "object" && keyword != "type" && keyword != "value"
 	case keyword == "type" && !prominent: // an associated type, or a name in an import list
-		return name, Value, byteAt(line, after) == '='
+		return name, lang.Value, byteAt(line, after) == '='
 	}
-	return name, Type, true
+	return name, lang.Type, true
 }
 
-func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool) (Span, Kind, bool) {
+func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool) (Span, lang.Kind, bool) {
 	switch {
-	case d.cStyle:
+	case d.CStyle:
 		name, found := d.cFunction(line, rest, at, modified || indent == 0)
-		return name, Function, found
-	case d.script:
+		return name, lang.Function, found
+	case d.Script:
 		name, after := qualifiedName(line, at)
 		isMethod := name.Start == at && byteAt(line, after) == '(' && strings.HasSuffix(strings.TrimSpace(line), "{") &&
 			!strings.Contains(line, "function") && !strings.Contains(line, "=> {") && skipBracketed(line, after, '(', ')') < len(line)
-		return name, Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
-	case d.tripleQuotes && indent == 0:
+		return name, lang.Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
+	case d.TripleQuotes && indent == 0:
 		end := wordEnd(line, at)
-		return Span{at, end}, Value, strings.HasPrefix(line[end:], " = ")
+		return Span{at, end}, lang.Value, strings.HasPrefix(line[end:], " = ")
 	}
 	return Span{}, 0, false
 }
@@ -158,7 +162,7 @@ func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, 
 		strings.HasSuffix(before, "."), strings.HasSuffix(before, ","), strings.HasSuffix(before, "&&"), strings.HasSuffix(before, "->"):
 		return Span{}, false
 	}
-	return name, !d.prototypes || hasBody(rest)
+	return name, !d.Preprocessor || hasBody(rest)
 }
 
 func hasBody(rest string) bool {
@@ -183,7 +187,7 @@ func isTypeValue(assignment string) bool {
 	return isAssigned && (word == "struct" || word == "enum" || word == "union") && strings.Contains(value, "{")
 }
 
-func signature(line string) (Span, Kind, bool) {
+func signature(line string) (Span, lang.Kind, bool) {
 	end := wordEnd(line, 0)
 	next := skipSpace(line, end)
 	if keyword := line[:end]; keyword == "data" || keyword == "class" {
@@ -191,12 +195,12 @@ func signature(line string) (Span, Kind, bool) {
 			next = context + len("=> ")
 		}
 		name := Span{next, wordEnd(line, next)}
-		return name, Type, name.End > name.Start
+		return name, lang.Type, name.End > name.Start
 	}
-	return Span{0, end}, Function, end > 0 && byteAt(line, next) == ':'
+	return Span{0, end}, lang.Function, end > 0 && byteAt(line, next) == ':'
 }
 
-func macroName(line string) (Span, Kind, bool) {
+func macroName(line string) (Span, lang.Kind, bool) {
 	at := skipSpace(line, 1)
 	if !strings.HasPrefix(line[at:], "define") {
 		return Span{}, 0, false
@@ -204,9 +208,9 @@ func macroName(line string) (Span, Kind, bool) {
 	start := skipSpace(line, at+len("define"))
 	end := wordEnd(line, start)
 	if byteAt(line, end) == '(' {
-		return Span{start, end}, Function, end > start
+		return Span{start, end}, lang.Function, end > start
 	}
-	return Span{start, end}, Value, end > start
+	return Span{start, end}, lang.Value, end > start
 }
 
 // qualifiedName returns the last part of a name such as self.run, A::B or List<T>.first, and the

@@ -1,56 +1,23 @@
 package outline
 
-import "strings"
+import (
+	"strings"
 
-// dialect holds the few ways in which languages differ to the eye.
-type dialect struct {
-	lineComment  string // besides "//" and "/*"
-	tripleQuotes bool   // Python's docstrings, and its bare assignments
-	cStyle       bool   // functions start with a type, not a keyword
-	prototypes   bool   // and may be declared without being defined
-	flat         bool   // nothing indented is a definition
-	script       bool   // JavaScript's methods and assigned functions
-	goGroups     bool
-	signatures   bool // Haskell's "name :: Type" and "data Name"
-}
+	"github.com/terraphim/tkg/internal/code/lang"
+)
 
-func dialectOf(language string) dialect {
-	switch language {
-	case "c":
-		return dialect{cStyle: true, prototypes: true, flat: true}
-	case "cpp", "cuda", "objc":
-		return dialect{cStyle: true, prototypes: true}
-	case "java", "csharp", "dart", "groovy":
-		return dialect{cStyle: true}
-	case "js", "ts", "svelte":
-		return dialect{script: true}
-	case "go":
-		return dialect{goGroups: true, flat: true}
-	case "py", "elixir", "julia":
-		return dialect{lineComment: "#", tripleQuotes: true}
-	case "sh":
-		return dialect{lineComment: "#", script: true}
-	case "ruby", "perl", "r", "nim", "nix", "tf", "fish", "ps":
-		return dialect{lineComment: "#"}
-	case "lua":
-		return dialect{lineComment: "--", script: true}
-	case "haskell", "elm":
-		return dialect{lineComment: "--", signatures: true, flat: true}
-	case "sql":
-		return dialect{lineComment: "--"}
-	}
-	return dialect{}
-}
+// dialect gives a language's syntax the scanner's methods.
+type dialect lang.Syntax
 
 // comment returns the end of the last line of a comment that starts at first, or 0.
 func (d dialect) comment(text string, first, lineEnd int) (end int, isDocstring bool) {
 	line := text[first:lineEnd]
 	switch {
-	case line[0] == '/' && strings.HasPrefix(line, "//"), d.lineComment != "" && strings.HasPrefix(line, d.lineComment):
+	case line[0] == '/' && strings.HasPrefix(line, "//"), d.LineComment != "" && strings.HasPrefix(line, d.LineComment):
 		return lineEnd, false
-	case line[0] == '/' && d.lineComment == "" && strings.HasPrefix(line, "/*"):
+	case line[0] == '/' && d.LineComment == "" && strings.HasPrefix(line, "/*"):
 		return closingLineEnd(text, first+2, "*/"), false
-	case d.tripleQuotes:
+	case d.TripleQuotes:
 		quoted := strings.TrimPrefix(line, "r")
 		if strings.HasPrefix(quoted, `"""`) || strings.HasPrefix(quoted, `'''`) {
 			return closingLineEnd(text, lineEnd-len(quoted)+3, quoted[:3]), true

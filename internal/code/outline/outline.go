@@ -11,18 +11,6 @@ import (
 	"github.com/terraphim/tkg/internal/code/lang"
 )
 
-// Kind is what a definition defines.
-type Kind uint8
-
-// The kinds, from the one least likely to be what a name refers to.
-const (
-	// Scope groups definitions without introducing a name: an impl block, namespace or heading.
-	Scope Kind = iota
-	Value
-	Function
-	Type
-)
-
 // Span is a range of byte offsets.
 type Span struct{ Start, End int }
 
@@ -35,7 +23,7 @@ type Definition struct {
 	Start  int // of the comments and attributes that lead up to it
 	Line   int // the offset of the line with its name
 	Indent int
-	Kind   Kind
+	Kind   lang.Kind
 }
 
 // Outline is the shape of a file.
@@ -54,7 +42,7 @@ func (o *Outline) Scan(text string, language lang.Language) {
 	case language.Name == "markdown":
 		o.scanHeadings(text)
 	case language.Class == lang.Code:
-		o.scanCode(text, dialectOf(language.Name))
+		o.scanCode(text, dialect(language.Refine(text).Syntax))
 	}
 }
 
@@ -63,7 +51,7 @@ func (o *Outline) scanCode(text string, d dialect) {
 	lead, inTypeGroup := len(text)-len(strings.TrimPrefix(text, "\uFEFF")), false
 	for start, end := lead, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
-		if d.flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
+		if d.Flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
 			lead = end
 			continue
 		}
@@ -92,17 +80,17 @@ func (o *Outline) scanCode(text string, d dialect) {
 		var found Definition
 		var isDefinition bool
 		if inTypeGroup && indent > 0 {
-			found.Name, found.Kind = Span{0, wordEnd(line, 0)}, Type
+			found.Name, found.Kind = Span{0, wordEnd(line, 0)}, lang.Type
 			isDefinition = indent == 1 && found.Name.End > 0
 		} else {
 			found.Name, found.Kind, isDefinition = d.definition(line, text[first:], indent)
-			inTypeGroup = d.goGroups && strings.HasPrefix(line, "type (")
+			inTypeGroup = d.Groups && strings.HasPrefix(line, "type (")
 		}
 		if isDefinition {
 			found.Name = Span{first + found.Name.Start, first + found.Name.End}
 			found.Start, found.Line, found.Indent = lead, start, indent
 			o.Definitions = append(o.Definitions, found)
-		} else if d.tripleQuotes {
+		} else if d.TripleQuotes {
 			end = skipOpenString(text, first, end)
 		}
 		lead = end
@@ -118,7 +106,7 @@ func (o *Outline) scanHeadings(text string) {
 		title := strings.TrimLeft(line, "#")
 		if level := len(line) - len(title); !fenced && level > 0 && strings.HasPrefix(title, " ") {
 			o.Definitions = append(o.Definitions, Definition{
-				Name: Span{start + level + 1, start + min(len(line), maxLine)}, Start: start, Line: start, Indent: level, Kind: Scope,
+				Name: Span{start + level + 1, start + min(len(line), maxLine)}, Start: start, Line: start, Indent: level, Kind: lang.Scope,
 			})
 		}
 	}
@@ -132,7 +120,7 @@ func (o *Outline) Enclosing(text string, offset int) []Definition {
 		if definition.Start > offset || len(chain) > 0 && definition.Indent >= chain[0].Indent {
 			continue
 		}
-		if text[definition.Line] == '#' && definition.Kind == Scope || !endsBefore(text, definition, offset) {
+		if text[definition.Line] == '#' && definition.Kind == lang.Scope || !endsBefore(text, definition, offset) {
 			chain = append([]Definition{definition}, chain...)
 		}
 		if definition.Indent == 0 {

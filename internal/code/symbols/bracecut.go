@@ -2,28 +2,34 @@ package symbols
 
 import (
 	"bytes"
-	"strings"
+	"regexp"
+	"slices"
+	"sync"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
-// braceCut describes a language well enough to drop its comments and empty the braces that define
-// nothing, which leaves little to parse. Word lists are between spaces.
-type braceCut struct {
-	// containers are the words after which the next braces hold members.
-	containers string
-	// declarers keep the braces around them when a name follows, and exporters always.
-	declarers, exporters string
-	// script adds regular expressions and ${} in backticks.
-	script bool
-	// cFamily adds the preprocessor, and container words that also stand in signatures and declarations.
-	cFamily bool
+// cut returns source that is faster or easier to parse, with the same definitions on the same lines.
+func cut(language lang.Language, source []byte) []byte {
+	switch style := language.Mining.Cut.Style; {
+	case style == lang.CutRust:
+		return cutRust(source)
+	case style == lang.CutPython:
+		return cutPython(source)
+	case language.Mining.Grammar == "cpp":
+		return strayMacro().ReplaceAll(cutBraces(language, source), []byte("$1$2"))
+	case style == lang.CutBraces:
+		return cutBraces(language, source)
+	}
+	return source
 }
 
-var (
-	scriptCut = braceCut{containers: " class namespace module global ", declarers: " class interface enum type ", exporters: " export exports prototype ", script: true}
-	goCut     = braceCut{containers: " struct interface ", declarers: " type "}
-	cCut      = braceCut{containers: " struct class union enum namespace extern ", declarers: " typedef ", cFamily: true}
-	javaCut   = braceCut{containers: " class interface enum record ", declarers: " class interface enum record "}
-)
+// strayMacro matches the macros that most often mislead the C++ grammar: one alone on its line, and the
+// one in `class DLL_API Name {`.
+var strayMacro = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(class|struct)[ \t]+[A-Z][A-Z0-9]*_[A-Z0-9_]+([ \t]+\w+(?:\s+final)?\s*[:{])|` +
+		`(?m:^[ \t]*_*[A-Z][A-Z0-9]*_[A-Z0-9_]+[ \t\r]*$)`)
+})
 
 type span struct{ start, end int }
 
@@ -36,7 +42,8 @@ type openBrace struct {
 }
 
 type braceCutter struct {
-	braceCut
+	lang.Cut
+	lang.Syntax
 	source []byte
 	at     int
 	drops  []span
@@ -48,9 +55,10 @@ type braceCutter struct {
 	unended int
 }
 
-// cut returns the source itself unless its braces balance, since it may have misread a literal.
-func (b braceCut) cut(source []byte) []byte {
-	c := braceCutter{braceCut: b, source: source, open: []openBrace{{}}}
+// cutBraces drops comments and empties the braces that define nothing. It returns the source itself
+// unless its braces balance, since it may have misread a literal.
+func cutBraces(language lang.Language, source []byte) []byte {
+	c := braceCutter{Cut: language.Mining.Cut, Syntax: language.Syntax, source: source, open: []openBrace{{}}}
 	for c.at < len(source) && len(c.open) > 0 {
 		c.step()
 	}
@@ -95,62 +103,58 @@ func (c *braceCutter) step() {
 		c.skipPast("*/")
 		c.drops = append(c.drops, span{start, c.at})
 		return
-	case first == '#' && c.cFamily:
+	case first == '#' && c.Preprocessor:
 		c.directive(start)
 		return
-	case first == '"' && c.cFamily && listed(" R LR uR UR u8R ", c.last):
+	case first == '"' && c.Preprocessor && isAny(c.last, "R", "LR", "uR", "UR", "u8R"):
 		delimiter, _, _ := bytes.Cut(rest[1:min(len(rest), 18)], []byte{'('})
 		c.skipPast(")" + string(delimiter) + `"`)
-	case first == '`' && c.script:
+	case first == '`' && c.Script:
 		c.template()
-	case first == '`' && !c.cFamily:
+	case first == '`' && !c.Preprocessor:
 		c.skipPast("`")
 	case first == '"' && bytes.HasPrefix(rest, []byte(`"""`)):
 		c.at += 2
 		c.skipPast(`"""`)
-	case first == '"' || first == '\'' || first == '/' && c.script && c.expectsValue():
+	case first == '"' || first == '\'' || first == '/' && c.Script && c.expectsValue():
 		c.literal(first)
 	case first == '{':
 		c.opening()
 	case first == '}':
 		c.closing(start)
-	case first == ';' || c.cFamily && (first == ')' || first == '=') && string(c.awaits) != "namespace":
+	case first == '(' && c.Groups: // the names of `type (` follow a bracket
+		c.word(nil)
+	case first == ';' || c.Preprocessor && (first == ')' || first == '=') && string(c.awaits) != "namespace":
 		c.awaits = nil
 	}
 	c.beforeLast, c.last = c.last, c.source[start:c.at]
 }
 
-func listed(list string, word []byte) bool {
-	for i := 1; i+len(word) < len(list); i += strings.IndexByte(list[i:], ' ') + 1 {
-		if list[i+len(word)] == ' ' && list[i:i+len(word)] == string(word) {
-			return true
-		}
-	}
-	return false
-}
+func isAny(token []byte, words ...string) bool { return slices.Contains(words, string(token)) }
 
 func (c *braceCutter) word(word []byte) {
-	if listed(c.declarers, c.last) || listed(c.exporters, word) {
+	if isAny(c.last, c.Declarers...) || isAny(word, c.Exporters...) {
 		c.open[len(c.open)-1].declares = true
 	}
-	if string(c.last) != "." && listed(c.containers, word) {
+	if string(c.last) != "." && isAny(word, c.Containers...) {
 		c.awaits = word
 	}
 }
 
 func (c *braceCutter) opening() {
 	brace := openBrace{start: c.at, drops: len(c.drops)}
-	brace.container = listed(c.exporters, c.last) || listed(c.exporters, c.beforeLast)
+	brace.container = isAny(c.last, c.Exporters...) || isAny(c.beforeLast, c.Exporters...)
 	// In `class A<T extends {}> {`, the first braces are not the members'.
-	if c.awaits != nil && !listed(" extends < , = | & : ( ", c.last) {
-		brace.container, brace.declares, c.awaits = true, c.cFamily, nil
+	if c.awaits != nil && !isAny(c.last, "extends", "<", ",", "=", "|", "&", ":", "(") {
+		brace.container, brace.declares, c.awaits = true, c.Preprocessor, nil
 	}
 	c.open = append(c.open, brace)
 }
 
 func (c *braceCutter) closing(at int) {
 	brace := c.open[len(c.open)-1]
-	if c.open = c.open[:len(c.open)-1]; len(c.open) == 0 {
+	c.open = c.open[:len(c.open)-1]
+	if len(c.open) == 0 {
 		return
 	}
 	switch {
@@ -217,7 +221,8 @@ func (c *braceCutter) template() {
 
 // expectsValue reports whether a slash here would start a regular expression and not divide.
 func (c *braceCutter) expectsValue() bool {
-	return len(c.last) == 0 || listed(" ( , = : [ ! & | ? { ; return case ", c.last) || string(c.last) == ">" && string(c.beforeLast) == "="
+	return len(c.last) == 0 || isAny(c.last, "(", ",", "=", ":", "[", "!", "&", "|", "?", "{", ";", "return", "case") ||
+		string(c.last) == ">" && string(c.beforeLast) == "="
 }
 
 // literal skips a string or regular expression. One that does not end on its line, such as an
@@ -237,7 +242,8 @@ func (c *braceCutter) literal(quote byte) {
 	}
 	// Giving up after a few keeps a line full of such marks from being scanned again and again.
 	const mostUnended = 100
-	if c.unended++; c.unended > mostUnended {
+	c.unended++
+	if c.unended > mostUnended {
 		c.open = nil
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
 // cutCases hold literals and comments that a careless cut would take for code.
@@ -20,14 +22,15 @@ var cutCases = []struct{ path, source string }{
 	{"a.c", "#define M(x) do { \\\n x; /* \n{ */ }\nstruct a *f(void) { g('}'); }\nstatic struct a t[] = { {1}, {2} };\ntypedef struct { union u { int x; } y; } b;\n"},
 	{"a.cpp", "extern \"C\" { int f() { return R\"x(\n})\")x\"; } }\ntemplate <class T> class A { public: void m() { struct L {}; } };\n"},
 	{"a.go", "package a\nvar s = `{`\nfunc F() { _ = '}'; type L struct{ B } }\ntype I interface{ M() }\nfunc G() { x() }\n"},
+	{"a.go", "package a\nfunc F() {\n\ttype (\n\t\tA int\n\t\tB = A\n\t)\n}\nfunc G() { x() }\n"},
 	{"A.java", "public class A { String s = \"\"\"\n}\"\n\"\"\"; Object c = A.class; void m() { class L {} } public enum E { X } void n() { x(); } }\n"},
 }
 
-func outlineOf(t *testing.T, lang *language, source []byte) (description string, clean bool) {
+func outlineOf(t *testing.T, language lang.Language, source []byte) (description string, clean bool) {
 	t.Helper()
 	var miner Miner
 	defer miner.Close()
-	found, err := miner.parse(lang, source, maxMacros)
+	found, err := miner.parse(language, source, maxMacros)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,10 +42,10 @@ func outlineOf(t *testing.T, lang *language, source []byte) (description string,
 
 func TestCutChangesNoSymbol(t *testing.T) {
 	for _, c := range cutCases {
-		lang := languageOf(c.path)
-		cut := lang.simplify([]byte(c.source))
-		want, _ := outlineOf(t, lang, []byte(c.source))
-		if got, clean := outlineOf(t, lang, cut); got != want || !clean || string(cut) == c.source {
+		language := lang.LanguageOf(c.path)
+		cut := cut(language, []byte(c.source))
+		want, _ := outlineOf(t, language, []byte(c.source))
+		if got, clean := outlineOf(t, language, cut); got != want || !clean || string(cut) == c.source {
 			t.Errorf("%q was cut to %q\n got %s\nwant %s", c.source, cut, got, want)
 		}
 	}
@@ -51,10 +54,9 @@ func TestCutChangesNoSymbol(t *testing.T) {
 func TestCutIsLinear(t *testing.T) {
 	for _, piece := range []string{"/*", "'", "\"\\", "r#", "#[", "pub ", "{", "`${", "=/[", "fn a(", "impl ", "default "} {
 		source, start := []byte(strings.Repeat(piece, 300_000)), time.Now()
-		cutRust(source)
-		scriptCut.cut(source)
-		cCut.cut(source)
-		cutPython(source)
+		for _, path := range []string{"a.rs", "a.js", "a.c", "a.py"} {
+			cut(lang.LanguageOf(path), source)
+		}
 		if time.Since(start) > 5*time.Second {
 			t.Errorf("a run of %q took %s", piece, time.Since(start))
 		}
@@ -66,9 +68,10 @@ func FuzzCut(f *testing.F) {
 		f.Add([]byte(c.source))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {
-		for i, cut := range [][]byte{cutRust(source), scriptCut.cut(source), goCut.cut(source), javaCut.cut(source), cutCpp(source), cutPython(source)} {
+		for _, path := range []string{"a.rs", "a.js", "a.go", "a.java", "a.cpp", "a.py"} {
+			cut := cut(lang.LanguageOf(path), source)
 			if bytes.Count(cut, newline) != bytes.Count(source, newline) {
-				t.Errorf("cut %d moved lines: %q", i, cut)
+				t.Errorf("the cut of %s moved lines: %q", path, cut)
 			}
 		}
 	})

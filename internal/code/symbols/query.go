@@ -8,6 +8,7 @@ import (
 )
 
 type query struct {
+	grammar    *sitter.Language
 	compiled   *sitter.Query
 	captures   []string
 	conditions []condition // by pattern
@@ -44,7 +45,7 @@ func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &query{compiled: compiled}
+	q := &query{grammar: grammar, compiled: compiled}
 	for id := range compiled.CaptureCount() {
 		q.captures = append(q.captures, compiled.CaptureNameForId(id))
 	}

@@ -72,7 +72,7 @@ func (c *rustCutter) declaration(t token) {
 		case "async", "unsafe", "default", "safe", "auto":
 			c.dropModifier(t)
 		case "const":
-			if next := c.text(c.peek()); !listed(" fn unsafe async extern trait impl ", next) {
+			if next := c.text(c.peek()); !isAny(next, "fn", "unsafe", "async", "extern", "trait", "impl") {
 				c.shorten(c.done, ';', "")
 				return
 			}

@@ -1,6 +1,6 @@
 // Package symbols finds the types and functions that a source file defines, with tree-sitter.
 //
-// A language is one row in languages.go and one query in queries/. Queries share these captures:
+// A language is one row in package lang and one query in queries/. Queries share these captures:
 //
 //	@struct, @class, @function...  a definition of that Kind, with its @name in the same pattern
 //	@implements  a supertype of the definition around it, or of the @subject in the same pattern
@@ -31,38 +31,15 @@ import (
 	"unicode/utf8"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
 )
-
-// Kind is what a definition defines.
-type Kind string
-
-// The kinds. An Impl says what a type implements in a file that does not define the type.
-const (
-	Struct    Kind = "struct"
-	Enum      Kind = "enum"
-	Trait     Kind = "trait"
-	Union     Kind = "union"
-	Alias     Kind = "alias"
-	Class     Kind = "class"
-	Interface Kind = "interface"
-	Record    Kind = "record"
-	Object    Kind = "object"
-	Module    Kind = "module"
-	Impl      Kind = "impl"
-	Function  Kind = "function"
-	Method    Kind = "method"
-)
-
-// Kinds lists every Kind.
-var Kinds = [...]Kind{Struct, Enum, Trait, Union, Alias, Class, Interface, Record, Object, Module, Impl, Function, Method}
-
-// IsType reports whether k is anything but a function or method.
-func (k Kind) IsType() bool { return k != Function && k != Method }
 
 // Symbol is one definition.
 type Symbol struct {
 	Name   string
-	Kind   Kind
+	Kind   lang.Kind
 	Line   int // of the name, from 1
 	Public bool
 	// Test marks test code inside a file that is not itself a test.
@@ -77,8 +54,10 @@ type Symbol struct {
 // File is what one source file defines.
 type File struct {
 	Symbols []Symbol // by line
-	// Doubtful holds the words on lines that a syntax error may have hidden a definition in.
-	Doubtful []string
+	// Unparsed holds the words on lines that a syntax error may have hidden a definition in.
+	Unparsed []string
+	// Generated says that the file's head declares it a tool's work.
+	Generated bool
 }
 
 // The limits on one file.
@@ -114,64 +93,62 @@ func (m *Miner) Close() {
 	}
 }
 
-// Mine returns the definitions in source, the text of the file at path. Syntax errors are not
-// errors here: the definitions around them are still found. Minified code and binary data yield nothing.
-func (m *Miner) Mine(path string, source []byte) (File, error) {
-	lang := languageOf(path)
+// Mine returns the definitions in data, the content of the file at path. Syntax errors are not errors
+// here: the definitions around them are still found. Minified code and binary data yield nothing.
+func (m *Miner) Mine(path string, data []byte) (File, error) {
+	source, binary := lang.Decode(data)
 	if !bytes.Contains(source, newline) { // lines may end in CR alone
 		source = bytes.ReplaceAll(source, []byte{'\r'}, newline)
 	}
-	head := source[:min(len(source), 8<<10)]
-	switch zeros := bytes.Count(head, []byte{0}); {
-	case lang == nil:
-		return File{}, nil
-	case zeros > len(head)/3:
-		return File{}, errZeros
-	case zeros > 0 && !utf8.Valid(head) || isMinified(source): // .ts is also a video format
-		return File{}, nil
-	}
-	if strings.HasSuffix(path, ".h") && isCpp(source) {
-		lang = languageOf(".cpp")
+	text, head := words.View(source), source[:min(len(source), 8<<10)]
+	language := lang.LanguageOf(path).Refine(text)
+	file := File{Generated: lang.SaysGenerated(text)}
+	switch {
+	case binary && bytes.Count(head, []byte{0}) > len(head)/3:
+		return file, errZeros
+	case language.Mining == nil, binary && !utf8.Valid(head), lang.IsMinified(text): // .ts is also a video format
+		return file, nil
 	}
 	if !utf8.Valid(source) {
 		source = bytes.ToValidUTF8(source, []byte(unknownLetter))
 	}
-	found, err := m.outline(lang, source, 0)
+	found, err := m.definitions(language, source, 0)
 	if err != nil {
-		return File{}, err
+		return file, err
 	}
-	file := File{Symbols: slices.DeleteFunc(found.symbols(), func(s Symbol) bool { return strings.Contains(s.Name, unknownLetter) })}
+	file.Symbols = slices.DeleteFunc(found.symbols(), func(s Symbol) bool { return strings.Contains(s.Name, unknownLetter) })
 	if len(found.errors) > 0 {
-		file.Doubtful = found.doubtful(source)
+		file.Unparsed = found.unparsed(source)
 	}
 	return file, nil
 }
 
-// outline parses the simplified source, and the whole of it too if that meets a syntax error.
-func (m *Miner) outline(lang *language, source []byte, depth int) (*outline, error) {
-	if lang.simplify == nil {
-		return m.parse(lang, source, depth)
-	}
-	simple := lang.simplify(source)
-	found, err := m.parse(lang, simple, depth)
-	if err != nil || len(found.errors) == 0 || depth > 0 || lang.errsAlways || len(source) > maxParsed || bytes.Equal(simple, source) {
+// definitions parses the cut source, and the whole of it too if that meets a syntax error.
+func (m *Miner) definitions(language lang.Language, source []byte, depth int) (*collector, error) {
+	simple := cut(language, source)
+	found, err := m.parse(language, simple, depth)
+	if err != nil || len(found.errors) == 0 || bytes.Equal(simple, source) {
 		return found, err
 	}
-	whole, err := m.parse(lang, source, depth)
+	// Where there are macros, syntax errors are usual and no sign of a bad cut.
+	if depth > 0 || language.Syntax.Preprocessor || len(source) > maxParsed {
+		return found, err
+	}
+	whole, err := m.parse(language, source, depth)
 	if err == nil && len(whole.definitions) > len(found.definitions) {
 		return whole, nil
 	}
 	return found, err
 }
 
-func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error) {
+func (m *Miner) parse(language lang.Language, source []byte, depth int) (*collector, error) {
 	if len(source)-bytes.Count(source, newline) > maxParsed {
 		return nil, errTooLong
 	}
 	if nestsTooDeep(source) {
 		return nil, errTooDeep
 	}
-	query, err := lang.compiled()
+	query, err := queryOf(language.Mining)
 	if err != nil {
 		return nil, err
 	}
@@ -179,7 +156,7 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 		m.parser = sitter.NewParser()
 		m.parser.SetOperationLimit(int(maxTime.Microseconds()))
 	}
-	m.parser.SetLanguage(lang.grammar())
+	m.parser.SetLanguage(query.grammar)
 	// A context that can be cancelled would leave the parser failing on every later file.
 	tree, err := m.parser.ParseCtx(context.Background(), nil, source)
 	if errors.Is(err, sitter.ErrOperationLimit) {
@@ -192,13 +169,13 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 	if len(source) > maxDepth && treeTooDeep(tree.RootNode()) {
 		return nil, errTooDeep
 	}
-	found := newOutline(lang, source, query.run(tree.RootNode(), source))
+	found := collect(language.Mining.Public, source, query.run(tree.RootNode(), source))
 	found.errors = errorLines(tree.RootNode())
 	if depth == maxMacros {
 		return found, nil
 	}
 	for _, macro := range found.macros {
-		inner, err := m.outline(lang, source[macro.start+1:max(macro.start+1, macro.end-1)], depth+1)
+		inner, err := m.definitions(language, source[macro.start+1:max(macro.start+1, macro.end-1)], depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -208,19 +185,6 @@ func (m *Miner) parse(lang *language, source []byte, depth int) (*outline, error
 	return found, nil
 }
 
-// isMinified reports whether most of the source is long lines of code. Long lines of data, such as
-// an embedded image, have few brackets.
-func isMinified(source []byte) bool {
-	const longLine, bytesPerBracket = 2000, 100
-	packed := 0
-	for line := range bytes.Lines(source) {
-		if len(line) > longLine && bytes.Count(line, []byte{'('})+bytes.Count(line, []byte{';'}) > len(line)/bytesPerBracket {
-			packed += len(line)
-		}
-	}
-	return packed > len(source)/2
-}
-
 var newline = []byte{'\n'}
 
 func nestsTooDeep(source []byte) bool {
@@ -228,7 +192,8 @@ func nestsTooDeep(source []byte) bool {
 	for _, c := range source {
 		switch c {
 		case '(', '[', '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				return true
 			}
 		case ')', ']', '}':

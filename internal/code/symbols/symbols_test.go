@@ -10,7 +10,7 @@ import (
 
 // describe prints a symbol as "kind Name", with "-" for private, "?" for test and ":Supertype".
 func describe(s Symbol) string {
-	text := string(s.Kind) + " "
+	text := s.Kind.String() + " "
 	if !s.Public {
 		text += "-"
 	}
@@ -98,7 +98,7 @@ func TestGoMethodSets(t *testing.T) {
 	}
 }
 
-func TestBrokenFileKeepsNamesInDoubt(t *testing.T) {
+func TestBrokenFileKeepsUnparsedNames(t *testing.T) {
 	for _, c := range []struct{ path, source string }{
 		{"a.rs", "pub strct Lost { a: u8 }"},
 		{"a.rs", "fn a() { if x {\n}\npub struct Lost;"},
@@ -115,12 +115,12 @@ func TestBrokenFileKeepsNamesInDoubt(t *testing.T) {
 	} {
 		file := mine(t, c.path, c.source)
 		found := slices.ContainsFunc(file.Symbols, func(s Symbol) bool { return s.Name == "Lost" && s.Public })
-		if !found && !slices.Contains(file.Doubtful, "Lost") {
+		if !found && !slices.Contains(file.Unparsed, "Lost") {
 			t.Errorf("%q: %+v", c.source, file)
 		}
 	}
-	if file := mine(t, "a.rs", "// Gone was here.\npub strct A {}"); slices.Contains(file.Doubtful, "Gone") {
-		t.Errorf("a comment is in doubt: %q", file.Doubtful)
+	if file := mine(t, "a.rs", "// Gone was here.\npub strct A {}"); slices.Contains(file.Unparsed, "Gone") {
+		t.Errorf("a comment counts as unparsed: %q", file.Unparsed)
 	}
 }
 

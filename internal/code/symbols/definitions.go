@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
 // definition is a Symbol with what a language needs to judge its visibility.
@@ -43,9 +45,9 @@ type macroCall struct {
 	around           region
 }
 
-// outline is the definitions of one parse, in their nesting.
-type outline struct {
-	lang        *language
+// collector gathers the definitions of one parse, in their nesting.
+type collector struct {
+	visibility  lang.Visibility
 	source      []byte
 	definitions []*definition
 	macros      []macroCall
@@ -59,48 +61,48 @@ type outline struct {
 	attributes attributes
 }
 
-func newOutline(lang *language, source []byte, matches []match) *outline {
-	o := &outline{lang: lang, source: source, open: []region{{end: len(source) + 1}},
+func collect(visibility lang.Visibility, source []byte, matches []match) *collector {
+	c := &collector{visibility: visibility, source: source, open: []region{{end: len(source) + 1}},
 		exported: map[string]bool{}, prototypes: map[string]bool{}, methods: map[string][]string{}}
 	for _, m := range matches {
 		switch m.role {
 		case "exported":
-			o.exported[bareName(source[m.start:m.end])], o.isModule = true, true
+			c.exported[bareName(source[m.start:m.end])], c.isModule = true, true
 		case "prototype":
-			o.prototypes[bareName(source[m.start:m.end])] = true
+			c.prototypes[bareName(source[m.start:m.end])] = true
 		case "export":
-			o.isModule = true
+			c.isModule = true
 		}
 	}
 	for _, m := range matches {
-		for m.start >= o.open[len(o.open)-1].end {
-			o.open = o.open[:len(o.open)-1]
+		for m.start >= c.open[len(c.open)-1].end {
+			c.open = c.open[:len(c.open)-1]
 		}
-		o.add(m)
+		c.add(m)
 	}
-	return o
+	return c
 }
 
-func (o *outline) add(m match) {
-	around, text := &o.open[len(o.open)-1], o.source[m.start:m.end]
+func (c *collector) add(m match) {
+	around, text := &c.open[len(c.open)-1], c.source[m.start:m.end]
 	inner := *around
 	inner.end = m.end
 	switch m.role {
 	case "exported", "prototype":
 		return
 	case "attribute":
-		o.attributes.add(o.source, m)
+		c.attributes.add(c.source, m)
 		return
 	case "section":
 		around.section = string(text)
 		return
 	case "implements":
-		o.implements(around.owner, m, bareName(text))
+		c.implements(around.owner, m, bareName(text))
 		return
 	case "macro":
 		if open := bytes.IndexAny(text, "{(["); open >= 0 && !around.local && mayDefine(text) {
-			inner.test = inner.test || o.attributes.before(m.start).test
-			o.macros = append(o.macros, macroCall{m.start + open, m.end, m.line + bytes.Count(text[:open], newline), inner})
+			inner.test = inner.test || c.attributes.before(m.start).test
+			c.macros = append(c.macros, macroCall{m.start + open, m.end, m.line + bytes.Count(text[:open], newline), inner})
 		}
 		return
 	case "scope":
@@ -110,47 +112,47 @@ func (o *outline) add(m match) {
 	case "export":
 		inner.export = true
 	case "namespace":
-		inner.test = inner.test || o.attributes.before(m.start).test
+		inner.test = inner.test || c.attributes.before(m.start).test
 	default:
-		o.define(m, &inner)
+		c.define(m, &inner)
 	}
-	o.open = append(o.open, inner)
+	c.open = append(c.open, inner)
 }
 
 // define records a definition, and turns the region around it into the region inside it.
-func (o *outline) define(m match, r *region) {
-	marks := o.attributes.before(m.start)
-	if o.exported[m.name] && Kind(m.role).IsType() {
+func (c *collector) define(m match, r *region) {
+	marks := c.attributes.before(m.start)
+	if c.exported[m.name] && lang.KindNamed(m.role).IsType() {
 		r.local = false // a module may be wrapped in a function
 	}
 	d := &definition{
-		Symbol: Symbol{Name: m.name, Kind: Kind(m.role), Line: m.line, Test: r.test || marks.test, Implements: marks.derives},
-		head:   o.source[m.start:max(m.start, m.nameStart)], parent: r.owner, section: r.section, local: r.local,
-		exported: r.export || o.exported[m.name] || m.receiver == "exports" || !o.isModule,
+		Symbol: Symbol{Name: m.name, Kind: lang.KindNamed(m.role), Line: m.line, Test: r.test || marks.test, Implements: marks.derives},
+		head:   c.source[m.start:max(m.start, m.nameStart)], parent: r.owner, section: r.section, local: r.local,
+		exported: r.export || c.exported[m.name] || m.receiver == "exports" || !c.isModule,
 	}
 	switch {
-	case d.Kind == Class && d.says("enum"): // Kotlin's `enum class`
-		d.Kind = Enum
-	case d.Kind != Function || m.receiver == "exports":
+	case d.Kind == lang.ClassType && d.says("enum"): // Kotlin's `enum class`
+		d.Kind = lang.Enum
+	case d.Kind != lang.Function || m.receiver == "exports":
 	case d.parent != nil || m.receiver != "":
-		d.Kind = Method
-	case o.prototypes[d.Name]:
-		d.Kind = Class
+		d.Kind = lang.Method
+	case c.prototypes[d.Name]:
+		d.Kind = lang.ClassType
 	}
 	if m.parameters >= 0 {
 		if m.receiver == "" && d.parent != nil {
 			m.receiver = d.parent.Name
 		}
-		o.methods[m.receiver] = append(o.methods[m.receiver], m.name+"/"+strconv.Itoa(m.parameters))
+		c.methods[m.receiver] = append(c.methods[m.receiver], m.name+"/"+strconv.Itoa(m.parameters))
 	}
-	d.Public = !r.local && !r.hidden && o.lang.public(d)
-	isCode := !Kind(m.role).IsType()
+	d.Public = !r.local && !r.hidden && d.isPublic(c.visibility)
+	isCode := !lang.KindNamed(m.role).IsType()
 	// Local functions and an impl's associated types are not names that anyone looks for.
-	isAssociated := d.Kind == Alias && d.parent != nil && d.parent.Kind == Impl
+	isAssociated := d.Kind == lang.Alias && d.parent != nil && d.parent.Kind == lang.Impl
 	if d.Name != "" && (!isCode || !r.local) && !isAssociated {
-		o.definitions = append(o.definitions, d)
+		c.definitions = append(c.definitions, d)
 	}
-	if d.Kind == Alias {
+	if d.Kind == lang.Alias {
 		return // a typedef's struct is written inside it but is not its member
 	}
 	r.owner, r.section, r.test = d, "", d.Test
@@ -160,44 +162,44 @@ func (o *outline) define(m match, r *region) {
 	}
 }
 
-func (o *outline) implements(owner *definition, m match, supertype string) {
+func (c *collector) implements(owner *definition, m match, supertype string) {
 	switch {
 	case supertype == "" || supertype[0] == '#':
 	case m.subject != "":
-		d := &definition{Symbol: Symbol{Name: m.subject, Kind: Impl, Implements: []string{supertype}}}
-		d.Line, d.Public = m.line, o.lang.public(d)
-		o.definitions = append(o.definitions, d)
+		d := &definition{Symbol: Symbol{Name: m.subject, Kind: lang.Impl, Implements: []string{supertype}}}
+		d.Line, d.Public = m.line, d.isPublic(c.visibility)
+		c.definitions = append(c.definitions, d)
 	case owner != nil:
 		owner.Implements = append(owner.Implements, supertype)
 	}
 }
 
 // include takes in the definitions found inside a macro call.
-func (o *outline) include(inner *outline, call macroCall) {
+func (c *collector) include(inner *collector, call macroCall) {
 	for _, d := range inner.definitions {
 		d.Line += call.line - 1
 		d.Test = d.Test || call.around.test
-		if d.Kind == Function && call.around.owner != nil {
-			d.Kind = Method
+		if d.Kind == lang.Function && call.around.owner != nil {
+			d.Kind = lang.Method
 		}
-		o.definitions = append(o.definitions, d)
+		c.definitions = append(c.definitions, d)
 	}
 }
 
 // symbols folds each impl into its type's definition, or else into the type's first impl.
-func (o *outline) symbols() []Symbol {
+func (c *collector) symbols() []Symbol {
 	types := map[string]*definition{}
-	for _, d := range o.definitions {
-		if old := types[d.Name]; d.Kind.IsType() && (old == nil || standing(d.Kind) > standing(old.Kind)) {
+	for _, d := range c.definitions {
+		if old := types[d.Name]; d.Kind.IsType() && (old == nil || precedence(d.Kind) > precedence(old.Kind)) {
 			types[d.Name] = d
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(o.definitions), func(d *definition) bool {
+	kept := slices.DeleteFunc(slices.Clone(c.definitions), func(d *definition) bool {
 		home := types[d.Name]
-		if d.Kind == Alias && home != d {
-			return home.Kind != Alias && d.says("typedef") // `typedef struct Name {...} Name` is one type
+		if d.Kind == lang.Alias && home != d {
+			return home.Kind != lang.Alias && d.says("typedef") // `typedef struct Name {...} Name` is one type
 		}
-		if d.Kind != Impl {
+		if d.Kind != lang.Impl {
 			return false
 		}
 		if home != d && (!d.Test || home.Test) {
@@ -210,36 +212,36 @@ func (o *outline) symbols() []Symbol {
 		slices.Sort(d.Implements)
 		d.Implements = slices.Compact(d.Implements)
 		if d.Kind.IsType() {
-			d.Methods = o.methods[d.Name]
+			d.Methods = c.methods[d.Name]
 		}
 		symbols[i] = d.Symbol
 	}
 	return symbols
 }
 
-// standing says which of several definitions of a name is the type's own.
-func standing(kind Kind) int {
+// precedence says which of several definitions of a name is the type's own.
+func precedence(kind lang.Kind) int {
 	switch kind {
-	case Impl:
+	case lang.Impl:
 		return 0
-	case Alias:
+	case lang.Alias:
 		return 1
 	}
 	return 2
 }
 
-// doubtful returns the words of the lines that hold an error, and of those that look like a
+// unparsed returns the words of the lines that hold an error, and of those that look like a
 // definition but gave none: one error can make the parser misread the rest of a file.
-func (o *outline) doubtful(source []byte) []string {
+func (c *collector) unparsed(source []byte) []string {
 	lines := bytes.Split(source, newline)
 	const broken, understood = 1, 2
 	marks := make([]uint8, len(lines)+2)
-	for _, r := range o.errors {
+	for _, r := range c.errors {
 		for line := r.first; line <= min(r.last, len(lines)); line++ {
 			marks[line] = broken
 		}
 	}
-	for _, d := range o.definitions {
+	for _, d := range c.definitions {
 		if d.Line < len(marks) && marks[d.Line] != broken && !d.local {
 			marks[d.Line] = understood
 		}

@@ -1,0 +1,79 @@
+package symbols
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+	"github.com/smacker/go-tree-sitter/csharp"
+	"github.com/smacker/go-tree-sitter/golang"
+	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/ruby"
+	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+)
+
+// revision goes up whenever Go code changes what a file yields.
+const revision = 8
+
+// bindings are the grammars that the table of languages can name.
+var bindings = map[string]func() *sitter.Language{
+	"c": c.GetLanguage, "cpp": cpp.GetLanguage, "csharp": csharp.GetLanguage, "go": golang.GetLanguage,
+	"java": java.GetLanguage, "javascript": javascript.GetLanguage, "kotlin": kotlin.GetLanguage,
+	"python": python.GetLanguage, "ruby": ruby.GetLanguage, "rust": rust.GetLanguage, "tsx": tsx.GetLanguage,
+	"typescript": typescript.GetLanguage,
+}
+
+//go:embed queries/*.scm
+var queryFiles embed.FS
+
+// Reads reports whether path names a file in a language that can be mined.
+func Reads(path string) bool { return lang.LanguageOf(path).Mining != nil }
+
+// Version changes whenever a grammar, a query or the mining does, so it can key a cache.
+func Version() string {
+	hash := xxh3.New()
+	names, _ := fs.Glob(queryFiles, "queries/*")
+	for _, name := range names {
+		text, _ := queryFiles.ReadFile(name)
+		_, _ = hash.Write(text)
+	}
+	if build, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range build.Deps {
+			if strings.Contains(module.Path, "tree-sitter") {
+				_, _ = hash.WriteString(module.Version)
+			}
+		}
+	}
+	return fmt.Sprintf("symbols %d %x", revision, hash.Sum64())
+}
+
+// compilers holds a function for each grammar, which compiles its query once.
+var compilers sync.Map
+
+// queryOf compiles on first use, as each query costs about as much as starting tkg.
+func queryOf(mining *lang.Mining) (*query, error) {
+	compiler, _ := compilers.LoadOrStore(mining.Grammar, sync.OnceValues(func() (*query, error) {
+		var text []byte
+		for _, name := range append(slices.Clone(mining.Shares), mining.Grammar) {
+			part, _ := queryFiles.ReadFile("queries/" + name + ".scm")
+			text = append(text, part...)
+		}
+		return compileQuery(text, bindings[mining.Grammar]())
+	}))
+	return compiler.(func() (*query, error))()
+}
