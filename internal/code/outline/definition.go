@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // definition returns the name that line defines. Line starts at its first character, and rest is
@@ -143,7 +144,7 @@ func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool
 func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, bool) {
 	paren := at
 	for ; paren < len(line) && line[paren] != '('; paren++ {
-		if !isWordByte(line[paren]) && strings.IndexByte(" \t*&<>,[]?:~.", line[paren]) < 0 {
+		if !words.IsIdentifierByte(line[paren]) && strings.IndexByte(" \t*&<>,[]?:~.", line[paren]) < 0 {
 			return Span{}, false
 		}
 	}
@@ -225,7 +226,7 @@ func qualifiedName(line string, at int) (name Span, after int) {
 		switch {
 		case strings.HasPrefix(line[at:], "::"), strings.HasPrefix(line[at:], "?."):
 			at += 2
-		case byteAt(line, at) == '.', byteAt(line, at) == ':' && byteAt(line, wordEnd(line, at+1)) == '(' && isWordByte(line[at+1]): // Lua's T:method(
+		case byteAt(line, at) == '.', byteAt(line, at) == ':' && byteAt(line, wordEnd(line, at+1)) == '(' && words.IsIdentifierByte(line[at+1]): // Lua's T:method(
 			at++
 		default:
 			return name, skipSpace(line, at)
@@ -235,7 +236,7 @@ func qualifiedName(line string, at int) (name Span, after int) {
 
 func lastWord(s string) Span {
 	start := len(s)
-	for start > 0 && isWordByte(s[start-1]) {
+	for start > 0 && words.IsIdentifierByte(s[start-1]) {
 		start--
 	}
 	return Span{start, len(s)}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // dialect gives a language's syntax the scanner's methods.
@@ -97,18 +98,8 @@ func roleOf(word string) role {
 	return plainWord
 }
 
-var wordBytes = func() (table [256]bool) {
-	for i := range table {
-		b := byte(i)
-		table[b] = b|0x20-'a' < 26 || b-'0' < 10 || b == '_' || b == '$' || b >= 0x80
-	}
-	return table
-}()
-
-func isWordByte(b byte) bool { return wordBytes[b] }
-
 func wordEnd(s string, i int) int {
-	for i < len(s) && isWordByte(s[i]) {
+	for i < len(s) && words.IsIdentifierByte(s[i]) {
 		i++
 	}
 	return i

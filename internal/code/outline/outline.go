@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // Span is a range of byte offsets.
@@ -48,7 +49,7 @@ func (o *Outline) Scan(text string, language lang.Language) {
 
 func (o *Outline) scanCode(text string, d dialect) {
 	// lead is where the last line that was not a comment or attribute ended.
-	lead, inTypeGroup := len(text)-len(strings.TrimPrefix(text, "\uFEFF")), false
+	lead, inTypeGroup := safefile.MarkLength(text), false
 	for start, end := lead, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
 		if d.Flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // cut returns source that is faster or easier to parse, with the same definitions on the same lines.
@@ -86,8 +87,8 @@ func (c *braceCutter) step() {
 	switch first := rest[0]; {
 	case first <= ' ':
 		return
-	case isWordByte(first):
-		for c.at < len(c.source) && isWordByte(c.source[c.at]) {
+	case words.IsIdentifierByte(first):
+		for c.at < len(c.source) && words.IsIdentifierByte(c.source[c.at]) {
 			c.at++
 		}
 		c.word(c.source[start:c.at])

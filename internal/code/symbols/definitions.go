@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // definition is a Symbol with what a language needs to judge its visibility.
@@ -263,7 +264,7 @@ const definitionWords = " struct enum trait union type typedef impl class interf
 func looksLikeDefinition(line []byte) bool {
 	const mostModifiers = 5
 	line = bytes.TrimSpace(line)
-	if len(line) == 0 || !isWordByte(line[0]) && line[0] != '@' {
+	if len(line) == 0 || !words.IsIdentifierByte(line[0]) && line[0] != '@' {
 		return false
 	}
 	words := identifiers(line)

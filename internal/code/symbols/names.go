@@ -3,15 +3,13 @@ package symbols
 import (
 	"bytes"
 	"unicode/utf8"
-)
 
-func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= utf8.RuneSelf
-}
+	"github.com/terraphim/tkg/internal/text/words"
+)
 
 // identifiers returns the runs of word bytes in text.
 func identifiers(text []byte) [][]byte {
-	return bytes.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
+	return bytes.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !words.IsIdentifierByte(byte(r)) })
 }
 
 // bareName reduces `&'a mut pkg::Name<T>` or `pkg.Name[T]` to Name. It returns "" for what has no
@@ -23,7 +21,7 @@ func bareName(text []byte) string {
 	text = bytes.TrimRight(text, " \t\r\n`")
 	start := len(bytes.TrimRight(text, "?!=")) // Ruby's method names may end in these
 	end := start
-	for start > 0 && isWordByte(text[start-1]) {
+	for start > 0 && words.IsIdentifierByte(text[start-1]) {
 		start--
 	}
 	if start == 1 && text[0] == '#' { // JavaScript's private members
@@ -46,7 +44,7 @@ func countItems(list []byte) int {
 			depth--
 		case c == ',' && depth == 1:
 			inItem = false
-		case isWordByte(c) && !inItem:
+		case words.IsIdentifierByte(c) && !inItem:
 			count, inItem = count+1, true
 		}
 	}

@@ -1,6 +1,10 @@
 package symbols
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/terraphim/tkg/internal/text/words"
+)
 
 // cutRust returns the source without what cannot define a name: comments, imports, constants, most
 // attributes, and the signatures, fields and bodies that declare no type. Parsing is by far the
@@ -112,7 +116,7 @@ func (c *rustCutter) declaration(t token) {
 
 // dropModifier drops t, the token just read, which the grammar may be too old to know in this place.
 func (c *rustCutter) dropModifier(t token) {
-	if next := c.peek(); isWordByte(c.byteAt(next.start)) {
+	if next := c.peek(); words.IsIdentifierByte(c.byteAt(next.start)) {
 		c.keepTo(t.start)
 		c.dropTo(next.start)
 	}

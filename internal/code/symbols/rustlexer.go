@@ -3,6 +3,8 @@ package symbols
 import (
 	"bytes"
 	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // rustLexer splits Rust into words, literals and single marks: just enough to match brackets.
@@ -41,7 +43,7 @@ func (l *rustLexer) next() token {
 	start := l.at
 	switch c := l.byteAt(start); {
 	case start == len(l.source):
-	case isWordByte(c):
+	case words.IsIdentifierByte(c):
 		l.skipWord()
 	case c == '/' && l.byteAt(start+1) == '*': // a comment with no end
 		l.at = len(l.source)
@@ -113,7 +115,7 @@ func (l *rustLexer) skipQuoted(quote byte) {
 // skipWord also skips the raw string or raw identifier that the word begins.
 func (l *rustLexer) skipWord() {
 	start := l.at
-	for l.at < len(l.source) && isWordByte(l.source[l.at]) {
+	for l.at < len(l.source) && words.IsIdentifierByte(l.source[l.at]) {
 		l.at++
 	}
 	if word := l.source[start:l.at]; string(word) != "r" && string(word) != "br" && string(word) != "cr" {
@@ -128,7 +130,7 @@ func (l *rustLexer) skipWord() {
 		l.at += hashes + 1
 		l.skipPast(end)
 	} else if hashes == 1 {
-		for l.at++; isWordByte(l.byteAt(l.at)); {
+		for l.at++; words.IsIdentifierByte(l.byteAt(l.at)); {
 			l.at++
 		}
 	}
@@ -140,7 +142,7 @@ func (l *rustLexer) declaresType(t token) bool {
 	case "struct", "enum", "trait", "impl":
 		return true
 	case "union", "type":
-		return isWordByte(l.byteAt(l.peek().start))
+		return words.IsIdentifierByte(l.byteAt(l.peek().start))
 	}
 	return false
 }

@@ -33,7 +33,7 @@ import (
 	sitter "github.com/smacker/go-tree-sitter"
 
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 )
 
 // Symbol is one definition.
@@ -100,7 +100,7 @@ func (m *Miner) Mine(path string, data []byte) (File, error) {
 	if !bytes.Contains(source, newline) { // lines may end in CR alone
 		source = bytes.ReplaceAll(source, []byte{'\r'}, newline)
 	}
-	text, head := words.View(source), source[:min(len(source), 8<<10)]
+	text, head := nocopy.String(source), source[:min(len(source), 8<<10)]
 	language := lang.LanguageOf(path).Refine(text)
 	file := File{Generated: lang.SaysGenerated(text)}
 	switch {
