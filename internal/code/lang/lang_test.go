@@ -6,6 +6,7 @@ func TestPurposeOf(t *testing.T) {
 	for path, want := range map[string]Purpose{
 		"src/lib.rs": 0, "src/contest.py": 0, "src/benchmark/runner.rs": 0, "src/main/java/com/example/App.java": 0,
 		"a/b_test.go": Test, "src/__tests__/a.js": Test, "App.Tests/A.cs": Test, "src/test/java/A.java": Test, "a.spec.ts": Test,
+		"test_data/a.c": Test, "docs-code/a.py": Example, "testing/a.go": 0,
 		"examples/a.rs": Example, "benches/a.rs": Benchmark, "vendor/x/tests/a.go": Vendored | Test,
 		"api.pb.go": Generated, "web/app.min.js": Generated, "package-lock.json": Generated, "compat/a.c": Legacy,
 	} {

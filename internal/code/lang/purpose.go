@@ -42,10 +42,11 @@ func PurposeOf(path string) Purpose {
 }
 
 func purposeOfDir(name string) Purpose {
-	switch strings.Trim(strings.ToLower(name), "_.") {
-	case "test", "tests", "spec", "specs", "testdata", "testsuite", "test_suite", "selftests", "fixtures", "mocks", "snapshots", "e2e":
+	bare := strings.Trim(strings.ToLower(name), "_.")
+	switch bare {
+	case "test", "tests", "spec", "specs", "testdata", "testsuite", "selftests", "fixtures", "mocks", "snapshots", "e2e":
 		return Test
-	case "example", "examples", "sample", "samples", "demo", "demos", "docs_src":
+	case "example", "examples", "sample", "samples", "demo", "demos":
 		return Example
 	case "bench", "benches", "benchmark", "benchmarks":
 		return Benchmark
@@ -55,6 +56,15 @@ func purposeOfDir(name string) Purpose {
 		return Generated
 	case "legacy", "deprecated", "compat":
 		return Legacy
+	}
+	// A longer name may say the same in its first word, as test-data and docs_code do.
+	if end := strings.IndexAny(bare, "_-"); end > 0 {
+		switch bare[:end] {
+		case "test", "tests":
+			return Test
+		case "example", "examples", "docs":
+			return Example
+		}
 	}
 	if hasAnySuffix(name, ".Tests", ".Test", "Tests", "Test", "-tests", "_tests") {
 		return Test

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -16,10 +17,10 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 	case line[0] == '}' && d.Preprocessor && indent == 0: // the end of a typedef
 		start := skipSpace(line, 1)
 		end := wordEnd(line, start)
-		return Span{start, end}, lang.Type, end > start && byteAt(line, end) == ';' && line[start] != '_'
+		return Span{start, end}, lang.Type, end > start && strings.IndexByte(";,", byteAt(line, end)) >= 0 && line[start] != '_'
 	}
 	if d.Signatures {
-		if name, kind, found = signature(line); found {
+		if name, kind, found := signature(line); found {
 			return name, kind, true
 		}
 	}
@@ -27,9 +28,15 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 	for at := 0; ; modified = true {
 		end := wordEnd(line, at)
 		word, next := line[at:end], skipSpace(line, end)
-		following := roleOf(line[next:wordEnd(line, next)])
 		switch role := roleOf(word); {
 		case word == "case" && (strings.HasPrefix(line[next:], "class ") || strings.HasPrefix(line[next:], "object ")):
+			at = next
+		case word == "" && strings.HasPrefix(line[at:], "@interface"):
+			at++
+		case word == "using" && d.Preprocessor:
+			name, after := qualifiedName(line, next)
+			return name, lang.Type, name.End > name.Start && byteAt(line, after) == '='
+		case d.Script && (word == "get" || word == "set") && next > end && words.IsIdentifierByte(byteAt(line, next)):
 			at = next
 		case word == "" && modified && d.CStyle && byteAt(line, at) == '<':
 			at = skipBracketed(line, at, '<', '>')
@@ -43,10 +50,11 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 			at = skipSpace(line, min(len(line), wordEnd(line, next+1)+1))
 		case next > end && (role == modifier || role == valueKeyword && (d.CStyle || d.Script && word == "static")):
 			at = next
-		case next > end && role >= typeKeyword && word != "typedef" && stacks(word, line[next:wordEnd(line, next)], following):
+		case next > end && stacks(word, line[next:wordEnd(line, next)]):
 			at = next
 		case role >= typeKeyword && (!d.CStyle || role == typeKeyword || role == scopeKeyword):
-			if name, kind, found = d.afterKeyword(role, word, line, rest, end, indent == 0 || modified); found || !d.CStyle && !d.Script {
+			name, kind, found = d.afterKeyword(role, word, line, rest, end, indent == 0 || modified)
+			if found || !d.CStyle && !d.Script {
 				return name, kind, found
 			}
 			fallthrough
@@ -57,12 +65,12 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 }
 
 // stacks reports whether a keyword only qualifies the next, as in "const fn" and "enum class".
-func stacks(word, next string, nextRole role) bool {
+func stacks(word, next string) bool {
 	switch word {
 	case "const", "static":
-		return next == "fn" || next == "function" || next == "func" || next == "enum" || next == "val" || next == "unsafe" || next == "async"
+		return slices.Contains([]string{"fn", "function", "func", "enum", "val", "unsafe", "async"}, next)
 	case "enum", "record", "fun", "class":
-		return nextRole == typeKeyword && (next == "class" || next == "struct" || next == "interface") || next == "func"
+		return slices.Contains([]string{"class", "struct", "interface", "func"}, next)
 	}
 	return false
 }
@@ -77,7 +85,11 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 	if keyword == "func" {
 		at = skipBracketed(line, at, '(', ')')
 	}
-	name, after := qualifiedName(line, skipBracketed(line, at, '<', '>'))
+	at = skipBracketed(line, at, '<', '>')
+	if receiver := skipBracketed(line, at, '(', ')'); byteAt(line, receiver) == '.' { // Kotlin's fun (() -> T).name
+		at = receiver + 1
+	}
+	name, after := qualifiedName(line, at)
 	if name.End == name.Start {
 		return Span{}, 0, false
 	}
@@ -99,16 +111,18 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 		return name, lang.Scope, name.End > name.Start && byteAt(line, after) != ';'
 	}
 	if keyword == "typedef" {
-		if end := strings.IndexByte(line, ';'); end > 0 && !strings.Contains(line, "(") {
-			name = lastWord(line[:end])
-			return name, lang.Type, name.End > name.Start
+		if end := strings.IndexAny(line, ";("); end > 0 {
+			return typedefName(line, end)
 		}
-		if name, after = qualifiedName(line, after); name.End == name.Start {
+		name, after = qualifiedName(line, after)
+		if name.End == name.Start {
 			return Span{}, 0, false
 		}
 	}
 	// An export macro may stand before the name: "class API Widget {".
-	if second, past := qualifiedName(line, after); d.Preprocessor && second.End > second.Start && second.In(line) != "final" && strings.ToUpper(name.In(line)) == name.In(line) {
+	second, past := qualifiedName(line, after)
+	isMacro := d.Preprocessor && strings.ToUpper(name.In(line)) == name.In(line)
+	if isMacro && second.End > second.Start && second.In(line) != "final" {
 		name, after = second, past
 	}
 	switch {
@@ -129,8 +143,10 @@ func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool
 		return name, lang.Function, found
 	case d.Script:
 		name, after := qualifiedName(line, at)
-		isMethod := name.Start == at && byteAt(line, after) == '(' && strings.HasSuffix(strings.TrimSpace(line), "{") &&
-			!strings.Contains(line, "function") && !strings.Contains(line, "=> {") && skipBracketed(line, after, '(', ')') < len(line)
+		// What follows the parameters, perhaps on a later line, tells a method from a call.
+		rest = rest[:min(len(rest), maxLine)]
+		isMethod := name.Start == at && byteAt(line, after) == '(' &&
+			strings.IndexByte("{:", byteAt(rest, skipBracketed(rest, after, '(', ')'))) >= 0
 		return name, lang.Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
 	case d.TripleQuotes && indent == 0:
 		end := wordEnd(line, at)
@@ -158,12 +174,23 @@ func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, 
 	name := lastWord(head)
 	before := strings.TrimRight(line[at:max(at, name.Start)], " \t")
 	switch {
-	case name.End == name.Start, roleOf(name.In(line)) == statement,
+	case name.End == name.Start,
+		roleOf(name.In(line)) == statement && (before == "" || d.Preprocessor),
 		before == "" && !typeOptional,
-		strings.HasSuffix(before, "."), strings.HasSuffix(before, ","), strings.HasSuffix(before, "&&"), strings.HasSuffix(before, "->"):
+		strings.HasSuffix(before, ".") && (d.Preprocessor || !strings.Contains(before, " ")), // not C#'s "void IA.M("
+		strings.HasSuffix(before, ","), strings.HasSuffix(before, "&&"):
 		return Span{}, false
 	}
 	return name, !d.Preprocessor || hasBody(rest)
+}
+
+// typedefName returns the name before the semicolon or parameters at end, or that in "(*name)".
+func typedefName(line string, end int) (Span, lang.Kind, bool) {
+	name := lastWord(strings.TrimRight(line[:end], " "))
+	if strings.HasPrefix(line[end:], "(*") {
+		name = Span{end + 2, wordEnd(line, end+2)}
+	}
+	return name, lang.Type, name.End > name.Start
 }
 
 func hasBody(rest string) bool {

@@ -80,7 +80,8 @@ func roleOf(word string) role {
 	case "pub", "export", "default", "async", "public", "private", "protected", "internal", "abstract", "final", "sealed",
 		"open", "data", "inline", "suspend", "override", "unsafe", "extern", "declare", "partial", "readonly", "virtual",
 		"expect", "actual", "operator", "infix", "annotation", "value", "inner", "local", "synchronized", "auto", "ref", "implicit",
-		"fileprivate", "mutating", "indirect", "nonisolated", "lazy", "opaque", "companion", "constexpr":
+		"fileprivate", "mutating", "indirect", "nonisolated", "lazy", "opaque", "companion", "constexpr",
+		"tailrec", "external":
 		return modifier
 	case "return", "new", "else", "if", "for", "foreach", "while", "switch", "catch", "throw", "await", "case", "do", "yield",
 		"using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in", "typeof", "sizeof":

@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
 // Span is a range of byte offsets.
@@ -49,66 +50,78 @@ func (o *Outline) Scan(text string, language lang.Language) {
 
 func (o *Outline) scanCode(text string, d dialect) {
 	// lead is where the last line that was not a comment or attribute ended.
-	lead, inTypeGroup := safefile.MarkLength(text), false
+	lead := safefile.MarkLength(text)
+	var open groups
 	for start, end := lead, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
-		if d.Flat && !inTypeGroup && (text[start] == '\t' || text[start] == ' ') {
+		if d.Flat && !d.Groups && (text[start] == '\t' || text[start] == ' ') {
 			lead = end
 			continue
 		}
 		first := skipSpace(text[:end], start)
-		if first == end || text[first] == '\n' || text[first] == '\r' {
+		isBody := d.Flat && first > start && len(open) == 0 && !strings.HasPrefix(text[first:], "type ")
+		if isBody || first == end || text[first] == '\n' || text[first] == '\r' {
 			lead = end
 			continue
 		}
 		if commentEnd, isDocstring := d.comment(text, first, end); commentEnd > 0 {
-			if end = commentEnd; isDocstring {
+			end = commentEnd
+			if isDocstring {
 				lead = end
 			}
-			if last := len(o.Comments) - 1; last >= 0 && o.Comments[last].End == start {
-				o.Comments[last].End = end
-			} else {
-				o.Comments = append(o.Comments, Span{start, end})
-			}
+			o.addComment(Span{start, end})
 			continue
 		}
 		line, indent := text[first:min(end, first+maxLine)], first-start
-		if skip := attributesEnd(line); skip > 0 {
-			if line, first = line[skip:], first+skip; byteAt(line, 0) == '\n' || line[0] == '\r' {
-				continue
-			}
+		skip := attributesEnd(line)
+		line, first = line[skip:], first+skip
+		if byteAt(line, 0) == '\n' || line[0] == '\r' {
+			continue
 		}
-		var found Definition
-		var isDefinition bool
-		if inTypeGroup && indent > 0 {
-			found.Name, found.Kind = Span{0, wordEnd(line, 0)}, lang.Type
-			isDefinition = indent == 1 && found.Name.End > 0
-		} else {
-			found.Name, found.Kind, isDefinition = d.definition(line, text[first:], indent)
-			inTypeGroup = d.Groups && strings.HasPrefix(line, "type (")
+		if name, kind, found := d.definitionIn(&open, line, text[first:], indent); found {
+			name = Span{first + name.Start, first + name.End}
+			o.Definitions = append(o.Definitions, Definition{Name: name, Start: lead, Line: start, Indent: indent, Kind: kind})
 		}
-		if isDefinition {
-			found.Name = Span{first + found.Name.Start, first + found.Name.End}
-			found.Start, found.Line, found.Indent = lead, start, indent
-			o.Definitions = append(o.Definitions, found)
-		} else if d.TripleQuotes {
+		if d.TripleQuotes {
 			end = skipOpenString(text, first, end)
 		}
 		lead = end
 	}
 }
 
+func (o *Outline) addComment(comment Span) {
+	if last := len(o.Comments) - 1; last >= 0 && o.Comments[last].End == comment.Start {
+		o.Comments[last].End = comment.End
+	} else {
+		o.Comments = append(o.Comments, comment)
+	}
+}
+
+// definitionIn is definition for a line that may be in, or open, one of Go's groups.
+func (d dialect) definitionIn(open *groups, line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
+	if !d.Groups {
+		return d.definition(line, rest, indent)
+	}
+	name, kind, found = open.member(line, indent)
+	if first, firstKind, hasFirst := open.open(line, indent); hasFirst {
+		return first, firstKind, true
+	}
+	if !found && (indent == 0 || strings.HasPrefix(line, "type ")) {
+		return d.definition(line, rest, 0)
+	}
+	return name, kind, found
+}
+
 func (o *Outline) scanHeadings(text string) {
-	fenced := false
+	var blocks markdown.Blocks
 	for start, end := 0, 0; start < len(text); start = end {
 		end = LineEnd(text, start)
 		line := strings.TrimRight(text[start:end], " \r\n")
-		fenced = fenced != strings.HasPrefix(line, "```")
+		fenced := blocks.Next(strings.TrimLeft(line, " "))
 		title := strings.TrimLeft(line, "#")
 		if level := len(line) - len(title); !fenced && level > 0 && strings.HasPrefix(title, " ") {
-			o.Definitions = append(o.Definitions, Definition{
-				Name: Span{start + level + 1, start + min(len(line), maxLine)}, Start: start, Line: start, Indent: level, Kind: lang.Scope,
-			})
+			name := Span{start + level + 1, start + min(len(line), maxLine)}
+			o.Definitions = append(o.Definitions, Definition{name, start, start, level, lang.Scope})
 		}
 	}
 }

@@ -98,7 +98,9 @@ func (c *collector) add(m match) {
 		around.section = string(text)
 		return
 	case "implements":
-		c.implements(around.owner, m, bareName(text))
+		if m.subject == "" || !around.local {
+			c.implements(around.owner, m, bareName(text))
+		}
 		return
 	case "macro":
 		if open := bytes.IndexAny(text, "{(["); open >= 0 && !around.local && mayDefine(text) {

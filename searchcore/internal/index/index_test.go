@@ -58,7 +58,7 @@ func TestFormatNamesItsContent(t *testing.T) {
 	for _, path := range []string{"a.c", "a.go", "a.java", "a.md", "a.py", "a.ts", "src/tests/pool.rs"} {
 		b.add(worktree.File{Path: path}, []byte(sample+"# Top\nclass A {\nint run(void) {\n}\nfunc f() {}\n"), nil)
 	}
-	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 5 8a1b088f5e8b4090" {
+	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 6 f29c256b6390c1d8" {
 		t.Errorf("files are now indexed differently: raise the number in format, then pin the new value here (now %q)", got)
 	}
 }

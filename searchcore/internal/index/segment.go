@@ -35,7 +35,7 @@ import (
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 5"
+const format = "tkg index 6"
 
 type section int
 

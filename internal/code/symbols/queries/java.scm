@@ -8,4 +8,5 @@
 (super_interfaces (type_list (_) @implements))
 (extends_interfaces (type_list (_) @implements))
 (object_creation_expression (class_body) @scope)
+(enum_constant (class_body) @scope)
 (constructor_body) @scope

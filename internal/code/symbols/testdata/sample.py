@@ -1,0 +1,8 @@
+USAGE = """\
+def not_this
+"""
+
+
+class Table:
+    async def insert(self, row):
+        pass
