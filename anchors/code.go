@@ -14,7 +14,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -65,7 +64,8 @@ func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
 	}))
 	c.files = make([]source, len(files))
 	for i, file := range files {
-		if c.files[i].path = file.Path; file.Stamp != stamp.Unsure {
+		c.files[i].path = file.Path
+		if file.Stamp != stamp.Unsure {
 			c.files[i].version = xxh3.HashStringSeed(file.Path, uint64(file.Stamp))
 		}
 	}
@@ -106,8 +106,7 @@ func stagedCode(root string, index *worktree.Index, objects *worktree.Objects) *
 func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure {
 	// Loading and saving a thousand files' symbols costs about as much as parsing one.
 	if c.byContent == nil && len(files) > c.total/1000 {
-		dir, format := project.CacheDir(c.root), cacheRevision+symbols.Version()
-		c.byContent, c.contentOf = loadTable(filepath.Join(dir, "symbols"), format), loadTable(filepath.Join(dir, "contents"), format)
+		c.byContent, c.contentOf = loadTable(c.root, "symbols", ""), loadTable(c.root, "contents", "")
 	}
 	workers, results := make([]worker, parallel.Workers()), make([]outcome, len(files))
 	var reporting sync.Mutex
@@ -115,7 +114,8 @@ func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure
 	order := languagesFirst(files)
 	parallel.Each(len(files), func(w, job int) {
 		i := order[job]
-		if results[i] = c.mineOne(&workers[w], files[i]); results[i].err == nil {
+		results[i] = c.mineOne(&workers[w], files[i])
+		if results[i].err == nil {
 			found(i, decodeFile(results[i].encoded))
 		}
 		if c.progress != nil {
@@ -140,14 +140,15 @@ func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure
 	return unread
 }
 
-// languagesFirst orders the files' positions so that one of each kind leads. The workers then set
-// up different languages at once, instead of waiting for each other over the same one.
+// languagesFirst orders the files' positions so that one of each kind leads. The workers then compile
+// different queries at once, instead of waiting for each other, which saves a small project a fifth.
 func languagesFirst(files []source) []int {
 	order, seen := make([]int, len(files)), map[string]bool{}
 	for i, file := range files {
-		if order[i] = i; !seen[path.Ext(file.path)] {
+		order[i] = i
+		if extension := path.Ext(file.path); !seen[extension] {
 			order[i], order[len(seen)] = order[len(seen)], i
-			seen[path.Ext(file.path)] = true
+			seen[extension] = true
 		}
 	}
 	return order
@@ -185,7 +186,8 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	var err error
 	if file.object != "" {
 		w.buffer, err = c.objects.Read(file.object, symbols.MaxSize)
-	} else if w.buffer, err = safefile.ReadInto(w.buffer, filepath.Join(c.root, file.path), symbols.MaxSize); err == nil {
+	} else {
+		w.buffer, err = safefile.ReadInto(w.buffer, filepath.Join(c.root, file.path), symbols.MaxSize)
 		content = contentKey(worktree.ObjectID(w.buffer))
 	}
 	if encoded, cached := c.byContent.get(content); cached || err != nil {

@@ -7,7 +7,7 @@ import (
 )
 
 // cacheRevision goes up whenever what is cached, or how a rule takes a symbol, changes.
-const cacheRevision = "anchors 1 "
+const cacheRevision = "anchors 2 "
 
 func encodeFile(m symbols.File) []byte {
 	var out cachefile.Encoder
@@ -49,17 +49,17 @@ func decodeSymbols(in *cachefile.Decoder) []symbols.Symbol {
 	return list
 }
 
-// verdict is what one set of rules makes of one version of a file. Most are empty, and encode to nothing.
-type verdict struct {
+// fileClaims is what one set of rules makes of one version of a file. Most are empty, and encode to nothing.
+type fileClaims struct {
 	claims []claim
 	// undecided holds Go types, for which an `impl` rule depends on interfaces in other files.
 	undecided []symbols.Symbol
 	generated bool
-	// damaged says that the file has names in doubt.
+	// damaged says that the file has a syntax error.
 	damaged bool
 }
 
-func (v verdict) encode() []byte {
+func (v fileClaims) encode() []byte {
 	if len(v.claims) == 0 && len(v.undecided) == 0 && !v.damaged {
 		return nil
 	}
@@ -75,10 +75,10 @@ func (v verdict) encode() []byte {
 	return out.Bytes
 }
 
-func decodeVerdict(data []byte) verdict {
+func decodeClaims(data []byte) fileClaims {
 	in := cachefile.NewDecoder(data)
 	flags := in.Int()
-	v := verdict{generated: flags&2 != 0, damaged: flags&1 != 0, claims: make([]claim, in.Count())}
+	v := fileClaims{generated: flags&2 != 0, damaged: flags&1 != 0, claims: make([]claim, in.Count())}
 	for i := range v.claims {
 		v.claims[i] = claim{name: in.String(), rule: in.Int(), strength: in.Int()}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -13,7 +14,8 @@ import (
 // conflictMarker returns the sign of one of git's conflict marker lines, or 0.
 func conflictMarker(line string) byte {
 	const shortest = 7
-	if line = strings.TrimRight(line, "\r\n"); line == "" || !strings.ContainsAny(line[:1], "<|=>") {
+	line = strings.TrimRight(line, "\r\n")
+	if line == "" || !strings.ContainsAny(line[:1], "<|=>") {
 		return 0
 	}
 	rest := strings.TrimLeft(line, line[:1])
@@ -55,13 +57,9 @@ type hunk struct{ ours, base, theirs []string }
 // term goes if one side removed it, which ancestor, the file before the merge, can tell; it may be
 // nil. line is where the first hunk that is left starts, or 0 if none is.
 func resolveConflicts(data, ancestor []byte) (resolved []byte, line int) {
-	text, marked := strings.CutPrefix(string(data), "\ufeff")
 	var out strings.Builder
-	if marked {
-		out.WriteString("\ufeff")
-	}
 	before := fragment(ancestor)
-	lines := slices.Collect(strings.Lines(text))
+	lines := slices.Collect(strings.Lines(string(safefile.Text(data))))
 	for i := 0; i < len(lines); {
 		if conflictMarker(lines[i]) != '<' {
 			out.WriteString(lines[i])
@@ -79,7 +77,7 @@ func resolveConflicts(data, ancestor []byte) (resolved []byte, line int) {
 		out.WriteString(merged)
 		i += length
 	}
-	return []byte(out.String()), line
+	return safefile.EncodeLike(data, out.String()), line
 }
 
 func readHunk(lines []string) (h hunk, length int, whole bool) {
@@ -112,7 +110,7 @@ func (h hunk) merge(ancestor *kgbuild.Concept) (string, bool) {
 	if len(ours.Directives) == 0 {
 		form = theirs
 	}
-	data, err := withTerms(form, mergeLists(termsOf(ancestor), termsOf(ours), termsOf(theirs)))
+	data, err := withTerms(form, mergeLists(ancestor.Terms(), ours.Terms(), theirs.Terms()))
 	return string(data), err == nil
 }
 
@@ -129,17 +127,9 @@ func fragment(data []byte) *kgbuild.Concept {
 
 func joined(lines []string) []byte { return []byte(strings.Join(lines, "")) }
 
-func termsOf(concept *kgbuild.Concept) []string {
-	terms := make([]string, len(concept.Synonyms))
-	for i, term := range concept.Synonyms {
-		terms[i] = term.Text
-	}
-	return terms
-}
-
 // withTerms returns the concept's file with just these terms. Those it has stay where they are.
 func withTerms(concept *kgbuild.Concept, terms []string) ([]byte, error) {
-	has := termsOf(concept)
+	has := concept.Terms()
 	return concept.Edit(without(terms, has), without(has, terms))
 }
 

@@ -75,7 +75,8 @@ func expandBraces(glob string) []string {
 // literals returns runs of text that every name matching the glob holds.
 func literals(glob string) []string {
 	if first := strings.IndexAny(glob, `[{\`); first >= 0 {
-		glob = glob[:first] + "*" + glob[min(len(glob), max(strings.LastIndexAny(glob, "]}"), strings.LastIndexByte(glob, '\\')+1)+1):]
+		last := max(strings.LastIndexAny(glob, "]}"), strings.LastIndexByte(glob, '\\')+1)
+		glob = glob[:first] + "*" + glob[min(len(glob), last+1):]
 	}
 	return strings.FieldsFunc(glob, func(r rune) bool { return r == '*' || r == '?' })
 }

@@ -16,7 +16,7 @@ import (
 // Identifier is one definition in the code.
 type Identifier struct {
 	Name string `json:"name"`
-	// Kind is a word from kgbuild.Kinds other than "type", or "impl" where a file says what a type
+	// Kind is a word that anchors-of:: takes, such as "struct", or "impl" where a file says what a type
 	// implements without defining the type.
 	Kind string `json:"kind"`
 	// File is slash-separated and relative to the project.
@@ -97,8 +97,8 @@ func (v *Inventory) Doc(id Identifier) string {
 	return symbols.Doc(id.File, string(source), id.Line)
 }
 
-// Tally is how one concept's rule fares.
-type Tally struct {
+// RuleStats is how one concept's rule fares.
+type RuleStats struct {
 	// Patterns goes with the rule's Names, and counts the distinct names that each matches once the
 	// rest of the rule has narrowed it. An exclusion counts 0.
 	Patterns []int
@@ -106,14 +106,14 @@ type Tally struct {
 	Matched, Taken int
 }
 
-// Assign sets the Concept of every identifier as a refresh would, and returns a Tally for each
+// Assign sets the Concept of every identifier as a refresh would, and returns a RuleStats for each
 // concept with a rule, by its Path. The concepts need not be on disk. With a nil lock, every
 // synonym counts as a person's.
-func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Tally {
+func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]RuleStats {
 	r, won := newRules(concepts), winners{}
-	tallies := make([]Tally, len(r.concepts))
+	stats := make([]RuleStats, len(r.concepts))
 	for i, concept := range r.concepts {
-		tallies[i].Patterns = make([]int, len(concept.Rule.Names))
+		stats[i].Patterns = make([]int, len(concept.Rule.Names))
 	}
 	type match struct {
 		name           string
@@ -132,8 +132,8 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ta
 		id.Concept = ""
 		s, at := id.symbol()
 		r.matching(&s, at, func(p pattern) {
-			count(match{id.Name, p.rule, p.position}, &tallies[p.rule].Patterns[p.position])
-			count(match{id.Name, p.rule, -1}, &tallies[p.rule].Matched)
+			count(match{id.Name, p.rule, p.position}, &stats[p.rule].Patterns[p.position])
+			count(match{id.Name, p.rule, -1}, &stats[p.rule].Matched)
 			won.add(claim{id.Name, p.rule, p.strength})
 			taken = append(taken, id)
 		})
@@ -145,12 +145,12 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ta
 	}
 	for key, winner := range won {
 		if home(key) == r.concepts[winner.rule] {
-			tallies[winner.rule].Taken++
+			stats[winner.rule].Taken++
 		}
 	}
-	byPath := make(map[string]Tally, len(tallies))
+	byPath := make(map[string]RuleStats, len(stats))
 	for i, concept := range r.concepts {
-		byPath[concept.Path] = tallies[i]
+		byPath[concept.Path] = stats[i]
 	}
 	return byPath
 }
@@ -164,7 +164,7 @@ func (id Identifier) symbol() (symbols.Symbol, place) {
 // there, outside test, vendored and generated code. Types are found in any case. A function must
 // be spelled as the term is, and in more than one word: "run" is prose more often than not.
 func (v *Inventory) Definitions(concept *kgbuild.Concept) []Identifier {
-	terms := append(termsOf(concept), concept.Stem)
+	terms := append(concept.Terms(), concept.Stem)
 	keys := keySet(terms)
 	slices.Sort(terms)
 	var found []Identifier

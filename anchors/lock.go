@@ -38,7 +38,8 @@ func ParseLock(data []byte) (Lock, error) {
 	lock, number := Lock{}, 0
 	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(safefile.Text(data)))) {
 		number++
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' || conflictMarker(line) != 0 {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' || conflictMarker(line) != 0 {
 			continue
 		}
 		gap := strings.LastIndexAny(line, " \t")
@@ -55,11 +56,7 @@ func ParseLock(data []byte) (Lock, error) {
 		file = norm.NFC.String(file)
 		lock[file] = append(lock[file], norm.NFC.String(term))
 	}
-	for file, terms := range lock {
-		slices.Sort(terms)
-		lock[file] = slices.Compact(terms)
-	}
-	return lock, nil
+	return Lock{}.union(lock), nil
 }
 
 // Terms returns the terms that tkg added to the concept, sorted.

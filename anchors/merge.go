@@ -2,6 +2,7 @@ package anchors
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,11 +17,12 @@ type Versions struct{ Base, Ours, Theirs []byte }
 // MergeConcept merges a concept file's synonyms as a list of terms, and leaves the rest to
 // mergeText, which merges by lines. The result holds conflict markers unless it is clean.
 func MergeConcept(v Versions, mergeText func(Versions) (merged []byte, clean bool, err error)) (merged []byte, clean bool, err error) {
-	if merged, clean, err = mergeText(v); clean || err != nil {
+	merged, clean, err = mergeText(v)
+	if clean || err != nil {
 		return merged, clean, err
 	}
 	base, ours, theirs := fragment(v.Base), fragment(v.Ours), fragment(v.Theirs)
-	terms := mergeLists(termsOf(base), termsOf(ours), termsOf(theirs))
+	terms := mergeLists(base.Terms(), ours.Terms(), theirs.Terms())
 	// Git takes edits to neighbouring lines for a conflict, and a rule is the line above the synonyms.
 	// So all three sides first get the same synonyms:: lines, or none.
 	edited, err := withTerms(ours, terms)
@@ -72,16 +74,19 @@ func withSynonymLines(concept *kgbuild.Concept, lines [][]byte) []byte {
 	return bytes.Join(all, nil)
 }
 
+func parseSides[T any](v Versions, parse func([]byte) (T, error)) (base, ours, theirs T, err error) {
+	base, baseErr := parse(v.Base)
+	ours, oursErr := parse(v.Ours)
+	theirs, theirsErr := parse(v.Theirs)
+	return base, ours, theirs, cmp.Or(baseErr, oursErr, theirsErr)
+}
+
 // MergeLock merges a lock as a set of lines, which cannot conflict.
 func MergeLock(v Versions) ([]byte, error) {
-	var sides [3]Lock
-	for i, data := range [][]byte{v.Base, v.Ours, v.Theirs} {
-		var err error
-		if sides[i], err = ParseLock(data); err != nil {
-			return nil, err
-		}
+	base, ours, theirs, err := parseSides(v, ParseLock)
+	if err != nil {
+		return nil, err
 	}
-	base, ours, theirs := sides[0], sides[1], sides[2]
 	merged := ours.union(theirs)
 	for file := range merged {
 		merged[file] = mergeLists(base[file], ours[file], theirs[file])
@@ -93,14 +98,10 @@ func MergeLock(v Versions) ([]byte, error) {
 // gives a merge driver one file at a time. It merges each concept's keys as MergeConcept merges its
 // terms. It can miss where sides claim one key or add concepts in subfolders; a refresh then mends it.
 func MergeThesaurus(v Versions) ([]byte, error) {
-	var sides [3]conceptKeys
-	for i, data := range [][]byte{v.Base, v.Ours, v.Theirs} {
-		var err error
-		if sides[i], err = readConceptKeys(data); err != nil {
-			return nil, err
-		}
+	base, ours, theirs, err := parseSides(v, readConceptKeys)
+	if err != nil {
+		return nil, err
 	}
-	base, ours, theirs := sides[0], sides[1], sides[2]
 	stems := mergeLists(base.stems, ours.stems, theirs.stems)
 	if slices.IsSortedFunc(ours.stems, inFileOrder) && slices.IsSortedFunc(theirs.stems, inFileOrder) {
 		slices.SortFunc(stems, inFileOrder)

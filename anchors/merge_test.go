@@ -75,8 +75,8 @@ func FuzzResolveConflicts(f *testing.F) {
 		if !kept {
 			t.Fatalf("the prose changed: %q", resolved)
 		}
-		has := keySet(termsOf(fragment(rest)))
-		for key := range keySet(termsOf(fragment([]byte(ours + theirs)))) {
+		has := keySet(fragment(rest).Terms())
+		for key := range keySet(fragment([]byte(ours + theirs)).Terms()) {
 			if line == 0 && !has[key] {
 				t.Errorf("%q was lost: %q", key, resolved)
 			}

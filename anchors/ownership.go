@@ -1,6 +1,7 @@
 package anchors
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -12,7 +13,7 @@ import (
 
 // ownership says who wrote each term of a graph.
 type ownership struct {
-	// ours holds, for each concept, the spelling of each key that tkg added to it.
+	// ours mayDefine, for each concept, the spelling of each key that tkg added to it.
 	ours map[*kgbuild.Concept]map[string]string
 	// theirs holds the concept in which a person wrote each key, as a term or as the file's name.
 	theirs map[string]*kgbuild.Concept
@@ -32,8 +33,9 @@ func newOwnership(concepts []*kgbuild.Concept, lock Lock) ownership {
 			key, spelling := thesaurus.Key(term.Text), norm.NFC.String(term.Text)
 			if _, listed := slices.BinarySearch(locked, spelling); listed && !seen[key] {
 				ours[key] = spelling
-			} else if delete(ours, key); o.theirs[key] == nil {
-				o.theirs[key] = concept
+			} else {
+				delete(ours, key)
+				o.theirs[key] = cmp.Or(o.theirs[key], concept)
 			}
 			seen[key] = true
 		}

@@ -90,7 +90,7 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := now.fault(); err != nil {
+	if err := kgbuild.JoinFaults(now.faults); err != nil {
 		return nil, err
 	}
 	r := newRules(now.concepts)
@@ -100,16 +100,16 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 	}
 	defer c.close()
 	c.progress = options.Progress
-	h := reap(c, r, fmt.Sprint(graph.Dir, options.Staged))
-	wanted := make(map[string]anchor, len(h.winners))
-	for key, winner := range h.winners {
+	taken := assign(c, r, fmt.Sprint(graph.Dir, options.Staged))
+	wanted := make(map[string]anchor, len(taken.winners))
+	for key, winner := range taken.winners {
 		wanted[key] = anchor{r.concepts[winner.rule], winner.name}
 	}
-	plan, err := now.settle(wanted, h.holds, options.Adopt)
+	plan, err := now.reconcile(wanted, taken.mayDefine, options.Adopt)
 	if err != nil {
 		return nil, err
 	}
-	plan.Unread, plan.Absent = faultsOf(h.unread)
+	plan.Unread, plan.Absent = faultsOf(taken.unread)
 	plan.options, plan.Rules, plan.SourceFiles = options, len(r.concepts), c.total
 	return plan, nil
 }

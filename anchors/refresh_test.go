@@ -78,7 +78,7 @@ func (p scratch) refresh() *Plan {
 func (p scratch) want(stem, synonyms string) {
 	p.Helper()
 	p.refresh()
-	if got := strings.Join(termsOf(fragment([]byte(p.read(stem)))), ", "); got != synonyms {
+	if got := strings.Join(fragment([]byte(p.read(stem))).Terms(), ", "); got != synonyms {
 		p.Errorf("%s has %q, want %q", stem, got, synonyms)
 	}
 }
@@ -263,7 +263,7 @@ func TestRefreshAgreesWithMining(t *testing.T) {
 			}
 		}
 		for _, concept := range concepts {
-			for _, term := range termsOf(concept) {
+			for _, term := range concept.Terms() {
 				got[concept.Stem+" "+strings.ToLower(term)] = true
 			}
 		}

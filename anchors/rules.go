@@ -74,7 +74,7 @@ func newRules(concepts []*kgbuild.Concept) *rules {
 	return r
 }
 
-// hash changes whenever a verdict could.
+// hash changes whenever a file's claims could.
 func (r *rules) hash() uint64 {
 	hash := xxh3.New()
 	for _, concept := range r.concepts {

@@ -102,8 +102,8 @@ func TestWhereAnIdentifierGoes(t *testing.T) {
 
 func TestTallies(t *testing.T) {
 	inventory := Inventory{Identifiers: []Identifier{publicStruct("ReadTool", "a.rs"), publicStruct("ReadTool", "b.rs"), publicStruct("EditTool", "a.rs")}}
-	tallies := inventory.Assign([]*kgbuild.Concept{concept(t, "a", "anchors:: *Tool, !Mock*, Gone*"), concept(t, "b", "anchors:: EditTool")}, nil)
-	if got := fmt.Sprint(tallies); got != "map[a.md:{[2 0 0] 2 1} b.md:{[1] 1 1}]" {
+	stats := inventory.Assign([]*kgbuild.Concept{concept(t, "a", "anchors:: *Tool, !Mock*, Gone*"), concept(t, "b", "anchors:: EditTool")}, nil)
+	if got := fmt.Sprint(stats); got != "map[a.md:{[2 0 0] 2 1} b.md:{[1] 1 1}]" {
 		t.Error(got)
 	}
 }

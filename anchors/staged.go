@@ -37,54 +37,27 @@ func (v *stagedView) code(func(string) bool) (*code, error) {
 }
 
 func (v *stagedView) concepts() (files []kgbuild.File, skipped []*kgbuild.Fault, err error) {
-	dir, err := v.index.Resolve(v.graph.Dir)
-	if err != nil {
-		return nil, nil, err
+	files, skipped, err = v.graph.FilesIn(v.index, v.objects)
+	if errors.Is(err, kgbuild.ErrNoGraph) {
+		err = fmt.Errorf("%w: nothing in %s is staged; `git add` it", err, v.graph.Dir)
 	}
-	entries := v.index.Under(dir)
-	if dir == "" || len(entries) == 0 {
-		return nil, nil, fmt.Errorf("%w: nothing in %s is staged; `git add` it", kgbuild.ErrNoGraph, v.graph.Dir)
-	}
-	for _, entry := range entries {
-		file := path.Join(v.graph.Dir, strings.TrimPrefix(entry.Path, dir+"/"))
-		if !v.graph.Holds(file) {
-			continue
-		}
-		data, found, err := v.staged(entry.Path, kgbuild.MaxFileBytes)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case found:
-			files = append(files, kgbuild.File{Path: file, Data: data})
-		case !entry.IsFile():
-			skipped = append(skipped, &kgbuild.Fault{Path: file, Problem: "a symlink to no staged file of the project", Remedy: "copy the file here"})
-		}
-	}
-	return files, skipped, nil
+	return slices.DeleteFunc(files, func(file kgbuild.File) bool { return v.isIntended(file.Path, file.Data) }), skipped, err
 }
 
-// staged returns the content that a commit would give the path.
-func (v *stagedView) staged(file string, limit int64) (data []byte, found bool, err error) {
-	target, err := v.index.Resolve(file)
-	entry, _ := v.index.Lookup(target)
-	if err != nil || !entry.IsFile() {
-		return nil, false, err
+// isIntended reports whether a staged file is only the placeholder of `git add -N`, which a commit leaves out.
+func (v *stagedView) isIntended(file string, data []byte) bool {
+	if len(data) > 0 {
+		return false
 	}
-	if data, err = v.objects.Read(entry.Object, limit); err != nil {
-		return nil, false, fmt.Errorf("read the staged %s: %w", file, err)
-	}
-	if len(data) == 0 {
-		if intended, err := v.index.OnlyIntended(target); intended || err != nil {
-			return nil, false, err
-		}
-	}
-	return data, true, nil
+	target, _ := v.index.Resolve(file)
+	intended, _ := v.index.OnlyIntended(target) // if git cannot say, the file counts as empty
+	return intended
 }
 
 // read takes a generated file that git ignores from the work tree, the only place where it lives.
 func (v *stagedView) read(file string, limit int64) ([]byte, error) {
-	data, found, err := v.staged(file, limit)
-	if found || err != nil {
+	data, found, err := v.index.ReadFile(v.objects, file, limit)
+	if err != nil || found && !v.isIntended(file, data) {
 		return data, err
 	}
 	if onDisk, err := v.graph.Read(file, limit); onDisk == nil || err != nil {
@@ -160,7 +133,8 @@ func (v *stagedView) stage(plan *Plan) error {
 				continue
 			}
 		}
-		if contents[target] = file.New; !v.inCheckout(target) {
+		contents[target] = file.New
+		if !v.inCheckout(target) {
 			sparse = append(sparse, target)
 		}
 	}

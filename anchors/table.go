@@ -1,9 +1,12 @@
 package anchors
 
 import (
+	"path/filepath"
 	"slices"
 
+	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // table is a cache file that maps hashes to bytes. Its payload is a count and then that many keys,
@@ -15,9 +18,10 @@ type table struct {
 	added        []uint64
 }
 
-func loadTable(path, format string) *table {
-	t := &table{path: path, format: format}
-	in, ok := cachefile.Load(path, format)
+// loadTable loads one of a project's tables. It is empty if mining, or what dependsOn stands for, has changed.
+func loadTable(root, name, dependsOn string) *table {
+	t := &table{path: filepath.Join(project.CacheDir(root), name), format: cacheRevision + symbols.Version() + dependsOn}
+	in, ok := cachefile.Load(t.path, t.format)
 	if ok {
 		t.keys = make([]uint64, in.Count())
 	}
@@ -51,11 +55,7 @@ func (t *table) save(files int) {
 	}
 	keys := slices.Concat(t.added, t.keys)
 	keys = keys[:min(len(keys), 2*files+1000)]
-	size := 0
-	for _, key := range keys {
-		size += len(t.values[key]) + 12
-	}
-	out := cachefile.Encoder{Bytes: make([]byte, 0, size+8)}
+	var out cachefile.Encoder
 	out.Int(len(keys))
 	for _, key := range keys {
 		out.Uint64(key)

@@ -2,6 +2,7 @@ package anchors
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -14,6 +15,9 @@ import (
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
+
+// ErrChanged says that a person saved a concept file while it was being refreshed.
+var ErrChanged = errors.New("changed during the refresh; run it again")
 
 // view is a project as the work tree or git's index has it. Paths are from the project's root.
 type view interface {
@@ -97,7 +101,7 @@ func (v diskView) apply(plan *Plan) error {
 			if now, err := v.read(file.Path, thesaurus.MaxFileBytes); err != nil {
 				return err
 			} else if !bytes.Equal(now, file.Old) {
-				return fmt.Errorf("%s changed during the refresh; run it again", file.Path)
+				return fmt.Errorf("%s %w", file.Path, ErrChanged)
 			}
 		}
 		if _, err := v.graph.Write(file.Path, file.New); err != nil {

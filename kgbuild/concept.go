@@ -30,6 +30,9 @@ const (
 	DirectiveRelated   = "related"
 )
 
+// Directives lists them.
+var Directives = []string{DirectiveSynonyms, DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf, DirectiveRelated}
+
 // Concept is one parsed concept file. Treat it as read-only.
 type Concept struct {
 	// Path is slash-separated, and relative to the project when the concept came from a Folder.
@@ -81,15 +84,19 @@ func (f *Fault) Error() string {
 // The error, if any, joins a *Fault for each thing wrong.
 func Parse(path string, data []byte) (*Concept, error) {
 	concept, faults := ParseLoosely(path, data)
-	if len(faults) == 0 {
-		return concept, nil
+	if len(faults) > 0 {
+		return nil, JoinFaults(faults)
 	}
-	const shown = 10
-	errs := make([]error, min(len(faults), shown))
-	for i := range errs {
-		errs[i] = faults[i]
+	return concept, nil
+}
+
+// JoinFaults returns the first ten faults as one error, or nil if there are none.
+func JoinFaults(faults []*Fault) error {
+	var errs []error
+	for _, fault := range faults[:min(10, len(faults))] {
+		errs = append(errs, fault)
 	}
-	return nil, errors.Join(errs...)
+	return errors.Join(errs...)
 }
 
 // ParseLoosely is Parse for callers that go on after a fault: the concept holds what could be read.
@@ -125,6 +132,18 @@ func (c *Concept) Name() string { return norm.NFC.String(c.Stem) }
 
 // Display is the text that stands for the concept: its H1, else its stem.
 func (c *Concept) Display() string { return cmp.Or(c.Title, c.Stem) }
+
+// Terms returns the text of each of the Synonyms.
+func (c *Concept) Terms() []string { return Texts(c.Synonyms) }
+
+// Texts returns the text of each item.
+func Texts(items []Item) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = item.Text
+	}
+	return texts
+}
 
 // Named returns the directives with a lower-case name, in order.
 func (c *Concept) Named(name string) []Directive {

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -118,7 +119,7 @@ func TestDraftKeepsTextAsText(t *testing.T) {
 			t.Fatal(err)
 		}
 		concept, err := Parse("c.md", file)
-		if err != nil || concept.Title != oneLine(draft.Title) || len(concept.Directives) != 1 || len(concept.Synonyms) != 1 {
+		if err != nil || concept.Title != words.OneLine(draft.Title) || len(concept.Directives) != 1 || len(concept.Synonyms) != 1 {
 			t.Fatalf("%q: %+v, %v", file, concept, err)
 		}
 	})

@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	textunicode "golang.org/x/text/encoding/unicode"
-
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -52,7 +52,7 @@ func (c *Concept) Edit(add, remove []string) ([]byte, error) {
 	if len(text) > MaxFileBytes {
 		return nil, &Fault{Path: c.Path, Problem: fmt.Sprintf("would grow past %d MiB", MaxFileBytes>>20), Remedy: "narrow its rule"}
 	}
-	return c.encode(text)
+	return safefile.EncodeLike(c.Source, text), nil
 }
 
 func (c *Concept) withEditedLines(directives []Directive, added []string, removed map[string]bool) string {
@@ -111,20 +111,6 @@ func (c *Concept) withNewLine(terms []string) string {
 	return c.text[:at] + line + c.text[at:]
 }
 
-// encode gives text the byte-order mark and encoding that the file had.
-func (c *Concept) encode(text string) ([]byte, error) {
-	encoding := textunicode.UTF8
-	switch {
-	case bytes.HasPrefix(c.Source, []byte("\xef\xbb\xbf")):
-		encoding = textunicode.UTF8BOM
-	case bytes.HasPrefix(c.Source, []byte("\xff\xfe")):
-		encoding = textunicode.UTF16(textunicode.LittleEndian, textunicode.UseBOM)
-	case bytes.HasPrefix(c.Source, []byte("\xfe\xff")):
-		encoding = textunicode.UTF16(textunicode.BigEndian, textunicode.UseBOM)
-	}
-	return encoding.NewEncoder().Bytes([]byte(text))
-}
-
 // Draft is a concept file yet to be written.
 type Draft struct {
 	Title, Description string
@@ -137,8 +123,8 @@ type Draft struct {
 func (d Draft) Render() ([]byte, error) {
 	var out bytes.Buffer
 	escape := strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, " #", ` \#`)
-	fmt.Fprintf(&out, "#%s\n\n", escape.Replace(" "+oneLine(d.Title)))
-	if description := oneLine(d.Description); description != "" {
+	fmt.Fprintf(&out, "#%s\n\n", escape.Replace(" "+words.OneLine(d.Title)))
+	if description := words.OneLine(d.Description); description != "" {
 		if _, isDirective := ParseDirective(description); isDirective {
 			description = strings.Replace(description, "::", `\::`, 1)
 		}
@@ -148,17 +134,12 @@ func (d Draft) Render() ([]byte, error) {
 		fmt.Fprintf(&out, "%s\n\n", description)
 	}
 	for _, directive := range d.Directives {
-		fmt.Fprintf(&out, "%s:: %s\n", directive.Name, oneLine(directive.Value))
+		fmt.Fprintf(&out, "%s:: %s\n", directive.Name, words.OneLine(directive.Value))
 	}
 	out.WriteString(DirectiveSynonyms + "::\n")
-	concept, err := Parse(oneLine(d.Title)+".md", out.Bytes())
+	concept, err := Parse(words.OneLine(d.Title)+".md", out.Bytes())
 	if err != nil {
 		return nil, err
 	}
 	return concept.Edit(d.Synonyms, nil)
-}
-
-func oneLine(text string) string {
-	fields := strings.FieldsFunc(strings.ToValidUTF8(text, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	return strings.Join(fields, " ")
 }

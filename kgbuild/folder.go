@@ -1,6 +1,7 @@
 package kgbuild
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,10 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
 // Limits on one folder of concepts.
@@ -63,20 +64,41 @@ func (f Folder) Load() ([]*Concept, error) {
 	return ParseAll(files)
 }
 
-// ParseAll parses files in parallel, and returns the error of the first that has a fault.
+// ParseAll parses files in parallel. Its error is that of JoinFaults.
 func ParseAll(files []File) ([]*Concept, error) {
-	concepts, errs := make([]*Concept, len(files)), make([]error, len(files))
-	parallel.Ranges(len(files), 32, func(_, from, to int) {
-		for i := from; i < to; i++ {
-			concepts[i], errs[i] = Parse(files[i].Path, files[i].Data)
+	concepts, faults := ParseEach(files, ParseLoosely)
+	return concepts, JoinFaults(faults)
+}
+
+// ParseEach calls parse, which is ParseLoosely or built on it, for files in parallel.
+func ParseEach(files []File, parse func(path string, data []byte) (*Concept, []*Fault)) ([]*Concept, []*Fault) {
+	concepts, faults := make([]*Concept, len(files)), make([][]*Fault, len(files))
+	parallel.Each(len(files), func(_, i int) { concepts[i], faults[i] = parse(files[i].Path, files[i].Data) })
+	return concepts, slices.Concat(faults...)
+}
+
+// FilesIn is Files for a commit or git's index.
+func (f Folder) FilesIn(tree *worktree.Index, objects *worktree.Objects) (files []File, skipped []*Fault, err error) {
+	dir, err := tree.Resolve(f.Dir)
+	if err != nil || dir == "" || len(tree.Under(dir)) == 0 {
+		return nil, nil, cmp.Or(err, ErrNoGraph)
+	}
+	for _, entry := range tree.Under(dir) {
+		file := path.Join(f.Dir, strings.TrimPrefix(entry.Path, dir+"/"))
+		if !f.Holds(file) {
+			continue
 		}
-	})
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
+		data, found, err := tree.ReadFile(objects, entry.Path, MaxFileBytes)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case found:
+			files = append(files, File{file, data})
+		default:
+			skipped = append(skipped, &Fault{file, 0, "a symlink to no staged file of the project", "copy the file here"})
 		}
 	}
-	return concepts, nil
+	return files, skipped, nil
 }
 
 // Files reads the folder's concept files, sorted by path. It skips, and says why, broken symlinks,
@@ -97,7 +119,7 @@ type scan struct {
 
 func (f Folder) scan() (scan, error) {
 	s := scan{Folder: f}
-	if _, err := os.Lstat(f.Abs(f.Dir)); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if _, err := os.Lstat(f.Abs(f.Dir)); safefile.IsAbsent(err) {
 		return s, fmt.Errorf("%w: there is no folder %s; `tkg init` makes one", ErrNoGraph, f.Abs(f.Dir))
 	}
 	if _, err := f.confine(f.Dir); err != nil {
@@ -120,15 +142,16 @@ func (f Folder) confine(rel string) (string, error) {
 
 func (s *scan) walk(dir string, depth int) error {
 	if depth > maxDepth {
-		return &Fault{Path: dir, Problem: fmt.Sprintf("more than %d folders deep", maxDepth), Remedy: "move its concepts up"}
+		return &Fault{dir, 0, fmt.Sprintf("more than %d folders deep", maxDepth), "move its concepts up"}
 	}
 	entries, err := os.ReadDir(s.Abs(dir))
 	if err != nil {
 		return err
 	}
 	s.seen = append(s.seen, dir)
-	if s.entries += len(entries); s.entries > maxEntries {
-		return &Fault{Path: s.Dir, Problem: fmt.Sprintf("holds more than %d files", maxEntries), Remedy: "keep only concept files in it"}
+	s.entries += len(entries)
+	if s.entries > maxEntries {
+		return &Fault{s.Dir, 0, fmt.Sprintf("holds more than %d files", maxEntries), "keep only concept files in it"}
 	}
 	for _, entry := range entries {
 		rel := path.Join(dir, entry.Name())
@@ -166,7 +189,7 @@ func (s *scan) follow(link string) error {
 }
 
 func (s *scan) skip(rel, problem, remedy string) {
-	s.seen, s.skipped = append(s.seen, rel), append(s.skipped, &Fault{Path: rel, Problem: problem, Remedy: remedy})
+	s.seen, s.skipped = append(s.seen, rel), append(s.skipped, &Fault{rel, 0, problem, remedy})
 }
 
 func (s *scan) read(rel string) error {
@@ -177,8 +200,9 @@ func (s *scan) read(rel string) error {
 	} else if err != nil {
 		return err
 	}
-	if s.bytes += len(data); s.bytes > maxFolderBytes {
-		return &Fault{Path: s.Dir, Problem: fmt.Sprintf("holds more than %d MiB of markdown", maxFolderBytes>>20), Remedy: "keep only concept files in it"}
+	s.bytes += len(data)
+	if s.bytes > maxFolderBytes {
+		return &Fault{s.Dir, 0, fmt.Sprintf("holds more than %d MiB of markdown", maxFolderBytes>>20), "keep only concept files in it"}
 	}
 	s.seen, s.files = append(s.seen, rel), append(s.files, File{rel, data})
 	return nil

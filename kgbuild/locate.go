@@ -76,7 +76,8 @@ func locate(root, name string) (Graph, project.Role, error) {
 		role, err = roles.Default()
 	case !found:
 		// terraphim-grep needs only thesaurus-<role>.json to know a role.
-		if role = (project.Role{Key: name, Name: name}); graph.thesaurusOf(role) == "" {
+		role = project.Role{Key: name, Name: name}
+		if graph.thesaurusOf(role) == "" {
 			err = roles.Unknown(name)
 		}
 	}

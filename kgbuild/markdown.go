@@ -30,8 +30,9 @@ type parser struct {
 	*Concept
 	faults []*Fault
 
-	closing   func(line string) bool // ends the fence, comment or front matter that is open
-	paragraph []string               // the prose lines just read
+	blocks    markdown.Blocks
+	inComment bool
+	paragraph []string // the prose lines just read
 }
 
 func (p *parser) fault(line int, problem, remedy string) {
@@ -56,37 +57,27 @@ func lines(text string) iter.Seq2[int, string] {
 }
 
 func (p *parser) readLines() {
-	number, bodyStart := 0, frontMatterEnd(p.text)
+	_, body, _ := markdown.FrontMatter(strings.ReplaceAll(p.text, "\r", "\n")) // a line may end in CR alone
+	number, bodyStart := 0, len(p.text)-len(body)
 	for start, line := range lines(p.text) {
 		number++
 		if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
 			p.fault(number, "not UTF-8 text", "save the file as UTF-8")
 			return
 		}
-		if p.closing != nil {
-			if p.closing(strings.TrimSpace(line)) {
-				p.closing = nil
-			}
-		} else {
+		switch {
+		case p.blocks.Open():
+			p.blocks.Next(strings.TrimSpace(line))
+		case p.inComment:
+			p.inComment = !strings.Contains(line, "-->")
+		default:
 			p.readLine(line, number, start, start < bodyStart)
 		}
-		if p.closing == nil && strings.TrimSpace(line) != "" {
+		if !p.blocks.Open() && !p.inComment && strings.TrimSpace(line) != "" {
 			p.proseEnd = start + len(line)
 		}
 	}
 	p.endParagraph()
-}
-
-// frontMatterEnd returns the end of a block between two "---" lines at the top, or 0.
-func frontMatterEnd(text string) int {
-	for start, line := range lines(text) {
-		if isRule := strings.TrimSpace(line) == "---"; start == 0 && !isRule {
-			break
-		} else if start > 0 && isRule {
-			return start + len(line)
-		}
-	}
-	return 0
 }
 
 func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
@@ -106,14 +97,9 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 	case inFrontMatter:
 	case content == "":
 	case markdown.Fence(content) != "":
-		opening := markdown.Fence(content)
-		p.closing = func(line string) bool {
-			return strings.HasPrefix(line, opening) && strings.Trim(line, opening[:1]) == ""
-		}
+		p.blocks.Next(content)
 	case strings.HasPrefix(content, "<!--"):
-		if !strings.Contains(content, "-->") {
-			p.closing = func(line string) bool { return strings.Contains(line, "-->") }
-		}
+		p.inComment = !strings.Contains(content, "-->")
 	case strings.Trim(content, "=") == "":
 		if p.Title == "" && len(p.paragraph) > 0 {
 			p.Title, p.paragraph = plainText(strings.Join(p.paragraph, " ")), nil
@@ -169,16 +155,15 @@ func ParseDirective(line string) (Directive, bool) {
 		bracketed = !closed
 	}
 	// Without a space after it, name:: is more likely the start of a sentence about std::vector.
-	ours := []string{DirectiveSynonyms, DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf, DirectiveRelated}
-	if value != "" && trimIndent(value) == value && !slices.Contains(ours, name) {
+	if value != "" && trimIndent(value) == value && !slices.Contains(Directives, name) {
 		return Directive{}, false
 	}
 	start, trimmed := len(line)-len(trimIndent(value)), strings.TrimSpace(value)
 	if bracketed {
-		if trimmed, found = strings.CutSuffix(trimmed, "]"); !found {
+		if !strings.HasSuffix(trimmed, "]") {
 			return Directive{}, false
 		}
-		trimmed = strings.TrimSpace(trimmed)
+		trimmed = strings.TrimSpace(trimmed[:len(trimmed)-1])
 	}
 	return Directive{Name: name, Value: trimmed, valueStart: start, lineEnd: len(line)}, true
 }

@@ -24,7 +24,7 @@ type Rule struct {
 	Names []Pattern
 	// Paths are globs on a file's path from the project's root. They only narrow what Names take.
 	Paths []Pattern
-	// Kinds are words from Kinds(). With none, the rule takes every kind of type.
+	// Kinds are words such as "struct" and "function". With none, the rule takes every kind of type.
 	Kinds []string
 	// Private takes identifiers that are not public too.
 	Private bool
@@ -52,9 +52,6 @@ func (p Pattern) String() string {
 	return text
 }
 
-// Kinds returns the words that anchors-of:: takes besides "private". "type" means every kind of type.
-func Kinds() []string { return lang.RuleKinds() }
-
 func (p *parser) readRule() {
 	faultsBefore := len(p.faults)
 	p.Rule.Names, p.Rule.Paths = p.patterns(DirectiveAnchors, namePattern), p.patterns(DirectiveAnchorsIn, pathPattern)
@@ -63,10 +60,10 @@ func (p *parser) readRule() {
 			switch {
 			case kind == "private":
 				p.Rule.Private = true
-			case slices.Contains(Kinds(), kind):
+			case slices.Contains(lang.RuleKinds(), kind):
 				p.Rule.Kinds = append(p.Rule.Kinds, kind)
 			default:
-				p.fault(item.Line, fmt.Sprintf("anchors-of:: has no kind %q", kind), "use private, "+strings.Join(Kinds(), ", "))
+				p.fault(item.Line, fmt.Sprintf("anchors-of:: has no kind %q", kind), "use private, "+strings.Join(lang.RuleKinds(), ", "))
 			}
 		}
 	}

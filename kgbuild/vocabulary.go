@@ -50,7 +50,8 @@ func Vocabulary(selection Selection) (*thesaurus.Thesaurus, error) {
 	switch {
 	case inProject:
 		var vocabulary *thesaurus.Thesaurus
-		if vocabulary, err = projectVocabulary(root, selection.Role); !errors.Is(err, project.ErrUnknownRole) {
+		vocabulary, err = projectVocabulary(root, selection.Role)
+		if !errors.Is(err, project.ErrUnknownRole) {
 			return vocabulary, err
 		}
 	case selection.Role == "" || selection.Role == "default":

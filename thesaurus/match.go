@@ -33,7 +33,10 @@ type Match struct {
 // and a space in a key matches any run of blanks within a line.
 func (t *Thesaurus) Matches(text string, boundary Boundary) iter.Seq[Match] {
 	return func(yield func(Match) bool) {
-		for match, ok := t.Find(text, 0, boundary); ok && yield(match); match, ok = t.Find(text, match.End, boundary) {
+		for match, ok := t.Find(text, 0, boundary); ok; match, ok = t.Find(text, match.End, boundary) {
+			if !yield(match) {
+				return
+			}
 		}
 	}
 }
@@ -51,8 +54,8 @@ func (t *Thesaurus) Find(text string, from int, boundary Boundary) (Match, bool)
 				return Match{Start: start, End: end, Entry: t.entry(entry)}, true
 			}
 		}
-		if boundary == WholeWords && isWordByte(c) {
-			for start+1 < len(text) && isWordByte(text[start+1]) {
+		if boundary == WholeWords && words.IsWordByte(c) {
+			for start+1 < len(text) && words.IsWordByte(text[start+1]) {
 				start++
 			}
 		}
@@ -97,7 +100,8 @@ func (t *Thesaurus) longestAt(text string, start int, boundary Boundary) (entry,
 		} else if label[0] != c {
 			break
 		}
-		if label = label[1:]; label == "" && pending == "" {
+		label = label[1:]
+		if label == "" && pending == "" {
 			if ending := t.trie.at(node*nodeRow + 3*cell); ending > 0 && (boundary == Anywhere || endsWord(text, i)) {
 				entry, end = ending-1, i
 			}
@@ -127,8 +131,6 @@ func lowerASCII(c byte) byte {
 	return c
 }
 
-func isWordByte(c byte) bool { return (c|' ')-'a' < 26 || c-'0' < 10 || c == '_' }
-
 func startsWord(text string, i int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:i])
 	first, _ := utf8.DecodeRuneInString(text[i:])
@@ -147,7 +149,7 @@ func continues(outside, edge rune) bool {
 		return false
 	}
 	if outside <= unicode.MaxASCII {
-		return isWordByte(byte(outside))
+		return words.IsWordByte(byte(outside))
 	}
 	return (unicode.IsLetter(outside) || unicode.IsDigit(outside) || unicode.IsMark(outside)) && !unicode.Is(unicode.Han, outside)
 }

@@ -89,7 +89,10 @@ func (t *Thesaurus) Keys(nterm string) []string {
 // Entries yields every key and its term, in the order they were given.
 func (t *Thesaurus) Entries() iter.Seq[Entry] {
 	return func(yield func(Entry) bool) {
-		for i := 0; i < t.Len() && yield(t.entry(i)); i++ {
+		for i := range t.Len() {
+			if !yield(t.entry(i)) {
+				return
+			}
 		}
 	}
 }

@@ -129,7 +129,8 @@ func skipBracketed(s string, i int, opener, closer byte) int {
 		if s[i] == opener {
 			depth++
 		} else if s[i] == closer && s[i-1] != '-' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return skipSpace(s, i+1)
 			}
 		}

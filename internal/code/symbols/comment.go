@@ -3,6 +3,8 @@ package symbols
 import (
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 )
 
 // Doc returns the doc comment or docstring of the definition whose name is on the line, without
@@ -12,12 +14,13 @@ func Doc(path, source string, line int) string {
 	if line < 1 || line > len(lines) {
 		return ""
 	}
-	if strings.HasSuffix(path, ".py") || strings.HasSuffix(path, ".pyi") {
+	syntax := lang.LanguageOf(path).Syntax
+	if syntax.TripleQuotes {
 		if text := docstring(lines[line-1:]); text != "" {
 			return text
 		}
 	}
-	return commentAbove(lines[:line-1], strings.HasSuffix(path, ".py") || strings.HasSuffix(path, ".rb"))
+	return commentAbove(lines[:line-1], syntax.LineComment == "#")
 }
 
 func docstring(lines []string) string {
@@ -45,7 +48,8 @@ func commentAbove(lines []string, hashComments bool) string {
 			continue // a remark inside an attribute
 		case inBlock || strings.HasSuffix(line, "*/") && (comment == nil && (line[0] == '*' || !strings.Contains(line[1:], "/*"))):
 			comment = append(comment, strings.TrimLeft(strings.TrimRight(strings.TrimSuffix(line, "*/"), "*"), "/*!"))
-			if inBlock = !strings.Contains(line, "/*"); inBlock {
+			inBlock = !strings.Contains(line, "/*")
+			if inBlock {
 				continue
 			}
 		case strings.HasPrefix(line, "//") || hashComments && strings.HasPrefix(line, "#"):

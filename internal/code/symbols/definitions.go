@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -261,7 +260,10 @@ func (c *collector) unparsed(source []byte) []string {
 	return slices.Compact(words)
 }
 
-const definitionWords = " struct enum trait union type typedef impl class interface module object record def fn fun func function "
+var definitionWords = []string{
+	"struct", "enum", "trait", "union", "type", "typedef", "impl", "class", "interface", "module", "object", "record",
+	"def", "fn", "fun", "func", "function",
+}
 
 func looksLikeDefinition(line []byte) bool {
 	const mostModifiers = 5
@@ -271,6 +273,6 @@ func looksLikeDefinition(line []byte) bool {
 	}
 	words := identifiers(line)
 	return slices.ContainsFunc(words[:min(len(words), mostModifiers)], func(word []byte) bool {
-		return strings.Contains(definitionWords, " "+string(word)+" ")
+		return isAny(word, definitionWords...)
 	})
 }

@@ -47,11 +47,13 @@ func pythonStatements(source []byte) (statements []statement, closed bool) {
 				at++
 			}
 		case '\\':
-			if at++; bytes.HasPrefix(source[at:], []byte("\r\n")) {
+			at++
+			if bytes.HasPrefix(source[at:], []byte("\r\n")) {
 				at++
 			}
 		case '"', '\'':
-			if at = pythonStringEnd(source, at); at < 0 {
+			at = pythonStringEnd(source, at)
+			if at < 0 {
 				return nil, false
 			}
 		case '(', '[', '{':
@@ -59,7 +61,8 @@ func pythonStatements(source []byte) (statements []statement, closed bool) {
 		case ')', ']', '}':
 			depth--
 		case '\n':
-			if lineStart = at + 1; inStatement && depth == 0 {
+			lineStart = at + 1
+			if inStatement && depth == 0 {
 				statements[len(statements)-1].end, inStatement = at, false
 			}
 		}

@@ -65,9 +65,12 @@ func mayDefine(call []byte) bool {
 	}
 }
 
-const rustBuiltIns = " Self bool char str u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64" +
-	" String Vec VecDeque Box Rc Arc Weak Pin Cow Option Result Cell RefCell Mutex RwLock PhantomData" +
-	" HashMap HashSet BTreeMap BTreeSet Path PathBuf OsStr OsString Duration Infallible "
+var rustBuiltIns = []string{
+	"Self", "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
+	"isize", "f32", "f64", "String", "Vec", "VecDeque", "Box", "Rc", "Arc", "Weak", "Pin", "Cow", "Option", "Result",
+	"Cell", "RefCell", "Mutex", "RwLock", "PhantomData", "HashMap", "HashSet", "BTreeMap", "BTreeSet", "Path",
+	"PathBuf", "OsStr", "OsString", "Duration", "Infallible",
+}
 
 // isRustBuiltIn reports an impl for one of its own type parameters or for a standard type, neither
 // of which is a name of the project's.
@@ -79,5 +82,5 @@ func isRustBuiltIn(d *definition) bool {
 			}
 		}
 	}
-	return strings.Contains(rustBuiltIns, " "+d.Name+" ")
+	return slices.Contains(rustBuiltIns, d.Name)
 }

@@ -12,7 +12,8 @@ import (
 // with unbalanced brackets is kept whole, so that the parser sees the error.
 func cutRust(source []byte) []byte {
 	c := rustCutter{rustLexer: rustLexer{source: source}, out: make([]byte, 0, len(source)/4)}
-	for c.item() {
+	for c.at < len(source) {
+		c.item()
 	}
 	c.dropTo(len(source))
 	return c.out
@@ -38,8 +39,8 @@ func (c *rustCutter) dropTo(end int) {
 	c.out, c.done = appendNewlines(c.out, c.source[c.done:end]), end
 }
 
-// item handles one item, or the opening or closing of a block of items, and reports false at the end.
-func (c *rustCutter) item() bool {
+// item handles one item, or the opening or closing of a block of items.
+func (c *rustCutter) item() {
 	t := c.next()
 	c.dropTo(t.start)
 	if c.mark(t) != '#' && c.marked {
@@ -47,19 +48,18 @@ func (c *rustCutter) item() bool {
 	}
 	switch c.mark(t) {
 	case '}':
-		if c.depth--; c.depth < c.testDepth {
+		c.depth--
+		if c.depth < c.testDepth {
 			c.testDepth = 0
 		}
 		fallthrough
 	case ';':
 		c.keepTo(t.end)
-		return true
 	case '#':
 		c.attribute(t.start)
-		return true
+	default:
+		c.declaration(t)
 	}
-	c.declaration(t)
-	return t.start < t.end
 }
 
 // declaration handles the item that starts with t, once past its modifiers.
@@ -124,7 +124,8 @@ func (c *rustCutter) dropModifier(t token) {
 
 // answerMark leaves an empty item where a marked one was dropped, lest the next take its attributes.
 func (c *rustCutter) answerMark(itemStart int) {
-	if c.marked, c.markedTest = false, false; itemStart == len(c.out) || c.out[itemStart] == '\n' {
+	c.marked, c.markedTest = false, false
+	if itemStart == len(c.out) || c.out[itemStart] == '\n' {
 		c.out = append(c.out, ';')
 	}
 }
@@ -157,7 +158,8 @@ func (c *rustCutter) openBlock() {
 		case string(c.text(t)) == "const":
 			// In `impl const Trait for`, but not in a parameter such as `const N: usize`.
 			ahead := c.rustLexer
-			if ahead.next(); c.mark(ahead.next()) != ':' || c.mark(ahead.next()) == ':' {
+			_, second, third := ahead.next(), ahead.next(), ahead.next()
+			if c.mark(second) != ':' || c.mark(third) == ':' {
 				c.dropModifier(t)
 			}
 		case mark == '(' || mark == '[':
@@ -165,8 +167,10 @@ func (c *rustCutter) openBlock() {
 		case mark == ')' || mark == ']':
 			depth--
 		case t.start == t.end || depth <= 0 && (mark == '{' || mark == ';'):
-			if c.keepTo(t.end); mark == '{' {
-				if c.depth++; c.markedTest {
+			c.keepTo(t.end)
+			if mark == '{' {
+				c.depth++
+				if c.markedTest {
 					c.testDepth = c.depth
 				}
 			}
@@ -177,7 +181,8 @@ func (c *rustCutter) openBlock() {
 
 // shorten keeps the item up to the offset and puts stub for its rest, unless that declares a type.
 func (c *rustCutter) shorten(keep int, last byte, stub string) {
-	if declares, closed := c.rest(last); declares || !closed {
+	declares, closed := c.rest(last)
+	if declares || !closed {
 		c.keepTo(c.at)
 		return
 	}

@@ -70,7 +70,8 @@ func (l *rustLexer) skipSpaceAndComments() {
 		case c == '/' && l.byteAt(l.at+1) == '/':
 			l.skipPast(newline)
 		case c == '/' && l.byteAt(l.at+1) == '*':
-			if !l.skipBlockComment() {
+			ended := l.skipBlockComment()
+			if !ended {
 				return
 			}
 		default:
@@ -86,7 +87,8 @@ func (l *rustLexer) skipBlockComment() (ended bool) {
 		case "/*":
 			depth, i = depth+1, i+1
 		case "*/":
-			if depth, i = depth-1, i+1; depth == 0 {
+			depth, i = depth-1, i+1
+			if depth == 0 {
 				l.at = i + 1
 				return true
 			}

@@ -67,7 +67,7 @@ type side struct {
 
 func newSide(files []kgbuild.File) side {
 	s := side{map[string]*kgbuild.Concept{}, map[string]Term{}}
-	concepts, _ := parseLoosely(files) // history cannot be mended, so its faults are passed over
+	concepts, _ := kgbuild.ParseEach(files, kgbuild.ParseLoosely) // history cannot be mended, so its faults are passed over
 	vocabulary, _ := kgbuild.Compile("", concepts)
 	for _, concept := range slices.Backward(concepts) {
 		s.concepts[concept.Name()] = concept
@@ -78,14 +78,6 @@ func newSide(files []kgbuild.File) side {
 		}
 	}
 	return s
-}
-
-func parseLoosely(files []kgbuild.File) (concepts []*kgbuild.Concept, faults []*kgbuild.Fault) {
-	for _, file := range files {
-		concept, found := kgbuild.ParseLoosely(file.Path, file.Data)
-		concepts, faults = append(concepts, concept), append(faults, found...)
-	}
-	return concepts, faults
 }
 
 func compare(before, after side) Diff {
@@ -177,9 +169,5 @@ func ruleText(concept *kgbuild.Concept) string {
 }
 
 func listText(concept *kgbuild.Concept, directive string) string {
-	var items []string
-	for _, item := range concept.List(directive) {
-		items = append(items, item.Text)
-	}
-	return strings.Join(items, ", ")
+	return strings.Join(kgbuild.Texts(concept.List(directive)), ", ")
 }

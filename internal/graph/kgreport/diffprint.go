@@ -19,10 +19,10 @@ const (
 // Text returns the diff for a terminal.
 func (d Diff) Text() string {
 	var out strings.Builder
-	for _, section := range d.sections(plainLine, 0) {
+	for _, section := range d.sections(words.OneLine, 0) {
 		fmt.Fprintf(&out, "%s\n  %s\n", section.heading, strings.Join(section.lines, "\n  "))
 	}
-	return strings.ReplaceAll(out.String(), "\n  \n", "\n") + d.summary(plainLine) + "\n"
+	return strings.ReplaceAll(out.String(), "\n  \n", "\n") + d.summary(words.OneLine) + "\n"
 }
 
 // Markdown returns the diff for a pull request, cut to fit a comment. Every name is a code span, so
@@ -131,7 +131,4 @@ func (d Diff) sections(quote func(string) string, limit int) []section {
 	return sections
 }
 
-func codeSpan(text string) string { return markdown.Span(plainLine(text)) }
-
-// plainLine makes text from a repository safe to print within one line.
-func plainLine(text string) string { return strings.Join(strings.Fields(words.Printable(text)), " ") }
+func codeSpan(text string) string { return markdown.Span(words.OneLine(text)) }

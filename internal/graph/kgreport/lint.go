@@ -54,7 +54,7 @@ func Lint(graph kgbuild.Graph) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	concepts, malformed := parseLoosely(files)
+	concepts, malformed := kgbuild.ParseEach(files, kgbuild.ParseLoosely)
 	vocabulary, duplicates := kgbuild.Compile(graph.Name, concepts)
 	l := linter{Report{Concepts: len(concepts), Findings: []Finding{}}, graph, concepts, vocabulary}
 	for _, fault := range skipped {
@@ -160,7 +160,7 @@ func nearestDirective(name string) string {
 		return ""
 	}
 	best, bestDistance := "", 3
-	for _, known := range []string{kgbuild.DirectiveSynonyms, kgbuild.DirectiveAnchors, kgbuild.DirectiveAnchorsIn, kgbuild.DirectiveAnchorsOf, kgbuild.DirectiveRelated} {
+	for _, known := range kgbuild.Directives {
 		// Two edits turn the short names into other words, such as authors and created, unless they only swap letters.
 		distance := smetrics.WagnerFischer(name, known, 1, 1, 1)
 		if distance < bestDistance && (distance < 2 || len(known) > 7 || sortedBytes(name) == sortedBytes(known)) {

@@ -93,7 +93,7 @@ func (l *linter) checkRules(lock anchors.Lock, judgeAbsence bool) error {
 	if err != nil {
 		return err
 	}
-	tallies := inventory.Assign(l.concepts, lock)
+	stats := inventory.Assign(l.concepts, lock)
 	types, functions := map[string]bool{}, map[string]bool{}
 	for _, id := range inventory.Identifiers {
 		if id.IsOurs() && id.IsType() {
@@ -103,7 +103,7 @@ func (l *linter) checkRules(lock anchors.Lock, judgeAbsence bool) error {
 		}
 	}
 	for _, concept := range l.concepts {
-		rule, tally := concept.Rule, tallies[concept.Path]
+		rule, got := concept.Rule, stats[concept.Path]
 		if len(rule.Names) == 0 {
 			continue
 		}
@@ -112,17 +112,17 @@ func (l *linter) checkRules(lock anchors.Lock, judgeAbsence bool) error {
 			pool += len(functions)
 		}
 		switch {
-		case usage.Floods(tally.Taken, pool):
-			l.add("flooding-rule", Warning, at(concept, line, fmt.Sprintf("the rule floods the graph: it takes %d of the project's %d names", tally.Taken, pool),
+		case usage.Floods(got.Taken, pool):
+			l.add("flooding-rule", Warning, at(concept, line, fmt.Sprintf("the rule floods the graph: it takes %d of the project's %d names", got.Taken, pool),
 				"use a longer glob, narrow it with anchors-in::, or split the concept"))
 		case !judgeAbsence, len(inventory.Unread) > 0:
-		case tally.Matched == 0:
+		case got.Matched == 0:
 			l.add("empty-rule", Warning, at(concept, line, "the rule matches nothing", emptyRuleRemedy))
-		case tally.Taken == 0:
+		case got.Taken == 0:
 			l.add("empty-rule", Warning, at(concept, line, "other concepts take all that the rule matches", "make it more exact, or merge the concepts; `tkg anchors` shows where each name goes"))
 		default:
 			for i, pattern := range rule.Names {
-				if !pattern.Exclude && tally.Patterns[i] == 0 {
+				if !pattern.Exclude && got.Patterns[i] == 0 {
 					l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), emptyRuleRemedy))
 				}
 			}
@@ -135,6 +135,6 @@ const emptyRuleRemedy = "correct or remove it; globs are case-sensitive and take
 
 // shellWord quotes text for a command that the user may paste.
 func shellWord(text string) string {
-	quoted, _ := syntax.Quote(plainLine(text), syntax.LangBash) // only a NUL, which plainLine drops, cannot be quoted
+	quoted, _ := syntax.Quote(words.OneLine(text), syntax.LangBash) // only a NUL, which words.OneLine drops, cannot be quoted
 	return quoted
 }

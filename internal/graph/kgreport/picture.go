@@ -101,10 +101,7 @@ func sitesOf(concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus, inven
 func newNode(concept *kgbuild.Concept, definitions []anchors.Identifier) Node {
 	node := Node{
 		Name: concept.Name(), Title: concept.Display(), Description: concept.Description, File: concept.Path,
-		Rule: ruleText(concept), Terms: []string{}, Definitions: []Site{},
-	}
-	for _, term := range concept.Synonyms {
-		node.Terms = append(node.Terms, term.Text)
+		Rule: ruleText(concept), Terms: concept.Terms(), Definitions: []Site{},
 	}
 	names := map[string]bool{}
 	for _, id := range definitions {

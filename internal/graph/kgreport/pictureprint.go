@@ -10,6 +10,8 @@ import (
 	"math"
 	"strings"
 	"unicode"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 var (
@@ -30,7 +32,7 @@ func (p Picture) HTML() (string, error) {
 		return "", err
 	}
 	return strings.NewReplacer(
-		"{{name}}", html.EscapeString(plainLine(p.Name)),
+		"{{name}}", html.EscapeString(words.OneLine(p.Name)),
 		"{{graph}}", string(graph),
 		"{{hashes}}", scriptHash(pageLibrary)+" "+scriptHash(pageScript),
 		"{{library}}", pageLibrary,
@@ -55,9 +57,9 @@ func (p Picture) ids() map[string]string {
 
 func (n Node) label() string {
 	if n.Anchors == 0 {
-		return plainLine(n.Title)
+		return words.OneLine(n.Title)
 	}
-	return fmt.Sprintf("%s (%d)", plainLine(n.Title), n.Anchors)
+	return fmt.Sprintf("%s (%d)", words.OneLine(n.Title), n.Anchors)
 }
 
 // Mermaid returns a flowchart. Arrows are related concepts, and dotted lines count shared files.
@@ -98,7 +100,7 @@ func mermaidText(text string) string {
 func (p Picture) DOT() string {
 	var out strings.Builder
 	ids, escape := p.ids(), strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
-	fmt.Fprintf(&out, "digraph \"%s\" {\n  overlap=false;\n  node [shape=ellipse];\n", escape.Replace(plainLine(p.Name)))
+	fmt.Fprintf(&out, "digraph \"%s\" {\n  overlap=false;\n  node [shape=ellipse];\n", escape.Replace(words.OneLine(p.Name)))
 	for _, node := range p.Concepts {
 		fmt.Fprintf(&out, "  %s [label=\"%s\", fontsize=%.0f];\n", ids[node.Name], escape.Replace(node.label()), 12+2*math.Log2(float64(1+node.Anchors)))
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -20,7 +19,8 @@ func Compare(graph kgbuild.Graph, from, to string) (Diff, error) {
 	if left, right, isRange := strings.Cut(from, ".."); isRange && to == "" {
 		right, diverged := strings.CutPrefix(right, ".")
 		from, to = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD")
-		if base = from; diverged {
+		base = from
+		if diverged {
 			out, err := worktree.Git(graph.Root, nil, "merge-base", "--end-of-options", from, to)
 			if err != nil {
 				return Diff{}, fmt.Errorf("no common ancestor of %q and %q is here; a shallow clone may need `git fetch --unshallow`: %w", from, to, err)
@@ -35,10 +35,10 @@ func Compare(graph kgbuild.Graph, from, to string) (Diff, error) {
 	var after []kgbuild.File
 	if to != "" {
 		after, err = filesAt(graph, to)
-	} else if after, _, err = graph.Files(); errors.Is(err, kgbuild.ErrNoGraph) && len(before) > 0 {
-		err = nil
+	} else {
+		after, _, err = graph.Files()
 	}
-	if err != nil {
+	if wasRemoved := errors.Is(err, kgbuild.ErrNoGraph) && len(before) > 0; err != nil && !wasRemoved {
 		return Diff{}, err
 	}
 	diff := compare(newSide(before), newSide(after))
@@ -51,26 +51,11 @@ func filesAt(graph kgbuild.Graph, revision string) ([]kgbuild.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := commit.Resolve(graph.Dir)
-	if dir == "" {
-		return nil, err
-	}
 	objects := commit.Objects()
 	defer objects.Close()
-	var files []kgbuild.File
-	for _, entry := range commit.Under(dir) {
-		file := kgbuild.File{Path: path.Join(graph.Dir, strings.TrimPrefix(entry.Path, dir+"/"))}
-		if !graph.Holds(file.Path) {
-			continue
-		}
-		target, err := commit.Resolve(entry.Path)
-		if entry, _ = commit.Lookup(target); err == nil && entry.IsFile() {
-			file.Data, err = objects.Read(entry.Object, kgbuild.MaxFileBytes)
-			files = append(files, file)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("read %s at %s: %w", file.Path, revision, err)
-		}
+	files, _, err := graph.FilesIn(commit, objects)
+	if err != nil && !errors.Is(err, kgbuild.ErrNoGraph) {
+		return nil, fmt.Errorf("at %s: %w", revision, err)
 	}
 	return files, nil
 }

@@ -69,14 +69,21 @@ func (c *code) best(limit int) []*topic {
 
 func (ch *chooser) choose(topics []*topic, pool, limit int) {
 	topics = slices.DeleteFunc(topics, func(t *topic) bool {
-		return usage.Floods(len(t.family), pool) || t.isCapability() || ch.weigh(t) == 0 || slices.ContainsFunc(ch.chosen, func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) })
+		isSame := func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) }
+		return usage.Floods(len(t.family), pool) || t.isCapability() || slices.ContainsFunc(ch.chosen, isSame)
 	})
+	for _, t := range topics {
+		ch.weigh(t)
+	}
+	topics = slices.DeleteFunc(topics, func(t *topic) bool { return t.score == 0 })
 	for len(ch.chosen) < limit && len(topics) > 0 {
 		best := slices.MaxFunc(topics, func(a, b *topic) int { return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key)) })
 		if best.score == 0 || len(ch.chosen) >= enough && limit <= DefaultLimit && best.score < weakest*ch.chosen[enough-1].score {
 			return
 		}
-		if before := best.score; ch.weigh(best) < before {
+		before := best.score
+		ch.weigh(best)
+		if best.score < before {
 			continue
 		}
 		topics = slices.DeleteFunc(topics, func(t *topic) bool { return t == best || t.score == 0 })
@@ -116,16 +123,16 @@ func (t *topic) isCapability() bool {
 	return len(t.implementers) > 2*mostFromPackage && 3*alike < len(t.implementers)
 }
 
-// weigh settles the topic's members and returns its score, which is 0 if it would make a poor concept.
-func (ch *chooser) weigh(t *topic) float64 {
+// weigh chooses the topic's members and its score, which is 0 if it would make a poor concept.
+func (ch *chooser) weigh(t *topic) {
 	t.score, t.picked = 0, nil
 	// ParamType may be a real interface, but ParseError is plumbing even as a base class.
 	if isGeneric(t.phrase) && (!t.isInterface() || isPlumbing(t.phrase) && !strings.HasSuffix(t.phrase, " type")) {
-		return 0
+		return
 	}
 	// JSON is better left one kind of Render than made a concept for the sake of a few functions.
 	if t.lenient && ch.claimed[t.head] {
-		return 0
+		return
 	}
 	all := slices.Clone(t.family)
 	if t.isInterface() || len(t.implementers) == 1 && !isGeneric(phraseOf(t.implementers[0].parts)) {
@@ -137,7 +144,7 @@ func (ch *chooser) weigh(t *topic) float64 {
 	atHome := count(t.members, func(n *name) bool { return n.isIn(t.place) })
 	isPackage := t.place != "" && (!isFile(t.place) || t.lenient) && (atHome > 0 || len(t.members) == 0 || !isFile(t.place))
 	if !isPackage && (2*len(t.members) <= len(all) || t.head != nil && ch.taken[t.head]) {
-		return 0
+		return
 	}
 	if isPackage && !t.isInterface() {
 		t.pick(ch.taken)
@@ -173,7 +180,6 @@ func (ch *chooser) weigh(t *topic) float64 {
 	} else if isContainer(t.key) {
 		t.score *= byContainer
 	}
-	return t.score
 }
 
 // endsMost reports whether most members are types that end with the phrase, as TypeHandler is a handler.
@@ -190,7 +196,7 @@ func (t *topic) pick(taken map[*name]bool) {
 			break
 		}
 		foreign := slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.IsDefinition() && !within(id.File, t.place) })
-		vague := n.common || n.plainWord || n.isType() && isGeneric(phraseOf(n.parts)) || !n.isType() && listed(accessors, n.parts[0].word)
+		vague := n.common || n.plainWord || n.isType() && isGeneric(phraseOf(n.parts)) || !n.isType() && slices.Contains(accessors, n.parts[0].word)
 		if !taken[n] && !vague && !foreign && (n.isType() || n.standsAlone(hasTypes)) && !slices.Contains(t.members, n) {
 			t.picked, t.members = append(t.picked, n), append(t.members, n)
 		}

@@ -36,7 +36,7 @@ func (t *topic) spelling() string {
 		}
 	}
 	base := path.Base(t.place)
-	if parts := slices.DeleteFunc(split(base), func(p part) bool { return !listed(" "+t.phrase+" ", p.word) }); phraseOf(parts) == t.phrase {
+	if parts := slices.DeleteFunc(split(base), func(p part) bool { return !hasPhrase(t.phrase, p.word) }); phraseOf(parts) == t.phrase {
 		seen = append(seen, spelledApart(base, parts))
 	}
 	// The shortest is the singular, if the code has one, and capitals sort first.
@@ -44,7 +44,7 @@ func (t *topic) spelling() string {
 	for i, word := range spelled {
 		letters := []rune(word)
 		spelled[i] = string(unicode.ToUpper(letters[0])) + string(letters[1:])
-		if lower := strings.ToLower(word); listed(acronyms, lower) || len(word) == len(letters) && len(word) <= 4 && !strings.ContainsAny(lower, "aeiouy") {
+		if lower := strings.ToLower(word); slices.Contains(acronyms, lower) || len(word) == len(letters) && len(word) <= 4 && !strings.ContainsAny(lower, "aeiouy") {
 			spelled[i] = strings.ToUpper(word)
 		}
 	}
@@ -83,7 +83,7 @@ func (c *code) describe(t *topic) string {
 		what = "types and functions"
 	}
 	leading := slices.Clone(t.members)
-	slices.SortStableFunc(leading, func(a, b *name) int { return t.standing(b) - t.standing(a) })
+	slices.SortStableFunc(leading, func(a, b *name) int { return t.prominence(b) - t.prominence(a) })
 	summary := fmt.Sprintf("`%s`, `%s` and related %s", leading[0].text, leading[1].text, what)
 	if t.isInterface() {
 		summary = fmt.Sprintf("`%s` and the types that implement or extend it", t.head.text)
@@ -102,8 +102,8 @@ func (c *code) describe(t *topic) string {
 	return summary + "."
 }
 
-// standing says how well a member stands for the topic.
-func (t *topic) standing(n *name) int {
+// prominence says how well a member stands for the topic.
+func (t *topic) prominence(n *name) int {
 	switch {
 	case n == t.head:
 		return 2
@@ -175,7 +175,8 @@ var (
 func firstSentence(doc string) string {
 	var paragraph []string
 	for line := range strings.Lines(markup().ReplaceAllString(references().ReplaceAllString(doc, "`$1$2$3$4$5$6`"), "$1")) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '@' && line[0] != '<' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '@' && line[0] != '<' {
 			paragraph = append(paragraph, line)
 		} else if len(paragraph) > 0 {
 			break

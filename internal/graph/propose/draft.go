@@ -24,7 +24,7 @@ type draft struct {
 
 	// What the last trial found.
 	concept *kgbuild.Concept
-	tally   anchors.Tally
+	stats   anchors.RuleStats
 	taken   []anchors.Identifier
 	anchors []string // most used first
 }
@@ -131,7 +131,7 @@ func (r drafter) try(drafts []*draft) {
 			concepts, byStem[d.concept.Stem] = append(concepts, d.concept), d
 		}
 	}
-	tallies := r.inventory.Assign(concepts, r.lock)
+	stats := r.inventory.Assign(concepts, r.lock)
 	for _, id := range r.inventory.Identifiers {
 		if d := byStem[id.Concept]; d != nil {
 			d.taken, d.anchors = append(d.taken, id), append(d.anchors, id.Name)
@@ -139,7 +139,7 @@ func (r drafter) try(drafts []*draft) {
 	}
 	for _, d := range drafts {
 		slices.Sort(d.anchors)
-		d.tally, d.anchors = tallies[d.file], slices.Compact(d.anchors)
+		d.stats, d.anchors = stats[d.file], slices.Compact(d.anchors)
 		slices.SortStableFunc(d.anchors, func(a, b string) int { return r.counts.Mentions[b] - r.counts.Mentions[a] })
 	}
 }
@@ -158,7 +158,7 @@ func (r drafter) excludeUnwanted(d *draft) {
 func (d *draft) dropIdlePatterns() {
 	d.patterns = nil
 	for i, pattern := range d.concept.Rule.Names {
-		if pattern.Exclude || d.tally.Patterns[i] > 0 {
+		if pattern.Exclude || d.stats.Patterns[i] > 0 {
 			d.patterns = append(d.patterns, pattern.String())
 		}
 	}

@@ -55,15 +55,16 @@ func (c *code) topics(names []*name, lenient bool) []*topic {
 	// An interface such as a logger's Sink may be public while all that implements it is not.
 	set.addImplementers(c.hidden, c.byText)
 	projectWords := phraseOf(split(filepath.Base(c.root)))
-	set.addPlaces(names, func(word string) bool { return c.brands[word] || listed(" "+projectWords+" ", word) })
+	set.addPlaces(names, func(word string) bool { return c.brands[word] || hasPhrase(projectWords, word) })
 	var topics []*topic
 	for _, key := range slices.Sorted(maps.Keys(set)) {
 		t := set[key]
 		t.dropHiddenIfSpare()
 		// The project's own name, perhaps with a letter added, is no subject within it.
 		isProject := key == keyOf(projectWords) || key[:len(key)-1] == keyOf(projectWords) || c.brands[key]
-		if t.lenient = lenient; len(t.family)+len(t.implementers)+len(t.residents) >= fewestMembers && !isProject && !words.IsStop(key) {
-			t.advertised = listed(c.readme, t.phrase)
+		t.lenient = lenient
+		if len(t.family)+len(t.implementers)+len(t.residents) >= fewestMembers && !isProject && !words.IsStop(key) {
+			t.advertised = strings.Contains(c.readme, " "+t.phrase+" ")
 			topics = append(topics, t)
 		}
 	}

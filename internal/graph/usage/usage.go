@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
@@ -38,10 +39,10 @@ func Count(root string, search func(text string, found func(term string))) (Coun
 	if err != nil {
 		return Counts{}, err
 	}
-	type tally struct{ files, lastFile int }
-	tallies, buffers := make([]map[string]tally, parallel.Workers()), make([][]byte, parallel.Workers())
-	for worker := range tallies {
-		tallies[worker] = map[string]tally{}
+	type mentions struct{ files, lastFile int }
+	perWorker, buffers := make([]map[string]mentions, parallel.Workers()), make([][]byte, parallel.Workers())
+	for worker := range perWorker {
+		perWorker[worker] = map[string]mentions{}
 	}
 	parallel.Each(len(files), func(worker, file int) {
 		data, err := safefile.ReadInto(buffers[worker], filepath.Join(root, files[file].Path), maxFileBytes)
@@ -49,14 +50,14 @@ func Count(root string, search func(text string, found func(term string))) (Coun
 			return // mining reports the files that cannot be read
 		}
 		buffers[worker] = data
-		search(words.View(data), func(term string) {
-			if seen := tallies[worker][term]; seen.files == 0 || seen.lastFile != file {
-				tallies[worker][term] = tally{seen.files + 1, file}
+		search(nocopy.String(data), func(term string) {
+			if seen := perWorker[worker][term]; seen.files == 0 || seen.lastFile != file {
+				perWorker[worker][term] = mentions{seen.files + 1, file}
 			}
 		})
 	})
 	counts := Counts{Files: len(files), Mentions: map[string]int{}}
-	for _, part := range tallies {
+	for _, part := range perWorker {
 		for term, seen := range part {
 			counts.Mentions[term] += seen.files
 		}

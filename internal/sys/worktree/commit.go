@@ -34,3 +34,17 @@ func ReadCommit(dir, revision string) (*Index, error) {
 	}
 	return index, nil
 }
+
+// ReadFile returns the content of the file at a path, which may lead through symlinks, if there is one.
+func (x *Index) ReadFile(objects *Objects, file string, limit int64) (data []byte, found bool, err error) {
+	target, err := x.Resolve(file)
+	entry, _ := x.Lookup(target)
+	if err != nil || !entry.IsFile() {
+		return nil, false, err
+	}
+	data, err = objects.Read(entry.Object, limit)
+	if err != nil {
+		return nil, false, fmt.Errorf("read %s from git: %w", file, err)
+	}
+	return data, true, nil
+}

@@ -2,14 +2,12 @@ package anchors
 
 import (
 	"cmp"
-	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -35,6 +33,9 @@ type anchor struct {
 	spelling string
 }
 
+// hiddenIn returns a file that may define a concept's term though it was not found there, or "".
+type hiddenIn func(concept *kgbuild.Concept, term string) string
+
 func loadState(graph kgbuild.Graph, v view) (s *state, err error) {
 	s = &state{graph: graph, view: v}
 	if s.files, s.skipped, err = v.concepts(); err != nil {
@@ -46,29 +47,16 @@ func loadState(graph kgbuild.Graph, v view) (s *state, err error) {
 	if s.lockFile, s.lock, err = v.lock(); err != nil {
 		return nil, err
 	}
-	s.concepts = make([]*kgbuild.Concept, len(s.files))
-	faults := make([][]*kgbuild.Fault, len(s.files))
-	parallel.Ranges(len(s.files), 32, func(_, from, to int) {
-		for i := from; i < to; i++ {
-			s.concepts[i], faults[i] = parseRepairing(graph, s.files[i])
-		}
+	s.concepts, s.faults = kgbuild.ParseEach(s.files, func(path string, data []byte) (*kgbuild.Concept, []*kgbuild.Fault) {
+		return parseRepairing(graph, kgbuild.File{Path: path, Data: data})
 	})
-	s.faults, s.owners = slices.Concat(faults...), newOwnership(s.concepts, s.lock.within(graph.Folder))
+	s.owners = newOwnership(s.concepts, s.lock.within(graph.Folder))
 	return s, nil
 }
 
-func (s *state) fault() error {
-	const shown = 10
-	var errs []error
-	for _, fault := range s.faults[:min(shown, len(s.faults))] {
-		errs = append(errs, fault)
-	}
-	return errors.Join(errs...)
-}
-
-// settle plans for tkg's terms to be the wanted ones, which are filed by key, and those that holds
-// names a reason for.
-func (s *state) settle(wanted map[string]anchor, holds func(*kgbuild.Concept, string) string, adopt bool) (*Plan, error) {
+// reconcile plans for tkg's terms to be the wanted ones, which are filed by key, and those that mayDefine
+// names a file for.
+func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, adopt bool) (*Plan, error) {
 	plan := &Plan{graph: s.graph, view: s.view, Skipped: s.skipped, Concepts: len(s.concepts)}
 	adopted := map[*kgbuild.Concept][]string{}
 	if adopt {
@@ -88,7 +76,7 @@ func (s *state) settle(wanted map[string]anchor, holds func(*kgbuild.Concept, st
 			Concept: concept.Stem, Path: concept.Path, Line: lineOf(concept), Repaired: !slices.Equal(concept.Source, s.files[i].Data),
 			Added: sorted(missing[concept]), Adopted: sorted(adopted[concept]),
 		}
-		staying, leaving := s.review(concept, wanted, holds, plan)
+		staying, leaving := s.review(concept, wanted, mayDefine, plan)
 		change.Removed, lock[lockPath(concept)] = sorted(leaving), slices.Concat(staying, change.Added)
 		plan.Anchors += len(staying) + len(change.Added)
 		if len(change.Added)+len(change.Removed)+len(change.Adopted) == 0 && !change.Repaired {
@@ -107,20 +95,21 @@ func (s *state) settle(wanted map[string]anchor, holds func(*kgbuild.Concept, st
 
 	var compiled *thesaurus.Thesaurus
 	compiled, plan.Duplicates = kgbuild.Compile(thesaurus.NameIn(s.thesaurusFile, s.graph.Name), edited)
-	if plan.Keys = compiled.Len(); !compiled.SavedIn(s.thesaurusFile) {
+	plan.Keys = compiled.Len()
+	if !compiled.SavedIn(s.thesaurusFile) {
 		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, withLineEndsOf(s.thesaurusFile, compiled.JSON()))
 	}
 	return plan, nil
 }
 
 // review sorts the terms that tkg added to the concept into those that stay and those that go.
-func (s *state) review(concept *kgbuild.Concept, wanted map[string]anchor, holds func(*kgbuild.Concept, string) string, plan *Plan) (staying, leaving []string) {
+func (s *state) review(concept *kgbuild.Concept, wanted map[string]anchor, mayDefine hiddenIn, plan *Plan) (staying, leaving []string) {
 	keptBefore := len(plan.Kept)
 	for key, term := range s.owners.ours[concept] {
 		want, isWanted := wanted[key]
 		stays := s.owners.theirs[key] == nil && want.concept == concept && spelledAlike(term, want.spelling)
 		if !isWanted && s.owners.theirs[key] == nil {
-			if file := holds(concept, term); file != "" {
+			if file := mayDefine(concept, term); file != "" {
 				stays, plan.Kept = true, append(plan.Kept, Kept{concept.Stem, term, file})
 			}
 		}
@@ -145,7 +134,8 @@ func (s *state) adopt(wanted map[string]anchor) map[*kgbuild.Concept][]string {
 		}
 		for _, term := range concept.Synonyms {
 			key := thesaurus.Key(term.Text)
-			if want := wanted[key]; want.concept == concept && s.owners.theirs[key] == concept && uses[key] == 1 && len(words.Split(want.spelling)) > 1 {
+			isPersons := s.owners.theirs[key] == concept && uses[key] == 1
+			if want := wanted[key]; isPersons && want.concept == concept && len(words.Split(want.spelling)) > 1 {
 				s.owners.take(concept, term.Text)
 				adopted[concept] = append(adopted[concept], term.Text)
 			}
@@ -186,7 +176,7 @@ func (s *state) replay(original *Plan) (*Plan, error) {
 	wanted := map[string]anchor{}
 	for _, concept := range s.concepts {
 		for _, term := range changes[lockPath(concept)].Adopted {
-			if key := thesaurus.Key(term); s.owners.theirs[key] == concept && slices.Contains(termsOf(concept), term) {
+			if key := thesaurus.Key(term); s.owners.theirs[key] == concept && slices.Contains(concept.Terms(), term) {
 				s.owners.take(concept, term)
 			}
 		}
@@ -205,5 +195,5 @@ func (s *state) replay(original *Plan) (*Plan, error) {
 			wanted[thesaurus.Key(term)] = anchor{concept, term}
 		}
 	}
-	return s.settle(wanted, func(*kgbuild.Concept, string) string { return "" }, false)
+	return s.reconcile(wanted, func(*kgbuild.Concept, string) string { return "" }, false)
 }
