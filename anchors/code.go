@@ -141,7 +141,7 @@ func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure
 }
 
 // languagesFirst orders the files' positions so that one of each kind leads. The workers then compile
-// different queries at once, instead of waiting for each other, which saves a small project a fifth.
+// different queries at once, instead of waiting for each other, which saves a small project a sixth.
 func languagesFirst(files []source) []int {
 	order, seen := make([]int, len(files)), map[string]bool{}
 	for i, file := range files {
