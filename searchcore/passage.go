@@ -33,8 +33,6 @@ type reader struct {
 // reading is what was learned by reading a file.
 type reading struct {
 	chunks []Chunk // best first
-	// more says that the file has other passages that match.
-	more bool
 	// defines is a name in the query that the file defines, and anchor says if the graph has it too.
 	defines string
 	anchor  bool
@@ -96,7 +94,7 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 		w.passages = append(w.passages, passage{})
 	}
 	for _, p := range w.passages[:min(len(w.passages), passagesWanted)] {
-		chunk, whole := r.excerpt(p, text, &w.outline, hits, request.Context)
+		chunk, _ := r.excerpt(p, text, &w.outline, hits, request.Context)
 		chunk.Haystack = haystackOf(language.Class)
 		if slices.ContainsFunc(c.reading.chunks, func(c Chunk) bool { return c.LineStart <= chunk.LineEnd && chunk.LineStart <= c.LineEnd }) {
 			continue
@@ -104,9 +102,7 @@ func (r *ranking) read(c *candidate, w *reader, finder *hitFinder, passagesWante
 			chunk.RelevanceScore = float64(p.score / w.passages[0].score)
 		}
 		c.reading.chunks = append(c.reading.chunks, chunk)
-		c.reading.more = c.reading.more || !whole
 	}
-	c.reading.more = c.reading.more || len(w.passages) > passagesWanted
 }
 
 // closeness is the most of the query that the file has within about one line.

@@ -101,13 +101,7 @@ func (r *ranking) readBest(request *Request) []*candidate {
 	if !r.symbol { // reading changes little about where a symbol is defined
 		wanted += filesRead
 	}
-	passagesWanted := 1
-	if r.matched.Len() < 2*request.Limit || r.verbatim {
-		passagesWanted = min(request.Limit, 4)
-		if r.matched.Len() <= 2 {
-			passagesWanted = request.Limit
-		}
-	}
+	passagesWanted := math.MaxInt
 	for i := range r.workers() {
 		r.readers[i].spellings = map[string]target{}
 	}
@@ -180,7 +174,6 @@ func (r *ranking) result(best []*candidate, filter *compiledFilter, request *Req
 	}
 	var further []Chunk
 	for i, c := range best {
-		result.Stats.Truncated = result.Stats.Truncated || c.reading.more
 		score := c.score / (c.score + halfScore)
 		for n, chunk := range c.reading.chunks {
 			chunk.Source = filter.shown(r.index.Files[c.file].Path)

@@ -195,3 +195,14 @@ func TestAFilesOwnTestsAreItsBestPassageOnlyWhenAskedFor(t *testing.T) {
 		}
 	}
 }
+
+func TestResultsAreCutOnlyWhenALargerLimitShowsMore(t *testing.T) {
+	long := "fn pay() {\n" + strings.Repeat("    payment();\n", 30) + "}\n"
+	engine := openTexts(t, map[string]string{"a.rs": strings.Repeat(long, 6), "b.rs": long, "c.rs": long})
+	for limit, want := range map[int]int{2: 2, 3: 3, 7: 7, 8: 8, 1000: 8} {
+		stats := must(engine.Search(Request{Query: "payment", Limit: limit}))(t).Stats
+		if stats.ChunksReturned != want || stats.Truncated != (want < 8) {
+			t.Errorf("limit %d: got %+v", limit, stats)
+		}
+	}
+}
