@@ -1,8 +1,7 @@
 // Package searchcore searches a tree: ranked, for exact matches, or by file name.
 //
-// Ranking chooses files first and passages second. The index scores every file, the best hundred
-// or so have their paths weighed, and only the best of those are read. docs/search.md lists the
-// signals. The index only ever narrows the work: with or without a cache, results are the same.
+// The index only ever narrows the work: with or without a cache, results are the same. Under
+// internal, query reads a query, index keeps the cache, rank orders files and grep matches lines.
 package searchcore
 
 import (
@@ -20,16 +19,13 @@ import (
 const MaxFileSize = index.MaxFileSize
 
 // Engine searches one tree as it was at the last Open, Refresh or RefreshPaths.
-// It is safe for concurrent use, and answers one query at a time.
+// It is safe for concurrent use: queries run side by side, and wait only for a refresh.
 type Engine struct {
-	mu      sync.Mutex
-	tree    Tree
+	tree Tree
+
+	mu      sync.RWMutex
 	listing worktree.Listing
-	source  index.Source
 	index   *index.Index
-	scratch scratch
-	namer   namer
-	weights [moodCount]signals
 }
 
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,
@@ -40,10 +36,8 @@ func Open(tree Tree, progress func(done, total int64)) (*Engine, error) {
 
 // OpenContext is Open, ending early with the context's error.
 func OpenContext(ctx context.Context, tree Tree, progress func(done, total int64)) (*Engine, error) {
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	e := newEngine(tree, index.Source{
+	e := &Engine{tree: tree}
+	e.index = index.Open(index.Source{
 		Root:     tree.Root,
 		Covers:   tree.covers,
 		Progress: progress,
@@ -51,7 +45,7 @@ func OpenContext(ctx context.Context, tree Tree, progress func(done, total int64
 			return safefile.ReadInto(buf, tree.Root+"/"+file, MaxFileSize)
 		},
 	})
-	if err := e.Refresh(); err != nil {
+	if err := e.refresh(ctx); err != nil {
 		e.Close()
 		return nil, err
 	}
@@ -61,7 +55,7 @@ func OpenContext(ctx context.Context, tree Tree, progress func(done, total int64
 // OpenDocuments returns an engine over texts that are not on disk, keyed by slash-separated path.
 // It cannot be refreshed.
 func OpenDocuments(texts map[string][]byte) *Engine {
-	e := newEngine(Tree{}, index.Source{
+	ix := index.Open(index.Source{
 		Covers: func(string) bool { return true },
 		Read:   func(buf []byte, file string) ([]byte, error) { return append(buf[:0], texts[file]...), nil },
 	})
@@ -70,12 +64,8 @@ func OpenDocuments(texts map[string][]byte) *Engine {
 		files = append(files, worktree.File{Path: file, Size: int64(len(text))})
 	}
 	slices.SortFunc(files, byPath)
-	e.index.Sync(files)
-	return e
-}
-
-func newEngine(tree Tree, source index.Source) *Engine {
-	return &Engine{tree: tree, source: source, index: index.Open(source), weights: [...]signals{weightsFor(topic), weightsFor(question)}}
+	ix.Sync(context.Background(), files)
+	return &Engine{index: ix}
 }
 
 // Close releases the index.
@@ -86,7 +76,9 @@ func (e *Engine) Close() {
 }
 
 // Refresh checks every file, and indexes those that changed.
-func (e *Engine) Refresh() error {
+func (e *Engine) Refresh() error { return e.refresh(context.Background()) }
+
+func (e *Engine) refresh(ctx context.Context) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	listing, err := e.tree.list()
@@ -94,12 +86,12 @@ func (e *Engine) Refresh() error {
 		return err
 	}
 	e.listing = listing
-	e.index.Sync(worktree.Stat(e.tree.Root, listing.Paths))
-	return nil
+	e.index.Sync(ctx, worktree.Stat(e.tree.Root, listing.Paths))
+	return ctx.Err()
 }
 
 // RefreshPaths is Refresh for a caller that knows which files may have changed, by their paths
-// from the root. Set relist if a file may have been added, or one of Watched's rules has changed.
+// from the root. Set relist if a file may have been added, or one of the listing's Rules has changed.
 func (e *Engine) RefreshPaths(changed []string, relist bool) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -133,7 +125,7 @@ func (e *Engine) RefreshPaths(changed []string, relist bool) error {
 			files, fresh = append(files, fresh[0]), fresh[1:]
 		}
 	}
-	e.index.Sync(append(files, old...))
+	e.index.Sync(context.Background(), append(files, old...))
 	return nil
 }
 
@@ -163,8 +155,8 @@ func (e *Engine) Watched() (dirs, rules []string) {
 // Listing returns the tree's files and folders as they were last listed, and the files that decide
 // which those are. The caller must not change it.
 func (e *Engine) Listing() worktree.Listing {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	e.mu.RLock()
+	defer e.mu.RUnlock()
 	return e.listing
 }
 
@@ -176,8 +168,8 @@ type Health struct {
 
 // Health measures the index.
 func (e *Engine) Health() Health {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	e.mu.RLock()
+	defer e.mu.RUnlock()
 	health := Health{IndexBytes: e.index.DiskSize()}
 	for i, doc := range e.index.Docs {
 		if doc.Skipped {
@@ -192,10 +184,25 @@ func (e *Engine) Health() Health {
 
 // consult runs a step that reads the index, again if the index proves damaged and is rebuilt.
 func (e *Engine) consult(step func()) {
-	e.index.Repair()
-	for step(); e.index.Repair(); {
-		step()
+	for {
+		sound := e.tryStep(step)
+		if sound {
+			return
+		}
+		e.mu.Lock()
+		e.index.Repair()
+		e.mu.Unlock()
 	}
+}
+
+func (e *Engine) tryStep(step func()) (sound bool) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	if e.index.Damaged() {
+		return false
+	}
+	step()
+	return !e.index.Damaged()
 }
 
 func byPath(a, b worktree.File) int { return strings.Compare(a.Path, b.Path) }

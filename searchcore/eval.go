@@ -50,6 +50,11 @@ func (t *Target) UnmarshalJSON(data []byte) (err error) {
 	return err
 }
 
+// Holds reports whether a chunk lies in the target's file, and overlaps its span if it has one.
+func (t Target) Holds(c Chunk) bool {
+	return c.Source == t.Path && (t.EndLine == 0 || c.LineStart <= t.EndLine && c.LineEnd >= t.StartLine)
+}
+
 // ReadLabels reads a file with one LabelledQuery in JSON on each line.
 func ReadLabels(file string) ([]LabelledQuery, error) {
 	text, err := safefile.ReadText(file, MaxLabelsSize)
@@ -62,14 +67,16 @@ func ReadLabels(file string) ([]LabelledQuery, error) {
 			continue
 		}
 		query := LabelledQuery{Line: i + 1}
-		if err = json.Unmarshal(line, &query); err == nil {
+		err := json.Unmarshal(line, &query)
+		if err == nil {
 			err = checkQuery(query.Query)
 		}
 		if err == nil && len(query.Targets()) == 0 {
 			err = errors.New("no file is marked relevant")
 		}
 		if err != nil {
-			return nil, fmt.Errorf(`%s:%d: %w; each line should be like {"query": "retry policy", "relevant": ["src/retry.rs"]}`, file, i+1, err)
+			const sample = `{"query": "retry policy", "relevant": ["src/retry.rs"]}`
+			return nil, fmt.Errorf("%s:%d: %w; each line should be like %s", file, i+1, err, sample)
 		}
 		query.Category = words.Fold(strings.TrimSpace(query.Category))
 		queries = append(queries, query)
@@ -89,9 +96,7 @@ func (q LabelledQuery) NDCG(chunks []Chunk) float64 {
 	var found [evalDepth]bool
 	var gain, ideal float64
 	for i, target := range q.Targets() {
-		rank := slices.IndexFunc(chunks, func(c Chunk) bool {
-			return c.Source == target.Path && (target.EndLine == 0 || c.LineStart <= target.EndLine && c.LineEnd >= target.StartLine)
-		})
+		rank := slices.IndexFunc(chunks, target.Holds)
 		if rank >= 0 && !found[rank] {
 			found[rank] = true
 			gain += 1 / math.Log2(float64(rank+2))
@@ -125,13 +130,13 @@ type Evaluation struct {
 }
 
 // Evaluate runs each query with and without a vocabulary.
-func (e *Engine) Evaluate(queries []LabelledQuery, filter Filter, vocabulary *thesaurus.Thesaurus) (*Evaluation, error) {
+func (e *Engine) Evaluate(queries []LabelledQuery, filter Filter, graph *thesaurus.Thesaurus) (*Evaluation, error) {
 	filter.Dir = ""
 	evaluation := &Evaluation{Score: Score{Name: "all"}, Categories: []Score{}}
 	for _, query := range queries {
 		var scores [2]float64
-		for i, graph := range []*thesaurus.Thesaurus{nil, vocabulary} {
-			result, err := e.Search(Request{Filter: filter, Query: query.Query, Limit: evalDepth, Vocabulary: graph})
+		for i, vocabulary := range []*thesaurus.Thesaurus{nil, graph} {
+			result, err := e.Search(Request{Filter: filter, Query: query.Query, Limit: evalDepth, Vocabulary: vocabulary})
 			if err != nil {
 				return nil, err
 			}
@@ -143,7 +148,8 @@ func (e *Engine) Evaluate(queries []LabelledQuery, filter Filter, vocabulary *th
 		if query.Category == "" {
 			continue
 		}
-		at, known := slices.BinarySearchFunc(evaluation.Categories, query.Category, func(s Score, name string) int { return strings.Compare(s.Name, name) })
+		byName := func(s Score, name string) int { return strings.Compare(s.Name, name) }
+		at, known := slices.BinarySearchFunc(evaluation.Categories, query.Category, byName)
 		if !known {
 			evaluation.Categories = slices.Insert(evaluation.Categories, at, Score{Name: query.Category})
 		}

@@ -32,17 +32,14 @@ func (e *Engine) FindFiles(request Request) ([]FileMatch, Stats, error) {
 
 // FindFilesContext is FindFiles, ending early with the context's error.
 func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileMatch, Stats, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	filter, err := request.compile(e.tree.Root)
-	if len(request.Query) > MaxQueryBytes {
-		err = checkQuery(request.Query)
-	}
-	if err != nil {
+	if err := cmp.Or(checkLength(request.Query), err); err != nil {
 		return nil, Stats{}, err
 	}
+	e.mu.RLock()
+	defer e.mu.RUnlock()
 	selected := filter.apply(e.index, true)
-	files := slices.Collect(selected.files.All())
+	files := slices.Collect(selected.Files.All())
 	pieces := strings.Fields(request.Query)
 	found := make([][]FileMatch, parallel.Workers())
 	parallel.Ranges(len(files), 2048, func(worker, from, to int) {
@@ -51,7 +48,8 @@ func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileM
 			path := filter.shown(e.index.Files[file].Path)
 			if !slices.ContainsFunc(pieces, func(piece string) bool { return lacksLetters(path, piece) }) {
 				match := FileMatch{Path: path}
-				if len(pieces) > 0 && (e.index.Docs[file].Purpose != 0 || strings.Contains(path, project.DirName+"/")) {
+				isAside := e.index.Docs[file].Purpose != 0 || strings.Contains(path, project.DirName+"/")
+				if isAside && len(pieces) > 0 {
 					match.Score = -asidePenalty
 				}
 				matches = append(matches, match)
@@ -64,7 +62,7 @@ func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileM
 	})
 	matches := append([]FileMatch{}, slices.Concat(found...)...)
 	SortFiles(matches)
-	stats := Stats{FilesSearched: selected.count}
+	stats := Stats{FilesSearched: selected.Count}
 	if request.Limit > 0 && len(matches) > request.Limit {
 		matches, stats.Truncated = matches[:request.Limit], true
 	}
@@ -74,7 +72,9 @@ func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileM
 
 // SortFiles orders matches as FindFiles does.
 func SortFiles(matches []FileMatch) {
-	slices.SortFunc(matches, func(a, b FileMatch) int { return cmp.Or(b.Score-a.Score, strings.Compare(a.Path, b.Path)) })
+	slices.SortFunc(matches, func(a, b FileMatch) int {
+		return cmp.Or(b.Score-a.Score, strings.Compare(a.Path, b.Path))
+	})
 }
 
 // lacksLetters rules out most paths far faster than scoring them would.
@@ -87,7 +87,8 @@ func lacksLetters(path, piece string) bool {
 		for at < len(path) && path[at]|0x20 != letter|0x20 {
 			at++
 		}
-		if at++; at > len(path) {
+		at++
+		if at > len(path) {
 			return true
 		}
 	}

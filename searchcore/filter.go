@@ -11,6 +11,7 @@ import (
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/searchcore/internal/index"
+	"github.com/terraphim/tkg/searchcore/internal/rank"
 )
 
 // Haystack chooses between code and prose.
@@ -83,7 +84,8 @@ func (f *compiledFilter) shown(file string) string {
 }
 
 func (f *compiledFilter) takesName(file string) bool {
-	if len(f.types) > 0 && !slices.ContainsFunc(f.types, func(matches func(string) bool) bool { return matches(file) }) {
+	isOfType := func(matches func(string) bool) bool { return matches(file) }
+	if len(f.types) > 0 && !slices.ContainsFunc(f.types, isOfType) {
 		return false
 	}
 	taken := true
@@ -113,26 +115,30 @@ func globMatches(pattern, file string, orFolder bool) bool {
 
 // selection is the files that pass a filter.
 type selection struct {
-	files          index.FileSet
-	count, skipped int
-	words          int64
+	rank.Corpus
+	skipped int
+}
+
+func (s *selection) stats() Stats { return Stats{FilesSearched: s.Count, FilesSkipped: s.skipped} }
+
+func (f *compiledFilter) takesClass(class lang.Class) bool {
+	return (f.Haystack != Code || class == lang.Code) && (f.Haystack != Docs || class == lang.Docs)
 }
 
 func (f *compiledFilter) apply(ix *index.Index, keepSkipped bool) selection {
-	s := selection{files: index.NewFileSet(len(ix.Files))}
+	s := selection{Corpus: rank.Corpus{Index: ix, Files: index.NewFileSet(len(ix.Files))}}
 	byName := len(f.Globs)+len(f.Types) > 0
 	take := func(from, to int) {
 		for i := from; i < to; i++ {
 			doc := &ix.Docs[i]
 			switch {
-			case f.Haystack == Code && doc.Class != lang.Code, f.Haystack == Docs && doc.Class != lang.Docs,
-				s.files.Has(int32(i)), byName && !f.takesName(ix.Files[i].Path):
+			case !f.takesClass(doc.Class), s.Files.Has(int32(i)), byName && !f.takesName(ix.Files[i].Path):
 			case doc.Skipped && !keepSkipped:
 				s.skipped++
 			default:
-				s.files.Add(int32(i))
-				s.count++
-				s.words += int64(doc.Words)
+				s.Files.Add(int32(i))
+				s.Count++
+				s.Words += int64(doc.Words)
 			}
 		}
 	}

@@ -1,19 +1,17 @@
 package searchcore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"slices"
-	"strings"
+	"math"
 	"sync"
 	"time"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/searchcore/internal/grep"
 )
 
 // GrepRequest is an exact search, with ripgrep's meanings.
@@ -53,13 +51,17 @@ type FileMatches struct {
 }
 
 // Line is a matching line or one of its context.
-type Line struct {
-	Number     int
-	Text       []byte // the file's own bytes, without the newline
-	Matches    bool
-	Marks      [][2]int
-	Definition string
-	Offset     int // of its start in the file
+type Line = grep.Line
+
+func (r *GrepRequest) pattern() (*grep.Pattern, error) {
+	for _, text := range r.Patterns {
+		if err := checkLength(text); err != nil {
+			return nil, err
+		}
+	}
+	return grep.Compile(r.Patterns, grep.Options{
+		Literal: r.Literal, IgnoreCase: r.IgnoreCase, SmartCase: r.SmartCase, WholeWords: r.WholeWords,
+	})
 }
 
 // Grep calls found, in path order and one call at a time, for each file with a match.
@@ -70,48 +72,38 @@ func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats
 
 // GrepContext is Grep, ending early with the context's error.
 func (e *Engine) GrepContext(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	start := time.Now()
-	filter, err := request.compile(e.tree.Root)
+	filter, filterErr := request.compile(e.tree.Root)
+	pattern, err := request.pattern()
+	err = cmp.Or(filterErr, checkCounts(request.Before, request.After, request.Limit), err)
 	if err != nil {
 		return Stats{}, err
 	}
-	if min(request.Before, request.After, request.Limit) < 0 {
-		return Stats{}, errors.New("the number of results and of context lines cannot be negative")
-	}
-	pattern, err := compilePattern(&request)
-	if err != nil {
-		return Stats{}, err
-	}
-	matchers := make([]*matcher, parallel.Workers())
+	matchers, buffers := make([]*grep.Matcher, parallel.Workers()), make([][]byte, parallel.Workers())
 	for i := range matchers {
-		if matchers[i], err = pattern.newMatcher(); err != nil {
+		if matchers[i], err = pattern.NewMatcher(); err != nil {
 			return Stats{}, err
 		}
 	}
-	var files []int32
+	var paths []string
 	out := inOrder{found: found, limit: request.Limit, after: request.After, waiting: map[int]FileMatches{}}
 	e.consult(func() {
 		selected := filter.apply(e.index, false)
-		out.stats = Stats{FilesSearched: selected.count, FilesSkipped: selected.skipped}
-		files = slices.Collect(mayMatch(e.index, pattern.tree).And(selected.files).All())
+		out.stats, paths = selected.stats(), nil
+		for file := range pattern.MayMatch(e.index).And(selected.Files).All() {
+			paths = append(paths, e.index.Files[file].Path)
+		}
 	})
-	readers := e.scratch.workers()
-	parallel.Each(len(files), func(worker, i int) {
+	parallel.Each(len(paths), func(worker, i int) {
 		if out.done() || ctx.Err() != nil {
 			return
 		}
 		var matches FileMatches
-		path := e.index.Files[files[i]].Path
-		if data, err := e.source.Read(readers[worker].buffer, path); err == nil {
-			readers[worker].buffer = data
-			if matches = matchers[worker].search(data, &request); matches.Count > 0 {
-				matches.Source, matches.Haystack = filter.shown(path), haystackOf(e.index.Docs[files[i]].Class)
-			}
-			if request.Definitions && len(matches.Lines) > 0 {
-				e.namer.name(matches.Lines, words.View(data), lang.LanguageOf(path))
-			}
+		if data, err := e.index.Read(buffers[worker], paths[i]); err == nil {
+			buffers[worker], matches = data, request.search(matchers[worker], paths[i], data)
+		}
+		if matches.Count > 0 {
+			matches.Source, matches.Haystack = filter.shown(paths[i]), haystackOf(paths[i])
 		}
 		out.deliver(i, matches)
 	})
@@ -119,53 +111,32 @@ func (e *Engine) GrepContext(ctx context.Context, request GrepRequest, found fun
 	return out.stats, cmp.Or(out.err, ctx.Err())
 }
 
-func (m *matcher) search(data []byte, request *GrepRequest) (matches FileMatches) {
-	text := words.View(data)
-	var copies []byte // the lines outlive data
-	shownTo, number := 0, 1
-	show := func(isMatch bool) {
-		end := outline.LineEnd(text, shownTo)
-		raw := bytes.TrimSuffix(data[shownTo:end], []byte("\n"))
-		if len(raw) > cap(copies)-len(copies) {
-			copies = make([]byte, 0, max(len(raw), 2*cap(copies), 256))
-		}
-		copies = append(copies, raw...)
-		line := Line{Number: number, Text: copies[len(copies)-len(raw) : len(copies) : len(copies)], Matches: isMatch, Offset: shownTo}
-		if isMatch && request.Detail == WithMarks {
-			line.Marks = m.marks(raw)
-		}
-		matches.Lines, shownTo, number = append(matches.Lines, line), end, number+1
+func (r *GrepRequest) search(matcher *grep.Matcher, path string, data []byte) FileMatches {
+	most := math.MaxInt
+	switch {
+	case r.Detail == NameOnly:
+		return FileMatches{Count: matcher.Count(data, 1)}
+	case r.Detail == CountOnly:
+		return FileMatches{Count: matcher.Count(data, most)}
+	case r.Limit > 0:
+		most = min(r.Limit, most-1) + 1 // one match past the limit shows that the results are cut
 	}
-	showAfter := func(upTo int) {
-		for i := 0; i < request.After && shownTo < upTo && len(matches.Lines) > 0; i++ {
-			show(false)
+	lines, count := matcher.Lines(data, most, r.Before, r.After, r.Detail == WithMarks)
+	if r.Definitions && count > 0 {
+		nameLines(lines, nocopy.String(data), lang.LanguageOf(path))
+	}
+	return FileMatches{Count: count, Lines: lines}
+}
+
+func nameLines(lines []Line, text string, language lang.Language) {
+	const lookAhead = 2048 // how far past a line the definition that it leads up to may start
+	var shape outline.Outline
+	shape.Scan(text[:outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead))], language)
+	for i, line := range lines {
+		if line.Matches {
+			lines[i].Definition = shape.NameAt(text, line.Offset)
 		}
 	}
-	// One match past the limit shows that the results are cut.
-	for from := 0; request.Limit == 0 || matches.Count <= request.Limit || request.Detail == CountOnly; {
-		start, end, found := m.nextLine(data, from)
-		if !found {
-			break
-		}
-		from = end + 1
-		if matches.Count++; request.Detail == NameOnly {
-			break
-		} else if request.Detail == CountOnly {
-			continue
-		}
-		showAfter(start)
-		first := start
-		for i := 0; i < request.Before && first > shownTo; i++ {
-			first = outline.LineStart(text, first-1)
-		}
-		number, shownTo = number+strings.Count(text[shownTo:first], "\n"), first
-		for shownTo < start {
-			show(false)
-		}
-		show(true)
-	}
-	showAfter(len(data))
-	return matches
 }
 
 // inOrder passes on the workers' findings in the order of their files, up to the limit.
@@ -203,7 +174,8 @@ func (o *inOrder) deliver(i int, matches FileMatches) {
 			matches.keepFirst(room, o.after)
 			o.stats.Truncated, results = true, room
 		}
-		if o.stats.ChunksReturned += results; results > 0 {
+		o.stats.ChunksReturned += results
+		if results > 0 {
 			o.err = o.found(matches)
 		}
 	}
@@ -231,22 +203,24 @@ func (f FileMatches) Chunks(before, after int) []Chunk {
 			continue
 		}
 		lines := f.Lines[max(0, i-before) : i+1+min(after, len(f.Lines)-i-1)]
-		var shown content
-		for _, line := range lines {
-			shown.addLine(words.View(line.Text), line.Marks)
+		chunk := Chunk{
+			Source: f.Source, Haystack: f.Haystack, Definition: match.Definition, RelevanceScore: 1,
+			LineStart: lines[0].Number, LineEnd: lines[0].Number - 1, Line: match.Number,
 		}
-		chunks = append(chunks, Chunk{
-			Content: shown.text.String(), Highlights: shown.highlights, Source: f.Source, Haystack: f.Haystack,
-			LineStart: lines[0].Number, LineEnd: lines[len(lines)-1].Number, Line: match.Number, Definition: match.Definition, RelevanceScore: 1,
-		})
+		for _, line := range lines {
+			chunk.addLine(nocopy.String(line.Text), line.Marks)
+		}
+		chunks = append(chunks, chunk)
 	}
 	return chunks
 }
 
 // GrepResult wraps the chunks of an exact search as a ranked one's are.
 func GrepResult(chunks []Chunk, stats Stats) *Result {
+	result := &Result{Chunks: append([]Chunk{}, chunks...), Concepts: []Concept{}, Stats: stats}
+	result.setSufficiency(true, "these lines match exactly")
 	if len(chunks) == 0 {
-		return &Result{Chunks: []Chunk{}, Concepts: []Concept{}, Sufficiency: Insufficient, SufficiencyExplanation: "nothing matches", Stats: stats}
+		result.setSufficiency(false, "nothing matches")
 	}
-	return &Result{Chunks: chunks, Concepts: []Concept{}, Sufficiency: SearchOnly, SufficiencyExplanation: "these lines match exactly", Stats: stats}
+	return result
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/searchcore/internal/query"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -24,23 +25,23 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 	if err := checkQuery(text); err != nil {
 		return Leads{}, err
 	}
-	q := parseQuery(text)
+	q := query.Parse(text, vocabulary)
 	var leads Leads
-	for _, word := range q.words {
+	for _, word := range q.Words {
 		var stems []string
-		for _, form := range word.forms {
-			stems = append(stems, form.term)
+		for _, form := range word.Forms {
+			stems = append(stems, form.Term)
 		}
 		leads.Words = append(leads.Words, stems)
 	}
-	for _, name := range q.names {
-		if name.certainty > anyWord && !slices.Contains(leads.Names, name.text) {
-			leads.Names = append(leads.Names, name.text)
+	for _, name := range q.Names {
+		if name.Certainty > query.AnyWord && !slices.Contains(leads.Names, name.Text) {
+			leads.Names = append(leads.Names, name.Text)
 		}
 	}
-	for _, concept := range matchConcepts(q, vocabulary) {
-		for _, s := range concept.siblings {
-			leads.Keys = append(leads.Keys, s.key)
+	for _, concept := range q.Concepts {
+		for _, s := range concept.Siblings {
+			leads.Keys = append(leads.Keys, s.Key)
 		}
 	}
 	return leads, nil
@@ -50,17 +51,16 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 func (f Filter) Takes() (func(path string) bool, error) {
 	compiled, err := f.compile("")
 	return func(path string) bool {
-		class := lang.LanguageOf(path).Class
-		return (f.Haystack != Code || class == lang.Code) && (f.Haystack != Docs || class == lang.Docs) && compiled.takesName(path)
+		return compiled.takesClass(lang.LanguageOf(path).Class) && compiled.takesName(path)
 	}, err
 }
 
 // Expression returns one regular expression that matches every line which the request does, and says
 // whether any of it disregards case.
 func (r GrepRequest) Expression() (expression string, ignoreCase bool, err error) {
-	p, err := compilePattern(&r)
+	p, err := r.pattern()
 	if err != nil {
 		return "", false, err
 	}
-	return p.source, strings.Contains(p.source, "(?i"), nil
+	return p.Source, strings.Contains(p.Source, "(?i"), nil
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/searchcore/internal/rank"
 )
 
 // Result is a search's answer. Its JSON is terraphim-grep's, with some fields added.
@@ -19,8 +20,9 @@ type Result struct {
 	Sufficiency            Sufficiency `json:"sufficiency"`
 	SufficiencyExplanation string      `json:"sufficiency_explanation"`
 	Stats                  Stats       `json:"stats"`
-	// Words is how the query was read, under Request.Explain.
-	Words []Word `json:"query_words,omitempty"`
+	// QueryType and Words are how the query was read, under Request.Explain.
+	QueryType string `json:"query_type,omitempty"`
+	Words     []Word `json:"query_words,omitempty"`
 }
 
 // Chunk is a passage of a file, or in an exact search a matching line with its context.
@@ -43,11 +45,7 @@ type Chunk struct {
 }
 
 // Signal is one part of a score.
-type Signal struct {
-	Name   string  `json:"name"`
-	Value  float64 `json:"value"`
-	Points float64 `json:"points"`
-}
+type Signal = rank.Signal
 
 // Word is a word of the query.
 type Word struct {
@@ -92,6 +90,13 @@ const (
 	Insufficient Sufficiency = "RlmInsufficient"
 )
 
+func (r *Result) setSufficiency(sure bool, why string) {
+	r.Sufficiency, r.SufficiencyExplanation = Insufficient, why
+	if sure {
+		r.Sufficiency = SearchOnly
+	}
+}
+
 // Stats counts what a search did.
 type Stats struct {
 	SearchLatencyMS int64  `json:"search_latency_ms"`
@@ -124,14 +129,15 @@ func (r *Result) Merge(other *Result, limit int) {
 	}
 	r.Chunks = append(r.Chunks, other.Chunks...)
 	slices.SortStableFunc(r.Chunks, func(a, b Chunk) int { return cmp.Compare(b.RelevanceScore, a.RelevanceScore) })
-	if limit = cmp.Or(limit, DefaultLimit); len(r.Chunks) > limit {
+	limit = cmp.Or(limit, DefaultLimit)
+	if len(r.Chunks) > limit {
 		r.Chunks, r.Stats.Truncated = r.Chunks[:limit], true
 	}
 	r.Stats.ChunksReturned = len(r.Chunks)
 }
 
-func haystackOf(class lang.Class) Haystack {
-	if class == lang.Docs {
+func haystackOf(path string) Haystack {
+	if lang.LanguageOf(path).Class == lang.Docs {
 		return Docs
 	}
 	return Code
@@ -140,17 +146,13 @@ func haystackOf(class lang.Class) Haystack {
 // MaxLineBytes is how much of a line a Chunk holds.
 const MaxLineBytes = 512
 
-// content builds a chunk's Content and Highlights.
-type content struct {
-	text       strings.Builder
-	lines      int
-	highlights [][2]int
-}
-
-// addLine adds a line, in which marks are ordered byte ranges. A long one is cut around its first mark.
-func (c *content) addLine(line string, marks [][2]int) {
-	if c.lines++; c.lines > 1 {
-		c.text.WriteByte('\n')
+// addLine adds the line after LineEnd, in which marks are ordered byte ranges. A long one is cut
+// around its first mark.
+func (c *Chunk) addLine(line string, marks [][2]int) {
+	var text strings.Builder
+	c.LineEnd++
+	if c.LineEnd > c.LineStart {
+		text.WriteByte('\n')
 	}
 	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
 	from, to := 0, len(line)
@@ -164,16 +166,17 @@ func (c *content) addLine(line string, marks [][2]int) {
 	}
 	// Bytes that are not UTF-8 are replaced here, not by the JSON encoder, so that offsets stay true.
 	write := func(upTo int) int {
-		c.text.WriteString(strings.ToValidUTF8(line[from:upTo], "\uFFFD"))
+		text.WriteString(strings.ToValidUTF8(line[from:upTo], "\uFFFD"))
 		from = upTo
-		return c.text.Len()
+		return len(c.Content) + text.Len()
 	}
 	for _, mark := range marks {
 		if mark[0] >= from && mark[0] < to {
-			c.highlights = append(c.highlights, [2]int{write(mark[0]), write(min(mark[1], to))})
+			c.Highlights = append(c.Highlights, [2]int{write(mark[0]), write(min(mark[1], to))})
 		}
 	}
 	write(to)
+	c.Content += text.String()
 }
 
 func runeStart(text string, at int) int {

@@ -10,19 +10,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/searchcore/internal/query"
+	"github.com/terraphim/tkg/searchcore/internal/rank"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// DefaultLimit is how many results a search gives unless asked for another number.
-const DefaultLimit = 10
-
 const (
-	// pathsWeighed and filesRead are how far down the ranking each later step looks, beyond the limit.
-	pathsWeighed = 64
-	filesRead    = 6
-	// halfScore is the number of points that scores 0.5.
-	halfScore = 4
+	// DefaultLimit is how many results a search gives unless asked for another number.
+	DefaultLimit = rank.PageSize
+	// MaxQueryBytes is the length of the longest query.
+	MaxQueryBytes = 4096
 )
 
 // Request is a ranked search.
@@ -38,207 +35,115 @@ type Request struct {
 	Vocabulary *thesaurus.Thesaurus `json:"-"`
 }
 
-func checkQuery(query string) error {
+func checkLength(query string) error {
 	if len(query) > MaxQueryBytes {
 		return fmt.Errorf("the query has %d bytes, and the limit is %d", len(query), MaxQueryBytes)
 	}
+	return nil
+}
+
+func checkQuery(query string) error {
 	if strings.TrimSpace(query) == "" {
 		return errors.New("the query is empty")
+	}
+	return checkLength(query)
+}
+
+func checkCounts(counts ...int) error {
+	if slices.Min(counts) < 0 {
+		return errors.New("the number of results and of context lines cannot be negative")
 	}
 	return nil
 }
 
 // Search returns the passages that best answer a query: each file's best, and, if there are too few
-// files, their next best.
+// files, their next best. A larger Limit only adds results after those of a smaller one.
 func (e *Engine) Search(request Request) (*Result, error) {
 	return e.SearchContext(context.Background(), request)
 }
 
 // SearchContext is Search, ending early with the context's error.
 func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
 	start := time.Now()
 	filter, err := request.compile(e.tree.Root)
-	if err = cmp.Or(err, checkQuery(request.Query), ctx.Err()); err != nil {
+	err = cmp.Or(err, checkQuery(request.Query), checkCounts(request.Limit, request.Context))
+	if err != nil {
 		return nil, err
 	}
-	if request.Limit < 0 || request.Context < 0 {
-		return nil, errors.New("the number of results and of context lines cannot be negative")
+	q, limit := query.Parse(request.Query, request.Vocabulary), cmp.Or(request.Limit, DefaultLimit)
+	var selected selection
+	var ranking *rank.Ranking
+	e.consult(func() {
+		selected = filter.apply(e.index, false)
+		ranking, err = rank.Rank(ctx, &selected.Corpus, q, limit)
+	})
+	if err != nil {
+		return nil, err
 	}
-	r, best := e.rank(filter, &request)
-	result := r.result(best, filter, &request)
+
+	result := &Result{Chunks: []Chunk{}, Concepts: listConcepts(q), Stats: selected.stats()}
+	result.Stats.Truncated = ranking.More
+	for excerpt := range ranking.Excerpts(request.Context) {
+		if len(result.Chunks) == limit {
+			result.Stats.Truncated = true
+			break
+		}
+		chunk := chunkOf(excerpt)
+		chunk.Source = filter.shown(excerpt.File.Path)
+		if request.Explain && excerpt.IsBest {
+			chunk.Signals = ranking.Explain(excerpt.File)
+		}
+		result.Chunks = append(result.Chunks, chunk)
+	}
+	if request.Explain {
+		result.QueryType, result.Words = string(q.Type), explainWords(ranking)
+	}
+	result.setSufficiency(ranking.Confidence())
+	result.Stats.ChunksReturned, result.Stats.KGHits = len(result.Chunks), len(result.Concepts)
 	result.Stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	return result, nil
 }
 
-// rank returns the files that were read, best first.
-func (e *Engine) rank(filter *compiledFilter, request *Request) (*ranking, []*candidate) {
-	request.Limit = min(cmp.Or(request.Limit, DefaultLimit), math.MaxInt32)
-	r := &ranking{scratch: &e.scratch, query: parseQuery(request.Query), engine: e, index: e.index}
-	r.weights = e.weights[r.mood]
-	r.concepts = matchConcepts(r.query, request.Vocabulary)
-	e.consult(func() {
-		r.selected = filter.apply(e.index, false)
-		r.gather()
-	})
-	best := r.readBest(request)
-	if r.isOneKey() {
-		r.typedFirst(best)
+func chunkOf(excerpt rank.Excerpt) Chunk {
+	chunk := Chunk{
+		LineStart: excerpt.FirstLine, LineEnd: excerpt.FirstLine - 1, Line: excerpt.Line,
+		Definition: excerpt.Definition, RelevanceScore: rounded(excerpt.Relevance),
+		Haystack: haystackOf(excerpt.File.Path),
 	}
-	slices.SortFunc(best, byScore)
-	return r, best
+	marks, offset := excerpt.Marks, 0
+	for line := range strings.Lines(excerpt.Text) {
+		var onLine [][2]int
+		for ; len(marks) > 0 && marks[0][0] < offset+len(line); marks = marks[1:] {
+			onLine = append(onLine, [2]int{marks[0][0] - offset, marks[0][1] - offset})
+		}
+		chunk.addLine(line, onLine)
+		offset += len(line)
+	}
+	chunk.LineEnd = max(chunk.LineEnd, chunk.LineStart) // an empty file has a line too
+	return chunk
 }
 
-func byScore(a, b *candidate) int {
-	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file))
+func listConcepts(q *query.Query) []Concept {
+	concepts := []Concept{}
+	for _, match := range q.Concepts {
+		concept := Concept{ID: match.ID, Name: match.NTerm, DisplayValue: &match.Display, Score: 1, Matched: match.Key}
+		concepts = append(concepts, concept)
+	}
+	slices.SortStableFunc(concepts, func(a, b Concept) int { return strings.Compare(a.Name, b.Name) })
+	return slices.CompactFunc(concepts, func(a, b Concept) bool { return a.Name == b.Name })
 }
 
-// readBest reads files in order of promise until enough have kept it. A false lead, one that lacks
-// the query's text after all, goes back in line, and the batches grow so that many cost little.
-func (r *ranking) readBest(request *Request) []*candidate {
-	wanted := max(request.Limit, DefaultLimit)
-	if !r.symbol { // reading changes little about where a symbol is defined
-		wanted += filesRead
-	}
-	passagesWanted := math.MaxInt
-	for i := range r.workers() {
-		r.readers[i].spellings = map[string]target{}
-	}
-	finder := r.newHitFinder()
-	queue := queue{left: slices.Clone(r.matched), promise: r.promise, batch: wanted + pathsWeighed}
-	var waiting, best []*candidate
-	for falseLeads := 0; len(best) < wanted; {
-		for len(waiting) < wanted+pathsWeighed+2*falseLeads {
-			file, found := queue.next()
-			if !found {
-				break
-			}
-			c := r.newCandidate(file)
-			r.weighPath(c)
-			waiting = append(waiting, c)
-		}
-		if len(waiting) == 0 {
-			break
-		}
-		slices.SortFunc(waiting, byScore)
-		batch := waiting[:min(len(waiting), wanted-len(best)+falseLeads/2)]
-		waiting = waiting[len(batch):]
-		parallel.Each(len(batch), func(worker, i int) { r.read(batch[i], &r.readers[worker], finder, passagesWanted, request) })
-		for _, c := range batch {
-			if c.reading != nil {
-				best = append(best, c)
-			} else if falseLeads++; c.hasEvidence() {
-				waiting = append(waiting, c)
-			}
-		}
-	}
-	return best
-}
-
-// typedFirst keeps the files that only have a concept's other keys below those with the typed one.
-func (r *ranking) typedFirst(best []*candidate) {
-	var lowestTyped, highestOther float32 = math.MaxFloat32, 0
-	for _, c := range best {
-		if !c.typed() {
-			highestOther = max(highestOther, c.score)
-		} else if c.standing >= 1 {
-			lowestTyped = min(lowestTyped, c.score)
-		}
-	}
-	for _, c := range best {
-		if !c.typed() && highestOther >= lowestTyped {
-			c.standing *= 0.95 * lowestTyped / highestOther
-			r.rescore(c)
-		}
-	}
-}
-
-func (c *candidate) typed() bool {
-	return c.reading.literal || c.reading.defines != "" || c.signals[throughGraph] == 0
-}
-
-func (r *ranking) result(best []*candidate, filter *compiledFilter, request *Request) *Result {
-	result := &Result{Chunks: []Chunk{}, Concepts: listConcepts(r.concepts)}
-	result.Stats = Stats{KGHits: len(result.Concepts), FilesSearched: r.selected.count, FilesSkipped: r.selected.skipped}
-	if len(best) > request.Limit {
-		best, result.Stats.Truncated = best[:request.Limit], true
-	}
-	// An anchor's definition scores above 1, and so does all that outranks it: the order is the same
-	// with and without this.
-	lifted := 0
-	for i, c := range best {
-		if c.reading.anchor && (lifted == 0 || r.isOneKey()) {
-			lifted = i + 1
-		}
-	}
-	var further []Chunk
-	for i, c := range best {
-		score := c.score / (c.score + halfScore)
-		for n, chunk := range c.reading.chunks {
-			chunk.Source = filter.shown(r.index.Files[c.file].Path)
-			if n > 0 { // below every file's best
-				last := best[len(best)-1].score
-				chunk.RelevanceScore = rounded(float32(chunk.RelevanceScore) * score * last / (last + halfScore))
-				further = append(further, chunk)
-				continue
-			}
-			if chunk.RelevanceScore = rounded(score); i < lifted {
-				chunk.RelevanceScore = rounded(1 + score)
-			}
-			if request.Explain {
-				chunk.Signals = r.explain(c)
-			}
-			result.Chunks = append(result.Chunks, chunk)
-		}
-	}
-	slices.SortStableFunc(further, func(a, b Chunk) int { return cmp.Compare(b.RelevanceScore, a.RelevanceScore) })
-	room := min(len(further), request.Limit-len(result.Chunks))
-	result.Chunks = append(result.Chunks, further[:room]...)
-	result.Stats.Truncated = result.Stats.Truncated || room < len(further)
-	result.Stats.ChunksReturned = len(result.Chunks)
-	result.Sufficiency, result.SufficiencyExplanation = r.sufficiency(best)
-	if request.Explain {
-		result.Words = r.explainWords()
-	}
-	return result
-}
-
-func (r *ranking) sufficiency(best []*candidate) (Sufficiency, string) {
-	if len(best) == 0 {
-		return Insufficient, "nothing matches"
-	}
-	var found uint64
-	for _, c := range best[:min(len(best), 3)] {
-		found |= c.present
-	}
-	first, share := best[0], r.shareOf(found)
-	switch {
-	case first.reading.defines != "":
-		return SearchOnly, "the first result's file defines " + first.reading.defines
-	case first.reading.literal:
-		return SearchOnly, "the first result holds the query as typed"
-	case first.signals[throughGraph] > leastNeed:
-		return SearchOnly, "the first result holds terms of the query's concepts"
-	}
-	explanation := fmt.Sprintf("the first results hold %.0f%% of the query's words, by weight", 100*share)
-	if share < 0.5 {
-		return Insufficient, explanation
-	}
-	return SearchOnly, explanation
-}
-
-func (r *ranking) explainWords() []Word {
+func explainWords(ranking *rank.Ranking) []Word {
 	var list []Word
-	for i, word := range r.words {
-		explained := Word{Text: word.text, Share: rounded(word.share)}
-		for _, form := range word.forms[1:] {
-			explained.Also = append(explained.Also, form.term)
+	for i, word := range ranking.Words {
+		explained := Word{Text: word.Text, Share: rounded(ranking.Share(1 << i))}
+		for _, form := range word.Forms[1:] {
+			explained.Also = append(explained.Also, form.Term)
 		}
-		for _, concept := range r.concepts {
-			for _, s := range concept.siblings {
-				if concept.words&-concept.words == 1<<i {
-					explained.Also = append(explained.Also, s.key)
+		for _, concept := range ranking.Concepts {
+			for _, sibling := range concept.Siblings {
+				if concept.Words&-concept.Words == 1<<i { // the concept's first word
+					explained.Also = append(explained.Also, sibling.Key)
 				}
 			}
 		}

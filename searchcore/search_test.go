@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/terraphim/tkg/searchcore/internal/rank"
 )
 
 // Each case is a pair of files, and the first should win. Their paths sort the other way, so a tie fails.
@@ -116,9 +118,9 @@ func TestExplanationAddsUpToTheScore(t *testing.T) {
 	for _, chunk := range must(engine.Search(Request{Query: "drain the pool", Explain: true}))(t).Chunks {
 		var points float64
 		for _, signal := range chunk.Signals {
-			points += signal.Points
+			points += float64(signal.Points)
 		}
-		if math.Abs(points/(points+halfScore)-chunk.RelevanceScore) > 1e-3 {
+		if math.Abs(points/(points+rank.HalfScore)-chunk.RelevanceScore) > 1e-3 {
 			t.Errorf("%+v do not give %v", chunk.Signals, chunk.RelevanceScore)
 		}
 	}

@@ -154,6 +154,9 @@ func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error 
 		p.write("  ", p.styled(faintStyle, fmt.Sprintf("%.2f", chunk.RelevanceScore)), "\n")
 		p.passage(chunk, everyLine)
 		for _, signal := range chunk.Signals {
+			if signal.Points == 0 {
+				continue
+			}
 			p.write(p.styled(faintStyle, fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)), "\n")
 		}
 	}

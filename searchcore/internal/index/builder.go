@@ -2,8 +2,6 @@ package index
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/binary"
 	"math"
 	"path"
 	"slices"
@@ -11,8 +9,8 @@ import (
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/worktree"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // builder makes one segment from files given in path order.
@@ -54,7 +52,7 @@ func (b *builder) add(file worktree.File, data []byte, readErr error) {
 }
 
 func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
-	text := words.View(data)
+	text := nocopy.String(data)
 	if lang.SaysGenerated(text) || len(text) > 4096 && strings.Count(text[:4096], "\n") < 3 && language.Class == lang.Code {
 		doc.Purpose |= lang.Generated // the second kind is minified
 	}
@@ -62,11 +60,11 @@ func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
 	doc.Words = b.count(data, Text, b.outline.Comments)
 	for _, definition := range b.outline.Definitions {
 		name := definition.Name.In(text)
-		if definition.Kind >= outline.Function || language.Class == lang.Docs {
+		if definition.Kind >= lang.Function || language.Class == lang.Docs {
 			doc.Definitions++
 			b.count(data[definition.Name.Start:definition.Name.End], Names, nil)
 		}
-		if definition.Kind != outline.Scope {
+		if definition.Kind != lang.Scope {
 			b.names = append(b.names, nameRecord(name, definition, b.docCount()))
 		}
 	}
@@ -96,7 +94,7 @@ func (b *builder) count(text []byte, field Field, comments []outline.Span) (tota
 				ids = append(ids, id<<1|inComment)
 			}
 		}
-		b.tally(ids, field)
+		b.countTerms(ids, field)
 		b.ids, total = ids, total+uint32(len(ids))
 		edges = append(edges[:0], edges[len(edges)&^1:]...) // the start of a run that goes on
 	}
@@ -104,9 +102,9 @@ func (b *builder) count(text []byte, field Field, comments []outline.Span) (tota
 	return total
 }
 
-// tally counts terms, given as their numbers with a last bit for being in a comment. It has no
+// countTerms counts terms, given as their numbers with a last bit for being in a comment. It has no
 // branch that depends on the text, so the CPU overlaps its cache misses.
-func (b *builder) tally(ids []int32, field Field) {
+func (b *builder) countTerms(ids []int32, field Field) {
 	worths := [2]uint32{1, 1}
 	if field == Text {
 		worths[0] = Occurrence
@@ -139,34 +137,24 @@ func (b *builder) flushTerms() {
 // too, unless it has grown too large to keep.
 func (b *builder) finish() []byte {
 	v := b.vocabulary
-	type entry struct {
-		opening uint64 // settles most comparisons without reading the text
-		term    *term
-	}
-	var used []entry
+	var used []*term
 	postingsSize := 0
 	for i := range v.terms {
 		if t := &v.terms[i]; len(t.postings) > 0 {
-			var opening [8]byte
-			copy(opening[:], t.text)
-			used, postingsSize = append(used, entry{binary.BigEndian.Uint64(opening[:]), t}), postingsSize+len(t.postings)
+			used, postingsSize = append(used, t), postingsSize+len(t.postings)
 		}
 	}
-	slices.SortFunc(used, func(a, b entry) int {
-		if a.opening != b.opening {
-			return cmp.Compare(a.opening, b.opening)
-		}
-		return strings.Compare(a.term.text, b.term.text)
-	})
+	slices.SortFunc(used, func(a, b *term) int { return strings.Compare(a.text, b.text) })
 	var text []byte
-	ends, postings := make([]byte, 0, 8*len(used)), makeLarge[byte](postingsSize)[:0]
-	for _, e := range used {
-		text, postings = append(text, e.term.text...), append(postings, e.term.postings...)
+	ends, postings := make([]byte, 0, 8*len(used)), make([]byte, 0, postingsSize)
+	for _, t := range used {
+		text, postings = append(text, t.text...), append(postings, t.postings...)
 		ends = le.AppendUint32(le.AppendUint32(ends, uint32(len(text))), uint32(len(postings)))
-		e.term.postings, e.term.lastDoc = e.term.postings[:0], 0
+		t.postings, t.lastDoc = t.postings[:0], 0
 	}
 	sections := [sectionCount][]byte{b.docs, b.paths, ends, text, postings, namesSectionOf(b.names), b.grams.section()}
-	if *b = (builder{names: b.names[:0]}); v.used < maxSpellings {
+	*b = builder{names: b.names[:0]}
+	if v.used < maxSpellings {
 		b.vocabulary = v
 	}
 	return seal(sections)

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"math/bits"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Each document has a Bloom filter of its 4-byte sequences, case aside, with one bit a sequence.
@@ -46,7 +49,8 @@ func (w *gramWriter) add(doc int32, text []byte) {
 	clear(filter)
 	setGrams(filter, text)
 	// These are the only characters beyond ASCII that match an ASCII letter when case is ignored.
-	if longS, kelvin := []byte("\u017F"), []byte("\u212A"); bytes.Contains(text, longS) || bytes.Contains(text, kelvin) {
+	longS, kelvin := []byte("\u017F"), []byte("\u212A")
+	if bytes.Contains(text, longS) || bytes.Contains(text, kelvin) {
 		setGrams(filter, bytes.ReplaceAll(bytes.ReplaceAll(text, longS, []byte("s")), kelvin, []byte("k")))
 	}
 	for ; sizeLog > minFilterLog; sizeLog-- {
@@ -99,7 +103,7 @@ func (w *gramWriter) section() []byte {
 	for c, class := range w.classes {
 		size += 4*len(class.docs) + len(class.columns)<<(c+minFilterLog)
 	}
-	out := makeLarge[byte](size)[:0]
+	out := make([]byte, 0, size)
 	for _, class := range w.classes {
 		out = le.AppendUint32(out, uint32(len(class.docs)))
 	}
@@ -142,6 +146,11 @@ func (x *Index) MayContain(literals ...string) FileSet {
 		}
 	}
 	return set
+}
+
+// CaselessRuns cuts text at the characters whose other case MayContain does not know.
+func CaselessRuns(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r })
 }
 
 // addPassing adds the documents of the class at offset whose filters have every hash.

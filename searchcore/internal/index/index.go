@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -39,19 +40,19 @@ type Source struct {
 	Progress func(done, total int64)
 }
 
-// Index describes the files last given to Sync. It is not safe for concurrent use.
+// Index describes the files last given to Sync. Queries may run at once, but not beside Sync or Repair.
 type Index struct {
 	Files []worktree.File
 	Docs  []Doc // parallel to Files
 
-	source   Source
+	Source
 	segments []*segment
 	swept    bool
 }
 
 // Open loads what is cached about a tree. The index is empty until Sync.
 func Open(source Source) *Index {
-	x := &Index{source: source}
+	x := &Index{Source: source}
 	if source.Root != "" {
 		x.segments = loadSegments(source.Root)
 	}
@@ -63,7 +64,7 @@ func (x *Index) Close() {
 	for _, s := range x.segments {
 		s.close()
 	}
-	*x = Index{}
+	*x = Index{Source: x.Source}
 }
 
 // DiskSize is the size of the index's segments that are on disk.
@@ -76,22 +77,15 @@ func (x *Index) DiskSize() (size int64) {
 	return size
 }
 
-// Repair rebuilds the segments that have proved damaged, and reports whether there were any. If so,
-// what was read from the index since the last call may be incomplete.
-func (x *Index) Repair() bool {
-	if !x.dropDamaged() {
-		return false
-	}
-	x.Sync(x.Files)
-	return true
-}
+// Damaged reports whether a segment has proved damaged. If so, what was read may be incomplete.
+func (x *Index) Damaged() bool { return slices.ContainsFunc(x.segments, (*segment).isDamaged) }
 
-func (x *Index) dropDamaged() bool {
-	return x.drop(func(s *segment) bool { return s.damaged || s.file != nil && s.file.overwritten() })
-}
+// Repair rebuilds the damaged segments.
+func (x *Index) Repair() { x.Sync(context.Background(), x.Files) }
 
-func (x *Index) drop(unwanted func(*segment) bool) bool {
-	before := len(x.segments)
+func (s *segment) isDamaged() bool { return s.damaged.Load() || s.file != nil && s.file.overwritten() }
+
+func (x *Index) drop(unwanted func(*segment) bool) {
 	x.segments = slices.DeleteFunc(x.segments, func(s *segment) bool {
 		gone := unwanted(s)
 		if gone {
@@ -99,13 +93,12 @@ func (x *Index) drop(unwanted func(*segment) bool) bool {
 		}
 		return gone
 	})
-	return len(x.segments) < before
 }
 
 // Sync makes the index describe files, which are sorted by path, reading only those it does not
-// know. The index keeps the slice.
-func (x *Index) Sync(files []worktree.File) {
-	x.dropDamaged()
+// know. The index keeps the slice. Once ctx is done, the index is incomplete until the next Sync.
+func (x *Index) Sync(ctx context.Context, files []worktree.File) {
+	x.drop((*segment).isDamaged)
 	for i := range files {
 		if files[i].Stamp == stamp.Unsure {
 			files[i].Stamp = stamp.Stamp(rand.Uint64() | 2) // one that no later scan will give
@@ -131,7 +124,7 @@ func (x *Index) Sync(files []worktree.File) {
 			}
 		}
 	}
-	for _, s := range x.build(known) {
+	for _, s := range x.build(ctx, known) {
 		x.claim(s, known)
 		x.segments = append(x.segments, s)
 	}
@@ -160,7 +153,7 @@ func (x *Index) claim(s *segment, known []bool) use {
 			u.live++
 			u.liveBytes += x.Files[at].Size
 			next++
-		case found || x.source.Covers(path):
+		case found || x.Covers(path):
 			u.dead++
 		default:
 			u.elsewhere = true
@@ -174,7 +167,8 @@ func (x *Index) seek(from int, path string) (int, bool) {
 	if from == len(x.Files) || x.Files[from].Path >= path {
 		return from, from < len(x.Files) && x.Files[from].Path == path
 	}
-	at, found := slices.BinarySearchFunc(x.Files[from:], path, func(f worktree.File, path string) int { return strings.Compare(f.Path, path) })
+	byPath := func(f worktree.File, path string) int { return strings.Compare(f.Path, path) }
+	at, found := slices.BinarySearchFunc(x.Files[from:], path, byPath)
 	return from + at, found
 }
 
@@ -184,7 +178,8 @@ func worthRebuilding(uses []use, work int64) map[*segment]bool {
 	slices.SortFunc(uses, func(a, b use) int { return cmp.Compare(a.liveBytes, b.liveBytes) })
 	retired := map[*segment]bool{}
 	for _, u := range uses {
-		small := u.liveBytes <= work+alwaysRebuilt && (u.liveBytes <= neverRebuilt || len(uses)-len(retired) > maxSegments)
+		crowded := len(uses)-len(retired) > maxSegments
+		small := u.liveBytes <= work+alwaysRebuilt && (u.liveBytes <= neverRebuilt || crowded)
 		if !u.elsewhere && (u.live == 0 || work > 0 && (small || u.dead > 2*u.live)) {
 			retired[u.segment] = true
 			work += u.liveBytes
@@ -194,7 +189,7 @@ func worthRebuilding(uses []use, work int64) map[*segment]bool {
 }
 
 // build indexes the files that are not known. Each worker makes its own segments, so nothing is merged.
-func (x *Index) build(known []bool) []*segment {
+func (x *Index) build(ctx context.Context, known []bool) []*segment {
 	var jobs [][]worktree.File
 	var total, inJob int64
 	for i, file := range x.Files {
@@ -217,18 +212,22 @@ func (x *Index) build(known []bool) []*segment {
 	)
 	builders, buffers := make([]builder, parallel.Workers()), make([][]byte, parallel.Workers())
 	flush := func(b *builder) {
-		s := storeSegment(x.source.Root, b.finish())
+		s := storeSegment(x.Root, b.finish())
 		mu.Lock()
 		defer mu.Unlock()
 		segments = append(segments, s)
 	}
 	parallel.Each(len(jobs), func(worker, job int) {
+		if ctx.Err() != nil {
+			return
+		}
 		b := &builders[worker]
 		var size int64
 		for _, file := range jobs[job] {
-			data, err := x.source.Read(buffers[worker], file.Path)
+			data, err := x.Read(buffers[worker], file.Path)
 			b.add(file, data, err)
-			if size += file.Size; err == nil {
+			size += file.Size
+			if err == nil {
 				buffers[worker] = data
 			}
 		}
@@ -238,8 +237,9 @@ func (x *Index) build(known []bool) []*segment {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if done += size; x.source.Progress != nil {
-			x.source.Progress(done, total)
+		done += size
+		if x.Progress != nil {
+			x.Progress(done, total)
 		}
 	})
 	parallel.Each(len(builders), func(_, i int) {
@@ -247,9 +247,9 @@ func (x *Index) build(known []bool) []*segment {
 			flush(&builders[i])
 		}
 	})
-	if !x.swept && x.source.Root != "" {
+	if !x.swept && x.Root != "" {
 		x.swept = true
-		sweep(x.source.Root)
+		sweep(x.Root)
 	}
 	return segments
 }

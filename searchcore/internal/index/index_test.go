@@ -41,7 +41,7 @@ func (tr *tree) open(t *testing.T) *Index {
 		files = append(files, worktree.File{Path: path, Size: int64(len(text)), Stamp: stamp.Stamp(xxh3.HashString(text) | 2)})
 	}
 	slices.SortFunc(files, func(a, b worktree.File) int { return strings.Compare(a.Path, b.Path) })
-	x.Sync(files)
+	x.Sync(t.Context(), files)
 	return x
 }
 
@@ -121,7 +121,8 @@ func FuzzDamage(f *testing.F) {
 			x = tr.open(t)
 		}
 		var got [3]int
-		for x.Repair(); got == [3]int{} || x.Repair(); {
+		for got == [3]int{} || x.Damaged() {
+			x.Repair()
 			got = [3]int{1 + len(maps.Collect(x.Postings("retri"))), len(x.Definers("only7X")), len(slices.Collect(x.MayContain("ConnPool").All()))}
 		}
 		if got != [3]int{301, 1, 300} {
@@ -140,7 +141,7 @@ func FuzzIndexing(f *testing.F) {
 			return
 		}
 		x := Open(Source{Read: func([]byte, string) ([]byte, error) { return []byte(text), nil }})
-		x.Sync([]worktree.File{{Path: "f"}})
+		x.Sync(t.Context(), []worktree.File{{Path: "f"}})
 		if literal := text[at%uint(len(text)+1):]; !x.MayContain(literal[:min(len(literal), 9)]).Has(0) {
 			t.Errorf("%q was ruled out", literal)
 		}

@@ -4,12 +4,12 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"math/bits"
 	"slices"
 	"sort"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -39,10 +39,22 @@ func Term(word string) string {
 	if !mayBeTerm(word) {
 		return ""
 	}
-	if word = words.Fold(word); words.IsStop(word) {
+	word = words.Fold(word)
+	if words.IsStop(word) {
 		return ""
 	}
 	return words.Stem(word)
+}
+
+// Terms returns the index terms of text, in order.
+func Terms(text string) []string {
+	var terms []string
+	for _, word := range words.Split(text) {
+		if term := Term(word); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	return terms
 }
 
 func mayBeTerm(word string) bool {
@@ -71,11 +83,15 @@ func (x *Index) Postings(term string) iter.Seq2[int32, Frequencies] {
 			for doc, at := uint64(0), 0; at < len(data); {
 				var gap, head, rest uint64
 				gap, at = varint(data, at)
-				if head, at = varint(data, at); head&1 != 0 {
+				head, at = varint(data, at)
+				if head&1 != 0 {
 					rest, at = varint(data, at)
 				}
 				doc += gap
-				f := Frequencies{Text: uint16(head >> 1), Names: uint16(rest >> 2), FileName: uint16(rest >> 1 & 1), Directory: uint16(rest & 1)}
+				f := Frequencies{
+					Text: uint16(head >> 1), Names: uint16(rest >> 2),
+					FileName: uint16(rest >> 1 & 1), Directory: uint16(rest & 1),
+				}
 				if file := s.files[doc]; file >= 0 && !yield(file, f) {
 					return
 				}
@@ -92,7 +108,7 @@ func varint(data []byte, at int) (value uint64, next int) {
 // Definer is a file that defines a name.
 type Definer struct {
 	File     int32
-	Kind     outline.Kind
+	Kind     lang.Kind
 	TopLevel bool
 }
 
@@ -124,29 +140,11 @@ func nameHash(name string) uint64 {
 	return xxh3.Hash(buffer[:length]) >> (docBits + rankBits)
 }
 
-// namesSectionOf sorts records. They start with a hash, so dealing them out by their top bits leaves
-// only a few in each pile to compare.
 func namesSectionOf(records []uint64) []byte {
-	shift := 64 - min(bits.Len(uint(len(records)/8)), 16)
-	ends := make([]int32, 1<<(64-shift)+1)
-	for _, record := range records {
-		ends[record>>shift+1]++
-	}
-	for i := range ends[1:] {
-		ends[i+1] += ends[i]
-	}
-	sorted := makeLarge[uint64](len(records))
-	for _, record := range records {
-		sorted[ends[record>>shift]] = record
-		ends[record>>shift]++
-	}
-	section, start := makeLarge[byte](8 * len(records))[:0], int32(0)
-	for _, end := range ends {
-		slices.Sort(sorted[start:end])
-		for _, record := range slices.Compact(sorted[start:end]) {
-			section = le.AppendUint64(section, record)
-		}
-		start = end
+	slices.Sort(records)
+	section := make([]byte, 0, 8*len(records))
+	for _, record := range slices.Compact(records) {
+		section = le.AppendUint64(section, record)
 	}
 	return section
 }
@@ -173,7 +171,7 @@ func (x *Index) Definers(name string) []Definer {
 			}
 			rank := record >> docBits & (1<<rankBits - 1)
 			if file := s.files[record&(1<<docBits-1)]; file >= 0 {
-				definers = append(definers, Definer{File: file, Kind: outline.Kind(rank >> 1), TopLevel: rank&1 != 0})
+				definers = append(definers, Definer{File: file, Kind: lang.Kind(rank >> 1), TopLevel: rank&1 != 0})
 			}
 		}
 	}

@@ -25,12 +25,13 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync/atomic"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/stamp"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
@@ -83,11 +84,11 @@ func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
 type segment struct {
 	body    []byte // the sections
 	sums    []byte
-	checked []bool
+	checked []atomic.Bool // by block
 	ends    [sectionCount]int
 	docs    []byte
 	paths   string
-	damaged bool
+	damaged atomic.Bool
 
 	// files maps each document to its file in the index, or to -1 when it is not live.
 	files []int32
@@ -100,7 +101,7 @@ func seal(sections [sectionCount][]byte) []byte {
 	for _, part := range sections {
 		size += len(part)
 	}
-	data := makeLarge[byte](size + 8*(size/blockSize+1) + trailerSize)[:0]
+	data := make([]byte, 0, size+8*(size/blockSize+1)+trailerSize)
 	for _, part := range sections {
 		data = append(data, part...)
 	}
@@ -112,8 +113,10 @@ func seal(sections [sectionCount][]byte) []byte {
 		end += len(part)
 		data = le.AppendUint64(data, uint64(end))
 	}
-	return le.AppendUint64(data, xxh3.Hash(data[size:])^xxh3.HashString(format))
+	return le.AppendUint64(data, trailerSum(data[size:]))
 }
+
+func trailerSum(tables []byte) uint64 { return xxh3.Hash(tables) ^ xxh3.HashString(format) }
 
 // parseSegment returns nil unless data is a segment of this format.
 func parseSegment(data []byte) *segment {
@@ -122,17 +125,17 @@ func parseSegment(data []byte) *segment {
 	}
 	trailer := data[len(data)-trailerSize:]
 	size := le.Uint64(trailer[8*(sectionCount-1):])
-	if size > uint64(len(data)-trailerSize) || le.Uint64(data[len(data)-8:]) != xxh3.Hash(data[size:len(data)-8])^xxh3.HashString(format) {
+	if size > uint64(len(data)-trailerSize) || le.Uint64(data[len(data)-8:]) != trailerSum(data[size:len(data)-8]) {
 		return nil
 	}
 	s := &segment{body: data[:size], sums: data[size : len(data)-trailerSize]}
-	s.checked = make([]bool, len(s.sums)/8)
+	s.checked = make([]atomic.Bool, len(s.sums)/8)
 	for i := range s.ends {
 		s.ends[i] = int(le.Uint64(trailer[8*i:]))
 	}
 	s.docs = s.read(docsSection, 0, s.size(docsSection))
-	s.paths = words.View(s.read(pathsSection, 0, s.size(pathsSection)))
-	if s.damaged {
+	s.paths = nocopy.String(s.read(pathsSection, 0, s.size(pathsSection)))
+	if s.damaged.Load() {
 		return nil
 	}
 	s.files = make([]int32, len(s.docs)/docSize)
@@ -151,14 +154,16 @@ func (s *segment) size(of section) int { return s.ends[of] - s.start(of) }
 // read returns part of a section. If that is damaged it marks the segment and returns nothing.
 func (s *segment) read(in section, from, to int) []byte {
 	from, to = from+s.start(in), to+s.start(in)
-	for block := from / blockSize; block*blockSize < to && !s.damaged; block++ {
-		if !s.checked[block] {
-			s.checked[block] = true
-			s.damaged = xxh3.Hash(s.body[block*blockSize:min(len(s.body), (block+1)*blockSize)]) != le.Uint64(s.sums[8*block:])
+	for block := from / blockSize; block*blockSize < to; block++ {
+		if s.checked[block].Load() {
+			continue
 		}
-	}
-	if s.damaged {
-		return nil
+		data := s.body[block*blockSize : min(len(s.body), (block+1)*blockSize)]
+		if xxh3.Hash(data) != le.Uint64(s.sums[8*block:]) {
+			s.damaged.Store(true)
+			return nil
+		}
+		s.checked[block].Store(true)
 	}
 	return s.body[from:to]
 }
@@ -198,11 +203,16 @@ func (s *segment) termPart(in section, i int) []byte {
 	if in == postingsSection {
 		from, to = from>>32, to>>32
 	}
+	if s.damaged.Load() {
+		return nil
+	}
 	return s.read(in, int(uint32(from)), int(uint32(to)))
 }
 
 func (s *segment) postings(term string) []byte {
-	i, found := sort.Find(s.size(termsSection)/8, func(i int) int { return strings.Compare(term, words.View(s.termPart(termTextSection, i))) })
+	i, found := sort.Find(s.size(termsSection)/8, func(i int) int {
+		return strings.Compare(term, nocopy.String(s.termPart(termTextSection, i)))
+	})
 	if !found {
 		return nil
 	}

@@ -85,7 +85,8 @@ func storeSegment(root string, data []byte) *segment {
 	if root != "" {
 		// Names sort by age, so that two processes agree on which of two copies of a file to keep.
 		name := fmt.Sprintf("%016x-%08x%s", time.Now().UnixNano(), rand.Uint32(), segmentSuffix)
-		if path := filepath.Join(segmentDir(root), name); cachefile.Put(path, slices.Collect(slices.Chunk(data, writeSize))...) == nil {
+		path := filepath.Join(segmentDir(root), name)
+		if err := cachefile.Put(path, slices.Collect(slices.Chunk(data, writeSize))...); err == nil {
 			if s := loadSegment(path); s != nil {
 				return s
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
@@ -27,7 +28,6 @@ type vocabulary struct {
 	spellings []spelling // open addressing; the length is a power of two
 	used      int
 	misses    []int32
-	warm      int32 // keeps the loads that only warm the cache from being compiled away
 	// recent is small enough to stay in the CPU's cache, where spellings is not.
 	recent *[1 << recentBits]spelling
 }
@@ -38,9 +38,7 @@ const (
 )
 
 func newVocabulary() vocabulary {
-	v := vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
-	clear(v.recent[:])
-	return v
+	return vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
 }
 
 // spelling is a run and its terms.
@@ -67,7 +65,7 @@ func spellingKey(text []byte, start, end int32) uint64 {
 var keepFirst = [32]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
 
 // appendSpellings appends the spelling of each whole run between edges. The first loop notes the
-// misses without branching, so that the CPU overlaps its loads, and so does the second.
+// misses without branching, so that the CPU overlaps its loads.
 func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32) []spelling {
 	count := len(edges) / 2
 	runs, v.misses = slices.Grow(runs, count)[:count], slices.Grow(v.misses[:0], count)[:count]
@@ -81,9 +79,6 @@ func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32
 		differs := runs[i].key ^ key
 		runs[i].key, misses[missed] = key, int32(i)
 		missed += int((differs | -differs) >> 63)
-	}
-	for _, i := range misses[:missed] {
-		v.warm += v.spellings[runs[i].key>>8&uint64(len(v.spellings)-1)].count
 	}
 	for _, i := range misses[:missed] {
 		runs[i] = v.learn(runs[i].key, text, edges[2*i], edges[2*i+1])
@@ -100,7 +95,7 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 	if known := v.slot(key); known.key != 0 {
 		return *known
 	}
-	learned, run := spelling{key: key}, words.View(text[start:end])
+	learned, run := spelling{key: key}, nocopy.String(text[start:end])
 	if from, to := words.Next(run, 0); to-from == len(run) {
 		if term := Term(run); term != "" {
 			learned.count, learned.first = 1, v.idOf(term)
@@ -109,11 +104,13 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 		learned.first = int32(len(v.lists))
 		for ; from < to; from, to = words.Next(run, to) {
 			wordStart, wordEnd := start+int32(from), start+int32(to)
-			if word := v.learn(spellingKey(text, wordStart, wordEnd), text, wordStart, wordEnd); word.count == 1 {
+			word := v.learn(spellingKey(text, wordStart, wordEnd), text, wordStart, wordEnd)
+			if word.count == 1 {
 				v.lists = append(v.lists, word.first)
 			}
 		}
-		if learned.count = int32(len(v.lists)) - learned.first; learned.count == 1 {
+		learned.count = int32(len(v.lists)) - learned.first
+		if learned.count == 1 {
 			learned.first, v.lists = v.lists[learned.first], v.lists[:learned.first]
 		}
 	}
@@ -148,8 +145,7 @@ func (v *vocabulary) slot(key uint64) *spelling {
 
 func (v *vocabulary) grow() {
 	old := v.spellings
-	v.spellings = makeLarge[spelling](2 * len(old))
-	clear(v.spellings) // a fresh page that is read before it is written faults twice
+	v.spellings = make([]spelling, 2*len(old))
 	for _, entry := range old {
 		if entry.key != 0 {
 			*v.slot(entry.key) = entry
@@ -171,7 +167,8 @@ func (v *vocabulary) idOf(text string) int32 {
 }
 
 func (v *vocabulary) remember(s spelling) {
-	if v.used++; v.used > len(v.spellings)/8*5 {
+	v.used++
+	if v.used > len(v.spellings)/8*5 {
 		v.grow()
 	}
 	*v.slot(s.key) = s

@@ -1,7 +1,6 @@
-package searchcore
+package rank
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -10,8 +9,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
+	"github.com/terraphim/tkg/searchcore/internal/query"
 )
 
 // hit is a place where a file has something that the query wants.
@@ -22,7 +23,7 @@ type hit struct {
 
 // target is what a term counts for. A sibling from the graph counts for the words it stands in for.
 type target struct {
-	words   uint64
+	words   query.WordSet
 	weight  float32
 	literal bool
 	sibling bool
@@ -43,21 +44,22 @@ type hitFinder struct {
 
 const openingLength = 4
 
-func (r *ranking) newHitFinder() *hitFinder {
+func newHitFinder(q *query.Query) *hitFinder {
 	f := &hitFinder{targets: map[string]target{}}
 	for b := range f.rulesOut {
 		f.rulesOut[b] = math.MaxUint32
 	}
-	for i, word := range r.words {
-		for _, form := range word.forms {
-			f.add(form.term, target{words: 1 << i, weight: form.weight})
+	for i, word := range q.Words {
+		for _, form := range word.Forms {
+			f.add(form.Term, target{words: 1 << i, weight: form.Weight})
 		}
 	}
-	for _, concept := range r.concepts {
-		for _, s := range concept.siblings {
-			for _, term := range s.terms {
+	for _, concept := range q.Concepts {
+		for _, sibling := range concept.Siblings {
+			weight := query.SynonymWeight * sibling.Weight / float32(len(sibling.Terms))
+			for _, term := range sibling.Terms {
 				if _, taken := f.targets[term]; !taken {
-					f.add(term, target{words: concept.words, weight: synonymWeight * s.weight / float32(len(s.terms)), sibling: true})
+					f.add(term, target{words: concept.Words, weight: weight, sibling: true})
 				}
 			}
 		}
@@ -93,8 +95,8 @@ func (f *hitFinder) add(term string, t target) {
 	}
 }
 
-// appendHits appends the hits in order. Spellings remembers what each word turned out to be.
-func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]target) []hit {
+// find returns the hits in order. Spellings remembers what each word turned out to be.
+func (f *hitFinder) find(text string, spellings map[string]target) (hits []hit) {
 	for at := f.nextOpening(text, 0); at < len(text) && len(hits) < maxHits; at = f.nextOpening(text, at) {
 		if at > 0 && text[at]-'a' < 26 && text[at-1]|0x20-'a' < 26 {
 			at++ // inside a word
@@ -112,8 +114,10 @@ func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]tar
 				hits = append(hits, hit{outline.Span{Start: start, End: end}, found})
 			}
 		}
-		if at++; start < at {
-			at = max(at, end)
+		if start <= at {
+			at = max(at+1, end)
+		} else {
+			at++
 		}
 	}
 	return hits
@@ -132,7 +136,8 @@ func (f *hitFinder) nextOpening(text string, at int) int {
 		} else {
 			four = text[min(at, len(text)):] + "\x00\x00\x00\x00"
 		}
-		state = state<<32 | uint64(t[four[0]])<<24 | uint64(t[four[1]])<<16 | uint64(t[four[2]])<<8 | uint64(t[four[3]])
+		state = state<<32 | uint64(t[four[0]])<<24 | uint64(t[four[1]])<<16
+		state |= uint64(t[four[2]])<<8 | uint64(t[four[3]])
 		// Bytes 6 down to 3 are now complete, for openings at at-3 up to at.
 		if open := ^uint32(state >> 24); open != 0 {
 			return at - (openingLength - 1) + bits.LeadingZeros32(open)/8
@@ -144,7 +149,7 @@ func (f *hitFinder) nextOpening(text string, at int) int {
 // wordAt returns the word that holds the byte at, or else the next one.
 func wordAt(text string, at int) (start, end int) {
 	from := at
-	for from > max(0, at-64) && (text[from-1]|0x20-'a' < 26 || text[from-1]-'0' < 10 || text[from-1] >= utf8.RuneSelf) {
+	for from > max(0, at-64) && words.IsIdentifierByte(text[from-1]) {
 		from--
 	}
 	for start, end = words.Next(text, from); end <= at; {
@@ -155,18 +160,23 @@ func wordAt(text string, at int) (start, end int) {
 
 // literalHits returns the places where the query stands as it was typed. A query with no capital
 // may match in any case, in a file that lacks it as it is; an identifier's words do that for it.
-func (q *query) literalHits(text string, w *reader) (hits []hit) {
+func (q *weightedQuery) literalHits(text string) (hits []hit) {
 	within := text
-	if q.literalSignal() != hasSymbol && strings.IndexFunc(q.text, unicode.IsUpper) < 0 && strings.IndexFunc(q.text, unicode.IsLower) >= 0 && !strings.Contains(text, q.text) {
-		w.lowered = append(slices.Grow(w.lowered[:0], len(text)+7), text...)
-		lowerASCII(w.lowered)
-		within = words.View(w.lowered)
+	isSmall := !strings.ContainsFunc(q.Text, unicode.IsUpper) && strings.ContainsFunc(q.Text, unicode.IsLower)
+	if isSmall && q.literalSignal() != hasSymbol && !strings.Contains(text, q.Text) {
+		within = lowerASCII(text)
 	}
-	for at := indexFrom(within, q.text, 0); at >= 0 && len(hits) < maxHits; at = indexFrom(within, q.text, at+len(q.text)) {
-		// A short word must start a word, or "read" would be found in "already".
-		if start, _ := wordAt(text, at); start >= at || !q.symbol || len(q.text) >= 6 {
-			hits = append(hits, hit{outline.Span{Start: at, End: at + len(q.text)}, target{words: 1<<len(q.words) - 1, weight: 1, literal: true}})
+	for from := 0; len(hits) < maxHits; {
+		at := strings.Index(within[from:], q.Text)
+		if at < 0 {
+			break
 		}
+		span := outline.Span{Start: from + at, End: from + at + len(q.Text)}
+		// A short word must start a word, or "read" would be found in "already".
+		if start, _ := wordAt(text, span.Start); start >= span.Start || !q.Symbol || len(q.Text) >= 6 {
+			hits = append(hits, hit{span, target{words: q.AllWords(), weight: 1, literal: true}})
+		}
+		from = span.End
 	}
 	return hits
 }
@@ -188,19 +198,32 @@ func mergeHits(literals, onWords []hit) []hit {
 	return append(merged, onWords...)
 }
 
-// lowerASCII keeps offsets as they are, which bytes.ToLower does not. It works on eight bytes at a
-// time, so text's capacity must leave room for seven more.
-func lowerASCII(text []byte) {
-	const each = 0x0101010101010101
-	for i := 0; i < len(text); i += 8 {
-		eight := binary.LittleEndian.Uint64(text[i : i+8])
-		low := eight & (0x7F * each)
-		capitals := (low + (0x80-'A')*each) &^ (low + (0x80-'Z'-1)*each) &^ eight & (0x80 * each)
-		binary.LittleEndian.PutUint64(text[i:i+8], eight|capitals>>2)
+// lowerASCII keeps offsets as they are, which strings.ToLower does not.
+func lowerASCII(text string) string {
+	lowered := []byte(text)
+	for i, b := range lowered {
+		if 'A' <= b && b <= 'Z' {
+			lowered[i] = b + 'a' - 'A'
+		}
 	}
+	return nocopy.String(lowered)
 }
 
-// asciiRuns cuts text at the characters whose other case the index does not know.
-func asciiRuns(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf && unicode.SimpleFold(r) != r })
+// hitsIn returns the hits that start in a range.
+func hitsIn(hits []hit, from, to int) []hit {
+	byStart := func(h hit, offset int) int { return h.Start - offset }
+	first, _ := slices.BinarySearchFunc(hits, from, byStart)
+	count, _ := slices.BinarySearchFunc(hits[first:], to, byStart)
+	return hits[first : first+count]
+}
+
+func wordsOf(hits []hit) (set query.WordSet) {
+	for _, h := range hits {
+		set |= h.words
+	}
+	return set
+}
+
+func hasLiteral(hits []hit) bool {
+	return slices.ContainsFunc(hits, func(h hit) bool { return h.literal })
 }

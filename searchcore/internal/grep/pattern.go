@@ -1,8 +1,8 @@
-package searchcore
+// Package grep finds the lines that match an exact search, and the files that could hold one.
+package grep
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -14,34 +14,36 @@ import (
 
 	dfa "github.com/google/codesearch/regexp"
 
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
-// pattern is a compiled exact search.
-type pattern struct {
+// Options say how patterns are read, with ripgrep's meanings.
+type Options struct{ Literal, IgnoreCase, SmartCase, WholeWords bool }
+
+// Pattern is a compiled exact search.
+type Pattern struct {
 	tree *syntax.Regexp
 	// needle is text that every match holds byte for byte, or empty. With plain set it is the whole match.
 	needle    []byte
 	plain     bool
 	wholeWord bool
-	source    string
+	// Source is the expression that all the patterns make.
+	Source string
 	// spans finds matches in a line, and spansInWord those with no word character on either side.
 	spans, spansInWord *regexp.Regexp
 }
 
-func compilePattern(request *GrepRequest) (*pattern, error) {
-	if len(request.Patterns) == 0 {
+// Compile makes one Pattern that matches where any of patterns does.
+func Compile(patterns []string, options Options) (*Pattern, error) {
+	if len(patterns) == 0 {
 		return nil, errors.New("no pattern to search for")
 	}
 	var alternatives []string
-	for _, text := range request.Patterns {
+	for _, text := range patterns {
 		switch {
-		case len(text) > MaxQueryBytes:
-			return nil, checkQuery(text)
 		case strings.Contains(text, "\n"):
 			return nil, errors.New("a pattern cannot hold a newline: matches are found a line at a time")
-		case request.Literal:
+		case options.Literal:
 			text = regexp.QuoteMeta(text)
 		default:
 			if _, err := syntax.Parse(text, syntax.Perl); err != nil {
@@ -50,29 +52,32 @@ func compilePattern(request *GrepRequest) (*pattern, error) {
 		}
 		alternatives = append(alternatives, "(?:"+text+")")
 	}
-	p := &pattern{wholeWord: request.WholeWords, source: "(?m)" + strings.Join(alternatives, "|")}
-	if only := request.Patterns[0]; request.Literal && len(request.Patterns) == 1 && !utf8.ValidString(only) {
+	p := &Pattern{wholeWord: options.WholeWords, Source: "(?m)" + strings.Join(alternatives, "|")}
+	if only := patterns[0]; options.Literal && len(patterns) == 1 && !utf8.ValidString(only) {
 		p.needle, p.plain, p.tree = []byte(only), true, &syntax.Regexp{Op: syntax.OpEmptyMatch}
 		return p, nil
 	}
 	var err error
-	if p.tree, err = syntax.Parse(p.source, syntax.Perl); err != nil {
+	if p.tree, err = syntax.Parse(p.Source, syntax.Perl); err != nil {
 		return nil, err
 	}
-	if request.IgnoreCase || request.SmartCase && !hasCapital(p.tree) {
-		p.source = "(?i)" + p.source
-		p.tree, _ = syntax.Parse(p.source, syntax.Perl) // it parsed without the flag
+	if options.IgnoreCase || options.SmartCase && !hasCapital(p.tree) {
+		p.Source = "(?i)" + p.Source
+		p.tree, _ = syntax.Parse(p.Source, syntax.Perl) // it parsed without the flag
 	}
-	if anchorToLines(p.tree) {
-		p.source = p.tree.String()
+	changed := anchorToLines(p.tree)
+	if changed {
+		p.Source = p.tree.String()
 	}
 	p.needle = []byte(longestNeedle(p.tree))
-	if p.plain = p.tree.Op == syntax.OpLiteral && len(p.needle) > 0; p.plain {
+	p.plain = p.tree.Op == syntax.OpLiteral && len(p.needle) > 0
+	if p.plain {
 		return p, nil
 	}
-	if p.spans, err = regexp.Compile(p.source); err == nil && p.wholeWord {
+	p.spans, err = regexp.Compile(p.Source)
+	if err == nil && p.wholeWord {
 		const edge = `[^\pL\pN\pM_]`
-		p.spansInWord, err = regexp.Compile(`(?:^|` + edge + `)(` + p.source + `)(?:$|` + edge + `)`)
+		p.spansInWord, err = regexp.Compile(`(?:^|` + edge + `)(` + p.Source + `)(?:$|` + edge + `)`)
 	}
 	return p, err
 }
@@ -112,34 +117,37 @@ func hasCapital(tree *syntax.Regexp) bool {
 
 // required calls found with each part of tree that every match must match.
 func required(tree *syntax.Regexp, found func(*syntax.Regexp)) {
-	switch {
-	case tree.Op == syntax.OpConcat, tree.Op == syntax.OpCapture, tree.Op == syntax.OpPlus, tree.Op == syntax.OpRepeat && tree.Min > 0:
-		for _, part := range tree.Sub {
-			required(part, found)
-		}
-	default:
+	repeats := tree.Op == syntax.OpPlus || tree.Op == syntax.OpRepeat && tree.Min > 0
+	if tree.Op != syntax.OpConcat && tree.Op != syntax.OpCapture && !repeats {
 		found(tree)
+		return
+	}
+	for _, part := range tree.Sub {
+		required(part, found)
 	}
 }
 
 func longestNeedle(tree *syntax.Regexp) (needle string) {
 	required(tree, func(part *syntax.Regexp) {
 		hasOtherCase := func(r rune) bool { return unicode.SimpleFold(r) != r }
-		if part.Op == syntax.OpLiteral && (part.Flags&syntax.FoldCase == 0 || !slices.ContainsFunc(part.Rune, hasOtherCase)) {
-			needle = slices.MaxFunc([]string{needle, string(part.Rune)}, func(a, b string) int { return cmp.Compare(len(a), len(b)) })
+		isExact := part.Flags&syntax.FoldCase == 0 || !slices.ContainsFunc(part.Rune, hasOtherCase)
+		if part.Op == syntax.OpLiteral && isExact && len(string(part.Rune)) > len(needle) {
+			needle = string(part.Rune)
 		}
 	})
 	return needle
 }
 
-// mayMatch returns the files that the index cannot rule out.
+// MayMatch returns the files that the index cannot rule out.
+func (p *Pattern) MayMatch(ix *index.Index) index.FileSet { return mayMatch(ix, p.tree) }
+
 func mayMatch(ix *index.Index, tree *syntax.Regexp) index.FileSet {
 	var literals []string
 	var choices []index.FileSet
 	required(tree, func(part *syntax.Regexp) {
 		switch {
 		case part.Op == syntax.OpLiteral && part.Flags&syntax.FoldCase != 0:
-			literals = append(literals, asciiRuns(string(part.Rune))...)
+			literals = append(literals, index.CaselessRuns(string(part.Rune))...)
 		case part.Op == syntax.OpLiteral:
 			literals = append(literals, string(part.Rune))
 		case part.Op == syntax.OpAlternate:
@@ -157,25 +165,26 @@ func mayMatch(ix *index.Index, tree *syntax.Regexp) index.FileSet {
 	return files
 }
 
-// matcher is one worker's use of a pattern. It finds lines with a lazy DFA, which is many times as
+// Matcher is one worker's use of a pattern. It finds lines with a lazy DFA, which is many times as
 // fast as package regexp but knows only that a line matches, not where.
-type matcher struct {
-	*pattern
+type Matcher struct {
+	*Pattern
 	automaton *dfa.Regexp
 }
 
-func (p *pattern) newMatcher() (*matcher, error) {
-	m := &matcher{pattern: p}
+// NewMatcher returns a Matcher for one goroutine.
+func (p *Pattern) NewMatcher() (*Matcher, error) {
+	m := &Matcher{Pattern: p}
 	var err error
 	if !p.plain {
-		m.automaton, err = dfa.Compile(p.source)
+		m.automaton, err = dfa.Compile(p.Source)
 	}
 	return m, err
 }
 
 // nextLine returns the bounds, without the newline, of the first matching line at or after from,
 // which is the start of a line.
-func (m *matcher) nextLine(data []byte, from int) (start, end int, found bool) {
+func (m *Matcher) nextLine(data []byte, from int) (start, end int, found bool) {
 	for ; from < len(data); from = end + 1 {
 		useNeedle := m.plain || len(m.needle) > 1
 		var at int
@@ -194,7 +203,8 @@ func (m *matcher) nextLine(data []byte, from int) (start, end int, found bool) {
 			end = at + n
 		}
 		line := data[start:end]
-		if (m.plain || !useNeedle || m.automaton.Match(line, true, true) >= 0) && (!m.wholeWord || len(m.marks(line)) > 0) {
+		matches := m.plain || !useNeedle || m.automaton.Match(line, true, true) >= 0
+		if matches && (!m.wholeWord || len(m.marks(line)) > 0) {
 			return start, end, true
 		}
 	}
@@ -202,15 +212,19 @@ func (m *matcher) nextLine(data []byte, from int) (start, end int, found bool) {
 }
 
 // marks returns the matches in a line.
-func (p *pattern) marks(line []byte) (marks [][2]int) {
+func (p *Pattern) marks(line []byte) (marks [][2]int) {
 	switch {
 	case p.plain:
-		for at := indexFrom(words.View(line), words.View(p.needle), 0); at >= 0; {
-			end, next := at+len(p.needle), at+1
-			if !p.wholeWord || isWordEdge(line, at, end) {
-				marks, next = append(marks, [2]int{at, end}), end
+		for from := 0; ; {
+			at := bytes.Index(line[from:], p.needle)
+			if at < 0 {
+				break
 			}
-			at = indexFrom(words.View(line), words.View(p.needle), next)
+			start, end := from+at, from+at+len(p.needle)
+			from = start + 1
+			if !p.wholeWord || isWordEdge(line, start, end) {
+				marks, from = append(marks, [2]int{start, end}), end
+			}
 		}
 	case p.wholeWord:
 		for from := 0; from <= len(line); {
@@ -234,6 +248,6 @@ func (p *pattern) marks(line []byte) (marks [][2]int) {
 func isWordEdge(line []byte, start, end int) bool {
 	before, _ := utf8.DecodeLastRune(line[:start])
 	after, _ := utf8.DecodeRune(line[end:])
-	isWord := func(r rune) bool { return r != '$' && isIdentifierRune(r) }
+	isWord := func(r rune) bool { return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) }
 	return !isWord(before) && !isWord(after)
 }

@@ -1,0 +1,112 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/searchcore/internal/query"
+)
+
+// nearBytes is about one line.
+const nearBytes = 120
+
+// reading is what was learned by reading a file.
+type reading struct {
+	text     string
+	outline  outline.Outline
+	hits     []hit
+	passages []passage // best first
+	// defines is a name in the query that the file defines, and anchor says if the graph has it too.
+	defines string
+	anchor  bool
+	literal bool
+}
+
+// reader gives candidates the signals of their text.
+type reader struct {
+	*weightedQuery
+	corpus  *Corpus
+	finder  *hitFinder
+	buffers [][]byte // by worker, left over from a false lead
+	// spellings remembers, by worker, what each word turned out to be.
+	spellings []map[string]target
+}
+
+func newReader(corpus *Corpus, q *weightedQuery) *reader {
+	r := &reader{weightedQuery: q, corpus: corpus, finder: newHitFinder(q.Query)}
+	for range parallel.Workers() {
+		r.buffers, r.spellings = append(r.buffers, nil), append(r.spellings, map[string]target{})
+	}
+	return r
+}
+
+// read sets c.reading, unless the file lacks the text that it was chosen for. Then it loses that
+// signal, so that it can be ranked again without it.
+func (r *reader) read(worker int, c *Candidate) {
+	defer c.rescore(r.weights)
+	data, err := r.corpus.Index.Read(r.buffers[worker], c.Path)
+	if err != nil {
+		*c = Candidate{} // gone since the index was brought up to date
+		return
+	}
+	text, literal := nocopy.String(data), r.literalSignal()
+	var hits []hit
+	if c.signals[literal] > 0 {
+		hits = r.literalHits(text)
+	}
+	if c.signals[literal] > 0 && len(hits) == 0 {
+		c.signals[literal] = 0
+		if literal != hasPhrase || !c.hasEvidence() {
+			r.buffers[worker] = data
+			return
+		}
+	}
+	r.buffers[worker] = nil
+	c.reading = &reading{text: text, hits: hits, literal: len(hits) > 0}
+	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed
+	if !c.literal || literal == hasPhrase { // else the text as typed says all that its words would
+		onWords := r.finder.find(text, r.spellings[worker])
+		if !needsGraph {
+			onWords = slices.DeleteFunc(onWords, func(h hit) bool { return h.sibling })
+		}
+		c.hits = mergeHits(hits, onWords)
+	}
+	c.signals[closeTogether] = r.closeness(c.hits)
+
+	if len(c.hits) > 0 && !needsGraph { // nothing much past the last hit can matter
+		text = text[:outline.LineEnd(text, min(len(text), c.hits[len(c.hits)-1].End+passageBytes))]
+	}
+	c.outline.Scan(text, lang.LanguageOf(c.Path))
+	c.passages = r.cutPassages(c.reading)
+	r.scorePassages(c)
+	slices.SortStableFunc(c.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
+	if len(c.passages) == 0 { // only its path matched
+		c.passages = []passage{{}}
+	}
+}
+
+// closeness is the most of the query that a file has within about one line.
+func (q *weightedQuery) closeness(hits []hit) (best float32) {
+	for i, first := range hits {
+		end := i + 1
+		for end < len(hits) && hits[end].Start-first.Start <= nearBytes {
+			end++
+		}
+		best = max(best, q.coverage(hits[i:end]))
+	}
+	return best
+}
+
+// coverage is how much of the query some hits hold. Each word counts once.
+func (q *weightedQuery) coverage(hits []hit) (total float32) {
+	var seen query.WordSet
+	for _, h := range hits {
+		total += h.weight * q.Share(h.words&^seen)
+		seen |= h.words
+	}
+	return total
+}

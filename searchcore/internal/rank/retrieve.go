@@ -1,0 +1,177 @@
+package rank
+
+import (
+	"math"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/searchcore/internal/index"
+	"github.com/terraphim/tkg/searchcore/internal/query"
+)
+
+// weightedQuery is a query with what a corpus says of its words.
+type weightedQuery struct {
+	*query.Query
+	weights   *signals
+	shares    []float32 // by word: its part of the query's weight
+	fileNames []int     // by word: how many files are named for it
+}
+
+// Share is the part of the query's weight that some of its words have.
+func (q *weightedQuery) Share(set query.WordSet) (share float32) {
+	for word := range set.All() {
+		share += q.shares[word]
+	}
+	return share
+}
+
+// literalSignal is the signal for holding the query's text as it was typed.
+func (q *weightedQuery) literalSignal() signal {
+	switch {
+	case q.Verbatim:
+		return hasVerbatim
+	case q.Symbol && len(q.Words) > 1:
+		return hasSymbol
+	}
+	return hasPhrase
+}
+
+// matches is what the index says of every file.
+type matches struct {
+	*weightedQuery
+	corpus  *Corpus
+	files   index.FileSet          // those with any evidence
+	present []query.WordSet        // by file
+	columns [signalCount][]float32 // by file; nil for a signal that none has
+}
+
+func retrieve(corpus *Corpus, q *query.Query) *matches {
+	count := len(corpus.Index.Files)
+	m := &matches{
+		weightedQuery: &weightedQuery{Query: q, weights: weightsFor(q.Type)},
+		corpus:        corpus,
+		files:         index.NewFileSet(count),
+		present:       make([]query.WordSet, count),
+	}
+	counter := newTermCounter(corpus)
+	m.addWords(counter)
+	m.addNames()
+	m.addConcepts(counter)
+	m.addLiteral()
+	return m
+}
+
+// column returns a signal's value for each file.
+func (m *matches) column(s signal) []float32 {
+	if m.columns[s] == nil {
+		m.columns[s] = make([]float32, len(m.present))
+	}
+	return m.columns[s]
+}
+
+func (m *matches) add(s signal, file int32, value float32) {
+	m.files.Add(file)
+	m.column(s)[file] += value
+}
+
+// addNames credits the files that define or mention an identifier of the query.
+func (m *matches) addNames() {
+	precedence := float32(1) // the first identifier is the likeliest subject
+	for _, name := range m.Names {
+		definers, share := m.corpus.definers(name.Text), m.Share(name.Words)
+		// A name that many files define says little about any of them.
+		distinction := name.Certainty / float32(math.Cbrt(float64(len(definers))))
+		for file, strength := range definers {
+			if m.Symbol {
+				m.add(definesSymbol, file, name.Certainty*strength)
+				continue
+			}
+			m.add(definesWords, file, distinction*strength*share)
+			if name.Certainty >= query.Capitalised {
+				best := m.column(definesIdentifier)
+				best[file] = max(best[file], distinction*strength*precedence)
+			}
+		}
+		if name.Certainty >= query.Capitalised && len(definers) > 0 {
+			precedence *= 0.8
+		}
+		if name.Certainty == 1 && !m.Symbol && len(name.Text) >= index.GramSize {
+			for file := range m.corpus.Index.MayContain(name.Text).All() {
+				m.column(mentionsIdentifier)[file] += share // no evidence alone: the index may be wrong
+			}
+		}
+	}
+}
+
+// definers returns how strongly each file defines name.
+func (c *Corpus) definers(name string) map[int32]float32 {
+	best := map[int32]float32{}
+	for _, definer := range c.Index.Definers(name) {
+		if c.Files.Has(definer.File) {
+			best[definer.File] = max(best[definer.File], definitionStrength(definer.Kind, definer.TopLevel))
+		}
+	}
+	return best
+}
+
+// definitionStrength prefers a type to a function, and either to a variable of the same name.
+func definitionStrength(kind lang.Kind, topLevel bool) float32 {
+	strength := [...]float32{lang.Scope: 0, lang.Value: 0.6, lang.Function: 0.8, lang.Type: 1}[kind]
+	if !topLevel {
+		strength *= 0.9
+	}
+	return strength
+}
+
+// addLiteral credits the files that may hold the query as typed. Reading a file takes that back if it does not.
+func (m *matches) addLiteral() {
+	if len(m.Text) < index.GramSize && !m.Verbatim && m.files.Len() > 0 {
+		return
+	}
+	files := m.corpus.Index.MayContain(index.CaselessRuns(m.Text)...).And(m.corpus.Files)
+	// Huge files pass the index's filter easily and are slow to rule out, so those that lack a word
+	// of an identifier go, unless that is all of them, as it is for a piece of one.
+	withAllWords := index.NewFileSet(len(m.present))
+	for file := range files.All() {
+		if m.present[file] == m.AllWords() {
+			withAllWords.Add(file)
+		}
+	}
+	if m.literalSignal() == hasSymbol && withAllWords.Len() > 0 {
+		files = withAllWords
+	}
+	for file := range files.All() {
+		m.add(m.literalSignal(), file, 1)
+	}
+}
+
+// indexPoints returns each file's points from the index.
+func (m *matches) indexPoints() []float32 {
+	points := make([]float32, len(m.present))
+	for s, column := range &m.columns {
+		for file, value := range column {
+			points[file] += value * m.weights[s]
+		}
+	}
+	return points
+}
+
+// addLength sets the signals of the fromLength stage.
+func (m *matches) addLength(file int32, s *signals) {
+	length := float32(m.corpus.Index.Docs[file].Words)
+	s[size] = length / (length + m.corpus.averageWords())
+}
+
+// candidate returns a file with every signal that can be had without reading it.
+func (m *matches) candidate(file int32) *Candidate {
+	c := &Candidate{Path: m.corpus.path(file), file: file, present: m.present[file]}
+	c.prior = m.corpus.prior(file, m.Query)
+	for s, column := range &m.columns {
+		if column != nil {
+			c.signals[s] = column[file]
+		}
+	}
+	m.addLength(file, &c.signals)
+	m.addPath(c)
+	c.rescore(m.weights)
+	return c
+}
