@@ -41,7 +41,8 @@ func (e Entry) Time() time.Time {
 func (e Entry) texts() (texts []string) {
 	switch {
 	case e.Capture != nil:
-		return append([]string{e.Capture.Command, e.Capture.Chain, e.Capture.Error, e.Capture.Fix}, e.Capture.Entities...)
+		return append([]string{e.Capture.Command, e.Capture.Chain, e.Capture.Error, e.Capture.Fix},
+			e.Capture.Entities...)
 	case e.Correction != nil:
 		return []string{e.Correction.Original, e.Correction.Corrected, e.Correction.Context}
 	}
@@ -74,10 +75,11 @@ func Concepts(vocabulary *thesaurus.Thesaurus, texts ...string) (names []string)
 // Browse returns the entries that pass the filter, the latest first, and the files that could not be read.
 func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 	concepts, folded := Concepts(filter.Vocabulary, filter.Text), words.Fold(filter.Text)
+	isAsked := func(name string) bool { return slices.Contains(concepts, name) }
 	holds := func(text string) bool {
 		text = Printable(text)
 		return strings.Contains(text, filter.Text) || !filter.Exact && strings.Contains(words.Fold(text), folded) ||
-			slices.ContainsFunc(Concepts(filter.Vocabulary, text), func(name string) bool { return slices.Contains(concepts, name) })
+			slices.ContainsFunc(Concepts(filter.Vocabulary, text), isAsked)
 	}
 	keep := func(e Entry) {
 		if filter.Text == "" || slices.ContainsFunc(e.texts(), holds) {
@@ -99,7 +101,7 @@ func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 		faults = append(faults, unreadable...)
 	}
 	if filter.Kind == "" || filter.Kind == KindCorrection {
-		all, unreadable := s.Corrections()
+		all, unreadable := corrections().list(s)
 		for _, c := range all {
 			keep(Entry{Correction: c})
 		}
@@ -120,15 +122,18 @@ func (s *Store) Lookup(prefix string, kinds ...Kind) (Entry, error) {
 		var err error
 		switch kind {
 		case KindCapture:
-			if e.Capture, err = s.FindCapture(prefix); err == nil {
+			e.Capture, err = s.FindCapture(prefix)
+			if err == nil {
 				id = e.Capture.ID
 			}
 		case KindCorrection:
-			if e.Correction, err = s.FindCorrection(prefix); err == nil {
+			e.Correction, _, err = corrections().find(s, prefix)
+			if err == nil {
 				id = e.Correction.ID
 			}
 		case KindLearning:
-			if e.Learning, err = s.Find(prefix); err == nil {
+			e.Learning, err = s.Find(prefix)
+			if err == nil {
 				id = e.Learning.ID
 			}
 		}

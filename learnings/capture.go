@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraphim/tkg/learnings/internal/failure"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -42,21 +43,24 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 	fresh := &Capture{Error: admit(f.Output), ExitCode: int(int32(f.ExitCode))}
 	fresh.Entities = Concepts(f.Vocabulary, line, fresh.Error)
 	fresh.Entities = fresh.Entities[:min(len(fresh.Entities), maxEntities)]
-	if fresh.Command = blame(line, fresh.Error); fresh.Command != line {
+	fresh.Command = failure.Blame(line, fresh.Error)
+	if fresh.Command != line {
 		fresh.Chain = line
 	}
-	if ignores(s.options.Ignore, fresh.Command) {
+	if failure.Matches(s.options.Ignore, fresh.Command) {
 		return nil, fmt.Errorf("`%s` %w", oneLine(fresh.Command, maxTitle), ErrIgnored)
 	}
 	if f.Agent != "" {
-		fresh.Agent = AgentName(f.Agent)
+		fresh.Agent = agentName(f.Agent)
 	}
 	fresh.Sighting = s.newSighting("learning", "exit-"+strconv.Itoa(fresh.ExitCode))
-	stem := repeatStem(line+"\x00"+strconv.Itoa(fresh.ExitCode), fresh.Error)
+	stem := idStem(failure.RepeatKey(line+"\x00"+strconv.Itoa(fresh.ExitCode), fresh.Error))
 	fresh.ID = newID(stem, fresh.CapturedAt)
 	c, err := captures().add(s, stem, fresh)
 	if err == nil && f.Run != "" {
-		err = s.noteFailure(f.Run, pending{Capture: c.ID, Line: line, Case: fresh.Case(), Agent: fresh.Agent, Concepts: fresh.Entities, At: now()})
+		err = s.noteFailure(f.Run, pending{
+			Capture: c.ID, Line: line, Case: fresh.Case(), Agent: fresh.Agent, Concepts: fresh.Entities, At: now(),
+		})
 	}
 	return c, err
 }

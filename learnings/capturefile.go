@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/internal/text/markdown"
+	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // Capture is a failed command as it was recorded on one machine.
@@ -45,55 +47,51 @@ type Sighting struct {
 // LastSeen is the time of the last repeat, or else of the first sighting.
 func (s *Sighting) LastSeen() time.Time { return later(s.CapturedAt, s.RepeatedAt) }
 
-func (s *Sighting) fields() []field {
-	return []field{
-		textField("source", &s.Source),
-		timeField("captured_at", &s.CapturedAt),
-		timeField("last_seen_at", &s.RepeatedAt),
-		textField("working_dir", &s.WorkingDir),
-		textsField("tags", &s.Tags),
+func (s *Sighting) fields() []format.Field {
+	return []format.Field{
+		format.Text("source", &s.Source),
+		format.Time("captured_at", &s.CapturedAt),
+		format.Time("last_seen_at", &s.RepeatedAt),
+		format.Text("working_dir", &s.WorkingDir),
+		format.Texts("tags", &s.Tags),
 	}
 }
 
 // fields has count ahead of command, which tells tkg's files from Terraphim's.
-func (c *Capture) fields() []field {
-	return append(append([]field{
-		textField("id", &c.ID),
-		intField("count", &c.Count),
-		textField("command", &c.Command).orEmptyText(),
-		intField("exit_code", &c.ExitCode),
-		textField("correction", &c.Fix),
-		textField("agent_id", &c.Agent),
-	}, c.Sighting.fields()...), textsField("entities", &c.Entities))
+func (c *Capture) fields() []format.Field {
+	return append(append([]format.Field{
+		format.Text("id", &c.ID),
+		format.Int("count", &c.Count),
+		format.Text("command", &c.Command).Or(""),
+		format.Int("exit_code", &c.ExitCode),
+		format.Text("correction", &c.Fix),
+		format.Text("agent_id", &c.Agent),
+	}, c.Sighting.fields()...), format.Texts("entities", &c.Entities))
 }
 
 // The headings of a capture's body.
 const (
 	headingChain = "Full Chain"
 	headingError = "Error Output"
-	headingFix   = "Suggested Correction"
+	headingFix   = format.FixHeading
 )
 
 func parseCapture(data []byte) (*Capture, error) {
-	text, err := decodeText(data)
+	front, body, pasted, err := format.Split(data,
+		"command", "failing_subcommand", "correction", "working_dir", "hostname")
 	if err != nil {
 		return nil, err
 	}
-	text, pasted := quotePasted(text, "command", "failing_subcommand", "correction", "working_dir", "hostname")
-	front, body, err := splitFront(text)
-	if err != nil {
-		return nil, err
-	}
-	c := &Capture{Sighting: Sighting{front: front}, body: trimBlankLines(body)}
-	if err := readFront(front, c.fields(), "id", "command"); err != nil {
+	c := &Capture{Sighting: Sighting{front: front}, body: format.Trim(body)}
+	if err := format.Read(front, c.fields(), "id", "command"); err != nil {
 		return nil, err
 	}
 	c.Count = max(c.Count, 1)
-	c.Chain, c.Error = unquoted(sectionText(body, headingChain)), unquoted(sectionText(body, headingError))
+	c.Chain, c.Error = format.Quoted(body, headingChain), format.Quoted(body, headingError)
 	if pasted {
 		c.readPastedBody(body)
 		if c.Chain != "" {
-			c.Command = blame(c.Chain, Printable(c.Error)) // Terraphim splits a chain as plain text
+			c.Command = failure.Blame(c.Chain, Printable(c.Error)) // Terraphim splits a chain as plain text
 		}
 	}
 	return c, checkID(c.ID)
@@ -109,50 +107,48 @@ func (c *Capture) readPastedBody(body string) {
 		output = output[:end]
 	}
 	if end := strings.LastIndex(output, "\n```"); end >= 0 {
-		c.Error = trimBlankLines(output[:end])
+		c.Error = format.Trim(output[:end])
 	}
 	if _, chain, found := strings.Cut(before, "\n### "+headingChain+"\n"); found {
-		c.Chain = unquoted(chain)
+		c.Chain = format.Unquote(chain)
 	}
 	// Once rewritten, the file is read as plain markdown.
 	_, notes, _ := strings.Cut(output[max(0, strings.LastIndex(output, "\n```")):], "```\n")
-	if rebuilt := c.newBody(); unquoted(sectionText(body, headingError)) != c.Error || unquoted(sectionText(body, headingChain)) != c.Chain {
-		c.body = trimBlankLines(rebuilt + "\n" + notes)
+	if format.Quoted(body, headingError) != c.Error || format.Quoted(body, headingChain) != c.Chain {
+		c.body = format.Trim(c.newBody() + "\n" + notes)
 	}
 }
 
 func (c *Capture) newBody() string {
-	body := "## Command\n\n" + quoted(c.Command)
+	body := "## Command\n\n" + format.Quote(c.Command)
 	if c.Chain != "" {
-		body += "\n\n### " + headingChain + "\n\n" + quoted(c.Chain)
+		body += "\n\n### " + headingChain + "\n\n" + format.Quote(c.Chain)
 	}
 	return body + "\n\n## " + headingError + "\n\n" + markdown.Block("", c.Error)
 }
 
 // marshal redacts the capture and returns its file. The body is kept as it was read, but for the fix.
-func (c *Capture) marshal(mask masker) ([]byte, error) {
-	mask.text(&c.Command, &c.Chain, &c.Error, &c.Fix, &c.WorkingDir, &c.body)
-	mask.list(c.Tags, c.Entities)
-	mask.unknown(&c.front, c.fields())
+func (c *Capture) marshal(mask format.Masker) ([]byte, error) {
+	mask.Texts(&c.Command, &c.Chain, &c.Error, &c.Fix, &c.WorkingDir, &c.body)
+	mask.Lists(c.Tags, c.Entities)
+	mask.Unknown(&c.front, c.fields())
 	body := cmp.Or(c.body, c.newBody())
 	if c.Fix != "" {
-		old, found := findSection(body, headingFix)
-		if !found {
-			old = section{start: len(body), stop: len(body)}
-		}
-		body = trimBlankLines(body[:old.start]) + "\n\n## " + headingFix + "\n\n" + quoted(c.Fix) + "\n\n" + body[old.stop:]
+		old := format.Section(body, headingFix)
+		fix := "\n\n## " + headingFix + "\n\n" + format.Quote(c.Fix) + "\n\n"
+		body = format.Trim(body[:old.Start]) + fix + body[old.End:]
 	}
-	return writeFile(c.front, new(Capture).fields(), c.fields(), trimBlankLines(body))
+	return format.Write(c.front, new(Capture).fields(), c.fields(), format.Trim(body))
 }
 
-// Case returns the capture as a learning would tell it.
+// Case returns the capture as a learning holds it.
 func (c *Capture) Case() Case {
-	told := Case{Title: oneLine(c.Command, maxTitle/2), Command: c.Command, Error: Printable(c.Error), Fix: c.Fix}
-	if lines := tellingLines(told.Error); len(lines) > 0 {
-		told.Title = oneLine(told.Title+": "+lines[0], maxTitle)
+	shared := Case{Title: oneLine(c.Command, maxTitle/2), Command: c.Command, Error: Printable(c.Error), Fix: c.Fix}
+	if lines := failure.ErrorLines(shared.Error); len(lines) > 0 {
+		shared.Title = oneLine(shared.Title+": "+lines[0], maxTitle)
 	}
 	if c.Chain != "" {
-		told.Content = "It failed as part of:\n\n" + markdown.Block("", c.Chain)
+		shared.Content = "It failed as part of:\n\n" + markdown.Block("", c.Chain)
 	}
-	return told
+	return shared
 }

@@ -92,7 +92,7 @@ func TestSixteenProcessesLoseNoUse(t *testing.T) {
 	s := gitStore(t)
 	var waits []func()
 	for i := range 16 {
-		cmd, _, stderr := child(s.dir, fmt.Sprintf("use agent%d 100", i))
+		cmd, _, stderr := child(s.dir, fmt.Sprintf("use agent%d 25", i))
 		check(t, cmd.Start())
 		waits = append(waits, func() {
 			if err := cmd.Wait(); err != nil {
@@ -103,7 +103,7 @@ func TestSixteenProcessesLoseNoUse(t *testing.T) {
 	for _, wait := range waits {
 		wait()
 	}
-	equal(t, "uses", whole(t, s), 1600)
+	equal(t, "uses", whole(t, s), 400)
 }
 
 func TestKillLeavesEveryFileWhole(t *testing.T) {

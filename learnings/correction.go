@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // ToolPreference is the type of correction that can become a command concept.
@@ -32,61 +33,52 @@ type Correction struct {
 // Promoted reports whether a person has approved the correction.
 func (c *Correction) Promoted() bool { return !c.PromotedAt.IsZero() && !c.Rejected }
 
-func (c *Correction) fields() []field {
-	return append([]field{
-		textField("id", &c.ID),
-		intField("count", &c.Count),
-		textField("type", new("correction")),
-		textField("correction_type", &c.Type),
-		textField("session_id", &c.SessionID),
-		timeField("promoted_at", &c.PromotedAt),
-		boolField("rejected", &c.Rejected),
+func (c *Correction) fields() []format.Field {
+	return append([]format.Field{
+		format.Text("id", &c.ID),
+		format.Int("count", &c.Count),
+		format.Text("type", new("correction")),
+		format.Text("correction_type", &c.Type),
+		format.Text("session_id", &c.SessionID),
+		format.Time("promoted_at", &c.PromotedAt),
+		format.Bool("rejected", &c.Rejected),
 	}, c.Sighting.fields()...)
 }
 
 func parseCorrection(data []byte) (*Correction, error) {
-	text, err := decodeText(data)
+	front, body, _, err := format.Split(data, "correction_type", "working_dir", "hostname", "session_id")
 	if err != nil {
 		return nil, err
 	}
-	text, _ = quotePasted(text, "correction_type", "working_dir", "hostname", "session_id")
-	front, body, err := splitFront(text)
-	if err != nil {
-		return nil, err
-	}
-	c := &Correction{Sighting: Sighting{front: front}, body: trimBlankLines(body)}
-	if err := readFront(front, c.fields(), "id"); err != nil {
+	c := &Correction{Sighting: Sighting{front: front}, body: format.Trim(body)}
+	if err := format.Read(front, c.fields(), "id"); err != nil {
 		return nil, err
 	}
 	c.Count = max(c.Count, 1)
-	c.Original, c.Corrected = unquoted(sectionText(body, "Original")), unquoted(sectionText(body, "Corrected"))
-	if context, found := findSection(body, "Context"); found {
-		c.Context = trimBlankLines(body[context.text:])
-	}
+	c.Original, c.Corrected = format.Quoted(body, "Original"), format.Quoted(body, "Corrected")
+	context := format.Section(body, "Context")
+	c.Context = format.Trim(context.Text + body[context.End:])
 	if c.Original == "" || c.Corrected == "" {
 		return nil, errors.New("a correction needs text under `## Original` and `## Corrected`")
 	}
 	return c, checkID(c.ID)
 }
 
-func (c *Correction) marshal(mask masker) ([]byte, error) {
-	mask.text(&c.Type, &c.Original, &c.Corrected, &c.Context, &c.SessionID, &c.WorkingDir, &c.body)
-	mask.list(c.Tags)
-	mask.unknown(&c.front, c.fields())
-	body := "## Original\n\n" + quoted(c.Original) + "\n\n## Corrected\n\n" + quoted(c.Corrected)
+func (c *Correction) marshal(mask format.Masker) ([]byte, error) {
+	mask.Texts(&c.Type, &c.Original, &c.Corrected, &c.Context, &c.SessionID, &c.WorkingDir, &c.body)
+	mask.Lists(c.Tags)
+	mask.Unknown(&c.front, c.fields())
+	body := "## Original\n\n" + format.Quote(c.Original) + "\n\n## Corrected\n\n" + format.Quote(c.Corrected)
 	if c.Context != "" {
 		body += "\n\n## Context\n\n" + c.Context
 	}
-	return writeFile(c.front, new(Correction).fields(), c.fields(), cmp.Or(c.body, body))
+	return format.Write(c.front, new(Correction).fields(), c.fields(), cmp.Or(c.body, body))
 }
 
 func correctionType(name string) string {
 	known := []string{ToolPreference, "code-pattern", "naming", "workflow-step", "fact-correction", "style-preference"}
 	name = cmp.Or(oneLine(admit(name), maxTitle), ToolPreference)
-	if at := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(squeeze(k), squeeze(name)) }); at >= 0 {
-		return known[at]
-	}
-	return "other:" + strings.TrimPrefix(name, "other:")
+	return cmp.Or(spelling(known, name), "other:"+strings.TrimPrefix(name, "other:"))
 }
 
 // AddCorrection stores the Original, Corrected, Type, Context and SessionID of c. The type defaults
@@ -109,15 +101,6 @@ func (s *Store) AddCorrection(c Correction) (*Correction, error) {
 	fresh.Sighting = s.newSighting("correction", "type:"+fresh.Type)
 	fresh.ID = newID(stem, fresh.CapturedAt)
 	return corrections().add(s, stem, fresh)
-}
-
-// Corrections returns the corrections, the last seen first, and the files that could not be read.
-func (s *Store) Corrections() ([]*Correction, []Fault) { return corrections().list(s) }
-
-// FindCorrection returns the correction whose id starts with prefix.
-func (s *Store) FindCorrection(prefix string) (*Correction, error) {
-	c, _, err := corrections().find(s, prefix)
-	return c, err
 }
 
 // PromoteCorrection records that a person approves a correction.

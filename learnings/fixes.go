@@ -6,13 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/cachefile"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/learnings/internal/failure"
 )
 
 // A success can be a failure's fix for this long, and for this many commands.
@@ -49,29 +49,30 @@ func (s *Store) editRun(run string, edit func([]pending) []pending) error {
 	defer unlock()
 	path := s.runPath(run)
 	var waiting []pending
-	if data, err := safefile.Read(path, MaxFileSize); err != nil || json.Unmarshal(data, &waiting) != nil {
-		waiting = nil // at worst, one fix goes unlearned
-	}
+	data, _ := safefile.Read(path, MaxFileSize)
+	_ = json.Unmarshal(data, &waiting) // at worst, one fix goes unlearned
 	for i := range waiting {
 		waiting[i].Since++
 	}
-	waiting = edit(slices.DeleteFunc(waiting, func(p pending) bool { return p.Since > fixCommands || time.Since(p.At) > fixWindow }))
+	expired := func(p pending) bool { return p.Since > fixCommands || time.Since(p.At) > fixWindow }
+	waiting = edit(slices.DeleteFunc(waiting, expired))
 	if len(waiting) == 0 {
 		_ = os.Remove(path)
 		return nil
 	}
-	data, err := json.Marshal(waiting)
+	data, err = json.Marshal(waiting)
 	if err != nil {
 		return err
 	}
 	return cachefile.Put(path, data)
 }
 
-func (s *Store) noteFailure(run string, failure pending) error {
+func (s *Store) noteFailure(run string, failed pending) error {
 	return s.editRun(run, func(waiting []pending) []pending {
 		forgetEndedRuns()
 		// The latest error of a command is the one that a fix answers.
-		return append(slices.DeleteFunc(waiting, func(p pending) bool { return signature(p.Line) == signature(failure.Line) }), failure)
+		same := func(p pending) bool { return failure.Signature(p.Line) == failure.Signature(failed.Line) }
+		return append(slices.DeleteFunc(waiting, same), failed)
 	})
 }
 
@@ -98,10 +99,10 @@ func (s *Store) Succeeded(run, command string) ([]Shared, error) {
 	var fixed []pending
 	err = s.editRun(run, func(waiting []pending) []pending {
 		return slices.DeleteFunc(waiting, func(p pending) bool {
-			if isRetry(p, line) {
+			if failure.IsRetry(p.Line, p.Case.Command, line) {
 				return true
 			}
-			if len(command) > maxKept || !isFix(p.Case, line) {
+			if len(command) > maxKept || !failure.IsFix(p.Case.printable(), line) {
 				return false
 			}
 			fixed = append(fixed, p)
@@ -114,7 +115,9 @@ func (s *Store) Succeeded(run, command string) ([]Shared, error) {
 	var drafts []Draft
 	for _, p := range fixed {
 		p.Case.Fix = line
-		drafts = append(drafts, Draft{Case: p.Case, Agent: p.Agent, Source: SourceHook, Keywords: p.Concepts, captureID: p.Capture, learned: true})
+		drafts = append(drafts, Draft{
+			Case: p.Case, Agent: p.Agent, Source: SourceHook, Keywords: p.Concepts, captureID: p.Capture, learned: true,
+		})
 		_, err := captures().update(s, p.Capture, func(c *Capture) {
 			if c.Fix == "" {
 				c.Fix = line
@@ -125,11 +128,4 @@ func (s *Store) Succeeded(run, command string) ([]Shared, error) {
 		}
 	}
 	return s.share(drafts)
-}
-
-// isRetry reports whether line only runs again what failed: whole or in part, and filtered or not.
-func isRetry(p pending, line string) bool {
-	again, failed := signature(line), signature(p.Case.Command)
-	return again == signature(p.Line) || again == failed ||
-		strings.HasPrefix(again, failed) && len(mainSteps(steps(line))) > len(mainSteps(steps(p.Case.Command))) && !strings.Contains(line, "||")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // A flatRecord is a capture or a correction. Both lie directly in their folder, named by their id,
@@ -15,7 +16,7 @@ import (
 type flatRecord interface {
 	identity() (id string, seen *Sighting)
 	advice() []string
-	marshal(masker) ([]byte, error)
+	marshal(format.Masker) ([]byte, error)
 }
 
 // flatKind reads and writes one kind of flatRecord.
@@ -34,9 +35,11 @@ func (s *Store) newSighting(tags ...string) Sighting {
 
 // names returns the files in r whose ids start with prefix, sorted.
 func (k flatKind[R]) names(r *root, prefix string) ([]string, error) {
-	names, err := readNames(r.dir)
+	names, err := r.names(".")
 	prefix = k.filePrefix + prefix
-	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".md") })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return !strings.HasPrefix(name, prefix) || !strings.HasSuffix(name, ".md")
+	})
 	slices.Sort(names)
 	return names, err
 }
@@ -155,7 +158,7 @@ func (k flatKind[R]) update(s *Store, prefix string, edit func(R)) (record R, er
 }
 
 func (k flatKind[R]) write(r *root, name string, record R, local bool) error {
-	data, err := record.marshal(newMasker())
+	data, err := record.marshal(format.NewMasker())
 	if err != nil {
 		return r.fault(name, err)
 	}

@@ -12,6 +12,9 @@ import (
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
+
+	"github.com/terraphim/tkg/internal/text/markdown"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // fixtureStore is a copy of testdata/store, which has each stored format as Terraphim and tkg write it.
@@ -32,7 +35,7 @@ func fixtures(t testing.TB, pattern string) (texts []string) {
 
 func mustBeYAML(t *testing.T, file string) {
 	t.Helper()
-	front, _, err := splitFront(file)
+	front, _, err := markdown.FrontMatter(file)
 	check(t, err)
 	check(t, yaml.Unmarshal([]byte(front), new(map[string]yaml.Node)))
 }
@@ -68,7 +71,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 	correction, err := s.PromoteCorrection("9b1d")
 	check(t, err)
 	mustBeYAML(t, read(t, correction.Path))
-	correction, err = s.FindCorrection("9b1d")
+	correction, _, err = corrections().find(s, "9b1d")
 	check(t, err)
 	equal(t, "correction", correction.String()+"; "+correction.Type+"; "+correction.Context, "use pnpm instead of npm; other: habit; The lockfile is pnpm's.")
 	equal(t, "promoted", correction.Promoted(), true)
@@ -163,7 +166,7 @@ func awkward() *rapid.Generator[string] {
 func anyCase() *rapid.Generator[Case] {
 	return rapid.Custom(func(t *rapid.T) Case {
 		text := awkward()
-		return Case{text.Draw(t, "title"), text.Draw(t, "command"), text.Draw(t, "error"), text.Draw(t, "fix"), trimBlankLines(text.Draw(t, "content"))}
+		return Case{text.Draw(t, "title"), text.Draw(t, "command"), text.Draw(t, "error"), text.Draw(t, "fix"), format.Trim(text.Draw(t, "content"))}
 	})
 }
 
@@ -206,7 +209,7 @@ func TestCaptureFileHoldsAnyText(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.Map(awkward(), func(s string) string { return strings.TrimSpace(Printable(s)) })
 		want := &Capture{ID: "x", Command: "a" + text.Draw(t, "command"), Chain: text.Draw(t, "chain"), Error: text.Draw(t, "error"), Fix: text.Draw(t, "fix")}
-		data, err := want.marshal(masker{})
+		data, err := want.marshal(format.Masker{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -245,7 +248,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		newDocument("a/b.md", 0, l, stemmer{})
+		l.terms()
 		l.record(Use{At: time.Unix(1, 0), Agent: "a"})
 		l.Fix += "\n---\n"
 		again, err := Parse([]byte(marshal(t, l)))
@@ -263,7 +266,7 @@ func FuzzParseCapture(f *testing.F) {
 	f.Fuzz(func(t *testing.T, file string) {
 		if c, err := parseCapture([]byte(file)); err == nil {
 			c.Count++
-			data, err := c.marshal(masker{})
+			data, err := c.marshal(format.Masker{})
 			check(t, err)
 			again, err := parseCapture(data)
 			check(t, err)
@@ -271,7 +274,7 @@ func FuzzParseCapture(f *testing.F) {
 		}
 		if c, err := parseCorrection([]byte(file)); err == nil {
 			c.Count++
-			data, err := c.marshal(masker{})
+			data, err := c.marshal(format.Masker{})
 			check(t, err)
 			_, err = parseCorrection(data)
 			check(t, err)

@@ -29,20 +29,21 @@ func (s *Store) Save(learnings ...*Learning) error {
 		}
 		versions[l.ID] = append(versions[l.ID], l)
 	}
-	return s.locked(s.roots[0], everyFile, func(ix *index) error {
+	return s.locked(s.roots[0], func() error {
+		ix := s.roots[0].byKey(0)
 		errs := make([]error, len(ids))
 		var group errgroup.Group
 		group.SetLimit(savers)
 		for i, id := range ids {
-			names := ask(ix, func() []string { return ix.namesOf(id) })
 			group.Go(func() error {
-				errs[i] = ix.root.replace(id, names, versions[id])
+				errs[i] = ix.root.replace(id, ix.namesOf(id), versions[id])
 				return nil
 			})
 		}
 		_ = group.Wait()
 		// A full disk fails them all alike, so the first speaks for the rest.
-		if errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil }); len(errs) > 0 {
+		errs = slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+		if len(errs) > 0 {
 			return fmt.Errorf("%d of %d learnings could not be saved; the first: %w", len(errs), len(ids), errs[0])
 		}
 		return nil
@@ -62,7 +63,7 @@ func (r *root) replace(id string, names []string, versions []*Learning) error {
 	for _, version := range versions {
 		l := version.Clone()
 		for i, use := range l.Uses {
-			l.Uses[i].Agent = AgentName(use.Agent)
+			l.Uses[i].Agent = agentName(use.Agent)
 		}
 		l.Uses = uniteUses(l.Uses, nil)
 		switch {

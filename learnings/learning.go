@@ -7,11 +7,13 @@
 package learnings
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // Trust is how far a learning has been proven.
@@ -28,7 +30,7 @@ const (
 // ParseTrust reads a level's code ("L2") or name ("Peer-Validated"), in any case.
 func ParseTrust(text string) (Trust, error) {
 	for level := L0; level <= L3; level++ {
-		if strings.EqualFold(squeeze(text), level.String()) || strings.EqualFold(squeeze(text), squeeze(level.Name())) {
+		if spelling([]string{level.String(), level.Name()}, text) != "" {
 			return level, nil
 		}
 	}
@@ -52,7 +54,7 @@ func (t *Trust) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// Case is one telling of a failure and its fix. Any field may be empty.
+// Case is one account of a failure and its fix. Any field may be empty.
 type Case struct {
 	Title   string `json:"title"`
 	Command string `json:"original_command"`
@@ -62,12 +64,21 @@ type Case struct {
 	Content string `json:"content"`
 }
 
+func (c Case) printable() failure.Case {
+	return failure.Case{
+		Title: Printable(c.Title), Command: Printable(c.Command), Error: Printable(c.Error),
+		Fix: Printable(c.Fix), Content: Printable(c.Content),
+	}
+}
+
+func (c *Case) mask(m format.Masker) { m.Texts(&c.Title, &c.Command, &c.Error, &c.Fix, &c.Content) }
+
 // Learning is a failure and its fix, shared between agents. One that was parsed also carries the
 // fields, values and comments that tkg does not know, which Marshal writes back.
 type Learning struct {
 	ID string `json:"id"`
 	Case
-	// Variants are the other tellings that were merged into this learning.
+	// Variants are the other cases that were merged into this learning.
 	Variants []Case `json:"variants,omitempty"`
 	// ReplacedFixes were put aside by Store.Correct. They are never suggested.
 	ReplacedFixes []string `json:"replaced_corrections,omitempty"`
@@ -112,10 +123,9 @@ func (l *Learning) Published() bool { return l.Trust >= L2 && !l.Rejected }
 func (l *Learning) Withdrawn() bool { return l.Rejected || l.Trust < L2 && !l.PromotedAt.IsZero() }
 
 // AppliesTo reports whether the learning is meant for agent.
-func (l *Learning) AppliesTo(agent string) bool { return appliesTo(l.ApplicableAgents, agent) }
-
-func appliesTo(agents []string, agent string) bool {
-	return len(agents) == 0 || slices.ContainsFunc(agents, func(name string) bool { return strings.EqualFold(name, agent) })
+func (l *Learning) AppliesTo(agent string) bool {
+	return len(l.ApplicableAgents) == 0 ||
+		slices.ContainsFunc(l.ApplicableAgents, func(name string) bool { return strings.EqualFold(name, agent) })
 }
 
 // Cases returns the learning's own case and then its variants.
@@ -141,17 +151,6 @@ func (l *Learning) ModifiedAt() time.Time {
 	return modified
 }
 
-// Compare orders two copies of one learning by age, and is positive when a is newer: by the last
-// change of text or decision, then by the last use, then by the number of uses. The newer copy need
-// not hold all that the older does; Merge keeps both.
-func Compare(a, b *Learning) int {
-	return cmp.Or(
-		a.UpdatedAt.Compare(b.UpdatedAt),
-		a.ModifiedAt().Compare(b.ModifiedAt()),
-		cmp.Compare(a.Quality().Applied, b.Quality().Applied),
-	)
-}
-
 // Clone returns a copy that shares no memory that can be changed.
 func (l *Learning) Clone() *Learning {
 	clone := *l
@@ -165,7 +164,7 @@ func (l *Learning) Clone() *Learning {
 
 // Redacted returns a copy that is masked as a stored learning is, and in which secrets are masked too.
 func (l *Learning) Redacted(secrets ...string) *Learning {
-	m, clone := newMasker(), l.Clone()
+	m, clone := format.NewMasker(), l.Clone()
 	m.Secrets = append(m.Secrets, secrets...)
 	clone.mask(m)
 	return clone

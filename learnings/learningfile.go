@@ -1,39 +1,35 @@
 package learnings
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // Parse reads a shared learning's file: YAML front matter, and then its content.
 func Parse(data []byte) (*Learning, error) {
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
-	front, body, err := splitFront(text)
+	front, body, _, err := format.Split(data)
 	if err != nil {
 		return nil, err
 	}
 	l := &Learning{front: strings.TrimPrefix(front, usesNote)} // the note is about that file, not the learning
 	var totals Quality
-	if err := readFront(front, l.fields(&totals), "id", "trust_level"); err != nil {
+	if err := format.Read(front, l.fields(&totals), "id", "trust_level"); err != nil {
 		return nil, err
 	}
-	l.Content = trimBlankLines(body)
+	l.Content = format.Trim(body)
 	l.Uses = uniteUses(l.Uses, nil)
 	l.unlisted = totals.without(l.Uses)
 	return l, l.check()
 }
 
 func (l *Learning) check() error {
-	if max(len(l.Variants), len(l.ReplacedFixes), len(l.Keywords), len(l.ApplicableAgents)) > maxItems {
-		return fmt.Errorf("a learning holds at most %d each of variants, replaced corrections, keywords and applicable agents", maxItems)
+	if max(len(l.Variants), len(l.ReplacedFixes), len(l.Keywords), len(l.ApplicableAgents)) > format.MaxItems {
+		return fmt.Errorf("a learning holds at most %d each of variants, replaced corrections, keywords and agents",
+			format.MaxItems)
 	}
 	return checkID(l.ID)
 }
@@ -43,81 +39,63 @@ func (l *Learning) Marshal() ([]byte, error) {
 	if err := l.check(); err != nil {
 		return nil, err
 	}
-	return writeFile(l.front, new(Learning).fields(new(Quality)), l.fields(new(l.Quality())), trimBlankLines(l.Content))
+	blank := new(Learning).fields(new(Quality))
+	return format.Write(l.front, blank, l.fields(new(l.Quality())), format.Trim(l.Content))
 }
 
 // fields lists the front matter in Terraphim's order. totals stands for the learning's Quality.
-func (l *Learning) fields(totals *Quality) []field {
-	return []field{
-		textField("id", &l.ID),
-		textField("title", &l.Title).orEmptyText(),
-		textField("agent_id", &l.Agent).orEmptyText(),
-		timeField("captured_at", &l.CapturedAt),
-		timeField("updated_at", &l.UpdatedAt),
-		timeField("promoted_at", &l.PromotedAt).orPlain("null"),
-		timeField("decided_at", &l.DecidedAt),
-		scalarField("trust_level", &l.Trust, func(t Trust) *yaml.Node { return plainNode(t.String()) }, ParseTrust).orPlain(L0.String()),
-		boolField("rejected", &l.Rejected),
-		textField("rejection_reason", &l.RejectionReason),
-		scalarField("source", &l.Source, textNode, readSource).orEmptyText(),
-		textsField("applicable_agents", &l.ApplicableAgents).orEmptyList(),
-		textsField("keywords", &l.Keywords).orEmptyList(),
-		textField("verify_pattern", &l.VerifyPattern),
-		mappingField("quality", totals.fields()),
-		textField("original_command", &l.Command),
-		textField("error_context", &l.Error),
-		textField("correction", &l.Fix),
-		textField("wiki_page_name", &l.WikiPageName),
-		textField("wiki_base", &l.WikiBase),
-		textsField("replaced_corrections", &l.ReplacedFixes),
-		listField("variants", &l.Variants, func(c *Case) field { return mappingField("", c.fields()) }),
-		listField("uses", &l.Uses, func(use *Use) field {
-			return scalarField("", use, func(use Use) *yaml.Node { return plainNode(use.String()) }, parseUse)
-		}),
+func (l *Learning) fields(totals *Quality) []format.Field {
+	return []format.Field{
+		format.Text("id", &l.ID),
+		format.Text("title", &l.Title).Or(""),
+		format.Text("agent_id", &l.Agent).Or(""),
+		format.Time("captured_at", &l.CapturedAt),
+		format.Time("updated_at", &l.UpdatedAt),
+		format.Time("promoted_at", &l.PromotedAt).Or("null"),
+		format.Time("decided_at", &l.DecidedAt),
+		format.Plain("trust_level", &l.Trust, ParseTrust).Or(L0.String()),
+		format.Bool("rejected", &l.Rejected),
+		format.Text("rejection_reason", &l.RejectionReason),
+		format.Name("source", &l.Source, func(s string) string { return cmp.Or(spelling(sources, s), s) }).Or(""),
+		format.Texts("applicable_agents", &l.ApplicableAgents).Or("[]"),
+		format.Texts("keywords", &l.Keywords).Or("[]"),
+		format.Text("verify_pattern", &l.VerifyPattern),
+		format.Mapping("quality", totals.fields()),
+		format.Text("original_command", &l.Command),
+		format.Text("error_context", &l.Error),
+		format.Text("correction", &l.Fix),
+		format.Text("wiki_page_name", &l.WikiPageName),
+		format.Text("wiki_base", &l.WikiBase),
+		format.Texts("replaced_corrections", &l.ReplacedFixes),
+		format.List("variants", &l.Variants, func(c *Case) format.Field { return format.Mapping("", c.fields()) }),
+		format.List("uses", &l.Uses, func(use *Use) format.Field { return format.Plain("", use, parseUse) }),
 	}
 }
 
-func (c *Case) fields() []field {
-	return []field{
-		textField("title", &c.Title),
-		textField("original_command", &c.Command),
-		textField("error_context", &c.Error),
-		textField("correction", &c.Fix),
-		textField("content", &c.Content),
+func (c *Case) fields() []format.Field {
+	return []format.Field{
+		format.Text("title", &c.Title),
+		format.Text("original_command", &c.Command),
+		format.Text("error_context", &c.Error),
+		format.Text("correction", &c.Fix),
+		format.Text("content", &c.Content),
 	}
 }
 
-func (q *Quality) fields() []field {
-	var last time.Time
-	if q.LastApplied != nil {
-		last = *q.LastApplied
-	}
-	lastField := timeField("last_applied_at", &last).orPlain("null")
-	setLast := lastField.set
-	lastField.set = func(node *yaml.Node) error {
-		err := setLast(node)
-		if !last.IsZero() {
-			q.LastApplied = &last
+func (q *Quality) fields() []format.Field {
+	rate := func() string {
+		if q.Applied <= 0 {
+			return "null"
 		}
-		return err
+		return strconv.FormatFloat(float64(q.Effective)/float64(q.Applied), 'f', 4, 64)
 	}
-	rateField := field{
-		key: "success_rate",
-		get: func() *yaml.Node {
-			if q.Applied <= 0 {
-				return plainNode("null")
-			}
-			return plainNode(strconv.FormatFloat(float64(q.Effective)/float64(q.Applied), 'f', 4, 64))
-		},
-		set: func(*yaml.Node) error { return nil }, // it follows from the counts
-	}
-	return []field{
-		intField("applied_count", &q.Applied),
-		intField("effective_count", &q.Effective),
-		intField("agent_count", &q.AgentCount),
-		textsField("agent_names", &q.Agents).orEmptyList(),
-		lastField,
-		rateField,
+	return []format.Field{
+		format.Int("applied_count", &q.Applied),
+		format.Int("effective_count", &q.Effective),
+		format.Int("agent_count", &q.AgentCount),
+		format.Texts("agent_names", &q.Agents).Or("[]"),
+		format.Time("last_applied_at", &q.lastApplied).Or("null"),
+		format.Derived("success_rate", rate),
 	}
 }
 
@@ -127,30 +105,19 @@ const (
 	SourceManual = "manual"
 )
 
-// readSource turns the PascalCase of older files into snake case, and passes an unknown source on.
-func readSource(text string) (string, error) {
-	known := []string{SourceHook, SourceManual, "auto_extract", "tool_health", "gitea_comment", "cje_verdict"}
-	if at := slices.IndexFunc(known, func(name string) bool { return strings.EqualFold(squeeze(name), squeeze(text)) }); at >= 0 {
-		return known[at], nil
+var sources = []string{SourceHook, SourceManual, "auto_extract", "tool_health", "gitea_comment", "cje_verdict"}
+
+// spelling returns the known name that text is in any case and with any separators, or "".
+func spelling(known []string, text string) string {
+	joined := func(name string) string {
+		return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' || r == ' ' }), "")
 	}
-	return text, nil
-}
-
-// squeeze drops what separates the words of a name.
-func squeeze(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' || r == ' ' {
-			return -1
+	for _, name := range known {
+		if strings.EqualFold(joined(name), joined(text)) {
+			return name
 		}
-		return r
-	}, name)
-}
-
-// trimBlankLines drops the blank lines around text, and keeps the indent of its first line.
-func trimBlankLines(text string) string {
-	text = strings.TrimRight(text, " \t\r\n")
-	indent := len(text) - len(strings.TrimLeft(text, " \t\r\n"))
-	return text[strings.LastIndexByte(text[:indent], '\n')+1:]
+	}
+	return ""
 }
 
 // JSON is a learning as tkg prints it, under Terraphim's names.

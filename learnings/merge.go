@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // Merge joins two copies of one learning, and changes neither. The text that was changed last
@@ -26,7 +26,7 @@ func Merge(a, b *Learning) *Learning {
 	merged.Keywords = unite(merged.Keywords, b.Keywords...)
 	merged.VerifyPattern = cmp.Or(a.VerifyPattern, b.VerifyPattern)
 	merged.WikiPageName = cmp.Or(a.WikiPageName, b.WikiPageName)
-	merged.front = withUnknownFields(a.front, b.front)
+	merged.front = format.WithUnknown(a.front, b.front, a.fields(new(Quality)))
 
 	switch order := b.DecidedAt.Compare(a.DecidedAt); {
 	case order > 0:
@@ -49,24 +49,21 @@ func (l *Learning) mergeUses(other *Learning) {
 	differed := len(uses) > min(len(l.Uses), len(other.Uses))
 	l.unlisted, l.Uses = mergeTotals(l, other).without(uses), uses
 	if differed {
-		l.settle()
+		l.updateTrust()
 	}
 }
 
 // mergeTotals counts once the uses that both copies count without listing them.
 func mergeTotals(a, b *Learning) Quality {
 	qa, qb := a.Quality(), b.Quality()
-	totals := tally(Quality{
+	totals := addUses(Quality{
 		Applied:     min(a.unlisted.Applied, b.unlisted.Applied),
 		Effective:   min(a.unlisted.Effective, b.unlisted.Effective),
 		Agents:      slices.Concat(qa.Agents, qb.Agents),
-		LastApplied: qa.LastApplied,
+		lastApplied: later(qa.lastApplied, qb.lastApplied),
 	}, uniteUses(a.Uses, b.Uses))
 	totals.Applied = max(totals.Applied, qa.Applied, qb.Applied)
 	totals.Effective = max(totals.Effective, qa.Effective, qb.Effective)
-	if qb.LastApplied != nil && (totals.LastApplied == nil || qb.LastApplied.After(*totals.LastApplied)) {
-		totals.LastApplied = qb.LastApplied
-	}
 	return totals
 }
 
@@ -93,24 +90,4 @@ func (c Case) within(whole Case) bool {
 	same := func(part, whole string) bool { return part == "" || part == whole }
 	return same(c.Title, whole.Title) && same(c.Command, whole.Command) && same(c.Error, whole.Error) &&
 		same(c.Fix, whole.Fix) && same(c.Content, whole.Content)
-}
-
-// withUnknownFields adds to front the keys that only other has and that tkg does not know.
-func withUnknownFields(front, other string) string {
-	if front == "" || front == other {
-		return other
-	}
-	known := new(Learning).fields(new(Quality))
-	return editFront(front, func(mapping *yaml.Node) (changed bool) {
-		document, err := parseFront(other)
-		if err != nil {
-			return false
-		}
-		for pair := range slices.Chunk(document.Content[0].Content, 2) {
-			if valueAt(mapping, pair[0].Value) < 0 && fieldAt(known, pair[0].Value) < 0 {
-				mapping.Content, changed = append(mapping.Content, pair...), true
-			}
-		}
-		return changed
-	})
 }

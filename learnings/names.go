@@ -16,8 +16,8 @@ const (
 
 	learningPrefix   = "learning-"
 	correctionPrefix = "correction-"
-	// DefaultAgent stands in for an agent with no name.
-	DefaultAgent = "cli"
+	// defaultAgent stands in for an agent with no name.
+	defaultAgent = "cli"
 )
 
 func isNameRune(r rune) bool {
@@ -32,16 +32,17 @@ func isName(name string, limit int) bool {
 
 func checkID(id string) error {
 	if strings.HasPrefix(id, ".") || !isName(strings.ReplaceAll(id, ".", "_"), maxID) {
-		return fmt.Errorf("the id %q must be 1 to %d letters, digits, dots, - and _, and not start with a dot or -", id, maxID)
+		return fmt.Errorf("the id %q must be 1 to %d letters, digits, dots, - and _, and not start with a dot or -",
+			id, maxID)
 	}
 	return nil
 }
 
-// AgentName returns the name under which an agent is stored. Letters, digits, - and _ stay as they
+// agentName returns the name under which an agent is stored. Letters, digits, - and _ stay as they
 // are. Any other name gets - in place of the rest, and a hash that keeps it distinct.
-func AgentName(agent string) string {
+func agentName(agent string) string {
 	if agent == "" {
-		return DefaultAgent
+		return defaultAgent
 	}
 	masked := redact.Text(agent)
 	if masked == agent && isName(agent, maxAgentName) {

@@ -11,6 +11,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/trust"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // A record is local when tkg wrote its text on this machine. The proof is an empty file in the
@@ -69,7 +70,7 @@ func errUntrusted(prefix string) error {
 func (l *Learning) advice() []string {
 	advice := slices.Concat([]string{l.ID, l.Agent, l.Source, l.VerifyPattern, fmt.Sprint(len(l.Keywords))}, l.Keywords)
 	for _, c := range l.Cases() {
-		advice = append(advice, c.Title, c.Command, c.Error, c.Fix, trimBlankLines(c.Content))
+		advice = append(advice, c.Title, c.Command, c.Error, c.Fix, format.Trim(c.Content))
 	}
 	return advice
 }

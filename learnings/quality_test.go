@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/learnings/internal/index"
+	"github.com/terraphim/tkg/learnings/internal/rank"
 )
 
 func readTable(t *testing.T, name string) (rows [][]string) {
@@ -63,7 +65,13 @@ func TestRankingQuality(t *testing.T) {
 		t.Run(cmp.Or(strings.TrimSuffix(set, "-"), "tuning"), func(t *testing.T) {
 			pairs, unrelated := readTable(t, set+"pairs.tsv"), readTable(t, set+"unrelated.txt")
 			s, plain := rankingStore(t, pairs)
-			ours := func(text string) string { return suggested(t, s, Query{Text: text, Limit: 1}) }
+			ix := s.roots[0].byWord()
+			ours := func(text string) string {
+				if hits, _ := rank.Score(ix.Index, rank.Parse(admit(text), nil), trustWeight); len(hits) > 0 {
+					return hits[0].ID
+				}
+				return ""
+			}
 			measure := func(name string, first func(string) string) (right, noise int) {
 				for i, row := range pairs {
 					if got := first(row[3]); got == fmt.Sprint("pair-", i) {
@@ -88,7 +96,7 @@ func TestRankingQuality(t *testing.T) {
 			}
 
 			// The hardest case for "nothing relevant": a failure, of a tool that the store knows, that it does not.
-			s, _ = rankingStore(t, nil)
+			ix.Documents = slices.DeleteFunc(ix.Documents, func(d index.Document) bool { return strings.HasPrefix(d.ID, "pair-") })
 			wrong := 0
 			for _, row := range pairs {
 				if ours(row[3]) != "" {
@@ -96,6 +104,9 @@ func TestRankingQuality(t *testing.T) {
 				}
 			}
 			t.Logf("tkg: a suggestion for %d of %d failures that are not in the store", wrong, len(pairs))
+			if 6*wrong > len(pairs) {
+				t.Error("want a suggestion for at most a sixth of them")
+			}
 		})
 	}
 }

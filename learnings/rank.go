@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/terraphim/tkg/learnings/internal/index"
+	"github.com/terraphim/tkg/learnings/internal/rank"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -39,52 +41,47 @@ type Ranking struct {
 // Suggest ranks the learnings that are meant for agent. Rejected ones are left out. It sees every
 // edit to the store, for one stat of each file.
 func (s *Store) Suggest(agent string, q Query) (Ranking, error) {
-	return s.rank(q, func(agents []string) bool { return appliesTo(agents, agent) })
+	return s.rank(q, func(l *Learning) bool { return l.AppliesTo(agent) })
 }
 
 // Similar is Suggest over the learnings of all agents.
 func (s *Store) Similar(q Query) (Ranking, error) {
-	return s.rank(q, func([]string) bool { return true })
+	return s.rank(q, func(*Learning) bool { return true })
 }
 
-func (s *Store) rank(q Query, wanted func(applicable []string) bool) (ranking Ranking, err error) {
+// rank reads the files of only the learnings that it may return.
+func (s *Store) rank(q Query, wanted func(*Learning) bool) (ranking Ranking, err error) {
 	if err := checkSizes(q.Text); err != nil {
 		return ranking, err
 	}
 	limit := cmp.Or(max(q.Limit, 0), DefaultLimit)
-	parsed := parseQuery(admit(q.Text), q.Vocabulary)
+	query := rank.Parse(admit(q.Text), q.Vocabulary)
 	for _, r := range s.roots {
-		ix := openIndex(r, everyFile)
-		found := ask(ix, func() Ranking { return s.best(ix, parsed, limit, wanted) })
-		for _, match := range found.Matches {
-			if !slices.ContainsFunc(ranking.Matches, func(m Match) bool { return m.ID == match.ID }) {
-				ranking.Matches = append(ranking.Matches, match)
+		ix := r.byWord()
+		hits, searched := rank.Score(ix.Index, query, trustWeight)
+		ranking.Searched += searched
+		ranking.Faults = append(ranking.Faults, ix.faults()...)
+		enough := len(ranking.Matches) + limit
+		for _, hit := range hits {
+			if len(ranking.Matches) == enough {
+				break
+			}
+			st, _ := ix.load(hit.ID)
+			isRepeat := slices.ContainsFunc(ranking.Matches, func(m Match) bool { return m.ID == hit.ID })
+			if st != nil && !isRepeat && !st.Rejected && wanted(st.Learning) && s.mayShow(r, st.advice) {
+				ranking.Matches = append(ranking.Matches, Match{st.Learning, hit.Score})
 			}
 		}
-		ranking.Searched += found.Searched
-		ranking.Faults = append(ranking.Faults, ix.faults()...)
-		ix.close()
 	}
 	slices.SortStableFunc(ranking.Matches, func(a, b Match) int { return cmp.Compare(b.Score, a.Score) })
 	ranking.Matches = ranking.Matches[:min(limit, len(ranking.Matches))]
 	return ranking, nil
 }
 
-// best reads the files of only the learnings that it returns.
-func (s *Store) best(ix *index, q parsedQuery, limit int, wanted func([]string) bool) (ranking Ranking) {
-	var hits []hit
-	hits, ranking.Searched = ix.score(q)
-	seen := map[string]bool{}
-	for _, h := range hits {
-		if len(ranking.Matches) == limit {
-			break
-		}
-		if d := ix.document(h.document); wanted(d.agents) && !seen[d.id] {
-			seen[d.id] = true
-			if st, _ := ix.root.load(d.id, ix.namesOf(d.id)); st != nil && !st.Rejected && s.mayShow(ix.root, st.advice) {
-				ranking.Matches = append(ranking.Matches, Match{st.Learning, h.score})
-			}
-		}
+// trustWeight lets a proven learning outrank a somewhat closer one that is not. Relevance is settled first.
+func trustWeight(d *index.Document) float64 {
+	if level, active := trustOf(d); active {
+		return [...]float64{0.9, 1, 1.25, 1.5}[level]
 	}
-	return ranking
+	return 0
 }

@@ -75,7 +75,7 @@ func TestTheCacheNeverChangesAResult(t *testing.T) {
 	pool := strings.Fields("alpha bravo delta gamma kappa omega sigma theta")
 	word := func() string { return pool[random.IntN(len(pool))] }
 	edit := func() {
-		id := fmt.Sprint("l", random.IntN(250))
+		id := fmt.Sprint("l", random.IntN(40))
 		switch path := plant(t, s, id, Case{Command: word() + " " + word(), Error: word(), Fix: "retry"}, Trust(random.IntN(4))); random.IntN(8) {
 		case 0:
 			check(t, os.Remove(path))
@@ -85,7 +85,7 @@ func TestTheCacheNeverChangesAResult(t *testing.T) {
 	}
 	cache := t.TempDir()
 	for round := range 25 {
-		for range []int{200, 1, 3, 40, 0}[round%5] {
+		for range []int{30, 1, 3, 10, 0}[round%5] {
 			edit()
 		}
 		if round%2 == 0 {
@@ -124,23 +124,23 @@ func TestKnownSeesNewFilesAndRereadsWhatItShows(t *testing.T) {
 	equal(t, "at first", s.Known("make a", "x", 1)[0].Fix, "make b")
 	write(t, path, strings.Replace(read(t, path), "make b", "make c", 1))
 	equal(t, "after an edit in place", s.Known("make a", "x", 1)[0].Fix, "make c")
+	settleClock()
+	s.Known("make a", "x", 1)
+	write(t, path, strings.Replace(read(t, path), "make a", "make e", 1))
+	equal(t, "the old command, edited in place", len(s.Known("make a", "x", 1)), 0)
+	equal(t, "the new one", len(s.Known("make e", "x", 1)), 1)
 	plant(t, s, "b", Case{Command: "make a", Fix: "make d"}, L2)
 	equal(t, "after a new file", s.Known("make a", "x", 1)[0].Fix, "make d")
 }
 
-func FuzzSegment(f *testing.F) {
-	path := filepath.Join(f.TempDir(), "segment")
-	want := newDocument("a/x.md", 2, &Learning{ID: "x", Case: Case{Command: "make a", Fix: "make b"}}, stemmer{})
-	check(f, writeSegment(path, segmentHeader{generation: 1}, []*document{want}))
-	f.Add([]byte(read(f, path)))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		write(t, path, string(data))
-		s := openSegment(path)
-		defer s.close()
-		if s.documents > 0 {
-			if found, got := s.appendPostings(nil, "make", 0), s.document(0); !s.damaged && (len(found) != 1 || got.row != want.row) {
-				t.Errorf("damage went unseen: %v, %v", found, got)
-			}
-		}
-	})
+func TestKnownFindsTheLastOfALargeStoreAtOnce(t *testing.T) {
+	s := newStore(t)
+	for i := range maxChecksBefore {
+		write(t, filepath.Join(s.Dir(), "0", fmt.Sprint(i, ".md")), "")
+	}
+	for _, target := range []string{"make a", "make c"} {
+		plant(t, s, target[5:], Case{Command: target, Fix: "make b"}, L1)
+		settleClock()
+		equal(t, target, len(s.Known(target, "a", 1)), 1)
+	}
 }

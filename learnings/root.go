@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
@@ -105,32 +104,25 @@ func (r *root) hideFromGit() error {
 	}
 	rules := ignoreRules
 	if r.inGit() {
-		ix := openIndex(r, everyFile)
-		defer ix.close()
-		for _, name := range ix.published() {
-			if !strings.HasPrefix(name, sharedFolder+"/") && checkID(strings.Replace(name, "/", "_", 1)) == nil {
-				rules += "!/" + name + "\n"
+		for _, d := range r.byKey(0).Documents {
+			level, _ := trustOf(&d)
+			if level >= L2 && !isShared(d.Name) && checkID(strings.Replace(d.Name, "/", "_", 1)) == nil {
+				rules += "!/" + d.Name + "\n"
 			}
 		}
 	}
 	return r.write(".gitignore", []byte(rules))
 }
 
-// openFolder never hangs on a FIFO. A folder that does not exist is nil, with no error.
-func openFolder(dir string) (*os.File, error) {
-	folder, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
-	if errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(dir, os.DevNull) { // the store of a user with no home
+// names lists a folder in no order, which for a large one is much faster than os.ReadDir. One that
+// does not exist is empty.
+func (r *root) names(folder string) ([]string, error) {
+	file, err := safefile.OpenFolder(r.path(folder))
+	if safefile.IsAbsent(err) {
 		return nil, nil
-	}
-	return folder, err
-}
-
-// readNames lists a folder in no order, which for a large one is much faster than os.ReadDir.
-func readNames(dir string) ([]string, error) {
-	folder, err := openFolder(dir)
-	if folder == nil {
+	} else if err != nil {
 		return nil, err
 	}
-	defer func() { _ = folder.Close() }()
-	return folder.Readdirnames(-1)
+	defer func() { _ = file.Close() }()
+	return file.Readdirnames(-1)
 }

@@ -3,23 +3,23 @@ package learnings
 import (
 	"cmp"
 	"errors"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/format"
+	"github.com/terraphim/tkg/learnings/internal/rank"
 )
 
-const (
-	// maxVariants keeps a learning far below MaxFileSize. Past it, the next telling starts a new one.
-	maxVariants = 100
-	// mergeCandidates is how many of the best-ranked learnings are compared in full.
-	mergeCandidates = 8
-)
+// maxVariants keeps a learning far below MaxFileSize. Past it, the next case starts a new one.
+const maxVariants = 100
 
 // Shared is the outcome of sharing.
 type Shared struct {
 	*Learning
-	// Merged is true when the store had a learning that was Similarity alike, and false when one was created.
+	// Merged is true when the store had a learning that was alike enough, and false when one was created.
 	Merged     bool
 	Similarity float64
 }
@@ -27,7 +27,7 @@ type Shared struct {
 // Draft is a learning to be.
 type Draft struct {
 	Case
-	// Agent defaults to DefaultAgent, and Source to SourceManual.
+	// Agent defaults to defaultAgent, and Source to SourceManual.
 	Agent, Source              string
 	ApplicableAgents, Keywords []string
 
@@ -38,20 +38,19 @@ type Draft struct {
 
 // Record shares a learning that no capture led to. The title defaults to the command and its error.
 func (s *Store) Record(d Draft) (Shared, error) {
-	if err := checkSizes(slices.Concat([]string{d.Title, d.Command, d.Error, d.Fix, d.Content, d.Agent}, d.Keywords)...); err != nil {
+	texts := append([]string{d.Title, d.Command, d.Error, d.Fix, d.Content, d.Agent}, d.Keywords...)
+	if err := checkSizes(texts...); err != nil {
 		return Shared{}, err
 	}
-	told := (&Capture{Command: strings.TrimSpace(admit(d.Command)), Error: admit(d.Error), Fix: strings.TrimSpace(admit(d.Fix))}).Case()
-	told.Content = admit(d.Content)
-	told.Title = oneLine(cmp.Or(admit(d.Title), strings.TrimPrefix(told.Title, ": "), told.Content), maxTitle)
-	if told.Title == "" {
+	capture := Capture{Command: strings.TrimSpace(admit(d.Command)), Error: admit(d.Error)}
+	clean := capture.Case()
+	clean.Fix = strings.TrimSpace(admit(d.Fix))
+	clean.Content = admit(d.Content)
+	clean.Title = oneLine(cmp.Or(admit(d.Title), strings.TrimPrefix(clean.Title, ": "), clean.Content), maxTitle)
+	if clean.Title == "" {
 		return Shared{}, errors.New("a learning needs a title, a command, an error or content")
 	}
-	d.Case, d.Source = told, cmp.Or(d.Source, SourceManual)
-	return s.shareOne(d)
-}
-
-func (s *Store) shareOne(d Draft) (Shared, error) {
+	d.Case, d.Source = clean, cmp.Or(d.Source, SourceManual)
 	shared, err := s.share([]Draft{d})
 	if err != nil {
 		return Shared{}, err
@@ -66,10 +65,10 @@ func (s *Store) shareOne(d Draft) (Shared, error) {
 func (s *Store) Share(agent string, applicable []string, all ...*Capture) ([]Shared, error) {
 	drafts := make([]Draft, len(all))
 	for i, c := range all {
-		at := slices.IndexFunc(s.captureRoots, func(r *root) bool { return strings.HasPrefix(c.Path, r.dir+string(os.PathSeparator)) })
+		at := slices.IndexFunc(s.captureRoots, func(r *root) bool { return filepath.Dir(c.Path) == r.dir })
 		drafts[i] = Draft{
-			Case: c.Case(), Agent: cmp.Or(agent, c.Agent), Source: SourceHook, ApplicableAgents: applicable, Keywords: c.Entities,
-			captureID: c.ID, foreign: at >= 0 && !s.captureRoots[at].isLocal(c.advice),
+			Case: c.Case(), Agent: cmp.Or(agent, c.Agent), Source: SourceHook, ApplicableAgents: applicable,
+			Keywords: c.Entities, captureID: c.ID, foreign: at >= 0 && !s.captureRoots[at].isLocal(c.advice),
 		}
 	}
 	return s.share(drafts)
@@ -90,7 +89,8 @@ func (s *Store) share(drafts []Draft) (results []Shared, err error) {
 	if len(drafts) == 0 {
 		return nil, nil
 	}
-	err = s.locked(s.roots[0], everyFile, func(ix *index) error {
+	err = s.locked(s.roots[0], func() error {
+		ix := s.roots[0].byWord()
 		for _, d := range drafts {
 			shared, err := s.place(ix, d)
 			if err != nil {
@@ -104,12 +104,13 @@ func (s *Store) share(drafts []Draft) (results []Shared, err error) {
 }
 
 // place merges a draft into the nearest learning, or creates one.
-func (s *Store) place(ix *index, d Draft) (Shared, error) {
-	newMasker().oneCase(&d.Case)
+func (s *Store) place(ix catalog, d Draft) (Shared, error) {
+	d.mask(format.NewMasker())
+	agents := slices.Sorted(slices.Values(unite(nil, d.ApplicableAgents...)))
 	st, similarity := s.nearest(ix, d.Case, func(l *Learning) bool {
 		// Merging must not hide a learning from agents that it is for, nor show it to others.
-		sameAgents := slices.Equal(slices.Sorted(slices.Values(l.ApplicableAgents)), slices.Sorted(slices.Values(unite(nil, d.ApplicableAgents...))))
-		return l.tells(d.Case) && d.Command+d.Error != "" || sameAgents && len(l.Variants) < maxVariants
+		sameAgents := slices.Equal(slices.Sorted(slices.Values(l.ApplicableAgents)), agents)
+		return l.hasFailure(d.Case) && d.Command+d.Error != "" || sameAgents && len(l.Variants) < maxVariants
 	})
 	if st == nil {
 		st = &stored{root: ix.root, Learning: d.learning(ix)}
@@ -131,7 +132,8 @@ func (s *Store) place(ix *index, d Draft) (Shared, error) {
 		st.ApplicableAgents = unite(st.ApplicableAgents, d.ApplicableAgents...)
 	}
 	st.Keywords = unite(st.Keywords, d.Keywords...)
-	if !st.absorb(d.Case) && before == len(st.Keywords)+len(st.ApplicableAgents) {
+	changed := st.absorb(d.Case)
+	if !changed && before == len(st.Keywords)+len(st.ApplicableAgents) {
 		return shared, nil
 	}
 	st.touch()
@@ -139,39 +141,40 @@ func (s *Store) place(ix *index, d Draft) (Shared, error) {
 }
 
 // learning takes its id from the capture, if that is free, so that one prefix names both.
-func (d Draft) learning(ix *index) *Learning {
+func (d Draft) learning(ix catalog) *Learning {
 	at := now()
 	stem := idStem(d.Title, d.Command, d.Error, d.Content)
 	id := learningPrefix + cmp.Or(d.captureID, newID(stem, at))
-	for taken := at; checkID(id) != nil || slices.Contains(ix.idsStarting(id), id); taken = taken.Add(time.Millisecond) {
+	for taken := at; checkID(id) != nil || len(ix.namesOf(id)) > 0; taken = taken.Add(time.Millisecond) {
 		id = learningPrefix + newID(stem, taken)
 	}
 	return &Learning{
-		ID: id, Case: d.Case, Agent: AgentName(d.Agent), Source: d.Source, Trust: L1, CapturedAt: at, UpdatedAt: at,
+		ID: id, Case: d.Case, Agent: agentName(d.Agent), Source: d.Source, Trust: L1, CapturedAt: at, UpdatedAt: at,
 		ApplicableAgents: unite(nil, d.ApplicableAgents...), Keywords: unite(nil, d.Keywords...),
 	}
 }
 
-// tells reports whether the learning has this command and error among its cases.
-func (l *Learning) tells(c Case) bool {
-	return slices.ContainsFunc(l.Cases(), func(own Case) bool { return own.Command == c.Command && own.Error == c.Error })
+// hasFailure reports whether the learning has this command and error among its cases.
+func (l *Learning) hasFailure(c Case) bool {
+	return slices.ContainsFunc(l.Cases(), func(o Case) bool { return o.Command == c.Command && o.Error == c.Error })
 }
 
 // nearest returns the wanted learning that is most like c, if it reaches the threshold. Rejected
 // learnings count, so that a rejection holds when the failure is shared again.
-func (s *Store) nearest(ix *index, c Case, wanted func(*Learning) bool) (best *stored, similarity float64) {
-	target := newProfile(c)
-	for _, id := range ask(ix, func() []string { return ix.mergeCandidates(c, target) }) {
+func (s *Store) nearest(ix catalog, c Case, wanted func(*Learning) bool) (best *stored, similarity float64) {
+	target := c.printable()
+	for _, id := range rank.Nearest(ix.Index, target) {
 		st, _ := ix.load(id) // one that has become unreadable is left alone
 		if st == nil || !wanted(st.Learning) {
 			continue
 		}
-		alike := target.similarity(newProfile(st.Case))
-		if st.tells(c) && c.Command+c.Error != "" {
+		alike := failure.Similarity(target, st.printable())
+		if st.hasFailure(c) && c.Command+c.Error != "" {
 			alike = 1
 		}
-		if alike >= s.options.Threshold && (alike > similarity || st.tells(c)) && s.mayShow(ix.root, st.advice) {
-			if best, similarity = st, alike; st.tells(c) && alike == 1 {
+		if alike >= s.options.Threshold && (alike > similarity || st.hasFailure(c)) && s.mayShow(ix.root, st.advice) {
+			best, similarity = st, alike
+			if st.hasFailure(c) && alike == 1 {
 				break
 			}
 		}
@@ -184,9 +187,10 @@ func (s *Store) carryFix(before Case, fix string) (carried *Learning, err error)
 	if !s.roots[0].exists() {
 		return nil, nil
 	}
-	newMasker().oneCase(&before)
-	err = s.locked(s.roots[0], everyFile, func(ix *index) error {
-		st, _ := s.nearest(ix, before, func(l *Learning) bool { return l.tells(before) })
+	before.mask(format.NewMasker())
+	err = s.locked(s.roots[0], func() error {
+		ix := s.roots[0].byWord()
+		st, _ := s.nearest(ix, before, func(l *Learning) bool { return l.hasFailure(before) })
 		if st == nil {
 			return nil
 		}

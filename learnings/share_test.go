@@ -7,7 +7,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/rank"
 )
+
+func similarity(a, b Case) float64 { return failure.Similarity(a.printable(), b.printable()) }
 
 func TestSimilarity(t *testing.T) {
 	log := ""
@@ -35,7 +40,7 @@ func TestSimilarity(t *testing.T) {
 		{"apart", "./build.sh", "", "./deploy.sh", ""},
 		{"apart", "make lint", "", "make docs", ""},
 	} {
-		got := Similarity(Case{Command: c.commandA, Error: c.errorA}, Case{Command: c.commandB, Error: c.errorB})
+		got := similarity(Case{Command: c.commandA, Error: c.errorA}, Case{Command: c.commandB, Error: c.errorB})
 		verdict := "apart"
 		if got == 1 {
 			verdict = "same"
@@ -51,8 +56,8 @@ func TestSimilarity(t *testing.T) {
 func TestSimilarityIsASymmetricShare(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := anyCase().Draw(t, "a"), anyCase().Draw(t, "b")
-		if s := Similarity(a, b); !(s >= 0 && s <= 1) || s != Similarity(b, a) || Similarity(a, a) != 1 {
-			t.Fatalf("%v, back %v, itself %v", s, Similarity(b, a), Similarity(a, a))
+		if s := similarity(a, b); !(s >= 0 && s <= 1) || s != similarity(b, a) || similarity(a, a) != 1 {
+			t.Fatalf("%v, back %v, itself %v", s, similarity(b, a), similarity(a, a))
 		}
 	})
 }
@@ -124,7 +129,7 @@ func TestBlame(t *testing.T) {
 		{"./a.sh && ./b.sh", "it broke", "./a.sh && ./b.sh"},
 		{"echo 'unclosed && make", "unexpected EOF", "echo 'unclosed && make"},
 	} {
-		equal(t, c[0], blame(c[0], c[1]), c[2])
+		equal(t, c[0], failure.Blame(c[0], c[1]), c[2])
 	}
 }
 
@@ -247,14 +252,14 @@ func TestKnown(t *testing.T) {
 func FuzzFailure(f *testing.F) {
 	f.Add("cd app && make 'x' | tail", "a.c:1:2: ‘x’ at https://h.example/p 12:00:01 0x7ffd1c2a", "sudo make y")
 	f.Fuzz(func(t *testing.T, command, output, next string) {
-		c := Case{Command: blame(command, output), Error: output, Fix: next}
+		c := Case{Command: failure.Blame(command, output), Error: output, Fix: next}
 		if !strings.Contains(command, c.Command) {
 			t.Errorf("blamed %q, which is not in the command", c.Command)
 		}
-		equal(t, "similarity to itself", Similarity(c, c), 1)
-		isFix(c, next)
-		lookupKeys(command)
-		parseQuery(output, nil)
-		newDocument("a/x.md", 0, &Learning{Case: c}, stemmer{})
+		equal(t, "similarity to itself", similarity(c, c), 1)
+		failure.IsFix(c.printable(), next)
+		failure.Lookups(command)
+		rank.Parse(output, nil)
+		(&Learning{Case: c}).terms()
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/learnings/internal/index"
 )
 
 // List reads every shared learning, rejected ones included, and returns them newest first. The
@@ -25,21 +26,15 @@ func (s *Store) List() ([]*Learning, []Fault) {
 			}
 		}
 	}
-	slices.SortFunc(all, func(a, b *Learning) int { return cmp.Or(b.CapturedAt.Compare(a.CapturedAt), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(all, func(a, b *Learning) int {
+		return cmp.Or(b.CapturedAt.Compare(a.CapturedAt), cmp.Compare(a.ID, b.ID))
+	})
 	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
 	return all, faults
 }
 
 func (r *root) loadAll() (all []*Learning, faults []Fault) {
-	folders, faults := r.folders()
-	var names []string
-	for _, folder := range folders {
-		files, err := r.files(folder)
-		if err != nil {
-			faults = append(faults, r.fault(folder, err))
-		}
-		names = append(names, files...)
-	}
+	names := index.Files(r.dir)
 	read, errs := make([]*Learning, len(names)), make([]error, len(names))
 	parallel.Each(len(names), func(_, i int) { read[i], errs[i] = r.readLearning(names[i]) })
 	copies := make(map[string]map[string]*Learning, len(names))
@@ -66,9 +61,7 @@ func (r *root) loadAll() (all []*Learning, faults []Fault) {
 // Find returns the learning whose id starts with prefix. "learning-" may be left off.
 func (s *Store) Find(prefix string) (*Learning, error) {
 	for _, r := range s.roots {
-		ix := openIndex(r, everyFile)
-		st, err := s.resolve(ix, prefix)
-		ix.close()
+		st, err := s.resolve(r.byKey(0), prefix)
 		if err != nil {
 			return nil, err
 		} else if st != nil {
@@ -79,7 +72,7 @@ func (s *Store) Find(prefix string) (*Learning, error) {
 }
 
 // resolve returns nil if no learning in the index has the prefix.
-func (s *Store) resolve(ix *index, prefix string) (*stored, error) {
+func (s *Store) resolve(ix catalog, prefix string) (*stored, error) {
 	if prefix == "" {
 		return nil, nil
 	}
@@ -108,12 +101,8 @@ func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Lear
 		if !r.exists() {
 			continue
 		}
-		err := s.locked(r, changedFolders, func(ix *index) error {
-			st, err := s.resolve(ix, prefix)
-			if st == nil || err != nil {
-				ix.refresh(everyFile) // the file may have been repaired in place
-				st, err = s.resolve(ix, prefix)
-			}
+		err := s.locked(r, func() error {
+			st, err := s.resolve(r.byKey(0), prefix)
 			if st == nil {
 				return err
 			}
@@ -133,15 +122,13 @@ func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Lear
 	return nil, notFound("learning", prefix)
 }
 
-func (s *Store) locked(r *root, check freshness, work func(*index) error) error {
+func (s *Store) locked(r *root, work func() error) error {
 	unlock, err := r.lock(s.options.LockWait)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	ix := openIndex(r, check)
-	defer ix.close()
-	return work(ix)
+	return work()
 }
 
 // Applied is a learning after a use.
@@ -158,7 +145,7 @@ func (s *Store) Apply(prefix, agent string, effective bool) (Applied, error) {
 	var err error
 	applied.Learning, err = s.update(prefix, func(l *Learning) error {
 		applied.Before = l.Trust
-		l.record(Use{At: now(), Agent: AgentName(agent), Failed: !effective})
+		l.record(Use{At: now(), Agent: agentName(agent), Failed: !effective})
 		return nil
 	})
 	return applied, err
@@ -194,8 +181,6 @@ func (s *Store) Reject(prefix, reason string) (*Learning, error) {
 	})
 }
 
-var errNoFix = errors.New("the correction is empty")
-
 // Correct makes fix the learning's own. The one it had goes to ReplacedFixes.
 func (s *Store) Correct(prefix, fix string) (*Learning, error) {
 	fix, err := admitFix(fix)
@@ -215,8 +200,9 @@ func admitFix(fix string) (string, error) {
 	if err := checkSizes(fix); err != nil {
 		return "", err
 	}
-	if fix = strings.TrimSpace(admit(fix)); fix == "" {
-		return "", errNoFix
+	fix = strings.TrimSpace(admit(fix))
+	if fix == "" {
+		return "", errors.New("the correction is empty")
 	}
 	return fix, nil
 }

@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/learnings/internal/failure"
 )
 
 // Store is the folders that hold captures, corrections and learnings. It keeps no state between
@@ -42,7 +42,7 @@ func Open(dir string, options Options) (*Store, error) {
 		return nil, fmt.Errorf("the similarity threshold is %v; want a number above 0 and at most 1", options.Threshold)
 	}
 	if options.Ignore == nil {
-		options.Ignore = strings.Split(testRunners, ",")
+		options.Ignore = failure.TestRunners
 	}
 	s := &Store{dir: dir, options: options}
 	top, found := project.Find(dir)
@@ -58,7 +58,8 @@ func Open(dir string, options Options) (*Store, error) {
 	}
 	if options.GlobalDir != "" && options.Scope != ProjectOnly {
 		s.roots = append(s.roots, &root{dir: options.GlobalDir, global: true})
-		s.captureRoots = append(s.captureRoots, &root{dir: cmp.Or(options.GlobalCaptureDir, options.GlobalDir), global: true})
+		captureDir := cmp.Or(options.GlobalCaptureDir, options.GlobalDir)
+		s.captureRoots = append(s.captureRoots, &root{dir: captureDir, global: true})
 	}
 	if options.Dir != "" && options.Scope != GlobalOnly {
 		s.roots = []*root{s.namedRoot(options.Dir, s.roots)}
@@ -87,7 +88,6 @@ func (s *Store) namedRoot(path string, usual []*root) *root {
 	return &root{dir: path}
 }
 
-
 // Dir is the folder that takes new learnings. It may not exist yet.
 func (s *Store) Dir() string { return s.roots[0].dir }
 
@@ -102,15 +102,7 @@ func (f Fault) Error() string { return Printable(f.Path + ": " + f.Problem) }
 
 // Faults returns every learning, capture and correction that cannot be read.
 func (s *Store) Faults() []Fault {
-	var faults []Fault
-	for _, r := range s.roots {
-		ix := openIndex(r, everyFile)
-		faults = append(faults, ix.faults()...)
-		ix.close()
-	}
-	_, ofCaptures := s.Captures()
-	_, ofCorrections := s.Corrections()
-	faults = slices.Concat(faults, ofCaptures, ofCorrections)
+	_, faults := s.Browse(Filter{})
 	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.Compact(faults)
 }
@@ -120,5 +112,6 @@ func notFound(noun, prefix string) error {
 }
 
 func ambiguous(prefix string, ids []string) error {
-	return fmt.Errorf("%d ids start with %q, such as %s and %s; give more of the id", len(ids), prefix, Printable(ids[0]), Printable(ids[1]))
+	return fmt.Errorf("%d ids start with %q, such as %s and %s; give more of the id",
+		len(ids), prefix, Printable(ids[0]), Printable(ids[1]))
 }

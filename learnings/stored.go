@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // stored is a learning with the files that hold it.
@@ -67,14 +69,10 @@ func (r *root) assemble(copies map[string]*Learning) (*stored, error) {
 	if len(copies) == 0 {
 		return nil, nil
 	}
-	st := &stored{root: r}
-	for name := range copies {
-		st.names = append(st.names, name)
-	}
-	// The agent's copy leads a tie, as in Terraphim.
-	slices.SortFunc(st.names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(strings.Count(a, sharedFolder+"/"), strings.Count(b, sharedFolder+"/")), cmp.Compare(a, b))
-	})
+	// The agent's copy comes first, and so leads a tie, as in Terraphim.
+	st := &stored{root: r, names: slices.SortedFunc(maps.Keys(copies), func(a, b string) int {
+		return cmp.Or(strings.Count(a, sharedFolder+"/")-strings.Count(b, sharedFolder+"/"), cmp.Compare(a, b))
+	})}
 	st.Learning = copies[st.names[0]]
 	for _, name := range st.names[1:] {
 		st.Learning = Merge(st.Learning, copies[name])
@@ -91,7 +89,7 @@ func (r *root) assemble(copies map[string]*Learning) (*stored, error) {
 	if _, err := safefile.Inside(r.dir, r.path(folder)); err != nil {
 		return nil, r.fault(folder, err)
 	}
-	names, err := readNames(r.path(folder))
+	names, err := r.names(folder)
 	if err != nil {
 		return nil, r.fault(folder, err)
 	}
@@ -107,7 +105,7 @@ func (r *root) assemble(copies map[string]*Learning) (*stored, error) {
 
 // home returns the file that the learning belongs in.
 func (st *stored) home() string {
-	agent := AgentName(st.Agent)
+	agent := agentName(st.Agent)
 	switch last := len(st.names) - 1; {
 	case last >= 0 && isShared(st.names[last]):
 		return st.names[last]
@@ -126,7 +124,7 @@ func (st *stored) home() string {
 // one with its new uses.
 func (st *stored) save(local bool) error {
 	r := st.root
-	st.mask(newMasker())
+	st.mask(format.NewMasker())
 	name := st.home()
 	isNew := !slices.Contains(st.names, name)
 	if _, err := os.Lstat(r.path(name)); isNew && err == nil {
@@ -136,7 +134,7 @@ func (st *stored) save(local bool) error {
 	tracked := isShared(name) && r.inGit()
 	if tracked {
 		if isNew {
-			st.inShared = slices.DeleteFunc(slices.Clone(st.Uses), func(u Use) bool { return u.At.After(st.PromotedAt) })
+			st.inShared = slices.Clone(st.Uses[:usesUntil(st.Uses, st.PromotedAt)])
 		}
 		file.Uses = st.inShared
 	}
@@ -188,12 +186,12 @@ func sameLearning(r *root, name string, data []byte) bool {
 	return err == nil && string(restyled) == string(data)
 }
 
-func (l *Learning) mask(m masker) {
-	m.oneCase(&l.Case)
+func (l *Learning) mask(m format.Masker) {
+	l.Case.mask(m)
 	for i := range l.Variants {
-		m.oneCase(&l.Variants[i])
+		l.Variants[i].mask(m)
 	}
-	m.text(&l.Agent, &l.Source, &l.VerifyPattern, &l.WikiPageName, &l.WikiBase, &l.RejectionReason)
-	m.list(l.Keywords, l.ReplacedFixes, l.ApplicableAgents)
-	m.unknown(&l.front, l.fields(new(Quality)))
+	m.Texts(&l.Agent, &l.Source, &l.VerifyPattern, &l.WikiPageName, &l.WikiBase, &l.RejectionReason)
+	m.Lists(l.Keywords, l.ReplacedFixes, l.ApplicableAgents)
+	m.Unknown(&l.front, l.fields(new(Quality)))
 }

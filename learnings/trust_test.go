@@ -85,7 +85,7 @@ func TestMergeKeepsDecisions(t *testing.T) {
 	} {
 		check(t, step.do())
 		newer := latest()
-		equal(t, step.name+": newer", Compare(newer, older) > 0 && Compare(older, newer) < 0, true)
+		equal(t, step.name+": newer", newer.ModifiedAt().After(older.ModifiedAt()), true)
 		equal(t, step.name, marshal(t, Merge(older, newer)), marshal(t, newer))
 		equal(t, step.name+", the other way", marshal(t, Merge(newer, older)), marshal(t, newer))
 		older = newer

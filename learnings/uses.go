@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 )
@@ -50,10 +51,7 @@ func parseUse(text string) (Use, error) {
 }
 
 func compareUses(a, b Use) int {
-	if order := a.At.Compare(b.At); order != 0 {
-		return order
-	}
-	return cmp.Or(cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.outcome(), b.outcome()))
+	return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Agent, b.Agent), cmp.Compare(a.outcome(), b.outcome()))
 }
 
 func uniteUses(a, b []Use) []Use {
@@ -71,26 +69,29 @@ type Quality struct {
 	// LastApplied and SuccessRate, from 0 to 1, are nil until there is a use.
 	LastApplied *time.Time `json:"last_applied_at"`
 	SuccessRate *float64   `json:"success_rate"`
+
+	lastApplied time.Time
 }
 
 // Quality adds up the uses, with those that Terraphim counted before.
-func (l *Learning) Quality() Quality { return tally(l.unlisted, l.Uses) }
+func (l *Learning) Quality() Quality { return addUses(l.unlisted, l.Uses) }
 
-func tally(base Quality, uses []Use) Quality {
+func addUses(base Quality, uses []Use) Quality {
 	q := Quality{
 		Applied:     base.Applied + len(uses),
 		Effective:   base.Effective,
 		Agents:      append([]string{}, base.Agents...),
-		LastApplied: base.LastApplied,
+		lastApplied: base.lastApplied,
 	}
 	for _, use := range uses {
 		q.Agents = append(q.Agents, use.Agent)
 		if !use.Failed {
 			q.Effective++
 		}
-		if q.LastApplied == nil || use.At.After(*q.LastApplied) {
-			q.LastApplied = &use.At
-		}
+		q.lastApplied = later(q.lastApplied, use.At)
+	}
+	if !q.lastApplied.IsZero() {
+		q.LastApplied = new(q.lastApplied)
 	}
 	slices.Sort(q.Agents)
 	q.Agents = slices.Compact(q.Agents)
@@ -103,13 +104,13 @@ func tally(base Quality, uses []Use) Quality {
 
 // without returns the part of the totals that uses do not explain.
 func (q Quality) without(uses []Use) Quality {
-	listed := tally(Quality{}, uses)
+	listed := addUses(Quality{}, uses)
 	rest := Quality{Applied: q.Applied - listed.Applied}
 	if rest.Applied <= 0 {
 		return Quality{}
 	}
 	rest.Effective = min(max(q.Effective-listed.Effective, 0), rest.Applied)
-	rest.Agents, rest.LastApplied = q.Agents, q.LastApplied
+	rest.Agents, rest.lastApplied = q.Agents, q.lastApplied
 	return rest
 }
 
@@ -117,7 +118,7 @@ func (q Quality) without(uses []Use) Quality {
 func (l *Learning) record(use Use) {
 	use.At = later(use.At, l.nextMoment())
 	l.Uses = append(l.Uses, use)
-	l.settle()
+	l.updateTrust()
 }
 
 // nextMoment is just after every time in the learning.
@@ -125,9 +126,9 @@ func (l *Learning) nextMoment() time.Time {
 	return later(l.ModifiedAt(), later(l.PromotedAt, l.DecidedAt)).Truncate(time.Microsecond).Add(time.Microsecond)
 }
 
-// settle gives the learning the level that its uses have earned. It reads no clock, so that two
+// updateTrust gives the learning the level that its uses have earned. It reads no clock, so that two
 // branches that reach the same level write the same bytes, which git merges.
-func (l *Learning) settle() {
+func (l *Learning) updateTrust() {
 	if l.Rejected || l.Trust == L3 || len(l.Uses) == 0 {
 		return
 	}
@@ -139,9 +140,9 @@ func (l *Learning) settle() {
 		return
 	}
 	since := later(l.PromotedAt, l.DecidedAt)
-	afterwards, lapsed := sinceLapse(slices.DeleteFunc(slices.Clone(l.Uses), func(u Use) bool { return !u.At.After(since) }))
+	afterwards, demoted := sinceDemotion(l.Uses[usesUntil(l.Uses, since):])
 	switch {
-	case !lapsed: // an L1 here was demoted by a person
+	case !demoted: // an L1 here was demoted by a person
 	case !proven(Quality{}, afterwards):
 		l.Trust = L1
 		if l.PromotedAt.IsZero() {
@@ -152,13 +153,19 @@ func (l *Learning) settle() {
 	}
 }
 
-// sinceLapse returns the uses that follow the last run of failures that is bad enough to demote.
-func sinceLapse(uses []Use) (afterwards []Use, lapsed bool) {
+// usesUntil counts the uses that are no later than a time.
+func usesUntil(uses []Use, at time.Time) int {
+	return sort.Search(len(uses), func(i int) bool { return uses[i].At.After(at) })
+}
+
+// sinceDemotion returns the uses that follow the last run of failures that is bad enough to demote.
+func sinceDemotion(uses []Use) (afterwards []Use, demoted bool) {
 	for end := len(uses); end >= failuresToDemote; end-- {
 		if !uses[end-1].Failed {
 			continue
 		}
-		if recent := tally(Quality{}, uses[max(0, end-recentUses):end]); recent.Applied-recent.Effective >= failuresToDemote {
+		recent := addUses(Quality{}, uses[max(0, end-recentUses):end])
+		if recent.Applied-recent.Effective >= failuresToDemote {
 			return uses[end:], true
 		}
 	}
@@ -170,6 +177,6 @@ func proven(unlisted Quality, uses []Use) bool {
 	if unlisted.Effective < unlisted.Applied {
 		unlisted.Agents = nil // totals do not say whose uses failed
 	}
-	q := tally(unlisted, slices.DeleteFunc(slices.Clone(uses), func(u Use) bool { return u.Failed }))
+	q := addUses(unlisted, slices.DeleteFunc(slices.Clone(uses), func(u Use) bool { return u.Failed }))
 	return q.Effective >= usesToPromote && q.AgentCount >= agentsToPromote
 }

@@ -2,21 +2,20 @@ package wikisync
 
 import (
 	"cmp"
-	"context"
 	"crypto/tls"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/terraphim/tkg/internal/sys/retry"
 	"github.com/terraphim/tkg/internal/text/redact"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -39,17 +38,16 @@ const DefaultTimeout = time.Minute
 const (
 	maxFailures   = 5  // of the network or the server
 	maxRejections = 12 // each means that another publisher got through, so more are allowed
-	maxPause      = 30 * time.Second
 	maxResponse   = 1 << 30
 )
 
 // A client makes one operation's requests, one at a time. Neither the Gitea SDK nor go-git passes
 // on why a request failed, so it keeps that itself.
 type client struct {
-	server     *url.URL
-	token      string
-	http       *http.Client
-	firstPause time.Duration
+	server *url.URL
+	token  string
+	http   *http.Client
+	retry  retry.Policy
 	// Of the last request:
 	deadline time.Time
 	fault    error
@@ -58,12 +56,16 @@ type client struct {
 func newClient(w Wiki) (*client, error) {
 	server, err := url.Parse(strings.TrimRight(strings.TrimSpace(w.URL), "/"))
 	switch {
-	case err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https" || server.RawQuery != "" || server.Fragment != "":
+	case err != nil || server.Host == "" || server.Scheme != "http" && server.Scheme != "https",
+		server.RawQuery != "" || server.Fragment != "":
 		return nil, errors.New("the server's URL must look like https://git.example.com")
 	case server.User != nil:
 		return nil, errors.New("the server's URL must hold no user or password; give the token by itself")
 	}
-	c := &client{server: server, token: strings.TrimSpace(w.Token), firstPause: cmp.Or(w.RetryPause, 500*time.Millisecond)}
+	c := &client{server: server, token: strings.TrimSpace(w.Token)}
+	c.retry = retry.Policy{
+		Attempts: maxFailures, FirstPause: cmp.Or(w.RetryPause, 500*time.Millisecond), MaxPause: 30 * time.Second,
+	}
 	if strings.ContainsFunc(c.token, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return nil, errors.New("the token holds a space or another character that no token has; copy it again")
 	}
@@ -75,10 +77,12 @@ func newClient(w Wiki) (*client, error) {
 // transport, since go-git replaces a client's own check.
 func (c *client) checkRedirect(response *http.Response) error {
 	next, err := response.Location()
-	if response.StatusCode/100 != 3 || err != nil || next.Scheme == c.server.Scheme && strings.EqualFold(next.Host, c.server.Host) {
+	if response.StatusCode/100 != 3 || err != nil ||
+		next.Scheme == c.server.Scheme && strings.EqualFold(next.Host, c.server.Host) {
 		return nil //nolint:nilerr // with no valid Location, nothing is followed
 	}
-	return fmt.Errorf("%w, %s, and the token does not follow; if that is your Gitea, use its URL", ErrRedirected, c.quote(next.Scheme+"://"+next.Host))
+	return fmt.Errorf("%w, %s, and the token does not follow; if that is your Gitea, use its URL",
+		ErrRedirected, c.quote(next.Scheme+"://"+next.Host))
 }
 
 // A refusal is an answer with an error status.
@@ -89,7 +93,8 @@ type refusal struct {
 }
 
 func (r *refusal) Error() string {
-	return strings.TrimSuffix(fmt.Sprintf("the server answered %d %s: %s", r.status, http.StatusText(r.status), r.message), ": ")
+	text := fmt.Sprintf("the server answered %d %s: %s", r.status, http.StatusText(r.status), r.message)
+	return strings.TrimSuffix(text, ": ")
 }
 
 // RoundTrip turns an error status into an error, and records every failure.
@@ -101,7 +106,8 @@ func (c *client) RoundTrip(request *http.Request) (*http.Response, error) {
 		c.fault = c.unreachable(err)
 		return nil, c.fault
 	}
-	if c.fault = c.checkRedirect(response); c.fault != nil {
+	c.fault = c.checkRedirect(response)
+	if c.fault != nil {
 		response.Body.Close()
 		return nil, c.fault
 	}
@@ -112,19 +118,11 @@ func (c *client) RoundTrip(request *http.Request) (*http.Response, error) {
 	defer response.Body.Close()
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 4<<10))
 	var answer struct{ Message string }
-	if json.Unmarshal(body, &answer) != nil && !strings.Contains(string(body), "<") {
+	if err := json.Unmarshal(body, &answer); err != nil && !strings.Contains(string(body), "<") {
 		answer.Message = string(body)
 	}
-	c.fault = &refusal{status: response.StatusCode, message: c.quote(answer.Message), retryAfter: retryAfter(response.Header)}
+	c.fault = &refusal{response.StatusCode, c.quote(answer.Message), retry.After(response.Header)}
 	return nil, c.fault
-}
-
-func retryAfter(header http.Header) time.Duration {
-	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return time.Until(at)
-	}
-	seconds, _ := strconv.ParseInt(header.Get("Retry-After"), 10, 32)
-	return time.Duration(seconds) * time.Second
 }
 
 // status returns the error status of the last request, or 0.
@@ -145,14 +143,8 @@ func (c *client) secrets() []string {
 
 // quote makes the server's words fit to print. A gateway may echo the request, token and all.
 func (c *client) quote(text string) string {
-	text = strings.Join(strings.Fields(redact.Redactor{Secrets: c.secrets()}.Text(learnings.Printable(text))), " ")
-	return fmt.Sprintf("%.300s", text)
+	return words.Shorten(words.OneLine(redact.Redactor{Secrets: c.secrets()}.Text(learnings.Printable(text))), 300)
 }
-
-// A passing error may not happen again.
-type passing struct{ error }
-
-func (p passing) Unwrap() error { return p.error }
 
 func (c *client) unreachable(cause error) error {
 	reason := c.quote(cause.Error())
@@ -163,7 +155,7 @@ func (c *client) unreachable(cause error) error {
 	if _, untrusted := errors.AsType[*tls.CertificateVerificationError](cause); untrusted {
 		return err
 	}
-	return passing{err}
+	return retry.Temporary{Err: err}
 }
 
 // explain names the cause of a library's error.
@@ -185,38 +177,8 @@ func (c *client) explain(err error) error {
 		return fmt.Errorf("%w: it needs read:repository to read and write:repository to publish", ErrMissingScope)
 	case r.status == http.StatusForbidden:
 		return fmt.Errorf("%w: %w", ErrNoRights, r)
-	case r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError:
-		return passing{r}
+	case retry.IsBusy(r.status):
+		return retry.Temporary{Err: r, After: r.retryAfter}
 	}
 	return r
-}
-
-// retry repeats attempt after a passing error or a rejected push, with growing pauses.
-func (c *client) retry(ctx context.Context, attempt func() error) error {
-	failures, rejections := 0, 0
-	for {
-		err := attempt()
-		pause := c.firstPause
-		switch _, isPassing := errors.AsType[passing](err); {
-		case err == nil || !isPassing:
-			return err
-		case errors.Is(err, ErrRejected):
-			rejections++
-		default:
-			pause <<= failures
-			failures++
-		}
-		if failures == maxFailures || rejections == maxRejections {
-			return fmt.Errorf("%w (tried %d times)", err, failures+rejections)
-		}
-		pause = pause/2 + rand.N(pause/2+1)
-		if r, ok := errors.AsType[*refusal](err); ok {
-			pause = max(pause, r.retryAfter)
-		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(min(pause, maxPause)):
-		}
-	}
 }

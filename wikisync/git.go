@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -28,11 +29,11 @@ import (
 // It is fetched and pushed through go-git's sessions, not Clone and Push, which take their HTTP
 // client from a global and would search for deltas between all the pages.
 type snapshot struct {
-	branch  plumbing.ReferenceName
-	head    plumbing.Hash // zero if the wiki has no page yet
-	objects *memory.Storage
-	top     folder
-	graves  folder // the withdrawnFolder
+	branch     plumbing.ReferenceName
+	head       plumbing.Hash // zero if the wiki has no page yet
+	objects    *memory.Storage
+	top        folder
+	tombstones folder // the withdrawnFolder
 }
 
 // A folder is the entries of a git tree, by name.
@@ -57,11 +58,12 @@ func (r *remote) fetch(ctx context.Context) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &snapshot{objects: memory.NewStorage(), top: folder{}, graves: folder{}}
+	s := &snapshot{objects: memory.NewStorage(), top: folder{}, tombstones: folder{}}
 	refs, err := session.AdvertisedReferencesContext(ctx)
 	if err != nil {
 		mayBeNew := r.fault == nil || r.status() == http.StatusNotFound || r.status() == http.StatusInternalServerError
-		if err = r.explain(err); mayBeNew && r.hasNoPage() {
+		err = r.explain(err)
+		if mayBeNew && r.hasNoPage() {
 			return s, nil
 		}
 		return nil, err
@@ -104,8 +106,8 @@ func (s *snapshot) list() error {
 	if err := s.listInto(s.top, commit.TreeHash); err != nil {
 		return err
 	}
-	if graves := s.top[withdrawnFolder]; graves.Mode == filemode.Dir {
-		return s.listInto(s.graves, graves.Hash)
+	if tombstones := s.top[withdrawnFolder]; tombstones.Mode == filemode.Dir {
+		return s.listInto(s.tombstones, tombstones.Hash)
 	}
 	return nil
 }
@@ -131,10 +133,12 @@ func (s *snapshot) read(entry object.TreeEntry) string {
 	return text
 }
 
-// A draft is the next commit: the new text of files by name, where "" removes one.
-type draft struct{ top, graves map[string]string }
+var errNotAFolder = errors.New("the wiki has a file " + withdrawnFolder + " where tkg keeps a folder; rename it")
 
-func (d draft) isEmpty() bool { return len(d.top)+len(d.graves) == 0 }
+// A draft is the next commit: the new text of files by name, where "" removes one.
+type draft struct{ top, tombstones map[string]string }
+
+func (d draft) isEmpty() bool { return len(d.top)+len(d.tombstones) == 0 }
 
 // A packer collects the objects of one commit, and the first error in storing them.
 type packer struct {
@@ -155,49 +159,45 @@ func (p *packer) add(encode func(plumbing.EncodedObject) error) plumbing.Hash {
 func (p *packer) changed(old folder, files map[string]string) folder {
 	entries := maps.Clone(old)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if delete(entries, name); files[name] == "" {
+		if files[name] == "" {
+			delete(entries, name)
 			continue
 		}
-		entries[name] = object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: p.add(func(blob plumbing.EncodedObject) error {
+		hash := p.add(func(blob plumbing.EncodedObject) error {
 			blob.SetType(plumbing.BlobObject)
 			writer, err := blob.Writer()
 			if err == nil {
 				_, err = io.WriteString(writer, files[name])
 			}
 			return err
-		})}
+		})
+		entries[name] = object.TreeEntry{Name: name, Mode: filemode.Regular, Hash: hash}
 	}
 	return entries
 }
 
 func (p *packer) tree(entries folder) plumbing.Hash {
-	sorted := slices.SortedFunc(maps.Values(entries), func(a, b object.TreeEntry) int { return strings.Compare(sortName(a), sortName(b)) })
+	sorted := slices.Collect(maps.Values(entries))
+	sort.Sort(object.TreeEntrySorter(sorted))
 	return p.add((&object.Tree{Entries: sorted}).Encode)
-}
-
-// sortName is the name by which git orders a tree.
-func sortName(entry object.TreeEntry) string {
-	if entry.Mode == filemode.Dir {
-		return entry.Name + "/"
-	}
-	return entry.Name
 }
 
 // commit returns the child of the snapshot's commit that holds the draft, and its new objects as a pack.
 func (s *snapshot) commit(d draft, message string) (plumbing.Hash, *bytes.Buffer, error) {
 	p := &packer{objects: memory.NewStorage()}
 	top := p.changed(s.top, d.top)
-	if len(d.graves) > 0 {
+	if len(d.tombstones) > 0 {
 		if old, taken := top[withdrawnFolder]; taken && old.Mode != filemode.Dir {
-			return plumbing.ZeroHash, nil, fmt.Errorf("the wiki has a file %s where tkg keeps a folder; rename it", withdrawnFolder)
+			return plumbing.ZeroHash, nil, errNotAFolder
 		}
 		delete(top, withdrawnFolder)
-		if graves := p.changed(s.graves, d.graves); len(graves) > 0 {
-			top[withdrawnFolder] = object.TreeEntry{Name: withdrawnFolder, Mode: filemode.Dir, Hash: p.tree(graves)}
+		if tombstones := p.changed(s.tombstones, d.tombstones); len(tombstones) > 0 {
+			top[withdrawnFolder] = object.TreeEntry{Name: withdrawnFolder, Mode: filemode.Dir, Hash: p.tree(tombstones)}
 		}
 	}
 	author := object.Signature{Name: "tkg", Email: "tkg@noreply.invalid", When: time.Now()}
-	commit := object.Commit{Author: author, Committer: author, Message: message, TreeHash: p.tree(top), ParentHashes: []plumbing.Hash{s.head}}
+	commit := object.Commit{Author: author, Committer: author, Message: message, TreeHash: p.tree(top)}
+	commit.ParentHashes = []plumbing.Hash{s.head}
 	hash := p.add(commit.Encode)
 	if p.err != nil {
 		return hash, nil, p.err
@@ -231,7 +231,7 @@ func (r *remote) push(ctx context.Context, s *snapshot, child plumbing.Hash, pac
 	case status == nil:
 		return r.explain(err)
 	case err != nil:
-		return passing{fmt.Errorf("%w: %s", ErrRejected, r.quote(err.Error()))}
+		return fmt.Errorf("%w: %s", ErrRejected, r.quote(err.Error()))
 	}
 	return nil
 }

@@ -30,14 +30,16 @@ func connect(ctx context.Context, w Wiki) (*remote, error) {
 		return nil, err
 	}
 	r := &remote{client: c}
-	if r.owner, r.name, _ = strings.Cut(strings.TrimSuffix(strings.TrimSpace(w.Repo), ".git"), "/"); !isRepoName(r.owner) || !isRepoName(r.name) {
+	r.owner, r.name, _ = strings.Cut(strings.TrimSuffix(strings.TrimSpace(w.Repo), ".git"), "/")
+	if !isRepoName(r.owner) || !isRepoName(r.name) {
 		return nil, errors.New("the repository must be given as OWNER/NAME")
 	}
-	r.api, err = gitea.NewClient(c.server.String(), gitea.SetHTTPClient(c.http), gitea.SetToken(c.token), gitea.SetContext(ctx), gitea.SetGiteaVersion(""))
+	r.api, err = gitea.NewClient(c.server.String(), gitea.SetHTTPClient(c.http), gitea.SetToken(c.token),
+		gitea.SetContext(ctx), gitea.SetGiteaVersion(""))
 	if err != nil {
 		return nil, err
 	}
-	if err := c.retry(ctx, r.lookUp); err != nil {
+	if err := c.retry.Do(ctx, r.lookUp); err != nil {
 		return nil, err
 	}
 	switch {
@@ -80,7 +82,8 @@ func (r *remote) hasNoAPI() bool {
 }
 
 func (r *remote) notGitea() error {
-	return fmt.Errorf("%s does not answer as Gitea does; give the URL of its home page, with no repository or /api/v1", r.server)
+	return fmt.Errorf("%s does not answer as Gitea does; give the URL of its home page, with no repository or /api/v1",
+		r.server)
 }
 
 // checkWritable asks whether the token may write to the wiki. The repository's record gives only
@@ -104,7 +107,8 @@ func (r *remote) createPage(page gitea.CreateWikiPageOptions) error {
 	if err == nil || r.status() == http.StatusBadRequest {
 		return nil
 	}
-	if err = r.explain(err); errors.Is(err, ErrNoRights) {
+	err = r.explain(err)
+	if errors.Is(err, ErrNoRights) {
 		return fmt.Errorf("the token's user cannot write to the wiki of %s: %w", r, err)
 	}
 	return err
@@ -112,7 +116,8 @@ func (r *remote) createPage(page gitea.CreateWikiPageOptions) error {
 
 // hasNoPage reports whether the wiki is yet to be created, which its first page does.
 func (r *remote) hasNoPage() bool {
-	_, _, err := r.api.ListWikiPages(r.owner, r.name, gitea.ListWikiPagesOptions{ListOptions: gitea.ListOptions{Page: 1, PageSize: 2}})
+	first := gitea.ListWikiPagesOptions{ListOptions: gitea.ListOptions{Page: 1, PageSize: 2}}
+	_, _, err := r.api.ListWikiPages(r.owner, r.name, first)
 	return err != nil && r.status() == http.StatusNotFound
 }
 

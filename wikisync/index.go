@@ -44,7 +44,8 @@ func indexRows(pages []*page) []indexRow {
 		case a.concept == "" || b.concept == "":
 			return len(b.concept) - len(a.concept)
 		}
-		return cmp.Or(strings.Compare(strings.ToLower(a.concept), strings.ToLower(b.concept)), strings.Compare(a.concept, b.concept))
+		return cmp.Or(strings.Compare(strings.ToLower(a.concept), strings.ToLower(b.concept)),
+			strings.Compare(a.concept, b.concept))
 	})
 	return rows
 }
@@ -57,7 +58,8 @@ func renderIndex(pages []*page) []string {
 	texts := make([]string, count)
 	for i := range texts {
 		var out strings.Builder
-		fmt.Fprintf(&out, "Failures and their fixes, by concept: %d in all. `tkg wiki sync` writes this page, so make changes on a learning's own.\n", len(pages))
+		fmt.Fprintf(&out, "Failures and their fixes, by concept: %d in all. "+
+			"`tkg wiki sync` writes this page, so make changes on a learning's own.\n", len(pages))
 		if count > 1 {
 			out.WriteString("\nPages:")
 			for number := 1; number <= count; number++ {
@@ -75,9 +77,11 @@ func renderRows(out *strings.Builder, rows []indexRow) {
 	shorten := func(text string) string { return fmt.Sprintf("%.*s", maxIndexText, text) }
 	for i, row := range rows {
 		if i == 0 || row.concept != rows[i-1].concept {
-			fmt.Fprintf(out, "\n## %s\n\n| Learning | Trust | Uses |\n|---|---|---|\n", cmp.Or(inline(shorten(row.concept)), "No concept"))
+			fmt.Fprintf(out, "\n## %s\n\n| Learning | Trust | Uses |\n|---|---|---|\n",
+				cmp.Or(inline(shorten(row.concept)), "No concept"))
 		}
 		l := row.page.learning
-		fmt.Fprintf(out, "| [%s](%s) | %s | %s |\n", cmp.Or(cell(shorten(l.Title)), "Untitled"), PageName(l.ID), trustOf(l), usesOf(l.Quality()))
+		fmt.Fprintf(out, "| [%s](%s) | %s | %s |\n",
+			cmp.Or(cell(shorten(l.Title)), "Untitled"), PageName(l.ID), trustOf(l), usesOf(l.Quality()))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -71,9 +72,10 @@ func (p *page) version() string {
 	return p.Text
 }
 
-// says reports whether the two pages hold the same.
-func (p *page) says(other *page) bool {
-	return p.file == other.file && slices.Equal(p.Concepts, other.Concepts) && slices.Equal(p.DescendsFrom, other.DescendsFrom)
+// equal reports whether the two pages hold the same.
+func (p *page) equal(other *page) bool {
+	return p.file == other.file && slices.Equal(p.Concepts, other.Concepts) &&
+		slices.Equal(p.DescendsFrom, other.DescendsFrom)
 }
 
 var (
@@ -128,7 +130,7 @@ func unseal(text, mark string) (body, record string, intact bool) {
 
 // tidy undoes what an editor does to a page that is saved unchanged, and mends bytes that are not UTF-8.
 func tidy(text string) string {
-	text = strings.ToValidUTF8(strings.TrimPrefix(text, "\uFEFF"), "\uFFFD")
+	text = strings.ToValidUTF8(safefile.TrimMark(text), "\uFFFD")
 	return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
 }
 

@@ -26,7 +26,7 @@ func TestPageFixture(t *testing.T) {
 		wantEqual(t, "learning", string(must(p.learning.Marshal())), string(must(fullLearning(t).Marshal())))
 	}
 	buried := string(must(os.ReadFile("testdata/withdrawn.md")))
-	wantEqual(t, "grave", string(must(grave(must(learnings.Parse([]byte(buried)))).Marshal())), buried)
+	wantEqual(t, "tombstone", string(must(tombstone(must(learnings.Parse([]byte(buried)))).Marshal())), buried)
 }
 
 func TestEdits(t *testing.T) {

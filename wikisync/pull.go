@@ -36,7 +36,9 @@ type Status struct {
 }
 
 // Status plans a sync and a pull, and needs only the right to read. For vocabulary, see SyncOptions.
-func (w Wiki) Status(ctx context.Context, local []*learnings.Learning, vocabulary *thesaurus.Thesaurus) (*Status, error) {
+func (w Wiki) Status(
+	ctx context.Context, local []*learnings.Learning, vocabulary *thesaurus.Thesaurus,
+) (*Status, error) {
 	r, s, err := w.read(ctx)
 	if err != nil {
 		return nil, err
@@ -52,10 +54,11 @@ func (w Wiki) Status(ctx context.Context, local []*learnings.Learning, vocabular
 }
 
 func (w Wiki) read(ctx context.Context) (r *remote, s *snapshot, err error) {
-	if r, err = connect(ctx, w); err != nil {
+	r, err = connect(ctx, w)
+	if err != nil {
 		return nil, nil, err
 	}
-	err = r.retry(ctx, func() (err error) {
+	err = r.retry.Do(ctx, func() (err error) {
 		s, err = r.fetch(ctx)
 		return err
 	})
@@ -64,7 +67,8 @@ func (w Wiki) read(ctx context.Context) (r *remote, s *snapshot, err error) {
 
 // planPull returns the learnings to save.
 func planPull(slots []*slot, report *Report) ([]*learnings.Learning, error) {
-	taken, actions, errs := make([]*learnings.Learning, len(slots)), make([]Action, len(slots)), make([]error, len(slots))
+	taken := make([]*learnings.Learning, len(slots))
+	actions, errs := make([]Action, len(slots)), make([]error, len(slots))
 	parallel.Each(len(slots), func(_, i int) { taken[i], actions[i], errs[i] = slots[i].take() })
 	for i, l := range taken {
 		switch {
@@ -91,7 +95,7 @@ func (at *slot) take() (l *learnings.Learning, action Action, err error) {
 		l.WikiBase = at.page.version()
 		return l, Create, nil
 	}
-	local, err := newCopy(at.local)
+	local, err := newExport(at.local)
 	both := false
 	switch {
 	case err != nil:
@@ -102,12 +106,12 @@ func (at *slot) take() (l *learnings.Learning, action Action, err error) {
 		theirs := at.local.Clone()
 		theirs.Case = learnings.Case{Content: tidy(at.other)}
 		l, both = learnings.Merge(at.local, theirs.Redacted()), true
-	case at.grave != nil:
-		l = withStanding(at.local, at.grave)
+	case at.tombstone != nil:
+		l = withStatus(at.local, at.tombstone)
 	default:
 		return nil, "", nil
 	}
-	switch next, err := newCopy(l); {
+	switch next, err := newExport(l); {
 	case err != nil || next.file == local.file:
 		return nil, "", err
 	case l.Withdrawn() && !at.local.Withdrawn():

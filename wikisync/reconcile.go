@@ -10,25 +10,25 @@ import (
 	"github.com/terraphim/tkg/learnings"
 )
 
-// Two copies of a learning are reconciled in two parts. Their standing (uses, trust, rejection)
+// Two copies of a learning are reconciled in two parts. Their status (uses, trust, rejection)
 // always merges. Their text cannot, or nothing could ever be reworded or taken out, and times do not
 // settle it, since a hand edit leaves them alone. So a page lists the texts that it has had, and a
 // pulled learning names the one it took in (WikiBase). Between them they tell a stale copy from a
 // changed one, with no state kept anywhere else.
 
-// A copyOf is a learning as it would leave the machine: redacted.
-type copyOf struct {
+// An export is a learning as it would leave the machine: redacted.
+type export struct {
 	*learnings.Learning
 	file string // marshalled
 }
 
-func newCopy(l *learnings.Learning) (copyOf, error) {
+func newExport(l *learnings.Learning) (export, error) {
 	file, err := l.Marshal()
-	return copyOf{l, string(file)}, err
+	return export{l, string(file)}, err
 }
 
-// fingerprint names what the learning says, in fields that tkg knows or not, whatever its standing and layout.
-func (c copyOf) fingerprint() string {
+// fingerprint names what the learning says, in fields that tkg knows or not, whatever its status and layout.
+func (c export) fingerprint() string {
 	front, _, _ := strings.Cut(strings.TrimPrefix(c.file, "---\n"), "\n---\n")
 	var fields map[string]any
 	if yaml.Unmarshal([]byte(front), &fields) != nil {
@@ -36,22 +36,24 @@ func (c copyOf) fingerprint() string {
 	}
 	for key := range fields {
 		switch strings.ToLower(key) {
-		case "updated_at", "promoted_at", "decided_at", "trust_level", "rejected", "rejection_reason", "quality", "uses", "wiki_base":
+		case "updated_at", "promoted_at", "decided_at", "trust_level", "rejected", "rejection_reason",
+			"quality", "uses", "wiki_base":
 			delete(fields, key)
 		}
 	}
 	return shortHash(fmt.Sprintf("%q %q", fields, c.Content)) // fmt sorts maps
 }
 
-// withStanding returns what text says, with the standing of both copies.
-func withStanding(text, other *learnings.Learning) *learnings.Learning {
-	standing := learnings.Merge(text, other)
+// withStatus returns what text says, with the status of both copies.
+func withStatus(text, other *learnings.Learning) *learnings.Learning {
+	status := learnings.Merge(text, other)
 	lead, bare := text.Clone(), other.Clone()
-	lead.UpdatedAt = standing.UpdatedAt
-	bare.Case, bare.Variants, bare.ReplacedFixes, bare.Keywords, bare.VerifyPattern = learnings.Case{}, nil, nil, nil, ""
+	lead.UpdatedAt = status.UpdatedAt
+	bare.Case, bare.VerifyPattern = learnings.Case{}, ""
+	bare.Variants, bare.ReplacedFixes, bare.Keywords = nil, nil, nil
 	l := learnings.Merge(lead, bare)
-	l.Trust, l.PromotedAt, l.DecidedAt = standing.Trust, standing.PromotedAt, standing.DecidedAt
-	l.Rejected, l.RejectionReason = standing.Rejected, standing.RejectionReason
+	l.Trust, l.PromotedAt, l.DecidedAt = status.Trust, status.PromotedAt, status.DecidedAt
+	l.Rejected, l.RejectionReason = status.Rejected, status.RejectionReason
 	return l
 }
 
@@ -72,9 +74,9 @@ func keepBoth(a, b *learnings.Learning) *learnings.Learning {
 	return l
 }
 
-// grave is all that the wiki keeps of a withdrawn learning: enough to stop a stale copy from
+// tombstone is all that the wiki keeps of a withdrawn learning: enough to stop a stale copy from
 // publishing it again, and to tell other stores.
-func grave(l *learnings.Learning) *learnings.Learning {
+func tombstone(l *learnings.Learning) *learnings.Learning {
 	return &learnings.Learning{
 		ID: l.ID, Trust: l.Trust, Rejected: l.Rejected, RejectionReason: l.RejectionReason, Uses: l.Uses,
 		CapturedAt: l.CapturedAt, UpdatedAt: l.UpdatedAt, PromotedAt: l.PromotedAt, DecidedAt: l.DecidedAt,
@@ -88,28 +90,29 @@ func (h header) hasHad(text string) bool {
 
 // outgoing returns what the page should hold, given the local copy. If a person has edited the
 // page, local must have taken that in. behind is true if the page's text stays and differs from local's.
-func outgoing(p *page, local copyOf) (next *page, behind bool, err error) {
+func outgoing(p *page, local export) (next *page, behind bool, err error) {
 	text := local.fingerprint()
 	next = &page{header: p.header}
 	descends := true
 	switch {
 	case !p.isEdited() && text == p.Text:
-		next.learning = withStanding(p.learning, local.Learning)
+		next.learning = withStatus(p.learning, local.Learning)
 	case local.WikiBase == p.version():
-		next.learning = withStanding(local.Learning, p.learning)
+		next.learning = withStatus(local.Learning, p.learning)
 	case p.hasHad(text) || local.UpdatedAt.Before(p.learning.UpdatedAt):
-		next.learning, behind = withStanding(p.learning, local.Learning), true
+		next.learning, behind = withStatus(p.learning, local.Learning), true
 	case local.WikiBase == p.learning.WikiBase:
-		next.learning, descends = withStanding(local.Learning, p.learning), false
+		next.learning, descends = withStatus(local.Learning, p.learning), false
 	default: // one of them took in a text that the other never saw
 		next.learning = keepBoth(local.Learning, p.learning)
 		next.learning.WikiBase = p.Text
 	}
-	written, err := newCopy(next.learning)
+	written, err := newExport(next.learning)
 	if err != nil {
 		return nil, false, err
 	}
-	if next.file = written.file; next.file != p.file {
+	next.file = written.file
+	if next.file != p.file {
 		next.Text = written.fingerprint()
 	}
 	if next.Text != p.Text && descends {
@@ -125,20 +128,21 @@ func outgoing(p *page, local copyOf) (next *page, behind bool, err error) {
 
 // incoming returns what the store should hold, given the page. both is true if each side had text
 // that the other lacked.
-func incoming(p *page, local copyOf) (l *learnings.Learning, both bool) {
+func incoming(p *page, local export) (l *learnings.Learning, both bool) {
 	text, theirs := local.fingerprint(), p.withEdits()
 	switch {
 	case local.WikiBase == p.version() || !p.isEdited() && text == p.Text:
-		return withStanding(local.Learning, p.learning), false
+		return withStatus(local.Learning, p.learning), false
 	case text == p.Text || slices.Contains(p.DescendsFrom, text) || text == local.WikiBase && p.hasHad(text):
-		l = withStanding(theirs, local.Learning)
+		l = withStatus(theirs, local.Learning)
 	default:
 		if p.hasHad(text) {
 			l = keepBoth(theirs, local.Learning)
 		} else {
 			l = keepBoth(local.Learning, theirs)
 		}
-		if l.WikiBase = local.WikiBase; !p.isEdited() && sameText(l, text) {
+		l.WikiBase = local.WikiBase
+		if !p.isEdited() && sameText(l, text) {
 			return l, false // local already says all that the page does
 		}
 		both = !sameText(l, p.Text)
@@ -148,6 +152,6 @@ func incoming(p *page, local copyOf) (l *learnings.Learning, both bool) {
 }
 
 func sameText(l *learnings.Learning, text string) bool {
-	c, err := newCopy(l)
+	c, err := newExport(l)
 	return err == nil && c.fingerprint() == text
 }

@@ -24,11 +24,15 @@ type part struct {
 }
 
 func partsOf(l *learnings.Learning) []part {
-	parts := []part{{"Command", &l.Command}, {"Problem", &l.Error}, {fixHeading, &l.Fix}, {"Verify with", &l.VerifyPattern}, {notesHeading, &l.Content}}
+	parts := []part{
+		{"Command", &l.Command}, {"Problem", &l.Error}, {fixHeading, &l.Fix}, {"Verify with", &l.VerifyPattern},
+		{notesHeading, &l.Content},
+	}
 	for i := range l.Variants {
 		c, number := &l.Variants[i], fmt.Sprintf(" (%d)", i+2)
 		parts = append(parts, part{"Also seen as" + number, &c.Title}, part{"Command" + number, &c.Command},
-			part{"Problem" + number, &c.Error}, part{fixHeading + number, &c.Fix}, part{notesHeading + number, &c.Content})
+			part{"Problem" + number, &c.Error}, part{fixHeading + number, &c.Fix},
+			part{notesHeading + number, &c.Content})
 	}
 	return parts
 }
@@ -43,7 +47,7 @@ func renderBody(l *learnings.Learning, concepts []string) string {
 	if q.LastApplied != nil {
 		lastUsed = q.LastApplied.UTC().Format(time.DateOnly)
 	}
-	keywords := slices.DeleteFunc(slices.Clone(l.Keywords), func(keyword string) bool { return slices.Contains(concepts, keyword) })
+	keywords := slices.DeleteFunc(slices.Clone(l.Keywords), func(k string) bool { return slices.Contains(concepts, k) })
 	var heads, cells []string
 	for _, column := range [][2]string{
 		{"Trust", trustOf(l)}, {"Uses", usesOf(q)}, {"Used by", cellList(q.Agents)}, {"Last used", lastUsed},
@@ -53,8 +57,10 @@ func renderBody(l *learnings.Learning, concepts []string) string {
 			heads, cells = append(heads, column[0]), append(cells, column[1])
 		}
 	}
-	fmt.Fprintf(&out, "| %s |\n|%s\n| %s |\n\n", strings.Join(heads, " | "), strings.Repeat("---|", len(heads)), strings.Join(cells, " | "))
-	fmt.Fprintf(&out, "One of the [shared learnings](%s). Edit the title or any section, and `tkg wiki pull` takes it in.\n", IndexPage)
+	fmt.Fprintf(&out, "| %s |\n|%s\n| %s |\n\n",
+		strings.Join(heads, " | "), strings.Repeat("---|", len(heads)), strings.Join(cells, " | "))
+	fmt.Fprintf(&out, "One of the [shared learnings](%s). Edit the title or any section, "+
+		"and `tkg wiki pull` takes it in.\n", IndexPage)
 	for _, p := range partsOf(l) {
 		switch {
 		case *p.text != "":

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/retry"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
@@ -28,11 +29,19 @@ func (w Wiki) Sync(ctx context.Context, local []*learnings.Learning, options Syn
 	if err != nil {
 		return nil, err
 	}
-	if err := r.retry(ctx, r.checkWritable); err != nil {
+	if err := r.retry.Do(ctx, r.checkWritable); err != nil {
 		return nil, err
 	}
 	run := &syncRun{remote: r, local: local, options: options}
-	if err := r.retry(ctx, func() error { return run.attempt(ctx) }); err != nil {
+	rejections := retry.Policy{Attempts: maxRejections, FirstPause: r.retry.FirstPause, MaxPause: r.retry.FirstPause}
+	err = rejections.Do(ctx, func() error {
+		err := r.retry.Do(ctx, func() error { return run.attempt(ctx) })
+		if errors.Is(err, ErrRejected) {
+			return retry.Temporary{Err: err}
+		}
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	return run.report, nil
@@ -54,7 +63,8 @@ func (run *syncRun) attempt(ctx context.Context) error {
 		return nil // the last push arrived, though its answer did not
 	}
 	if s.head.IsZero() && !run.options.DryRun && slices.ContainsFunc(run.local, (*learnings.Learning).Published) {
-		if s, err = run.start(ctx); err != nil {
+		s, err = run.start(ctx)
+		if err != nil {
 			return err
 		}
 	}
@@ -63,10 +73,12 @@ func (run *syncRun) attempt(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if run.report = report; run.options.DryRun || d.isEmpty() {
+	run.report = report
+	if run.options.DryRun || d.isEmpty() {
 		return nil
 	}
-	message := fmt.Sprintf("Sync shared learnings: %d new, %d updated, %d withdrawn\n", report.Count(Create), report.Count(Update), report.Count(Withdraw))
+	message := fmt.Sprintf("Sync shared learnings: %d new, %d updated, %d withdrawn\n",
+		report.Count(Create), report.Count(Update), report.Count(Withdraw))
 	child, pack, err := s.commit(d, message)
 	if err != nil {
 		return err
@@ -81,24 +93,24 @@ func (run *syncRun) start(ctx context.Context) (*snapshot, error) {
 	}
 	s, err := run.fetch(ctx)
 	if err == nil && s.head.IsZero() {
-		err = passing{errors.New("the server did not create the wiki's first page")}
+		err = retry.Temporary{Err: errors.New("the server did not create the wiki's first page")}
 	}
 	return s, err
 }
 
 // An outcome is what a sync makes of one slot.
 type outcome struct {
-	action   Action
-	page     *page  // what the wiki will show under this name, if it is tkg's
-	newPage  string // its text, if that changes
-	newGrave string
-	err      error
+	action       Action
+	page         *page  // what the wiki will show under this name, if it is tkg's
+	newPage      string // its text, if that changes
+	newTombstone string
+	err          error
 }
 
 func planSync(s *snapshot, slots []*slot, vocabulary *thesaurus.Thesaurus, report *Report) (draft, error) {
 	outcomes := make([]outcome, len(slots))
 	parallel.Each(len(slots), func(_, i int) { outcomes[i] = slots[i].publish(vocabulary) })
-	d := draft{top: map[string]string{}, graves: map[string]string{}}
+	d := draft{top: map[string]string{}, tombstones: map[string]string{}}
 	var shown []*page
 	for i, o := range outcomes {
 		at := slots[i]
@@ -111,8 +123,8 @@ func planSync(s *snapshot, slots []*slot, vocabulary *thesaurus.Thesaurus, repor
 		if o.newPage != "" || o.action == Withdraw && at.taken {
 			d.top[at.file] = o.newPage
 		}
-		if o.newGrave != "" || o.newPage != "" && at.grave != nil {
-			d.graves[at.file] = o.newGrave
+		if o.newTombstone != "" || o.newPage != "" && at.tombstone != nil {
+			d.tombstones[at.file] = o.newTombstone
 		}
 		if o.action != "" || at.local != nil && at.local.Published() {
 			report.add(o.action, at.local)
@@ -139,7 +151,7 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 	case err != nil:
 		return outcome{err: err}
 	case !next.learning.Published():
-		return at.bury(next.learning)
+		return at.withdraw(next.learning)
 	case !at.local.Published(): // promoted again since
 		return stays(Behind)
 	}
@@ -147,7 +159,7 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 		next.Concepts = at.conceptsFor(next, conceptsOf(next.learning, vocabulary))
 	}
 	o := outcome{action: Create, page: next}
-	switch same := at.page != nil && !at.page.isEdited() && next.says(at.page); {
+	switch same := at.page != nil && !at.page.isEdited() && next.equal(at.page); {
 	case same && behind:
 		return stays(Behind)
 	case same:
@@ -155,7 +167,8 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 	case at.page != nil:
 		o.action = Update
 	}
-	if o.newPage = next.marshal(); len(o.newPage) > MaxPageSize {
+	o.newPage = next.marshal()
+	if len(o.newPage) > MaxPageSize {
 		return stays(TooLarge)
 	}
 	return o
@@ -163,10 +176,10 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 
 func (at *slot) nextPage() (next *page, behind bool, err error) {
 	l := at.local
-	if at.page == nil && at.grave != nil {
-		l = withStanding(l, at.grave)
+	if at.page == nil && at.tombstone != nil {
+		l = withStatus(l, at.tombstone)
 	}
-	local, err := newCopy(l)
+	local, err := newExport(l)
 	switch {
 	case err != nil:
 		return nil, false, err
@@ -187,20 +200,20 @@ func (at *slot) conceptsFor(next *page, found []string) []string {
 	return slices.Compact(slices.Sorted(slices.Values(found)))
 }
 
-func (at *slot) bury(l *learnings.Learning) outcome {
-	next, err := newCopy(grave(l))
+func (at *slot) withdraw(l *learnings.Learning) outcome {
+	next, err := newExport(tombstone(l))
 	if err != nil {
 		return outcome{err: err}
 	}
-	if at.page == nil && at.grave != nil {
-		switch old, _ := newCopy(grave(at.grave)); {
+	if at.page == nil && at.tombstone != nil {
+		switch old, _ := newExport(tombstone(at.tombstone)); {
 		case old.file == next.file && at.local.Published():
 			return outcome{action: Behind}
 		case old.file == next.file:
 			return outcome{}
 		}
 	}
-	return outcome{action: Withdraw, newGrave: next.file}
+	return outcome{action: Withdraw, newTombstone: next.file}
 }
 
 // planIndex brings each page of the index up to date, unless a person has written or edited it.

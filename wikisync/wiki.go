@@ -102,15 +102,15 @@ func (r *Report) add(action Action, l *learnings.Learning) {
 
 // A slot is all that is known under one page name. Any field may be empty.
 type slot struct {
-	file  string
-	local *learnings.Learning
-	taken bool   // the wiki has a file of this name
-	page  *page  // that file, if it is tkg's
-	other string // its text, if not
-	grave *learnings.Learning
+	file      string
+	local     *learnings.Learning
+	taken     bool   // the wiki has a file of this name
+	page      *page  // that file, if it is tkg's
+	other     string // its text, if not
+	tombstone *learnings.Learning
 }
 
-// slots pairs the wiki's pages and graves with the redacted local learnings, in order of name.
+// slots pairs the wiki's pages and tombstones with the redacted local learnings, in order of name.
 func (r *remote) slots(s *snapshot, local []*learnings.Learning) []*slot {
 	byFile := map[string]*slot{}
 	var slots []*slot
@@ -121,7 +121,7 @@ func (r *remote) slots(s *snapshot, local []*learnings.Learning) []*slot {
 		}
 		return byFile[file]
 	}
-	for _, entries := range []folder{s.top, s.graves} {
+	for _, entries := range []folder{s.top, s.tombstones} {
 		for name := range entries {
 			if strings.HasPrefix(name, pagePrefix) && strings.HasSuffix(name, pageExtension) {
 				slotFor(name)
@@ -150,13 +150,14 @@ func (at *slot) load(s *snapshot, secrets []string) {
 	}
 	if entry, ok := s.top[at.file]; ok {
 		text := s.read(entry)
-		if at.taken, at.page = true, parsePage(text); at.page == nil || !belongs(at.page.learning) {
+		at.taken, at.page = true, parsePage(text)
+		if at.page == nil || !belongs(at.page.learning) {
 			at.page, at.other = nil, text
 		}
 	}
-	if entry, ok := s.graves[at.file]; ok {
+	if entry, ok := s.tombstones[at.file]; ok {
 		if l, err := learnings.Parse([]byte(s.read(entry))); err == nil && belongs(l) {
-			at.grave = l
+			at.tombstone = l
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package learnings
+// Package failure analyses failed shell commands: which part failed, how alike two failures are,
+// and whether a later command is the fix.
+package failure
 
 import (
 	"path"
@@ -8,14 +10,26 @@ import (
 	"github.com/terraphim/tkg/internal/text/shell"
 )
 
-const (
-	// testRunners fail as a matter of course while code is being written, which teaches nothing.
-	testRunners = "cargo test*,cargo nextest*,go test*,npm test*,npm run test*,yarn test*,pnpm test*,bun test*," +
-		"pytest*,python -m pytest*,python3 -m pytest*,uv run pytest*,jest*,npx jest*,vitest*,npx vitest*"
-	// scenery sets the scene for a command, or reports on it.
-	scenery = "cd pushd popd echo printf export set unset true : sleep pwd clear exit"
+// Case is a failure and its fix, free of terminal codes.
+type Case struct{ Title, Command, Error, Fix, Content string }
+
+var (
+	// TestRunners fail as a matter of course while code is being written, which teaches nothing.
+	TestRunners = []string{
+		"cargo test*", "cargo nextest*", "go test*", "npm test*", "npm run test*", "yarn test*", "pnpm test*",
+		"bun test*", "pytest*", "python -m pytest*", "python3 -m pytest*", "uv run pytest*", "jest*", "npx jest*",
+		"vitest*", "npx vitest*",
+	}
+	// builtins prepare for a command, or report on it.
+	builtins = []string{
+		"cd", "pushd", "popd", "echo", "printf", "export", "set", "unset", "true", ":", "sleep", "pwd", "clear",
+		"exit",
+	}
 	// filters only reshape what is piped into them.
-	filters = "head tail grep egrep rg tee cat sed awk sort uniq wc cut tr less more column"
+	filters = []string{
+		"head", "tail", "grep", "egrep", "rg", "tee", "cat", "sed", "awk", "sort", "uniq", "wc", "cut", "tr", "less",
+		"more", "column",
+	}
 )
 
 // step is one simple command of a line.
@@ -25,7 +39,7 @@ type step struct {
 	words []string
 	// assignments precede the words.
 	assignments []string
-	// minor marks scenery and filters.
+	// minor marks builtins and filters.
 	minor bool
 }
 
@@ -51,8 +65,9 @@ func steps(line string) []step {
 		if c.Substituted {
 			continue
 		}
-		s := step{text: line[c.Start:c.End], words: c.Texts(), assignments: strings.Fields(line[c.Start:c.Words[0].Start])}
-		s.minor = shell.Listed(scenery, s.program()) || afterPipe && shell.Listed(filters, s.program())
+		s := step{text: line[c.Start:c.End], words: c.Texts()}
+		s.assignments = strings.Fields(line[c.Start:c.Words[0].Start])
+		s.minor = slices.Contains(builtins, s.program()) || afterPipe && slices.Contains(filters, s.program())
 		all, afterPipe = append(all, s), c.Piped
 	}
 	return all
@@ -61,14 +76,14 @@ func steps(line string) []step {
 // mainSteps leaves out the minor steps, unless there are no others.
 func mainSteps(all []step) []step { return narrow(all, func(s step) bool { return !s.minor }) }
 
-// blame returns the part of a line that failed with output, or all of it when the output does not tell.
-func blame(line, output string) string {
+// Blame returns the part of a line that failed with output, or all of it when the output does not tell.
+func Blame(line, output string) string {
 	all := steps(line)
 	if len(all) < 2 {
 		return line
 	}
 	signers, mentioned := map[string]bool{}, map[string]bool{}
-	for _, line := range tellingLines(output) {
+	for _, line := range ErrorLines(output) {
 		// Programs sign their complaints ("make: ***"), and so does the shell for them ("sh: 1: cd: can't").
 		if parts := strings.SplitN(line, ":", 5); len(parts) > 1 {
 			for _, part := range parts {
@@ -103,8 +118,8 @@ func narrow(all []step, fits func(step) bool) []step {
 	return all
 }
 
-// ignores reports whether the last main step of a command matches one of the patterns.
-func ignores(patterns []string, command string) bool {
+// Matches reports whether the last main step of a command matches one of the patterns.
+func Matches(patterns []string, command string) bool {
 	main := mainSteps(steps(command))
 	if len(main) == 0 {
 		return false
@@ -113,12 +128,12 @@ func ignores(patterns []string, command string) bool {
 	plain := strings.Join(append([]string{last.program()}, last.unwrapped()[1:]...), " ")
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.TrimSpace(pattern)
-		return matches(pattern, plain) || matches(pattern, last.text) || matches(pattern, command)
+		return glob(pattern, plain) || glob(pattern, last.text) || glob(pattern, command)
 	})
 }
 
-// matches is path.Match with a * that also crosses slashes.
-func matches(pattern, text string) bool {
+// glob is path.Match with a * that also crosses slashes.
+func glob(pattern, text string) bool {
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
 	return matched
 }
@@ -131,9 +146,9 @@ func wordsOf(steps []step) (all []string) {
 	return all
 }
 
-// signature is what a line does, with its folder and variables but not its filters and reports. Each
+// Signature is what a line does, with its folder and variables but not its filters and reports. Each
 // word is enclosed in NULs, so that one signature can be looked for in another.
-func signature(line string) string {
+func Signature(line string) string {
 	var parts []string
 	for _, s := range steps(line) {
 		if !s.minor || s.program() == "cd" {
@@ -144,4 +159,17 @@ func signature(line string) string {
 		parts = strings.Fields(line)
 	}
 	return "\x00" + strings.Join(parts, "\x00") + "\x00"
+}
+
+// Programs returns the programs that do a line's work.
+func Programs(line string) (programs []string) {
+	for _, s := range mainSteps(steps(line)) {
+		programs = append(programs, s.program())
+	}
+	return programs
+}
+
+// IsEveryday reports whether a program is a builtin, or only reads.
+func IsEveryday(program string) bool {
+	return slices.Contains(readOnly, program) || slices.Contains(builtins, program)
 }

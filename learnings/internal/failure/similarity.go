@@ -1,4 +1,4 @@
-package learnings
+package failure
 
 import (
 	"cmp"
@@ -18,7 +18,7 @@ const (
 )
 
 // Similarity says how alike two failures are, from 0 to 1. It looks at nothing but the two, and
-// ignores their paths, hashes, times, line numbers and colour codes, and their fixes.
+// Matches their paths, hashes, times, line numbers and colour codes, and their fixes.
 //
 // The errors count for most. They are compared as sets of words, once in all and once over just the
 // failure lines that differ, and the lower figure stands: so a long log around another error stays apart.
@@ -30,25 +30,24 @@ type wordSet map[string]float64
 // profile is a Case made ready to compare.
 type profile struct {
 	command, all wordSet
-	// lines holds the words of each telling line, under their joined text.
+	// lines holds the words of each error line, under their joined text.
 	lines map[string]wordSet
 }
 
 func newProfile(c Case) profile {
-	problem := Printable(c.Error)
+	problem := c.Error
 	if problem == "" && c.Command == "" {
-		problem = Printable(c.Title + "\n" + c.Content)
+		problem = c.Title + "\n" + c.Content
 	}
 	p := profile{command: wordSet{}, all: wordSet{}, lines: map[string]wordSet{}}
-	command := Printable(c.Command)
-	p.command.add(command)
-	if program, _, _ := strings.Cut(command, " "); strings.Contains(program, "/") {
+	p.command.add(c.Command)
+	if program, _, _ := strings.Cut(c.Command, " "); strings.Contains(program, "/") {
 		p.command[path.Base(program)] = 1 // ./build.sh is not just any path
 	}
 	for line := range strings.Lines(problem) {
 		p.all.add(line)
 	}
-	for _, line := range tellingLines(problem) {
+	for _, line := range ErrorLines(problem) {
 		set := wordSet{}
 		set.add(line)
 		p.lines[set.key()] = set
@@ -57,11 +56,11 @@ func newProfile(c Case) profile {
 }
 
 func (s wordSet) add(line string) {
-	for t := range tokens(line) {
-		if t.path {
+	for t := range Tokens(line) {
+		if t.Path {
 			continue
 		}
-		word := words.Fold(t.text)
+		word := words.Fold(t.Text)
 		s[word] = max(s[word], 1)
 		if t.quoted || strings.ContainsAny(word, digits+"_") {
 			s[word] = subjectWeight
@@ -91,7 +90,7 @@ func (s wordSet) overlap(other wordSet) float64 {
 	return both / either
 }
 
-// linesNotIn returns the words of the telling lines that other lacks.
+// linesNotIn returns the words of the error lines that other lacks.
 func (p profile) linesNotIn(other profile) wordSet {
 	own := wordSet{}
 	for key, line := range p.lines {
@@ -111,21 +110,24 @@ func (p profile) similarity(other profile) float64 {
 	}
 	errors := min(p.all.overlap(other.all), ours.overlap(theirs))
 	// A few words of error say little, and then the commands must agree.
-	errorWords, commandWords := float64(len(p.all)+len(other.all)), float64(len(p.command)+len(other.command))
-	share := min(maxErrorShare, errorWords/cmp.Or(errorWords+commandWords, 1))
+	inErrors, inCommands := float64(len(p.all)+len(other.all)), float64(len(p.command)+len(other.command))
+	share := min(maxErrorShare, inErrors/cmp.Or(inErrors+inCommands, 1))
 	return errors * (1 - (1-share)*(1-p.command.overlap(other.command)))
 }
 
-// fingerprint is equal for cases whose similarity is 1 by having the same words.
-func (p profile) fingerprint() string { return idStem(p.command.key(), p.all.key()) }
+// Fingerprint is equal for cases whose similarity is 1 by having the same words.
+func Fingerprint(c Case) string {
+	p := newProfile(c)
+	return p.command.key() + "\x00" + p.all.key()
+}
 
-// repeatStem is equal for two runs of a command that fail alike, in the same files.
-func repeatStem(command, output string) string {
+// RepeatKey is equal for two runs of a command that fail alike, in the same files.
+func RepeatKey(command, output string) string {
 	parts := []string{command}
 	for line := range strings.Lines(output) {
-		for t := range tokens(line) {
-			parts = append(parts, t.text)
+		for t := range Tokens(line) {
+			parts = append(parts, t.Text)
 		}
 	}
-	return idStem(parts...)
+	return strings.Join(parts, "\x00")
 }

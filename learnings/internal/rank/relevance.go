@@ -1,13 +1,15 @@
-package learnings
+package rank
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/index"
 )
 
 // BM25 always has a best document, so whether a learning is relevant at all is judged apart, from
@@ -50,7 +52,8 @@ var quotedArgument = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCo
 
 func formOf(text string) form {
 	// What a command quotes is its data: `rg 'permission denied'` tells of no failure.
-	if strings.ContainsAny(text, `"'`) && formOfWords(quotedArgument().ReplaceAllLiteralString(text, " ")) == commandLine {
+	if strings.ContainsAny(text, `"'`) &&
+		formOfWords(quotedArgument().ReplaceAllLiteralString(text, " ")) == commandLine {
 		return commandLine
 	}
 	return formOfWords(text)
@@ -61,7 +64,7 @@ func formOfWords(text string) form {
 	for word := range strings.FieldsSeq(words.Fold(text)) {
 		if len(word) > 1 && word[0] == '-' {
 			flags++
-		} else if words.IsStop(word) || shell.Listed(filler, word) || strings.HasSuffix(word, "n't") {
+		} else if words.IsStop(word) || slices.Contains(filler, word) || strings.HasSuffix(word, "n't") {
 			prose++
 		}
 	}
@@ -69,9 +72,9 @@ func formOfWords(text string) form {
 	switch {
 	case strings.Contains(text, "\n"):
 		return transcript
-	case prose > 1 || isTelling(text):
+	case prose > 1 || failure.IsErrorLine(text):
 		return complaint
-	case flags > 0 || shell.Listed(lookers, first) || shell.Listed(scenery, first):
+	case flags > 0 || failure.IsEveryday(first):
 		return commandLine
 	}
 	return keywords
@@ -86,9 +89,12 @@ func (f form) placeWeight(places int) float64 {
 	return 1
 }
 
-func isVague(term string) bool {
-	return len(term) == 1 || shell.Listed("error err fail failur fatal not found find file run use work get need", term)
+var vague = []string{
+	"error", "err", "fail", "failur", "fatal", "not", "found", "find", "file", "run", "use", "work", "get",
+	"need",
 }
+
+func isVague(term string) bool { return len(term) == 1 || slices.Contains(vague, term) }
 
 // isCode tells an error's code or an identifier from a word.
 func isCode(text string) bool {
@@ -143,22 +149,25 @@ func (e *evidence) toolWeight() float64 {
 }
 
 // relevant judges a learning. mass is the rarity of all the query's terms.
-func (e *evidence) relevant(q parsedQuery, mass float64, learning row) bool {
+func (e *evidence) relevant(q Query, mass float64, learning *index.Document) bool {
 	holdsQuery := e.terms > 0 && int(e.terms) == len(q.terms)
-	runsCommand := e.inCommand > 0 && int(e.inCommand) >= learning.commandTerms && (e.inCommand > 1 || holdsQuery)
+	runsCommand := e.inCommand > 0 && int(e.inCommand) >= learning.Count(commandSizeTerm) &&
+		(e.inCommand > 1 || holdsQuery)
 	switch q.form {
 	case commandLine:
 		return runsCommand || holdsQuery && e.terms > 1 && e.onlyInProblem == 0
 	case keywords:
-		return runsCommand || holdsQuery || e.shared >= minSharedKeywords && e.ofProblem >= minSharedKeywords/2 && e.beyondTool
+		return runsCommand || holdsQuery ||
+			e.shared >= minSharedKeywords && e.ofProblem >= minSharedKeywords/2 && e.beyondTool
 	}
+	problemTerms := learning.Count(problemSizeTerm)
 	shared := e.shared + phraseWeight*e.ofPhrase
 	enough := e.terms > 1 && (shared >= minShared || e.namesTool && shared >= minSharedWithTool) &&
 		(e.ofProblem > 0 || e.inCommand > 1 && e.shared >= minSharedCommand && e.inProblem > 0)
 	switch {
-	case holdsQuery || runsCommand && learning.problemTerms == 0 || e.sharesCode && q.form == complaint:
+	case holdsQuery || runsCommand && problemTerms == 0 || e.sharesCode && q.form == complaint:
 		return true
-	case e.inProblem > 2 && float64(e.inProblem) >= minOfOutput*float64(learning.problemTerms):
+	case e.inProblem > 2 && float64(e.inProblem) >= minOfOutput*float64(problemTerms):
 		return enough
 	case q.form == transcript:
 		return enough && e.shared >= minOfOutput*mass

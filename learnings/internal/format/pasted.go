@@ -1,21 +1,26 @@
-package learnings
+package format
 
 import (
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
+
+// FixHeading heads the fix in the body of a capture.
+const FixHeading = "Suggested Correction"
 
 // pastedShape matches the start of Terraphim's captures and corrections.
 var pastedShape = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^--- *\nid: .*\n(?:command: (?s:(.*?))\nexit_code: -?\d+ *\n(?:source: |---|captured_at: )|type: correction *\n)`)
+	return regexp.MustCompile(`^--- *\nid: .*\n` +
+		`(?:command: (?s:(.*?))\nexit_code: -?\d+ *\n(?:source: |---|captured_at: )|type: correction *\n)`)
 })
 
 // quotePasted makes YAML of a file that Terraphim wrote, whose values were pasted in unquoted, with
-// their newlines. Go's escapes are all valid in YAML. keys are those that hold free text. Any other file is returned as it is.
-func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
-	text = strings.TrimLeft(text, " \t\n")
+// their newlines. Go's escapes are all valid in YAML. Any other file is returned as it is.
+func quotePasted(text string, keys []string) (repaired string, pasted bool) {
 	if start := strings.SplitN(text, "\n", 4); len(start) < 4 || strings.HasPrefix(start[2], "count: ") {
 		return text, false // spares tkg's own files the regular expression
 	}
@@ -36,14 +41,15 @@ func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
 	}
 	for at < len(text) {
 		line, _, _ := strings.Cut(text[at:], "\n")
-		if isRule(line) {
+		if markdown.IsRule(line) {
 			break
 		}
 		length := len(line)
 		for _, key := range keys {
 			if rest, found := strings.CutPrefix(text[at:], key+": "); found {
 				value := pastedValue(key, rest, command)
-				if length = len(key) + len(": ") + len(value); key == "failing_subcommand" || !isQuotedScalar(value) || strings.Contains(text, "`"+value+"`") {
+				length = len(key) + len(": ") + len(value)
+				if key == "failing_subcommand" || !isQuotedScalar(value) || strings.Contains(text, "`"+value+"`") {
 					line = key + ": " + strconv.Quote(strings.TrimRight(value, " "))
 				}
 			}
@@ -59,10 +65,10 @@ func quotePasted(text string, keys ...string) (repaired string, pasted bool) {
 func pastedValue(key, rest, command string) string {
 	repeat := command
 	if key == "correction" {
-		const heading = "\n## " + headingFix + "\n"
+		const heading = "\n## " + FixHeading + "\n"
 		repeat = ""
 		if at := strings.LastIndex(rest, heading); at >= 0 {
-			repeat = unquoted(rest[at+len(heading):])
+			repeat = Unquote(rest[at+len(heading):])
 		}
 	}
 	if repeat != "" && strings.HasPrefix(rest, repeat+"\n") {

@@ -1,4 +1,6 @@
-package learnings
+// Package format reads and writes the files of a store: YAML front matter and a markdown body. A
+// record lists its Fields, and a rewrite changes only those, so what tkg does not know survives.
+package format
 
 import (
 	"bytes"
@@ -11,52 +13,46 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
 const (
 	// MaxFileSize is the limit on one stored file.
 	MaxFileSize = 4 << 20
 	maxNesting  = 32
-	// maxItems is the limit on keys, and on the items of a list other than uses and their agents.
-	maxItems = 1000
+	maxAlias    = 200
+	// MaxItems is the limit on keys, and on the items of a list other than uses and their agents.
+	MaxItems = 1000
 )
 
-// A field ties a key of the front matter to the variable that holds its value.
-type field struct {
+// Field ties a key of the front matter to the variable that holds its value.
+type Field struct {
 	key string
 	// get returns nil when the key is to be left out.
 	get func() *yaml.Node
 	set func(*yaml.Node) error
 }
 
-// decodeText undoes the ways in which editors save a file.
-func decodeText(data []byte) (string, error) {
+// Split cuts a file into its front matter and its body. A file that Terraphim wrote is first made
+// YAML: pastedKeys are the keys that hold free text there.
+func Split(data []byte, pastedKeys ...string) (front, body string, pasted bool, err error) {
 	if len(data) > MaxFileSize {
-		return "", fmt.Errorf("%w: the limit is %d MiB", safefile.ErrTooLarge, MaxFileSize>>20)
+		return "", "", false, errTooLarge()
 	}
 	text := strings.ReplaceAll(string(safefile.Text(data)), "\r\n", "\n")
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	return strings.ToValidUTF8(text, "\uFFFD"), nil
+	text = strings.TrimLeft(strings.ToValidUTF8(text, "\uFFFD"), " \t\n")
+	if len(pastedKeys) > 0 {
+		text, pasted = quotePasted(text, pastedKeys)
+	}
+	front, body, err = markdown.FrontMatter(text)
+	return front, body, pasted, err
 }
 
-func isRule(line string) bool { return strings.TrimRight(line, " \t\n") == "---" }
-
-// splitFront cuts a file at the line that closes its front matter.
-func splitFront(text string) (front, body string, err error) {
-	first, rest, _ := strings.Cut(strings.TrimLeft(text, " \t\n"), "\n")
-	if !isRule(first) {
-		return "", "", errors.New("line 1: no front matter; the file must start with ---")
-	}
-	end := 0
-	for line := range strings.Lines(rest) {
-		if isRule(line) {
-			return rest[:end], rest[end+len(line):], nil
-		}
-		end += len(line)
-	}
-	return "", "", errors.New("the front matter never ends; close it with a line of ---")
+func errTooLarge() error {
+	return fmt.Errorf("the file is %w: the limit is %d MiB", safefile.ErrTooLarge, MaxFileSize>>20)
 }
 
 // parseFront returns a YAML document that holds one mapping.
@@ -72,8 +68,8 @@ func parseFront(front string) (*yaml.Node, error) {
 	if document.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New("line 2: the front matter must be lines of `key: value`")
 	}
-	if len(document.Content[0].Content) > 2*maxItems {
-		return nil, fmt.Errorf("the front matter has more than %d keys", maxItems)
+	if len(document.Content[0].Content) > 2*MaxItems {
+		return nil, fmt.Errorf("the front matter has more than %d keys", MaxItems)
 	}
 	if tooDeep(&document, maxNesting) {
 		return nil, fmt.Errorf("the front matter nests deeper than %d levels", maxNesting)
@@ -82,7 +78,8 @@ func parseFront(front string) (*yaml.Node, error) {
 }
 
 func tooDeep(node *yaml.Node, levels int) bool {
-	return levels < 0 || slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return tooDeep(child, levels-1) })
+	return levels < 0 ||
+		slices.ContainsFunc(node.Content, func(child *yaml.Node) bool { return tooDeep(child, levels-1) })
 }
 
 // valueAt returns the index in a mapping of key's value, or -1.
@@ -95,12 +92,12 @@ func valueAt(mapping *yaml.Node, key string) int {
 	return -1
 }
 
-func fieldAt(fields []field, key string) int {
-	return slices.IndexFunc(fields, func(f field) bool { return strings.EqualFold(f.key, key) })
+func fieldAt(fields []Field, key string) int {
+	return slices.IndexFunc(fields, func(f Field) bool { return strings.EqualFold(f.key, key) })
 }
 
-// readFront sets the fields from front matter, which must have the required keys.
-func readFront(front string, fields []field, required ...string) error {
+// Read sets the fields from front matter, which must have the required keys.
+func Read(front string, fields []Field, required ...string) error {
 	document, err := parseFront(front)
 	if err != nil {
 		return err
@@ -113,7 +110,7 @@ func readFront(front string, fields []field, required ...string) error {
 	return readFields(document.Content[0], fields)
 }
 
-func readFields(mapping *yaml.Node, fields []field) error {
+func readFields(mapping *yaml.Node, fields []Field) error {
 	if mapping.Kind != yaml.MappingNode {
 		return errors.New("want lines of `key: value`")
 	}
@@ -128,7 +125,7 @@ func readFields(mapping *yaml.Node, fields []field) error {
 			return fmt.Errorf("line %d: %s is given twice; keep one", key.Line, key.Value)
 		}
 		seen[at] = true
-		if value.Kind == yaml.AliasNode && value.Alias.Kind == yaml.ScalarNode && len(value.Alias.Value) <= maxID {
+		if value.Kind == yaml.AliasNode && value.Alias.Kind == yaml.ScalarNode && len(value.Alias.Value) <= maxAlias {
 			value = value.Alias // a longer one could multiply a small file into a huge record
 		}
 		if isNull(value) {
@@ -143,7 +140,7 @@ func readFields(mapping *yaml.Node, fields []field) error {
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
 
-func mappingOf(fields []field) *yaml.Node {
+func mappingOf(fields []Field) *yaml.Node {
 	mapping := &yaml.Node{Kind: yaml.MappingNode}
 	for _, f := range fields {
 		if value := f.get(); value != nil {
@@ -153,18 +150,20 @@ func mappingOf(fields []field) *yaml.Node {
 	return mapping
 }
 
-// writeFile returns a whole file. Its front matter is the old one, changed only where the fields
+// Write returns a whole file. Its front matter is the old one, changed only where the fields
 // differ from what it reads as, so that unknown keys, unknown values and comments survive. blank is
 // the fields of an empty record.
-func writeFile(oldFront string, blank, fields []field, body string) ([]byte, error) {
+func Write(oldFront string, blank, fields []Field, body string) ([]byte, error) {
 	document, err := parseFront(oldFront)
 	if err != nil {
 		return nil, err
 	}
-	if mapping := document.Content[0]; len(mapping.Content) == 0 {
-		document.Content[0] = mappingOf(fields)
-	} else if err := readFields(mapping, blank); err != nil {
+	mapping := document.Content[0]
+	if err := readFields(mapping, blank); err != nil {
 		return nil, err
+	}
+	if len(mapping.Content) == 0 {
+		document.Content[0] = mappingOf(fields)
 	} else {
 		patch(mapping, mappingOf(blank), mappingOf(fields))
 	}
@@ -176,7 +175,7 @@ func writeFile(oldFront string, blank, fields []field, body string) ([]byte, err
 		body = "\n" + body + "\n"
 	}
 	if size := len(front) + len(body); size > MaxFileSize-len("---\n---\n") {
-		return nil, fmt.Errorf("the file would be %w: the limit is %d MiB", safefile.ErrTooLarge, MaxFileSize>>20)
+		return nil, errTooLarge()
 	}
 	return []byte("---\n" + front + "---\n" + body), nil
 }
@@ -238,14 +237,36 @@ func replace(node, old, value *yaml.Node) {
 
 // editFront returns front matter after edit has changed its mapping, if it reports that it did.
 func editFront(front string, edit func(mapping *yaml.Node) bool) string {
-	if document, err := parseFront(front); err == nil && edit(document.Content[0]) {
-		edited, err := encodeFront(document)
-		if err == nil {
-			_, err = parseFront(edited) // an alias may have come without its anchor
-		}
-		if err == nil {
-			return edited
-		}
+	document, err := parseFront(front)
+	if err != nil {
+		return front
 	}
-	return front
+	changed := edit(document.Content[0])
+	if !changed {
+		return front
+	}
+	edited, err := encodeFront(document)
+	if _, unreadable := parseFront(edited); err != nil || unreadable != nil {
+		return front // an alias may have come without its anchor
+	}
+	return edited
+}
+
+// WithUnknown adds to front the keys that only other has and that are not known.
+func WithUnknown(front, other string, known []Field) string {
+	if front == "" || front == other {
+		return other
+	}
+	return editFront(front, func(mapping *yaml.Node) (changed bool) {
+		document, err := parseFront(other)
+		if err != nil {
+			return false
+		}
+		for pair := range slices.Chunk(document.Content[0].Content, 2) {
+			if valueAt(mapping, pair[0].Value) < 0 && fieldAt(known, pair[0].Value) < 0 {
+				mapping.Content, changed = append(mapping.Content, pair...), true
+			}
+		}
+		return changed
+	})
 }
