@@ -12,8 +12,8 @@ import (
 
 const (
 	// maxChecksBefore is the size of store up to which the look-up before a command checks every
-	// file, at about a microsecond each.
-	maxChecksBefore = 1000
+	// file, at about two microseconds each.
+	maxChecksBefore = 500
 	// maxKnownRead bounds the learnings that are read for one command.
 	maxKnownRead = 32
 )
@@ -29,7 +29,7 @@ type Known struct {
 // trusted first. A learning matches when its command is one of the line's, whatever the quoting and
 // redirections, or starts one. A line that already runs the fix gets nothing.
 //
-// It is for use before every command. In a store of over a thousand learnings, it sees a command
+// It is for use before every command. In a store of over 500 learnings, it sees a command
 // that was edited in place only once a folder has changed, as one does with each failure.
 func (s *Store) Known(command, agent string, limit int) (known []Known) {
 	if len(command) > maxKept {
