@@ -1,11 +1,6 @@
 package main
 
 import (
-	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/text/words"
@@ -25,37 +20,25 @@ Examples:
 		Flags: []cli.Flag{
 			switchFlag("write nothing, and exit 1 if the thesaurus is stale", "check"),
 			graphRoleFlag(),
-			&cli.StringFlag{Name: "kg", Usage: "read the concepts in `DIR`", TakesFile: true},
-			&cli.StringFlag{Name: "name", Usage: "give the thesaurus this `NAME` instead of the one it has"},
+			fileFlag("kg", "read the concepts in `DIR`"),
+			textFlag("name", "give the thesaurus this `NAME` instead of the one it has"),
 			outputFlag(),
 			jsonFlag(),
 		},
-		Before: noArguments,
+		Before: atMost(0),
 		Action: runBuild,
 	}
 }
 
-func graphRoleFlag() cli.Flag {
-	return &cli.StringFlag{Name: "role", Usage: "use the graph of the role `NAME`"}
-}
-
-func outputFlag() cli.Flag {
-	return &cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "write to `FILE`, or print with -", TakesFile: true}
-}
-
-func noArguments(c *cli.Context) error {
-	if c.Args().Present() {
-		return usageError(c, fmt.Errorf("unexpected argument %q", c.Args().First()), false)
-	}
-	return nil
-}
-
 func runBuild(c *cli.Context) error {
-	options := kgbuild.BuildOptions{Role: c.String("role"), KG: c.String("kg"), Name: c.String("name"), Check: c.Bool("check")}
-	if options.NoFile = c.String("output") == "-"; !options.NoFile {
+	options := kgbuild.BuildOptions{
+		Role: c.String("role"), KG: c.String("kg"), Name: c.String("name"),
+		Check: c.Bool("check"), NoFile: c.String("output") == "-",
+	}
+	if !options.NoFile {
 		options.Output = c.String("output")
 	} else if options.Check {
-		return usageError(c, errors.New("--check needs a file to compare with, not -o -"), false)
+		return badUsage(c, "--check needs a file to compare with, not -o -")
 	}
 	built, err := kgbuild.Build(options)
 	if err != nil {
@@ -65,48 +48,35 @@ func runBuild(c *cli.Context) error {
 	file := fromWorkingDir(built.File)
 	switch {
 	case options.NoFile:
-		_, err = os.Stdout.Write(built.Thesaurus.JSON())
+		printf("%s", built.Thesaurus.JSON())
 	case c.Bool("json"):
-		err = printJSON(struct {
+		duplicates := append([]kgbuild.Duplicate{}, built.Duplicates...)
+		printJSON(struct {
 			File       string              `json:"file"`
 			Name       string              `json:"name"`
 			Concepts   int                 `json:"concepts"`
 			Keys       int                 `json:"keys"`
 			Stale      bool                `json:"stale"`
 			Duplicates []kgbuild.Duplicate `json:"duplicates"`
-		}{file, built.Thesaurus.Name(), built.Concepts, built.Thesaurus.Len(), built.Stale, append([]kgbuild.Duplicate{}, built.Duplicates...)})
+		}{file, built.Thesaurus.Name(), built.Concepts, built.Thesaurus.Len(), built.Stale, duplicates})
 	case built.Stale && options.Check:
-		fmt.Printf("%s is stale; run `tkg build` without --check\n", words.Printable(file))
+		printf("%s is stale; run `tkg build` without --check\n", words.Printable(file))
 	default:
 		state := "is up to date"
 		if built.Stale {
 			state = "written"
 		}
-		fmt.Printf("%s %s: %s, %s\n", words.Printable(file), state, counted(built.Concepts, "concept"), counted(built.Thesaurus.Len(), "key"))
+		printf("%s %s: %s, %s\n", words.Printable(file), state,
+			words.Counted(built.Concepts, "concept"), words.Counted(built.Thesaurus.Len(), "key"))
 	}
-	if err == nil && built.Stale && options.Check {
-		return errNegative
-	}
-	return err
+	return negativeIf(built.Stale && options.Check)
 }
 
 func remarkOnBuild(built kgbuild.Built) {
-	const shown = 10
 	remarkOnFaults(built.Skipped)
-	for _, duplicate := range built.Duplicates[:min(shown, len(built.Duplicates))] {
-		remark("%v", duplicate.Fault())
+	var faults []error
+	for _, duplicate := range built.Duplicates {
+		faults = append(faults, duplicate.Fault())
 	}
-	if more := len(built.Duplicates) - shown; more > 0 {
-		remark("and %d more claimed twice; `tkg lint` lists them", more)
-	}
-}
-
-// fromWorkingDir shortens an absolute path for display.
-func fromWorkingDir(path string) string {
-	if dir, err := os.Getwd(); err == nil {
-		if rel, err := filepath.Rel(dir, path); err == nil && len(rel) < len(path) {
-			return rel
-		}
-	}
-	return path
+	remarkOnFirst("", faults, " claimed twice; `tkg lint` lists them")
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -18,31 +17,34 @@ func completionCommand() *cli.Command {
   source <(tkg completion bash)
   source <(tkg completion zsh)
   tkg completion fish > ~/.config/fish/completions/tkg.fish`,
-		Action: func(c *cli.Context) (err error) {
-			var script string
-			switch c.Args().First() {
-			case "bash":
-				script = bashCompletion(c.App.Commands)
-			case "zsh":
-				script = "autoload -U compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n" + bashCompletion(c.App.Commands)
-			case "fish":
-				script, err = c.App.ToFishCompletion()
-			default:
-				err = usageError(c, errors.New("name a shell: bash, zsh or fish"), false)
-			}
-			if err == nil {
-				_, err = fmt.Print(script)
-			}
-			return err
-		},
+		Action: runCompletion,
 	}
+}
+
+const zshPreamble = "autoload -U compinit bashcompinit\n(( $+functions[compdef] )) || compinit\nbashcompinit\n"
+
+func runCompletion(c *cli.Context) error {
+	switch c.Args().First() {
+	case "bash":
+		printf("%s", bashCompletion(c.App.Commands))
+	case "zsh":
+		printf("%s%s", zshPreamble, bashCompletion(c.App.Commands))
+	case "fish":
+		script, err := c.App.ToFishCompletion()
+		printf("%s", script)
+		return err
+	default:
+		return badUsage(c, "name a shell: bash, zsh or fish")
+	}
+	return nil
 }
 
 // bashCompletion lists the words in the script itself. urfave/cli's own script asks the program by
 // running the half-typed command, which after a "--" really runs.
 func bashCompletion(commands []*cli.Command) string {
 	var script strings.Builder
-	script.WriteString("_tkg() {\n  local offers= typed=${COMP_WORDS[COMP_CWORD]}\n  case \"${COMP_WORDS[*]:1:$((COMP_CWORD - 1))} \" in\n")
+	script.WriteString("_tkg() {\n  local offers= typed=${COMP_WORDS[COMP_CWORD]}\n" +
+		"  case \"${COMP_WORDS[*]:1:$((COMP_CWORD - 1))} \" in\n")
 	var describe func(prefix string, commands []*cli.Command)
 	describe = func(prefix string, commands []*cli.Command) {
 		var names []string
@@ -50,7 +52,8 @@ func bashCompletion(commands []*cli.Command) string {
 			if command.Hidden {
 				continue
 			}
-			if names = append(names, command.Name); len(command.Subcommands) > 0 {
+			names = append(names, command.Name)
+			if len(command.Subcommands) > 0 {
 				describe(prefix+command.Name+" ", command.Subcommands)
 				continue
 			}
@@ -63,6 +66,7 @@ func bashCompletion(commands []*cli.Command) string {
 		fmt.Fprintf(&script, "    '%s ') offers='%s' ;;\n", strings.TrimSpace(prefix), strings.Join(names, " "))
 	}
 	describe("", commands)
-	script.WriteString("  esac\n  COMPREPLY=($(compgen -W \"$offers\" -- \"$typed\"))\n}\ncomplete -o default -F _tkg tkg\n")
+	script.WriteString("  esac\n  COMPREPLY=($(compgen -W \"$offers\" -- \"$typed\"))\n}\n" +
+		"complete -o default -F _tkg tkg\n")
 	return script.String()
 }

@@ -1,15 +1,13 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/setup/doctor"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func doctorCommand() *cli.Command {
@@ -23,37 +21,25 @@ each agent. It changes nothing but caches. Exits 1 if there is a fault; a note i
 Example:
   tkg doctor --json`,
 		Flags:  []cli.Flag{jsonFlag()},
-		Action: runDoctor,
+		Before: atMost(0),
+		Action: inWorkspace(runDoctor),
 	}
 }
 
-func runDoctor(c *cli.Context) error {
-	if c.Args().Present() {
-		return usageError(c, errors.New("doctor takes no arguments"), false)
-	}
-	dir, err := os.Getwd()
-	if err != nil {
-		return err
-	}
-	report := doctor.Run(dir)
-	if c.Bool("json") {
-		err = printJSON(report)
-	} else {
-		printChecks(report.Checks)
-	}
-	if err == nil && !report.Healthy() {
-		return errNegative
-	}
-	return err
+func runDoctor(c *cli.Context, w *app.Workspace) error {
+	report := doctor.Run(w)
+	printResult(c, report, describeChecks(report.Checks))
+	return negativeIf(!report.Healthy())
 }
 
-func printChecks(checks []doctor.Check) {
+func describeChecks(checks []doctor.Check) (all string) {
 	const indent = "\n                 "
 	for _, check := range checks {
 		text := check.Summary
 		if check.Remedy != "" {
 			text += "\n-> " + check.Remedy
 		}
-		fmt.Printf("%-5s  %-9s %s\n", check.Status, check.Area, strings.ReplaceAll(words.Printable(text), "\n", indent))
+		all += fmt.Sprintf("%-5s  %-9s %s\n", check.Status, check.Area, strings.ReplaceAll(text, "\n", indent))
 	}
+	return all
 }

@@ -9,7 +9,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -25,37 +27,40 @@ func evalCommand() *cli.Command {
 Example:
   tkg eval queries.jsonl src -H code`,
 		Flags:  append(scopeFlags(), switchFlag("list each query's scores too", "each"), jsonFlag()),
-		Action: runEval,
+		Action: inWorkspace(runEval),
 	}
 }
 
-func runEval(c *cli.Context) error {
+func runEval(c *cli.Context, w *app.Workspace) error {
 	if !c.Args().Present() {
-		return usageError(c, errors.New("no file of labelled queries"), false)
+		return badUsage(c, "no file of labelled queries")
 	}
 	queries, err := searchcore.ReadLabels(c.Args().First())
 	if err != nil {
 		return err
 	}
-	scope, err := scopeOf(c, c.Args().Tail())
+	scope, err := scopeOf(c, w, c.Args().Tail())
 	if err != nil {
 		return err
 	}
 	if len(scope.Trees) > 1 {
 		return errors.New("the paths must lie in one repository, since labels are paths from its top")
 	}
-	vocabulary, err := searchGraph(c)
-	if err != nil {
+	vocabulary, err := kgbuild.Vocabulary(scope.Graph)
+	if errors.Is(err, kgbuild.ErrNoGraph) {
+		remarkOnNoGraph(c, err.Error())
+	} else if err != nil {
 		return err
 	}
 	for _, query := range queries {
 		for _, target := range query.Targets() {
 			if _, err := os.Stat(filepath.Join(scope.Trees[0].Root, target.Path)); err != nil {
-				remark("%s:%d: %q is not in %s, so it scores 0", c.Args().First(), query.Line, target.Path, scope.Trees[0].Root)
+				remark("%s:%d: %q is not in %s, so it scores 0",
+					c.Args().First(), query.Line, target.Path, scope.Trees[0].Root)
 			}
 		}
 	}
-	engine, filter, err := scope.Open(scope.Trees[0])
+	engine, filter, err := scope.Open(c.Context, scope.Trees[0])
 	if err != nil {
 		return err
 	}
@@ -64,7 +69,8 @@ func runEval(c *cli.Context) error {
 		return err
 	}
 	if c.Bool("json") {
-		return printJSON(evaluation)
+		printJSON(evaluation)
+		return nil
 	}
 	if vocabulary == nil {
 		remark("there is no graph, so both columns are the same; `tkg init` proposes one")
@@ -73,10 +79,11 @@ func runEval(c *cli.Context) error {
 }
 
 func printEvaluation(evaluation *searchcore.Evaluation, each bool) error {
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	table := tabwriter.NewWriter(&stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "NDCG@10\tqueries\twithout graph\twith graph")
 	row := func(score searchcore.Score) {
-		fmt.Fprintf(table, "%s\t%d\t%.3f\t%.3f\n", words.Printable(score.Name), score.Queries, score.WithoutGraph, score.WithGraph)
+		fmt.Fprintf(table, "%s\t%d\t%.3f\t%.3f\n",
+			words.Printable(score.Name), score.Queries, score.WithoutGraph, score.WithGraph)
 	}
 	if each {
 		for _, score := range evaluation.PerQuery {

@@ -9,9 +9,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/graph/kgreport"
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const defaultPage = "tkg-graph.html"
@@ -27,17 +28,17 @@ Examples:
   tkg graph
   tkg graph --format dot | dot -Tsvg > graph.svg`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "html", Usage: "write `FORMAT`: html, mermaid, dot or json"},
+			choiceFlag("format", "html", "write `FORMAT`: html, mermaid, dot or json"),
 			outputFlag(),
 			graphRoleFlag(),
 			jsonFlag(),
 		},
-		Before: noArguments,
-		Action: runGraph,
+		Before: atMost(0),
+		Action: inWorkspace(runGraph),
 	}
 }
 
-func runGraph(c *cli.Context) error {
+func runGraph(c *cli.Context, w *app.Workspace) error {
 	format, err := chosenFormat(c, "html", "mermaid", "dot")
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func runGraph(c *cli.Context) error {
 	if !c.IsSet("format") && !c.Bool("json") {
 		format = cmp.Or(byExtension[filepath.Ext(c.String("output"))], format)
 	}
-	graph, err := kgbuild.Locate("", c.String("role"))
+	graph, err := w.Graph()
 	if err != nil {
 		return err
 	}
@@ -66,8 +67,8 @@ func runGraph(c *cli.Context) error {
 		file = defaultPage
 	}
 	if file == "" || file == "-" {
-		_, err = fmt.Print(text)
-		return err
+		printf("%s", text)
+		return nil
 	}
 	// Writing replaces the name, which must not happen to a device such as /dev/stdout.
 	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
@@ -76,7 +77,8 @@ func runGraph(c *cli.Context) error {
 	if _, err := safefile.Write(file, []byte(text), 0o644); err != nil {
 		return err
 	}
-	remark("wrote %s: %s, %s", file, counted(len(picture.Concepts), "concept"), counted(len(picture.Links), "link"))
+	remark("wrote %s: %s, %s", file,
+		words.Counted(len(picture.Concepts), "concept"), words.Counted(len(picture.Links), "link"))
 	return nil
 }
 

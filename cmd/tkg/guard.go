@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -8,10 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/guard"
-	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/internal/text/words"
-	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -31,24 +32,27 @@ Exits 1 on a block, and 0 otherwise or under --json or --fail-open.
 			switchFlag("show each command that the line would run, and the rule that matched it", "explain"),
 			switchFlag("exit 0 even on a block", "fail-open"),
 			switchFlag("list the rules in force", "rules"),
-			&cli.StringFlag{Name: "guard-thesaurus", Usage: "block what starts with a key of the thesaurus `FILE`, in place of the built-in patterns", TakesFile: true},
-			&cli.StringFlag{Name: "guard-allowlist", Usage: "allow what starts with a key of the thesaurus `FILE`", TakesFile: true},
+			fileFlag("guard-thesaurus",
+				"block what starts with a key of the thesaurus `FILE`, in place of the built-in patterns"),
+			fileFlag("guard-allowlist", "allow what starts with a key of the thesaurus `FILE`"),
 		},
-		Action: runGuard,
+		Action: inWorkspace(runGuard),
 	}
 }
 
-func runGuard(c *cli.Context) error {
-	options, err := guardOptions(c)
-	if err != nil {
+func runGuard(c *cli.Context, w *app.Workspace) error {
+	blocklist, blockErr := readIfNamed(c.String("guard-thesaurus"))
+	allowlist, allowErr := readIfNamed(c.String("guard-allowlist"))
+	if err := cmp.Or(blockErr, allowErr); err != nil {
 		return err
 	}
-	g := guard.New(options)
+	g := w.GuardWith(guard.Options{Blocklist: blocklist, Allowlist: allowlist})
 	for _, problem := range g.Problems() {
 		remark("%s", words.Printable(problem.Error()))
 	}
 	if c.Bool("rules") {
-		return printRules(g.Rules(), c.Bool("json"))
+		printResult(c, g.Rules(), describeRules(g.Rules()))
+		return nil
 	}
 	command, err := textArgument(c, c.Args().Slice(), shell.MaxSize)
 	if err != nil {
@@ -59,35 +63,22 @@ func runGuard(c *cli.Context) error {
 		judge = g.Explain
 	}
 	if len(command) <= shell.MaxSize { // trimming must not bring a command that was cut under the limit
-		command = strings.TrimSpace(strings.TrimPrefix(command, "\uFEFF"))
+		command = strings.TrimSpace(safefile.TrimMark(command))
 	}
 	verdict := judge(command)
 	if c.Bool("json") {
-		return printJSONLine(verdict)
+		printJSONLine(verdict)
+		return nil
 	}
 	fmt.Fprint(os.Stderr, words.Printable(describeVerdict(verdict)))
-	if verdict.Decision == guard.Block && !c.Bool("fail-open") {
-		return errNegative
-	}
-	return nil
+	return negativeIf(verdict.Decision == guard.Block && !c.Bool("fail-open"))
 }
 
-func guardOptions(c *cli.Context) (options guard.Options, err error) {
-	if options.Dir, err = os.Getwd(); err != nil {
-		return options, err
+func readIfNamed(path string) (*thesaurus.Thesaurus, error) {
+	if path == "" {
+		return nil, nil
 	}
-	if root, found := project.Find(options.Dir); found {
-		options.Trusted = trust.Is(root)
-	}
-	if path := c.String("guard-thesaurus"); path != "" {
-		if options.Blocklist, err = thesaurus.Read(path); err != nil {
-			return options, err
-		}
-	}
-	if path := c.String("guard-allowlist"); path != "" {
-		options.Allowlist, err = thesaurus.Read(path)
-	}
-	return options, err
+	return thesaurus.Read(path)
 }
 
 func describeVerdict(verdict guard.Verdict) string {
@@ -113,10 +104,7 @@ func describeVerdict(verdict guard.Verdict) string {
 	return text.String()
 }
 
-func printRules(rules []guard.Rule, asJSON bool) error {
-	if asJSON {
-		return printJSON(rules)
-	}
+func describeRules(rules []guard.Rule) string {
 	var text strings.Builder
 	for _, rule := range rules {
 		fmt.Fprintf(&text, "%-5s  %s (%s): %s\n", rule.Decision, rule.ID, rule.Source, rule.Reason)
@@ -124,6 +112,5 @@ func printRules(rules []guard.Rule, asJSON bool) error {
 			fmt.Fprintf(&text, "         %s\n", pattern)
 		}
 	}
-	_, err := fmt.Print(words.Printable(text.String()))
-	return err
+	return text.String()
 }

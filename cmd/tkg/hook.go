@@ -3,13 +3,13 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/host"
 	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/sys/process"
 )
 
 func hookCommand() *cli.Command {
@@ -17,7 +17,7 @@ func hookCommand() *cli.Command {
 		Name:      "hook",
 		Category:  groupAgents,
 		Usage:     "answer one event of a coding agent",
-		UsageText: "tkg hook --agent claude|codex|opencode < EVENT.json",
+		UsageText: "tkg hook --agent " + host.Names("|") + " < EVENT.json",
 		Description: `Agents run this, once ` + "`tkg install-hook`" + ` has told them to. Before a command it guards, rewrites
 and warns; after one it learns; on a prompt it records "use X instead of Y". It always exits 0.
 
@@ -28,13 +28,13 @@ and warns; after one it learns; on a prompt it records "use X instead of Y". It 
 
 Example:
   echo '{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"git reset --hard"}}' | tkg hook --agent claude`,
-		Flags: []cli.Flag{&cli.StringFlag{Name: "agent", Usage: "`NAME`: claude, codex or opencode"}},
+		Flags: []cli.Flag{textFlag("agent", "`NAME`: "+host.Names(", "))},
 		Action: func(c *cli.Context) error {
-			agent, err := hook.ParseAgent(c.String("agent"))
+			agent, err := host.Named(c.String("agent"))
 			if err != nil {
-				return usageError(c, err, false)
+				return badUsage(c, "%w", err)
 			}
-			return serveHook(hook.Request{Agent: agent})
+			return serveHook(c, hook.Request{Agent: agent})
 		},
 	})
 }
@@ -49,28 +49,29 @@ of Terraphim's shape is passed on to standard output, redacted. It always exits 
 Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push -f"},"tool_result":{"exit_code":1,"stderr":"rejected"}}' | tkg learn hook`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Value: "auto", Usage: "the `AGENT`: claude, codex, opencode or auto"},
-			&cli.StringFlag{Name: "learn-hook-type", Value: string(hook.AfterCommand), Usage: "the `EVENT`, if the payload names none: post-tool-use, pre-tool-use or user-prompt-submit"},
+			choiceFlag("format", "auto", "the `AGENT`: "+host.Names(", ")+" or auto"),
+			choiceFlag("learn-hook-type", string(host.AfterCommand),
+				"the `EVENT`, if the payload names none: post-tool-use, pre-tool-use or user-prompt-submit"),
 		},
 		Action: func(c *cli.Context) (err error) {
-			request := hook.Request{LearnOnly: true, Moment: hook.Moment(c.String("learn-hook-type"))}
-			if !slices.Contains(hook.Moments(), request.Moment) {
+			request := hook.Request{LearnOnly: true, Moment: host.Moment(c.String("learn-hook-type"))}
+			if !slices.Contains(host.Moments, request.Moment) {
 				err = fmt.Errorf("no hook type %q", request.Moment)
 			} else if c.String("format") != "auto" {
-				request.Agent, err = hook.ParseAgent(c.String("format"))
+				request.Agent, err = host.Named(c.String("format"))
 			}
 			if err != nil {
-				return usageError(c, err, false)
+				return badUsage(c, "%w", err)
 			}
-			return serveHook(request)
+			return serveHook(c, request)
 		},
 	})
 }
 
-func serveHook(request hook.Request) error {
+func serveHook(c *cli.Context, request hook.Request) error {
 	request.Payload = os.Stdin
-	response := hook.Serve(request)
-	signal.Ignore(syscall.SIGPIPE) // an agent may have stopped listening
+	response := hook.Serve(c.Context, request)
+	process.IgnoreBrokenPipe() // an agent may have stopped listening
 	if len(response.Stdout) > 0 {
 		_, _ = os.Stdout.Write(response.Stdout)
 	}
@@ -92,6 +93,6 @@ func neverFailing(command *cli.Command) *cli.Command {
 	}
 	action := command.Action
 	command.Action = func(c *cli.Context) error { return forgive(action(c)) }
-	command.OnUsageError = func(c *cli.Context, err error, _ bool) error { return forgive(usageError(c, err, false)) }
+	command.OnUsageError = func(c *cli.Context, err error, _ bool) error { return forgive(badUsage(c, "%w", err)) }
 	return command
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"text/tabwriter"
 
@@ -30,17 +28,19 @@ Examples:
   tkg init --dry-run -n 40`,
 		Flags: []cli.Flag{
 			switchFlag("write nothing, and print the files that it would add", "dry-run"),
-			&cli.IntFlag{Name: "max", Aliases: []string{"n"}, Value: propose.DefaultLimit, Usage: "consider the `N` best concepts"},
+			&cli.IntFlag{Name: "max", Aliases: []string{"n"}, Value: propose.DefaultLimit,
+				Usage: "consider the `N` best concepts"},
 			graphRoleFlag(),
 			jsonFlag(),
 		},
+		Before: atMost(1),
 		Action: runInit,
 	}
 }
 
 func runInit(c *cli.Context) error {
-	if c.NArg() > 1 || c.Int("max") < 0 {
-		return usageError(c, errors.New("name one project at most, and no negative --max"), false)
+	if c.Int("max") < 0 {
+		return badUsage(c, "--max cannot be negative")
 	}
 	target := propose.Target
 	if c.Args().Present() {
@@ -66,12 +66,13 @@ func runInit(c *cli.Context) error {
 	}
 	switch {
 	case c.Bool("json"):
-		return printJSON(offer)
+		printJSON(offer)
 	case len(offer.Proposals) == 0:
 		explainNoProposal(graph, offer)
 	case c.Bool("dry-run"):
 		for _, proposal := range offer.Proposals {
-			fmt.Printf("==> %s <==\n%s(would take %s)\n\n", oneLinePath(proposal.File), words.Printable(proposal.Markdown), firstFew(proposal.Anchors))
+			printf("==> %s <==\n%s(would take %s)\n\n",
+				words.QuoteIfNeeded(proposal.File), words.Printable(proposal.Markdown), firstFew(proposal.Anchors))
 		}
 	default:
 		return printProposals(graph, offer, c.String("role"))
@@ -88,7 +89,7 @@ func firstFew(names []string) string {
 }
 
 func explainNoProposal(graph kgbuild.Graph, offer propose.Offer) {
-	dir := oneLinePath(fromWorkingDir(graph.Abs(graph.Dir)))
+	dir := shownPath(graph.Abs(graph.Dir))
 	switch {
 	case offer.SourceFiles == 0:
 		remark("no concept proposed: %s", noSourceFiles)
@@ -96,14 +97,16 @@ func explainNoProposal(graph kgbuild.Graph, offer propose.Offer) {
 		remark("nothing to add: %s already covers what the code suggests; a higher -n looks further", dir)
 		return
 	default:
-		remark("no concept proposed: no interface, family or package in %s has three public names", counted(offer.SourceFiles, "source file"))
+		remark("no concept proposed: no interface, family or package in %s has three public names",
+			words.Counted(offer.SourceFiles, "source file"))
 	}
-	remark("to add one, write a file such as %s/session.md with the line `synonyms:: login state`, and run `tkg refresh`", dir)
+	remark("to add one, write a file such as %s/session.md with the line `synonyms:: login state`, "+
+		"and run `tkg refresh`", dir)
 }
 
 func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error {
-	fmt.Printf("Added %s to %s:\n\n", counted(len(offer.Proposals), "concept"), oneLinePath(fromWorkingDir(graph.Abs(graph.Dir))))
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+	printf("Added %s to %s:\n\n", words.Counted(len(offer.Proposals), "concept"), shownPath(graph.Abs(graph.Dir)))
+	table := tabwriter.NewWriter(&stdout, 0, 0, 2, ' ', 0)
 	for _, proposal := range offer.Proposals {
 		fmt.Fprintf(table, "  %s\t%s\n", proposal.Concept, firstFew(proposal.Anchors))
 	}
@@ -111,7 +114,8 @@ func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error
 	if role != "" {
 		search += fmt.Sprintf(" --role %q", role)
 	}
-	fmt.Fprintf(table, "\nDelete those that are not worth keeping, and add the words your team uses to the synonyms:: lines.\n"+
+	fmt.Fprintf(table, "\nDelete those that are not worth keeping, "+
+		"and add the words your team uses to the synonyms:: lines.\n"+
 		"`tkg install-hook --agent git` keeps them fresh at each commit. Try:\n\n  tkg search %s\n", search)
 	return table.Flush()
 }

@@ -1,14 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
@@ -36,7 +35,7 @@ Example:
 			learnApplyCommand(),
 			learnPromoteCommand(),
 			learnRejectCommand(),
-			learnListCommand(),
+			learnListCommand(""),
 			learnShowCommand(),
 			learnQueryCommand(),
 			learnHookCommand(),
@@ -56,45 +55,48 @@ func learnAgentFlag(usage string) cli.Flag {
 
 func learnGraphFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "role", Usage: "use the graph of role `NAME`"},
-		&cli.StringFlag{Name: "thesaurus", Usage: "use the thesaurus in `FILE`"},
+		graphRoleFlag(),
+		textFlag("thesaurus", "use the thesaurus in `FILE`"),
 	}
 }
 
+// storeAction is a `tkg learn` command, given its argument.
+type storeAction func(c *cli.Context, w *app.Workspace, store *learnings.Store, arg string) error
+
 // withStore makes an action that opens the store, after checking that there is one argument for
 // each name. A name that ends in "..." takes all the arguments, joined.
-func withStore(action func(c *cli.Context, store *learnings.Store, arg string) error, name string) cli.ActionFunc {
-	return func(c *cli.Context) error {
+func withStore(action storeAction, name string) cli.ActionFunc {
+	return inWorkspace(func(c *cli.Context, w *app.Workspace) error {
 		arg := strings.Join(c.Args().Slice(), " ")
 		switch {
 		case name == "" && c.Args().Present():
-			return usageError(c, fmt.Errorf("unexpected argument %q", c.Args().First()), false)
+			return badUsage(c, "unexpected argument %q", c.Args().First())
 		case name != "" && strings.TrimSpace(arg) == "" && !c.Bool("all"):
-			return usageError(c, fmt.Errorf("missing %s", strings.TrimSuffix(name, "...")), false)
+			return badUsage(c, "missing %s", strings.TrimSuffix(name, "..."))
 		case c.NArg() > 1 && !strings.HasSuffix(name, "..."):
-			return usageError(c, fmt.Errorf("want one %s, got %d arguments", name, c.NArg()), false)
+			return badUsage(c, "want one %s, got %d arguments", name, c.NArg())
 		case c.IsSet("threshold") && c.Float64("threshold") == 0:
-			return usageError(c, errors.New("--threshold must be above 0"), false)
+			return badUsage(c, "--threshold must be above 0")
 		}
-		options, err := learnings.OptionsFrom(os.LookupEnv)
+		store, err := w.Store(func(options *learnings.Options) {
+			options.Scope = storeScope(c, learnings.Everywhere)
+			options.Threshold = cmp.Or(c.Float64("threshold"), options.Threshold)
+			if c.IsSet("ignore") {
+				options.Ignore = append([]string{}, c.StringSlice("ignore")...)
+			}
+		})
 		if err != nil {
 			return err
 		}
-		if c.IsSet("threshold") {
-			options.Threshold = c.Float64("threshold")
-		}
-		if c.Bool("global") {
-			options.Scope = learnings.GlobalOnly
-		}
-		if c.IsSet("ignore") {
-			options.Ignore = append([]string{}, c.StringSlice("ignore")...)
-		}
-		store, err := learnings.Open(".", options)
-		if err != nil {
-			return err
-		}
-		return action(c, store, arg)
+		return action(c, w, store, arg)
+	})
+}
+
+func storeScope(c *cli.Context, usual learnings.Scope) learnings.Scope {
+	if c.Bool("global") {
+		return learnings.GlobalOnly
 	}
+	return usual
 }
 
 // learnVocabulary returns nil when there is no graph. A broken one that nobody asked for is only remarked on.
@@ -112,8 +114,7 @@ func learnVocabulary(c *cli.Context) (*thesaurus.Thesaurus, error) {
 
 // learnSharedCommand keeps the spellings of terraphim-agent working.
 func learnSharedCommand() *cli.Command {
-	list, all := learnListCommand(), learnShareCommand()
-	list.Flags[slices.IndexFunc(list.Flags, func(f cli.Flag) bool { return f.Names()[0] == "kind" })].(*cli.StringFlag).Value = string(learnings.KindLearning)
+	list, all := learnListCommand(learnings.KindLearning), learnShareCommand()
 	all.Name, all.Before = "import", func(c *cli.Context) error { return c.Set("all", "true") }
 	return &cli.Command{
 		Name:        "shared",
@@ -125,17 +126,5 @@ func learnSharedCommand() *cli.Command {
 }
 
 func remarkFaults(faults []learnings.Fault) {
-	const shown = 10
-	for _, fault := range faults[:min(len(faults), shown)] {
-		remark("skipped %v", fault)
-	}
-	if len(faults) > shown {
-		remark("skipped %d more files; `tkg doctor` names them", len(faults)-shown)
-	}
-}
-
-// printStored prints text from the store, which may hold anything.
-func printStored(format string, args ...any) error {
-	_, err := os.Stdout.WriteString(learnings.Printable(fmt.Sprintf(format, args...)))
-	return err
+	remarkOnFirst("skipped ", faults, "; `tkg doctor` names them")
 }

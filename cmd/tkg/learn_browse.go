@@ -1,30 +1,30 @@
 package main
 
 import (
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/learnings"
 )
 
 func recentFlag() cli.Flag {
-	return &cli.IntFlag{Name: "recent", Aliases: []string{"n", "limit"}, Usage: "show the latest `N`; 0 shows all", DefaultText: "10, or all with --json"}
+	return &cli.IntFlag{Name: "recent", Aliases: []string{"n", "limit"},
+		Usage: "show the latest `N`; 0 shows all", DefaultText: "10, or all with --json"}
 }
 
-func kindFlag() cli.Flag {
-	return &cli.StringFlag{Name: "kind", Usage: "show only this `KIND`: capture, learning or correction"}
+func kindFlag(usual learnings.Kind) cli.Flag {
+	return choiceFlag("kind", string(usual), "show only this `KIND`: capture, learning or correction")
 }
 
-func learnListCommand() *cli.Command {
+func learnListCommand(kind learnings.Kind) *cli.Command {
 	return &cli.Command{
 		Name:        "list",
 		Usage:       "list captures, learnings and corrections, the latest first",
 		Description: "Example:\n  tkg learn list --kind learning --recent 20",
-		Flags:       learnFlags(kindFlag(), recentFlag()),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+		Flags:       learnFlags(kindFlag(kind), recentFlag()),
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
 			return browse(c, store, learnings.Filter{Kind: learnings.Kind(c.String("kind"))})
 		}, ""),
 	}
@@ -40,16 +40,17 @@ func learnQueryCommand() *cli.Command {
 Example:
   tkg learn query 'permission denied'`,
 		Flags: learnFlags(append([]cli.Flag{
-			kindFlag(), recentFlag(),
+			kindFlag(""), recentFlag(),
 			switchFlag("match case", "exact"),
 			switchFlag("also match other names for the text's concepts", "semantic"),
 		}, learnGraphFlags()...)...),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, text string) (err error) {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, text string) (err error) {
 			filter := learnings.Filter{Kind: learnings.Kind(c.String("kind")), Text: text, Exact: c.Bool("exact")}
 			if c.Bool("semantic") {
-				if filter.Vocabulary, err = learnVocabulary(c); err != nil {
-					return err
-				}
+				filter.Vocabulary, err = learnVocabulary(c)
+			}
+			if err != nil {
+				return err
 			}
 			return browse(c, store, filter)
 		}, "TEXT..."),
@@ -57,12 +58,13 @@ Example:
 }
 
 func browse(c *cli.Context, store *learnings.Store, filter learnings.Filter) error {
-	if !slices.Contains([]learnings.Kind{"", learnings.KindCapture, learnings.KindLearning, learnings.KindCorrection}, filter.Kind) {
-		return usageError(c, fmt.Errorf("no kind %q: want capture, learning or correction", filter.Kind), false)
+	kinds := []learnings.Kind{"", learnings.KindCapture, learnings.KindLearning, learnings.KindCorrection}
+	if !slices.Contains(kinds, filter.Kind) {
+		return badUsage(c, "no kind %q: want capture, learning or correction", filter.Kind)
 	}
 	limit := c.Int("recent")
 	if limit < 0 {
-		return usageError(c, errors.New("--recent cannot be negative"), false)
+		return badUsage(c, "--recent cannot be negative")
 	} else if !c.IsSet("recent") && !c.Bool("json") {
 		limit = 10
 	}
@@ -74,10 +76,8 @@ func browse(c *cli.Context, store *learnings.Store, filter learnings.Filter) err
 			entries = append(entries, entryJSON{Entry: entry})
 		}
 	}
-	err := printEntries(c, entries)
+	printEntries(c, entries)
 	switch {
-	case err != nil:
-		return err
 	case len(entries) < len(found):
 		remark("the latest %d of %d; --recent 0 shows all", len(entries), len(found))
 	case len(found) == 0 && filter.Text != "":
@@ -99,20 +99,19 @@ func learnShowCommand() *cli.Command {
 Example:
   tkg learn show learning-3f2a9c1e`,
 		Flags: learnFlags(),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindCorrection, learnings.KindLearning)
 			if err != nil {
 				return err
 			}
 			if found.Capture != nil {
 				if l, err := store.Find(found.Capture.ID); err == nil {
-					defer remark("this capture is shared, as [%s, %s]; see `tkg learn show %s`", standing(l), usesSummary(l), l.ID)
+					defer remark("this capture is shared, as [%s, %s]; see `tkg learn show %s`",
+						trustLabel(l), usesSummary(l), l.ID)
 				}
 			}
-			if c.Bool("json") {
-				return printJSON(entryJSON{Entry: found})
-			}
-			return printStored("%s", entryDetails(found))
+			printResult(c, entryJSON{Entry: found}, entryDetails(found))
+			return nil
 		}, "ID"),
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/learnings"
 )
@@ -21,21 +22,24 @@ func learnCaptureCommand() *cli.Command {
 Example:
   tkg learn capture 'make build' --error "No rule to make target 'build'" --exit-code 2`,
 		Flags: learnFlags(
-			&cli.StringFlag{Name: "error", Usage: "the `OUTPUT` of the command; - reads standard input"},
+			textFlag("error", "the `OUTPUT` of the command; - reads standard input"),
 			&cli.IntFlag{Name: "exit-code", Value: 1, Usage: "its exit `STATUS`"},
-			&cli.StringFlag{Name: "correction", Usage: "the `FIX`, if it is known already"},
+			textFlag("correction", "the `FIX`, if it is known already"),
 			learnAgentFlag("the `NAME` of the agent that ran it"),
-			&cli.StringSliceFlag{Name: "ignore", Usage: "skip commands that match `GLOB`, in place of the test runners [$TKG_LEARN_IGNORE]"},
+			&cli.StringSliceFlag{Name: "ignore",
+				Usage: "skip commands that match `GLOB`, in place of the test runners [$TKG_LEARN_IGNORE]"},
 		),
 		Action: withStore(captureFailure, "COMMAND..."),
 	}
 }
 
-func captureFailure(c *cli.Context, store *learnings.Store, command string) error {
+func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, command string) error {
 	if !c.IsSet("error") {
-		return usageError(c, errors.New("missing --error"), false)
+		return badUsage(c, "missing --error")
 	}
-	failure := learnings.Failure{Command: command, Output: c.String("error"), ExitCode: c.Int("exit-code"), Agent: c.String("agent")}
+	failure := learnings.Failure{
+		Command: command, Output: c.String("error"), ExitCode: c.Int("exit-code"), Agent: c.String("agent"),
+	}
 	if failure.Output == "-" {
 		output, err := safefile.ReadAll(os.Stdin, learnings.MaxInput)
 		if err != nil {
@@ -44,29 +48,28 @@ func captureFailure(c *cli.Context, store *learnings.Store, command string) erro
 		failure.Output = string(safefile.Text(output))
 	}
 	var err error
-	if failure.Vocabulary, err = learnVocabulary(c); err != nil {
+	failure.Vocabulary, err = learnVocabulary(c)
+	if err != nil {
 		return err
 	}
 	capture, err := store.Capture(failure)
 	if errors.Is(err, learnings.ErrIgnored) {
 		remark("skipped: %v; --ignore or TKG_LEARN_IGNORE sets that list", err)
-		if c.Bool("json") {
-			return printJSON(map[string]bool{"skipped": true})
-		}
+		printResult(c, map[string]bool{"skipped": true}, "")
 		return nil
 	}
 	if err == nil && c.IsSet("correction") {
 		capture, _, err = store.CorrectCapture(capture.ID, c.String("correction"))
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.Bool("json"):
-		return printJSON(entryJSON{Entry: learnings.Entry{Capture: capture}})
-	case capture.Count > 1:
-		return printStored("captured %s (seen %d times)\n", capture.ID, capture.Count)
 	}
-	return printStored("captured %s\n", capture.ID)
+	text := "captured " + capture.ID
+	if capture.Count > 1 {
+		text += fmt.Sprintf(" (seen %d times)", capture.Count)
+	}
+	printResult(c, entryJSON{Entry: learnings.Entry{Capture: capture}}, text+"\n")
+	return nil
 }
 
 func learnCorrectCommand() *cli.Command {
@@ -78,10 +81,10 @@ func learnCorrectCommand() *cli.Command {
 
 Example:
   tkg learn correct 3f2a9c1e --correction 'make all'`,
-		Flags: learnFlags(&cli.StringFlag{Name: "correction", Usage: "the `FIX`: a command, or advice"}),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Flags: learnFlags(textFlag("correction", "the `FIX`: a command, or advice")),
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			if !c.IsSet("correction") {
-				return usageError(c, errors.New("missing --correction"), false)
+				return badUsage(c, "missing --correction")
 			}
 			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindLearning)
 			if err != nil {
@@ -100,7 +103,8 @@ Example:
 			if found.Learning != nil {
 				changed = append(changed, learningEntry(found.Learning))
 			}
-			return printChanged(c, "corrected", changed...)
+			printChanged(c, "corrected", changed...)
+			return nil
 		}, "ID"),
 	}
 }
@@ -112,15 +116,16 @@ func learnCorrectionCommand() *cli.Command {
 		Description: `Example:
   tkg learn correction add --original npm --corrected pnpm`,
 		Flags: learnFlags(
-			&cli.StringFlag{Name: "original", Usage: "the `TEXT` to stop using"},
-			&cli.StringFlag{Name: "corrected", Usage: "the `TEXT` to use"},
-			&cli.StringFlag{Name: "correction-type", Value: learnings.ToolPreference, Usage: "its `TYPE`: also code-pattern, naming, workflow-step, fact-correction, style-preference"},
-			&cli.StringFlag{Name: "context", Usage: "the `REASON`"},
-			&cli.StringFlag{Name: "session-id", Usage: "the `ID` of the conversation"},
+			textFlag("original", "the `TEXT` to stop using"),
+			textFlag("corrected", "the `TEXT` to use"),
+			choiceFlag("correction-type", learnings.ToolPreference,
+				"its `TYPE`: also code-pattern, naming, workflow-step, fact-correction, style-preference"),
+			textFlag("context", "the `REASON`"),
+			textFlag("session-id", "the `ID` of the conversation"),
 		),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
 			if !c.IsSet("original") || !c.IsSet("corrected") {
-				return usageError(c, errors.New("want both --original and --corrected"), false)
+				return badUsage(c, "want both --original and --corrected")
 			}
 			correction, err := store.AddCorrection(learnings.Correction{
 				Original: c.String("original"), Corrected: c.String("corrected"),
@@ -129,7 +134,8 @@ func learnCorrectionCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return printChanged(c, "recorded", entryJSON{Entry: learnings.Entry{Correction: correction}})
+			printChanged(c, "recorded", entryJSON{Entry: learnings.Entry{Correction: correction}})
+			return nil
 		}, ""),
 	}
 	list := &cli.Command{
@@ -137,7 +143,7 @@ func learnCorrectionCommand() *cli.Command {
 		Usage:       "list corrections, the latest first",
 		Description: "Example:\n  tkg learn correction list",
 		Flags:       learnFlags(recentFlag()),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, _ string) error {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
 			return browse(c, store, learnings.Filter{Kind: learnings.KindCorrection})
 		}, ""),
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -62,8 +63,8 @@ func (e entryJSON) MarshalJSON() ([]byte, error) {
 	}, out.Bytes()), err
 }
 
-// standing is a learning's level, or that it was rejected.
-func standing(l *learnings.Learning) string {
+// trustLabel is a learning's level, or that it was rejected.
+func trustLabel(l *learnings.Learning) string {
 	if l.Rejected {
 		return l.Trust.String() + ", rejected"
 	}
@@ -75,7 +76,8 @@ func usesSummary(l *learnings.Learning) string {
 	if q.Applied == 0 {
 		return "no uses"
 	}
-	return fmt.Sprintf("%d of %s effective, by %s", q.Effective, counted(q.Applied, "use"), counted(q.AgentCount, "agent"))
+	return fmt.Sprintf("%d of %s effective, by %s",
+		q.Effective, words.Counted(q.Applied, "use"), words.Counted(q.AgentCount, "agent"))
 }
 
 // entrySummary returns an entry's id, what it is, its headline and its fixes.
@@ -85,7 +87,7 @@ func entrySummary(e learnings.Entry) (id, label, title string, fixes []string) {
 		if e.Capture.Fix != "" {
 			fixes = []string{e.Capture.Fix}
 		}
-		return e.Capture.ID, "capture, seen " + counted(e.Capture.Count, "time"), e.Capture.Case().Title, fixes
+		return e.Capture.ID, "capture, seen " + words.Counted(e.Capture.Count, "time"), e.Capture.Case().Title, fixes
 	case e.Correction != nil:
 		label = "correction"
 		if e.Correction.Promoted() {
@@ -95,7 +97,7 @@ func entrySummary(e learnings.Entry) (id, label, title string, fixes []string) {
 		}
 		return e.Correction.ID, label, e.Correction.String(), nil
 	}
-	return e.Learning.ID, standing(e.Learning) + ", " + usesSummary(e.Learning), e.Learning.Title, e.Learning.Fixes()
+	return e.Learning.ID, trustLabel(e.Learning) + ", " + usesSummary(e.Learning), e.Learning.Title, e.Learning.Fixes()
 }
 
 // hanging indents the later lines of text, so that stored text cannot pass for tkg's own output.
@@ -103,10 +105,7 @@ func hanging(text string, indent int) string {
 	return strings.ReplaceAll(learnings.Printable(text), "\n", "\n"+strings.Repeat(" ", indent))
 }
 
-func printEntries(c *cli.Context, entries []entryJSON) error {
-	if c.Bool("json") {
-		return printJSON(entries)
-	}
+func printEntries(c *cli.Context, entries []entryJSON) {
 	var out strings.Builder
 	for _, e := range entries {
 		id, label, title, fixes := entrySummary(e.Entry)
@@ -118,19 +117,16 @@ func printEntries(c *cli.Context, entries []entryJSON) error {
 			fmt.Fprintf(&out, "  fix: %s\n", hanging(fix, 7))
 		}
 	}
-	return printStored("%s", &out)
+	printResult(c, entries, out.String())
 }
 
-func printChanged(c *cli.Context, verb string, entries ...entryJSON) error {
-	if c.Bool("json") {
-		return printJSON(entries)
-	}
+func printChanged(c *cli.Context, verb string, entries ...entryJSON) {
 	var out strings.Builder
 	for _, e := range entries {
 		id, label, _, _ := entrySummary(e.Entry)
 		fmt.Fprintf(&out, "%s %s  [%s]\n", verb, id, label)
 	}
-	return printStored("%s", &out)
+	printResult(c, entries, out.String())
 }
 
 func entryDetails(e learnings.Entry) string {
@@ -164,16 +160,16 @@ func entryDetails(e learnings.Entry) string {
 		row("concepts", strings.Join(c.Entities, ", "))
 		sighting(c.Sighting)
 	case l != nil:
-		for i, told := range l.Cases() {
+		for i, variant := range l.Cases() {
 			if i == 0 {
-				row("title", told.Title)
+				row("title", variant.Title)
 			} else {
-				row("variant", cmp.Or(told.Title, strconv.Itoa(i)))
+				row("variant", cmp.Or(variant.Title, strconv.Itoa(i)))
 			}
-			row("command", told.Command)
-			row("error", told.Error)
-			row("fix", told.Fix)
-			row("content", told.Content)
+			row("command", variant.Command)
+			row("error", variant.Error)
+			row("fix", variant.Fix)
+			row("content", variant.Content)
 		}
 		row("trust", l.Trust.String()+" "+l.Trust.Name())
 		row("reason", l.RejectionReason)

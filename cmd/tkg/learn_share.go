@@ -1,10 +1,12 @@
 package main
 
 import (
-	"errors"
+	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -20,27 +22,27 @@ Example:
 		Flags: learnFlags(
 			switchFlag("share every capture", "all"),
 			learnAgentFlag("the `NAME` of the agent that shares"),
-			&cli.StringSliceFlag{Name: "applicable-agent", Aliases: []string{"for"}, Usage: "suggest it only to the agent `NAME`; repeatable"},
-			&cli.Float64Flag{Name: "threshold", Usage: "merge at this `SIMILARITY`, above 0 and at most 1 [$TKG_LEARN_THRESHOLD]", DefaultText: "0.85"},
+			&cli.StringSliceFlag{Name: "applicable-agent", Aliases: []string{"for"},
+				Usage: "suggest it only to the agent `NAME`; repeatable"},
+			&cli.Float64Flag{Name: "threshold",
+				Usage: "merge at this `SIMILARITY`, above 0 and at most 1 [$TKG_LEARN_THRESHOLD]", DefaultText: "0.85"},
 		),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			if c.Bool("all") && id != "" {
-				return usageError(c, errors.New("give an ID or --all, not both"), false)
+				return badUsage(c, "give an ID or --all, not both")
 			} else if c.Bool("all") {
 				return shareAll(c, store)
 			}
-			capture, err := store.FindCapture(id)
+			found, err := store.Lookup(id, learnings.KindCapture)
 			if err != nil {
 				return err
 			}
-			shared, err := store.Share(c.String("agent"), c.StringSlice("applicable-agent"), capture)
+			shared, err := store.Share(c.String("agent"), c.StringSlice("applicable-agent"), found.Capture)
 			if err != nil {
 				return err
 			}
-			if c.Bool("json") {
-				return printJSON(sharedEntry(shared[0]))
-			}
-			return printShared(shared[0])
+			printResult(c, sharedEntry(shared[0]), describeShared(shared[0]))
+			return nil
 		}, "ID"),
 	}
 }
@@ -56,40 +58,38 @@ func shareAll(c *cli.Context, store *learnings.Store) error {
 		Merged    int         `json:"merged"`
 		Learnings []entryJSON `json:"learnings"`
 	}{Learnings: []entryJSON{}}
+	var text strings.Builder
 	for _, shared := range all {
 		if shared.Merged {
 			summary.Merged++
 		} else {
 			summary.Created++
 		}
-		if c.Bool("json") {
-			summary.Learnings = append(summary.Learnings, sharedEntry(shared))
-		} else if err := printShared(shared); err != nil {
-			return err
-		}
+		summary.Learnings = append(summary.Learnings, sharedEntry(shared))
+		text.WriteString(describeShared(shared))
 	}
+	printResult(c, summary, text.String())
 	if len(all) == 0 {
 		remark("no capture to share; `tkg learn capture` or `tkg install-hook` records them")
 	} else {
 		remark("%d created, %d merged", summary.Created, summary.Merged)
-	}
-	if c.Bool("json") {
-		return printJSON(summary)
 	}
 	return nil
 }
 
 func sharedEntry(shared learnings.Shared) entryJSON {
 	entry := learningEntry(shared.Learning)
-	if entry.result = "created"; shared.Merged {
+	entry.result = "created"
+	if shared.Merged {
 		entry.result, entry.similarity = "merged", shared.Similarity
 	}
 	return entry
 }
 
-func printShared(shared learnings.Shared) error {
+func describeShared(shared learnings.Shared) string {
+	level := trustLabel(shared.Learning)
 	if shared.Merged {
-		return printStored("merged into %s at %s (similarity %.2f)\n", shared.ID, standing(shared.Learning), shared.Similarity)
+		return fmt.Sprintf("merged into %s at %s (similarity %.2f)\n", shared.ID, level, shared.Similarity)
 	}
-	return printStored("created %s at %s\n", shared.ID, standing(shared.Learning))
+	return fmt.Sprintf("created %s at %s\n", shared.ID, level)
 }

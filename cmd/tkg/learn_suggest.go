@@ -1,10 +1,10 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -19,13 +19,12 @@ func learnSuggestCommand() *cli.Command {
 		Usage:     "rank the learnings that are meant for an agent",
 		ArgsUsage: "TEXT",
 		Description: `TEXT is a command, an error or a question. Exits 1 when nothing is relevant.
+With --agent it leaves out what came with an untrusted clone, and fixes that the guard blocks.
 
 Example:
   tkg learn suggest 'git push rejected' --agent reviewer`,
-		Flags: rankFlags(learnAgentFlag("the `NAME` of the agent that asks")),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, text string) error {
-			return rankLearnings(c, text, func(q learnings.Query) (learnings.Ranking, error) { return store.Suggest(c.String("agent"), q) })
-		}, "TEXT..."),
+		Flags:  rankFlags(learnAgentFlag("the `NAME` of the agent that asks")),
+		Action: withStore(rankLearnings, "TEXT..."),
 	}
 }
 
@@ -38,22 +37,29 @@ func learnSimilarCommand() *cli.Command {
 
 Example:
   tkg learn similar 'permission denied on the docker socket' -n 10`,
-		Flags: rankFlags(),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, text string) error {
-			return rankLearnings(c, text, store.Similar)
-		}, "TEXT..."),
+		Flags:  rankFlags(),
+		Action: withStore(rankLearnings, "TEXT..."),
 	}
 }
 
-func rankLearnings(c *cli.Context, text string, rank func(learnings.Query) (learnings.Ranking, error)) error {
+func rankLearnings(c *cli.Context, w *app.Workspace, store *learnings.Store, text string) error {
 	if c.Int("limit") < 1 {
-		return usageError(c, errors.New("-n must be at least 1"), false)
+		return badUsage(c, "-n must be at least 1")
 	}
 	vocabulary, err := learnVocabulary(c)
 	if err != nil {
 		return err
 	}
-	ranking, err := rank(learnings.Query{Text: text, Limit: c.Int("limit"), Vocabulary: vocabulary})
+	query := learnings.Query{Text: text, Limit: c.Int("limit"), Vocabulary: vocabulary}
+	var ranking learnings.Ranking
+	switch agent := c.String("agent"); {
+	case agent != "":
+		ranking, err = w.Suggest(c.Context, storeScope(c, learnings.Everywhere), agent, query)
+	case c.Command.Name == "similar":
+		ranking, err = store.Similar(query)
+	default:
+		ranking, err = store.Suggest("", query)
+	}
 	if err != nil {
 		return err
 	}
@@ -64,13 +70,17 @@ func rankLearnings(c *cli.Context, text string, rank func(learnings.Query) (lear
 		entry.score = match.Score
 		entries = append(entries, entry)
 	}
-	if err := printEntries(c, entries); err != nil || len(entries) > 0 {
-		return err
-	}
-	if ranking.Searched == 0 {
+	printEntries(c, entries)
+	switch {
+	case len(entries) > 0:
+		return nil
+	case ranking.Searched == 0:
 		remark("there is no shared learning to suggest; `tkg learn share --all` makes them from captures")
-	} else {
-		remark("nothing relevant among %s; `tkg learn query` finds any text, in captures too", counted(ranking.Searched, "learning"))
+	case c.String("agent") != "":
+		remark("%s", app.NothingToAdvise(ranking))
+	default:
+		remark("nothing relevant among %s; `tkg learn query` finds any text, in captures too",
+			words.Counted(ranking.Searched, "learning"))
 	}
 	return errNegative
 }

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -19,9 +19,9 @@ Three failures among the last five uses take L2 back to L1.
 Example:
   tkg learn apply 3f2a9c1e --agent reviewer`,
 		Flags: learnFlags(learnAgentFlag("the `NAME` of the agent that used it"), switchFlag("it did not help", "failed")),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			if c.String("agent") == "" {
-				return usageError(c, errors.New("missing --agent"), false)
+				return badUsage(c, "missing --agent")
 			}
 			applied, err := store.Apply(id, c.String("agent"), !c.Bool("failed"))
 			if err != nil {
@@ -33,7 +33,8 @@ Example:
 			} else if applied.Trust < applied.Before {
 				verb = "applied and demoted"
 			}
-			return printChanged(c, verb, learningEntry(applied.Learning))
+			printChanged(c, verb, learningEntry(applied.Learning))
+			return nil
 		}, "ID"),
 	}
 }
@@ -48,37 +49,44 @@ A promoted correction between two commands becomes a command concept, and rewrit
 
 Example:
   tkg learn promote 3f2a9c1e --to l3`,
-		Flags: learnFlags(&cli.StringFlag{Name: "to", Usage: "the `LEVEL` of a learning: l2 or l3"}),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Flags: learnFlags(textFlag("to", "the `LEVEL` of a learning: l2 or l3")),
+		Action: withStore(func(c *cli.Context, w *app.Workspace, store *learnings.Store, id string) error {
 			found, err := store.Lookup(id, learnings.KindLearning, learnings.KindCorrection)
 			if err != nil {
 				return err
 			}
 			if found.Correction != nil {
-				return promoteCorrection(c, store, found.Correction)
+				return promoteCorrection(c, w, store, found.Correction)
 			}
 			level, err := learnings.ParseTrust(c.String("to"))
 			if err != nil || level < learnings.L2 {
-				return usageError(c, errors.New("want --to l2 or --to l3"), false)
+				return badUsage(c, "want --to l2 or --to l3")
 			}
 			promoted, err := store.Promote(found.Learning.ID, level)
 			if err != nil {
 				return err
 			}
-			return printChanged(c, "promoted", learningEntry(promoted))
+			printChanged(c, "promoted", learningEntry(promoted))
+			return nil
 		}, "ID"),
 	}
 }
 
-func promoteCorrection(c *cli.Context, store *learnings.Store, correction *learnings.Correction) error {
-	if err := addCommandConcept(correction); err != nil {
+func promoteCorrection(c *cli.Context, w *app.Workspace, store *learnings.Store, what *learnings.Correction) error {
+	promotion, err := w.Promote(store, what)
+	switch {
+	case err != nil:
 		return err
+	case promotion.NoConcept != nil:
+		remark("no command concept was made: %v", promotion.NoConcept)
+	case promotion.Concept != "":
+		remark("the command concept is %s", words.Printable(promotion.Concept))
 	}
-	promoted, err := store.PromoteCorrection(correction.ID)
-	if err != nil {
-		return err
+	if promotion.NeedsTrust {
+		remark("agents will hear of it once you have read this project's other command files and run `tkg trust`")
 	}
-	return printChanged(c, "promoted", entryJSON{Entry: learnings.Entry{Correction: promoted}})
+	printChanged(c, "promoted", entryJSON{Entry: learnings.Entry{Correction: promotion.Correction}})
+	return nil
 }
 
 func learnRejectCommand() *cli.Command {
@@ -90,23 +98,22 @@ func learnRejectCommand() *cli.Command {
 
 Example:
   tkg learn reject 3f2a9c1e --reason 'this hides the real fault'`,
-		Flags: learnFlags(&cli.StringFlag{Name: "reason", Usage: "the `TEXT` to keep with a learning"}),
-		Action: withStore(func(c *cli.Context, store *learnings.Store, id string) error {
+		Flags: learnFlags(textFlag("reason", "the `TEXT` to keep with a learning")),
+		Action: withStore(func(c *cli.Context, w *app.Workspace, store *learnings.Store, id string) error {
 			found, err := store.Lookup(id, learnings.KindLearning, learnings.KindCorrection)
 			if err != nil {
 				return err
 			}
 			if found.Correction != nil {
-				if err = removeCommandConcept(found.Correction); err == nil {
-					found.Correction, err = store.RejectCorrection(found.Correction.ID)
-				}
+				found.Correction, err = w.Reject(store, found.Correction)
 			} else {
 				found.Learning, err = store.Reject(found.Learning.ID, c.String("reason"))
 			}
 			if err != nil {
 				return err
 			}
-			return printChanged(c, "rejected", entryJSON{Entry: found})
+			printChanged(c, "rejected", entryJSON{Entry: found})
+			return nil
 		}, "ID"),
 	}
 }

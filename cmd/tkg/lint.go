@@ -2,12 +2,13 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/graph/kgreport"
 	"github.com/terraphim/tkg/internal/text/words"
-	"github.com/terraphim/tkg/kgbuild"
 )
 
 func lintCommand() *cli.Command {
@@ -21,13 +22,13 @@ Examples:
   tkg lint
   tkg lint --strict --json`,
 		Flags:  []cli.Flag{switchFlag("exit 1 on warnings too", "strict"), graphRoleFlag(), jsonFlag()},
-		Before: noArguments,
-		Action: runLint,
+		Before: atMost(0),
+		Action: inWorkspace(runLint),
 	}
 }
 
-func runLint(c *cli.Context) error {
-	graph, err := kgbuild.Locate("", c.String("role"))
+func runLint(c *cli.Context, w *app.Workspace) error {
+	graph, err := w.Graph()
 	if err != nil {
 		return err
 	}
@@ -35,17 +36,13 @@ func runLint(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		err = printJSON(report)
-	} else {
-		for _, f := range report.Findings {
-			fmt.Printf("%s:%d: %s: %s [%s]\n    %s\n",
-				oneLinePath(fromWorkingDir(graph.Abs(f.File))), f.Line, f.Severity, words.Printable(f.Message), f.Check, words.Printable(f.Remedy))
-		}
-		fmt.Printf("%s: %s, %s\n", counted(report.Concepts, "concept"), counted(report.Errors, "error"), counted(report.Warnings, "warning"))
+	var text strings.Builder
+	for _, f := range report.Findings {
+		fmt.Fprintf(&text, "%s:%d: %s: %s [%s]\n    %s\n",
+			shownPath(graph.Abs(f.File)), f.Line, f.Severity, f.Message, f.Check, f.Remedy)
 	}
-	if err == nil && (report.Errors > 0 || report.Warnings > 0 && c.Bool("strict")) {
-		return errNegative
-	}
-	return err
+	fmt.Fprintf(&text, "%s: %s, %s\n", words.Counted(report.Concepts, "concept"),
+		words.Counted(report.Errors, "error"), words.Counted(report.Warnings, "warning"))
+	printResult(c, report, text.String())
+	return negativeIf(report.Errors > 0 || report.Warnings > 0 && c.Bool("strict"))
 }

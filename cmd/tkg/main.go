@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // version is set by the linker in release builds.
@@ -18,10 +20,17 @@ var version string
 // errNegative ends a command with status 1 once it has said why: no match, stale, faults or blocked.
 var errNegative = errors.New("negative result")
 
+func negativeIf(negative bool) error {
+	if negative {
+		return errNegative
+	}
+	return nil
+}
+
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
-	app := &cli.App{
+	tkg := &cli.App{
 		Name:                      "tkg",
 		Usage:                     "keep a project's knowledge graph in git and put it to work",
 		Version:                   buildVersion(),
@@ -29,10 +38,14 @@ func run(args []string) int {
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              usageError,
+		Writer:                    &stdout,
 		Action:                    unknownCommand,
 	}
-	prepare(app.Commands)
-	err := app.Run(append(args[:1:1], flagsFirst(app.Commands, args[1:])...))
+	prepare(tkg.Commands)
+	err := tkg.Run(append(args[:1:1], flagsFirst(tkg.Commands, args[1:])...))
+	if stdout.err != nil && (err == nil || errors.Is(err, errNegative)) {
+		err = stdout.err
+	}
 	switch {
 	case err == nil:
 		return 0
@@ -40,7 +53,7 @@ func run(args []string) int {
 		return 1
 	}
 	remark("%v", err)
-	if os.Getenv("HOME") == "" && strings.Contains(err.Error(), os.DevNull) { // where internal/sys/project then puts the home
+	if project.NeedsHome(err) {
 		remark("this needs a home folder; set HOME")
 	}
 	return 2
@@ -60,13 +73,26 @@ func prepare(commands []*cli.Command) {
 	}
 }
 
-func usageError(c *cli.Context, err error, _ bool) error {
-	return fmt.Errorf("%w; see `%s --help`", err, c.Command.HelpName)
+func usageError(c *cli.Context, err error, _ bool) error { return badUsage(c, "%w", err) }
+
+func badUsage(c *cli.Context, format string, args ...any) error {
+	return fmt.Errorf("%w; see `%s --help`", fmt.Errorf(format, args...), c.Command.HelpName)
+}
+
+// inWorkspace makes an action that runs in the workspace at the working directory.
+func inWorkspace(action func(*cli.Context, *app.Workspace) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		w, err := app.Open("", c.String("role"))
+		if err != nil {
+			return err
+		}
+		return action(c, w)
+	}
 }
 
 func unknownCommand(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError(c, fmt.Errorf("no command %q", c.Args().First()), false)
+		return badUsage(c, "no command %q", c.Args().First())
 	}
 	if c.Command.Name == c.App.Name {
 		return cli.ShowAppHelp(c)

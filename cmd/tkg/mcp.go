@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -21,12 +20,12 @@ The tools are search, concept, suggest_learnings, record_learning and apply_lear
 Examples:
   tkg install-hook --agent claude --mcp
   tkg mcp ~/src/shop --agent reviewer`,
-		Flags: []cli.Flag{graphRoleFlag(), learnAgentFlag("record learnings under `NAME`, not the client's name")},
+		Flags:  []cli.Flag{graphRoleFlag(), learnAgentFlag("record learnings under `NAME`, not the client's name")},
+		Before: atMost(1),
 		Action: func(c *cli.Context) error {
-			if c.NArg() > 1 {
-				return usageError(c, errors.New("name one folder at most"), false)
+			options := mcpserver.Options{
+				Dir: c.Args().First(), Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version,
 			}
-			options := mcpserver.Options{Dir: c.Args().First(), Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version}
 			return mcpserver.Serve(c.Context, options, os.Stdin, os.Stdout)
 		},
 	}

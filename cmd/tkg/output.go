@@ -1,33 +1,56 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
+
+	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/learnings"
 )
 
-func jsonFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true}
+// stdout keeps the first failure to write a result, which then makes the command exit 2.
+var stdout output
+
+type output struct{ err error }
+
+func (o *output) Write(data []byte) (int, error) {
+	n, err := os.Stdout.Write(data)
+	o.err = cmp.Or(o.err, err)
+	return n, err
 }
 
-// switchFlag is an on-or-off flag. Names after the first are aliases.
-func switchFlag(usage string, names ...string) cli.Flag {
-	return &cli.BoolFlag{Name: names[0], Aliases: names[1:], Usage: usage, DisableDefaultText: true}
+func printf(format string, args ...any) { fmt.Fprintf(&stdout, format, args...) }
+
+// printSafely prints text that may hold anything, without what a terminal would obey.
+func printSafely(format string, args ...any) {
+	printf("%s", learnings.Printable(fmt.Sprintf(format, args...)))
 }
 
 // printJSON prints value indented.
-func printJSON[T any](value T) error { return encodeJSON(value, "  ") }
+func printJSON[T any](value T) { encodeJSON(value, "  ") }
 
 // printJSONLine prints value on one line.
-func printJSONLine[T any](value T) error { return encodeJSON(value, "") }
+func printJSONLine[T any](value T) { encodeJSON(value, "") }
 
-func encodeJSON[T any](value T, indent string) error {
-	encoder := json.NewEncoder(os.Stdout)
+func encodeJSON[T any](value T, indent string) {
+	encoder := json.NewEncoder(&stdout)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", indent)
-	return encoder.Encode(value)
+	stdout.err = cmp.Or(stdout.err, encoder.Encode(value))
+}
+
+// printResult prints value under --json, and text otherwise.
+func printResult[T any](c *cli.Context, value T, text string) {
+	if c.Bool("json") {
+		printJSON(value)
+	} else {
+		printSafely("%s", text)
+	}
 }
 
 // remark tells the user something that is not a result.
@@ -35,10 +58,26 @@ func remark(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "tkg: "+format+"\n", args...)
 }
 
-// counted returns "1 file" or "2 files".
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+const mostShown = 10
+
+// remarkOnFirst names the first few faults, and counts the rest.
+func remarkOnFirst[E error](prefix string, faults []E, more string) {
+	for _, fault := range faults[:min(mostShown, len(faults))] {
+		remark("%s%s", prefix, words.Printable(fault.Error()))
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
+	if len(faults) > mostShown {
+		remark("and %d more%s", len(faults)-mostShown, more)
+	}
+}
+
+func shownPath(path string) string { return words.QuoteIfNeeded(fromWorkingDir(path)) }
+
+// fromWorkingDir shortens an absolute path for display.
+func fromWorkingDir(path string) string {
+	if dir, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(dir, path); err == nil && len(rel) < len(path) {
+			return rel
+		}
+	}
+	return path
 }

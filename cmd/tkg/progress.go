@@ -44,6 +44,7 @@ func progressBar(description string, units progressbar.Option) (update func(done
 	return update, func() {
 		if bar != nil {
 			_ = bar.Finish()
+			bar = nil
 		}
 	}
 }

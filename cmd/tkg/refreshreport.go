@@ -1,11 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -17,8 +17,6 @@ import (
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
-
-const mostShown = 10
 
 type refreshReport struct {
 	Role       string              `json:"role"`
@@ -35,9 +33,10 @@ type refreshReport struct {
 
 func newRefreshReport(graph kgbuild.Graph, plan *anchors.Plan) refreshReport {
 	report := refreshReport{
-		Role: graph.Role, Stale: plan.Stale(), Files: []string{}, Changes: append([]anchors.Change{}, plan.Changes...),
-		Kept: append([]anchors.Kept{}, plan.Kept...), Unread: []string{}, Duplicates: append([]kgbuild.Duplicate{}, plan.Duplicates...),
-		Concepts: plan.Concepts, Anchors: plan.Anchors, Keys: plan.Keys,
+		Role: graph.Role, Stale: plan.Stale(), Files: []string{}, Unread: []string{},
+		Changes: append([]anchors.Change{}, plan.Changes...), Kept: append([]anchors.Kept{}, plan.Kept...),
+		Duplicates: append([]kgbuild.Duplicate{}, plan.Duplicates...),
+		Concepts:   plan.Concepts, Anchors: plan.Anchors, Keys: plan.Keys,
 	}
 	for _, file := range plan.Files {
 		report.Files = append(report.Files, file.Path)
@@ -54,11 +53,11 @@ func printPlan(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 		return
 	}
 	remarkOnBuild(kgbuild.Built{Skipped: plan.Skipped, Duplicates: plan.Duplicates})
-	if plan.Absent > 0 {
-		remarkOnAbsent(plan.Absent)
-	} else {
+	remarkOnAbsent(plan.Absent)
+	if plan.Absent == 0 {
 		for _, kept := range plan.Kept[:min(mostShown, len(plan.Kept))] {
-			remark("kept %s, which %s may still define: it could not be read or parsed cleanly", words.Printable(kept.Term), oneLinePath(kept.Because))
+			remark("kept %s, which %s may still define: it could not be read or parsed cleanly",
+				words.Printable(kept.Term), words.QuoteIfNeeded(kept.Because))
 		}
 	}
 	if plan.Rules == 0 && !c.Bool("quiet") {
@@ -66,38 +65,40 @@ func printPlan(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 	} else if plan.Rules > 0 && plan.SourceFiles == 0 {
 		remark("%s", noSourceFiles)
 	}
-	totals := fmt.Sprintf("%s, %s, %s", counted(plan.Concepts, "concept"), counted(plan.Anchors, "anchor"), counted(plan.Keys, "key"))
+	totals := fmt.Sprintf("%s, %s, %s",
+		words.Counted(plan.Concepts, "concept"), words.Counted(plan.Anchors, "anchor"), words.Counted(plan.Keys, "key"))
 	if c.Bool("all-roles") && graph.Role != "" {
-		totals += " in role " + oneLinePath(graph.Role)
+		totals += " in role " + words.QuoteIfNeeded(graph.Role)
 	}
 	switch {
 	case c.Bool("json"):
 	case c.Bool("dry-run") && !plan.Stale():
 		remark("up to date: %s", totals)
 	case c.Bool("dry-run") && term.IsTerminal(int(os.Stdout.Fd())):
-		fmt.Print(words.Printable(plan.Diff()))
+		printf("%s", words.Printable(plan.Diff()))
 	case c.Bool("dry-run"):
-		fmt.Print(plan.Diff())
+		printf("%s", plan.Diff())
 	case !plan.Stale():
-		fmt.Println("up to date:", totals)
+		printf("up to date: %s\n", totals)
 	case c.Bool("check"):
 		printStale(c, graph, plan)
 	default:
 		for _, change := range plan.Changes {
-			fmt.Printf("%s: %s\n", oneLinePath(change.Concept), describeChange(change))
+			printf("%s: %s\n", words.QuoteIfNeeded(change.Concept), describeChange(change))
 		}
-		fmt.Printf("refreshed %s: %s\n", counted(len(plan.Files), "file"), totals)
+		printf("refreshed %s: %s\n", words.Counted(len(plan.Files), "file"), totals)
 		remarkOnNextStep(c, plan)
 	}
 }
 
 func remarkOnNextStep(c *cli.Context, plan *anchors.Plan) {
+	hadConflict := func(file anchors.File) bool { return bytes.Contains(file.Old, []byte("\n<<<<<<< ")) }
 	switch {
 	case c.Bool("no-stage"):
 		remark("the staged graph was stale; `git add` the refreshed files and commit again")
 	case c.String("after") != "":
 		remark("the %s left the graph stale, so the refreshed graph is staged; commit it", c.String("after"))
-	case slices.ContainsFunc(plan.Files, func(file anchors.File) bool { return strings.Contains(string(file.Old), "\n<<<<<<< ") }):
+	case slices.ContainsFunc(plan.Files, hadConflict):
 		remark("repaired merge conflicts; `git add` the refreshed files to mark them resolved")
 	}
 }
@@ -115,10 +116,10 @@ func printStale(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 		} else if file.Old == nil {
 			what = "missing"
 		}
-		fmt.Printf("%s:%d: %s\n", oneLinePath(fromWorkingDir(graph.Abs(file.Path))), line, what)
+		printf("%s:%d: %s\n", shownPath(graph.Abs(file.Path)), line, what)
 		annotate(graph, file.Path, line, fmt.Sprintf("%s. Run `%s` and commit the result.", what, fix))
 	}
-	fmt.Printf("the graph is stale; run `%s` and commit the result\n", fix)
+	printf("the graph is stale; run `%s` and commit the result\n", fix)
 }
 
 // fixCommand returns the command that was run, without --check.
@@ -175,26 +176,15 @@ func annotate(graph kgbuild.Graph, file string, line int, message string) {
 	_, prefix, _ := worktree.Prefix(graph.Root)
 	data := []string{"%", "%25", "\r", "%0D", "\n", "%0A"}
 	property := strings.NewReplacer(append(data, ":", "%3A", ",", "%2C")...)
-	fmt.Printf("::error file=%s,line=%d,title=tkg::%s\n", property.Replace(prefix+file), line, strings.NewReplacer(data...).Replace(message))
+	printf("::error file=%s,line=%d,title=tkg::%s\n",
+		property.Replace(prefix+file), line, strings.NewReplacer(data...).Replace(message))
 }
 
 func remarkOnAbsent(files int) {
-	remark("not mined: %s that this partial clone has not fetched; anchors that they could define are kept", counted(files, "file"))
-}
-
-func remarkOnFaults(faults []*kgbuild.Fault) {
-	for _, fault := range faults[:min(mostShown, len(faults))] {
-		remark("%s", words.Printable(fault.Error()))
-	}
-	if len(faults) > mostShown {
-		remark("and %d more", len(faults)-mostShown)
+	if files > 0 {
+		remark("not mined: %s that this partial clone has not fetched; anchors that they could define are kept",
+			words.Counted(files, "file"))
 	}
 }
 
-// oneLinePath quotes a name that holds a line break or another control character.
-func oneLinePath(name string) string {
-	if strings.ContainsAny(name, "\n\t") || words.Printable(name) != name {
-		return strconv.Quote(name)
-	}
-	return name
-}
+func remarkOnFaults(faults []*kgbuild.Fault) { remarkOnFirst("", faults, "") }

@@ -33,10 +33,10 @@ func replaceCommand() *cli.Command {
    tkg replace --role default --format wiki < notes.md`,
 		Flags: []cli.Flag{
 			switchFlag("read the text as shell: change only commands, and only where the meaning stays", "shell"),
-			&cli.StringFlag{Name: "role", Usage: "use the graph of the role `NAME`; \"default\" is the project's own", Value: rewrite.CommandRole},
-			&cli.StringFlag{Name: "thesaurus", Usage: "use the thesaurus `FILE`", TakesFile: true},
-			&cli.StringFlag{Name: "format", Usage: "write replacements as `FORMAT`: plain, markdown, wiki or html", Value: "plain"},
-			&cli.StringFlag{Name: "boundary", Usage: "match whole words or anywhere: `word` or none", Value: "word"},
+			choiceFlag("role", rewrite.CommandRole, "use the graph of the role `NAME`; \"default\" is the project's own"),
+			fileFlag("thesaurus", "use the thesaurus `FILE`"),
+			choiceFlag("format", "plain", "write replacements as `FORMAT`: plain, markdown, wiki or html"),
+			choiceFlag("boundary", "word", "match whole words or anywhere: `word` or none"),
 			switchFlag("leave out the built-in set, as TKG_BUILTIN_COMMANDS=off does", "no-builtin"),
 			switchFlag("on any error, print the text unchanged and exit 0", "fail-open"),
 			jsonFlag(),
@@ -65,9 +65,10 @@ func runReplace(c *cli.Context) error {
 	case err != nil:
 		return err
 	case c.Bool("json"):
-		return printJSONLine(result)
+		printJSONLine(result)
+		return nil
 	}
-	_, err = os.Stdout.WriteString(result.Result)
+	_, err = os.Stdout.WriteString(result.Result) // printf would copy a text that may be huge
 	return err
 }
 
@@ -78,7 +79,8 @@ func replaceUsageError(c *cli.Context, err error, _ bool) error {
 	if end < 0 {
 		end, args = len(args), append(args, "--")
 	}
-	if err = usageError(c, err, false); !slices.Contains(args[:end], "--fail-open") {
+	err = badUsage(c, "%w", err)
+	if !slices.Contains(args[:end], "--fail-open") {
 		return err
 	}
 	text, _ := textArgument(c, args[end+1:], maxReplaceText) // the first error is the one to report
@@ -122,8 +124,9 @@ func failOpen(text string, cut bool, passed error, asJSON bool) error {
 	if _, err := io.Copy(&all, whole); err != nil {
 		return err
 	}
-	return printJSONLine(struct {
+	printJSONLine(struct {
 		rewrite.Result
 		Error string `json:"error"`
 	}{rewrite.Unchanged(all.String()), passed.Error()})
+	return nil
 }

@@ -1,15 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -31,12 +32,14 @@ Examples:
   tkg search "why are writes retried" --answer
   tkg search SessionStore --zoekt http://localhost:6070`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.IntFlag{Name: "max-results", Aliases: []string{"n"}, Usage: "show at most `N` results", DefaultText: "10; all with -F and -e"},
+			&cli.IntFlag{Name: "max-results", Aliases: []string{"n"},
+				Usage: "show at most `N` results", DefaultText: "10; all with -F and -e"},
 			&cli.IntFlag{Name: "context", Aliases: []string{"C"}, Usage: "add `N` lines on each side"},
 			&cli.IntFlag{Name: "after-context", Aliases: []string{"A"}, Usage: "add `N` lines after"},
 			&cli.IntFlag{Name: "before-context", Aliases: []string{"B"}, Usage: "add `N` lines before"},
 			switchFlag("list every line that holds QUERY as plain text", "fixed-strings", "F"),
-			&cli.StringSliceFlag{Name: "regexp", Aliases: []string{"e"}, KeepSpace: true, Usage: "list every line that matches `REGEX`, in place of QUERY"},
+			&cli.StringSliceFlag{Name: "regexp", Aliases: []string{"e"}, KeepSpace: true,
+				Usage: "list every line that matches `REGEX`, in place of QUERY"},
 			switchFlag("with -F or -e, ignore case", "ignore-case", "i"),
 			switchFlag("with -F or -e, ignore case unless the pattern has a capital", "smart-case", "S"),
 			switchFlag("with -F or -e, match whole words", "word-regexp", "w"),
@@ -45,32 +48,16 @@ Examples:
 			switchFlag("match QUERY loosely against file names", "files"),
 			switchFlag("show the signals and concepts behind each score", "explain"),
 			switchFlag("never ask a model, which is the default", "search-only", "no-rlm"),
-			&cli.StringFlag{Name: "color", Value: "auto", Usage: "use colour: `WHEN` is auto, always or never"},
-			&cli.StringFlag{Name: "kg-path", Hidden: true, Usage: "accepted for terraphim-grep's sake; tkg writes no suggested concepts"},
+			choiceFlag("color", "auto", "use colour: `WHEN` is auto, always or never"),
+			&cli.StringFlag{Name: "kg-path", Hidden: true,
+				Usage: "accepted for terraphim-grep's sake; tkg writes no suggested concepts"},
 			jsonFlag(),
 		}, scopeFlags(), remoteFlags()),
-		Action: runSearch,
+		Action: inWorkspace(runSearch),
 	}
 }
 
-// searcher is where a search runs: on local trees, or on a Zoekt server.
-type searcher interface {
-	Search(searchcore.Request) (*searchcore.Result, error)
-	Grep(searchcore.GrepRequest, func(searchcore.FileMatches) error) (searchcore.Stats, error)
-	FindFiles(searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error)
-	Read(source string) ([]byte, error)
-	// NoGraph says why the last ranked search had no vocabulary, if it had none.
-	NoGraph() string
-}
-
-// deferFirstCollection lets a warm query finish with no collection, and an index build collect as usual.
-func deferFirstCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
-
-func runSearch(c *cli.Context) error {
-	deferFirstCollection()
+func runSearch(c *cli.Context, w *app.Workspace) error {
 	query, paths := c.Args().First(), c.Args().Tail()
 	exact := c.Bool("fixed-strings") || c.IsSet("regexp")
 	switch {
@@ -79,7 +66,7 @@ func runSearch(c *cli.Context) error {
 	case c.IsSet("regexp"):
 		paths = c.Args().Slice()
 	case !c.Args().Present() && !c.Bool("files"):
-		return usageError(c, errors.New("nothing to search for"), false)
+		return badUsage(c, "nothing to search for")
 	case !exact && (c.Bool("count") || c.Bool("word-regexp")):
 		return errors.New("-c and -w apply to exact searches; add -F, or give the pattern with -e")
 	}
@@ -90,7 +77,7 @@ func runSearch(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	scope, err := searcherOf(c, paths)
+	scope, err := searcherOf(c, w, paths)
 	if err != nil {
 		return err
 	}
@@ -103,22 +90,16 @@ func runSearch(c *cli.Context) error {
 	return searchRanked(c, scope, query, out)
 }
 
-func searchRanked(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
+func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
 	start := time.Now()
-	request := searchcore.Request{Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain"), Context: c.Int("context")}
-	if around := max(c.Int("after-context"), c.Int("before-context")); around > 0 {
-		request.Context = around
-	}
-	result, err := scope.Search(request)
+	request := searchcore.Request{Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain")}
+	request.Context = cmp.Or(max(c.Int("after-context"), c.Int("before-context")), c.Int("context"))
+	result, err := scope.Search(c.Context, request)
 	if err != nil {
 		return err
 	}
 	result.Stats.SearchLatencyMS = time.Since(start).Milliseconds()
-	hint := "try other words"
-	if why := scope.NoGraph(); why != "" {
-		remarkOnNoGraph(c, why)
-		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
-	}
+	remarkOnNoGraph(c, scope.NoGraph())
 	switch { // a person can read the hits while the model is at work
 	case c.Bool("json"):
 	case c.Bool("files-with-matches"):
@@ -130,25 +111,22 @@ func searchRanked(c *cli.Context, scope searcher, query string, out *searchPrint
 		err = addAnswer(c, result, query, scope)
 	}
 	if c.Bool("json") {
-		err = errors.Join(err, printJSON(result))
+		printJSON(result)
 	} else if result.Answer != nil {
 		err = out.answer(result)
 	}
-	if err != nil {
+	if err != nil || result.Answer != nil && len(result.Chunks) == 0 {
 		return err
 	}
-	if result.Answer != nil && len(result.Chunks) == 0 {
-		return nil
-	}
-	return concludeSearch(c, result.Stats, hint)
+	return concludeSearch(c, scope, app.Ranked, result.Stats)
 }
 
-func searchExactly(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
+func searchExactly(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
 	start := time.Now()
 	request := searchcore.GrepRequest{
 		Patterns: c.StringSlice("regexp"), Literal: c.Bool("fixed-strings"), WholeWords: c.Bool("word-regexp"),
-		IgnoreCase: c.Bool("ignore-case"), SmartCase: c.Bool("smart-case"), Before: c.Int("context"), After: c.Int("context"),
-		Limit: c.Int("max-results"),
+		IgnoreCase: c.Bool("ignore-case"), SmartCase: c.Bool("smart-case"),
+		Before: c.Int("context"), After: c.Int("context"), Limit: c.Int("max-results"),
 	}
 	if !c.IsSet("regexp") {
 		request.Patterns = []string{query}
@@ -168,7 +146,8 @@ func searchExactly(c *cli.Context, scope searcher, query string, out *searchPrin
 			return nil
 		}
 	case c.Bool("files-with-matches"):
-		request.Detail, show = searchcore.NameOnly, func(file searchcore.FileMatches) error { return out.pathLine(file.Source, "") }
+		request.Detail = searchcore.NameOnly
+		show = func(file searchcore.FileMatches) error { return out.pathLine(file.Source, "") }
 	case c.Bool("count"):
 		request.Detail, show = searchcore.CountOnly, func(file searchcore.FileMatches) error {
 			return out.pathLine(file.Source, fmt.Sprintf(":%d", file.Count))
@@ -176,66 +155,55 @@ func searchExactly(c *cli.Context, scope searcher, query string, out *searchPrin
 	case !out.colour:
 		request.Detail = searchcore.LinesOnly
 	}
-	stats, err := scope.Grep(request, show)
+	stats, err := scope.Grep(c.Context, request, show)
 	stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	if err == nil && c.Bool("json") {
-		err = printJSON(searchcore.GrepResult(chunks, stats))
+		printJSON(searchcore.GrepResult(chunks, stats))
 	}
-	if err = errors.Join(err, out.Flush()); err != nil {
+	if err := cmp.Or(err, out.Flush()); err != nil {
 		return err
 	}
-	return concludeSearch(c, stats, "-i ignores case, and a search without -F or -e matches words loosely")
+	return concludeSearch(c, scope, app.Exact, stats)
 }
 
-func searchFileNames(c *cli.Context, scope searcher, query string, out *searchPrinter) error {
+func searchFileNames(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
 	limit := c.Int("max-results")
 	if limit == 0 && query != "" {
 		limit = searchcore.DefaultLimit
 	}
-	matches, stats, err := scope.FindFiles(searchcore.Request{Query: query, Limit: limit})
+	matches, stats, err := scope.FindFiles(c.Context, searchcore.Request{Query: query, Limit: limit})
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
-		err = printJSON(matches)
+		printJSON(matches)
 	} else {
 		for _, match := range matches {
-			_ = out.pathLine(match.Path, "") // Flush reports it
+			out.write(out.place(match.Path, 0), "\n")
 		}
-		err = out.Flush()
+		_ = out.Flush() // stdout keeps a failure
 	}
-	if err != nil {
-		return err
-	}
-	return concludeSearch(c, stats, "a path must hold the query's letters in order")
+	return concludeSearch(c, scope, app.FileNames, stats)
 }
 
 // concludeSearch says what the results do not: that there are none and why, or that some are missing.
-func concludeSearch(c *cli.Context, stats searchcore.Stats, hint string) error {
-	skipped := ""
-	if stats.FilesSkipped > 0 {
-		skipped = fmt.Sprintf("skipped %s: binary, unreadable or over %d MiB", counted(stats.FilesSkipped, "file"), searchcore.MaxFileSize>>20)
-	}
+func concludeSearch(c *cli.Context, scope app.Searcher, mode app.Mode, stats searchcore.Stats) error {
 	if stats.Partial != "" {
 		remark("partial results: %s", stats.Partial)
 	}
 	switch {
-	case c.IsSet("zoekt") && stats.ChunksReturned == 0:
-		remark("no match on the Zoekt server; check any --repo and paths, or else %s", hint)
-	case stats.FilesSearched == 0 && stats.ChunksReturned == 0:
-		remark("no file was searched; check the paths, -H, -g and -t. Files that git ignores are searched only when named")
 	case stats.ChunksReturned == 0:
-		remark("no match in %s; %s", counted(stats.FilesSearched, "file"), hint)
+		remark("%s", app.WhyEmpty(scope, mode, stats, app.OptionNames{
+			Filters: "the paths, -H, -g and -t", IgnoreCase: "-i", Exact: "-F", Ranked: "a search without -F or -e",
+		}))
 	case c.Bool("json"):
 		return nil
 	case stats.Truncated:
 		remark("results cut at %d; -n shows more, and -F lists every exact match", stats.ChunksReturned)
 	}
-	if skipped != "" {
-		remark("%s", skipped)
+	if stats.FilesSkipped > 0 {
+		remark("skipped %s: binary, unreadable or over %d MiB",
+			words.Counted(stats.FilesSkipped, "file"), searchcore.MaxFileSize>>20)
 	}
-	if stats.ChunksReturned == 0 {
-		return errNegative
-	}
-	return nil
+	return negativeIf(stats.ChunksReturned == 0)
 }

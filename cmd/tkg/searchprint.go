@@ -36,7 +36,7 @@ type searchPrinter struct {
 }
 
 func newSearchPrinter(when string) (*searchPrinter, error) {
-	p := &searchPrinter{Writer: bufio.NewWriterSize(os.Stdout, 32<<10), terminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	p := &searchPrinter{Writer: bufio.NewWriterSize(&stdout, 32<<10), terminal: term.IsTerminal(int(os.Stdout.Fd()))}
 	switch when {
 	case "auto":
 		p.colour = p.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
@@ -68,7 +68,8 @@ func (p *searchPrinter) place(path string, line int) string {
 	if strings.ContainsRune(path, '\n') || p.terminal && words.Printable(path) != path {
 		shown = strconv.Quote(path)
 	}
-	if shown = p.styled(pathStyle, shown); line > 0 {
+	shown = p.styled(pathStyle, shown)
+	if line > 0 {
 		shown += ":" + p.styled(numberStyle, strconv.Itoa(line))
 	}
 	if !p.colour || !p.terminal {
@@ -157,7 +158,8 @@ func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error 
 			if signal.Points == 0 {
 				continue
 			}
-			p.write(p.styled(faintStyle, fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)), "\n")
+			line := fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)
+			p.write(p.styled(faintStyle, line), "\n")
 		}
 	}
 	return p.Flush()

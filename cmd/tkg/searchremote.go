@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/remote/answer"
 	"github.com/terraphim/tkg/internal/remote/zoekt"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -18,9 +20,9 @@ func remoteFlags() []cli.Flag {
 	return []cli.Flag{
 		switchFlag("send the best passages, redacted, to a language model, and print its answer", "answer"),
 		switchFlag("as --answer, even when the search found too little", "force-rlm"),
-		&cli.StringFlag{Name: "llm-url", Usage: "ask the OpenAI-compatible API at `URL`, with the key in $TKG_LLM_API_KEY"},
-		&cli.StringFlag{Name: "llm-model", Usage: "ask the model `NAME`"},
-		&cli.StringFlag{Name: "zoekt", Usage: "search the repositories of the zoekt-webserver at `URL`"},
+		textFlag("llm-url", "ask the OpenAI-compatible API at `URL`, with the key in $TKG_LLM_API_KEY"),
+		textFlag("llm-model", "ask the model `NAME`"),
+		textFlag("zoekt", "search the repositories of the zoekt-webserver at `URL`"),
 		&cli.StringSliceFlag{Name: "repo", KeepSpace: true, Usage: "with --zoekt, search only the repository `NAME`"},
 	}
 }
@@ -39,24 +41,22 @@ func checkRemoteFlags(c *cli.Context, ranked bool) error {
 	return nil
 }
 
-func searcherOf(c *cli.Context, paths []string) (searcher, error) {
+func searcherOf(c *cli.Context, w *app.Workspace, paths []string) (app.Searcher, error) {
 	if !c.IsSet("zoekt") {
-		return scopeOf(c, paths)
+		return scopeOf(c, w, paths)
 	}
-	scope := &zoekt.Scope{Repos: c.StringSlice("repo"), Graph: graphSelection(c)}
-	var err error
-	if scope.Filter, err = filterOf(c); err == nil {
-		scope.Filter.Paths = append(c.StringSlice("paths"), paths...)
-		scope.Client, err = zoekt.NewClient(c.String("zoekt"), os.Getenv("TKG_ZOEKT_TOKEN"))
-	}
-	return scope, err
+	client, err := zoekt.NewClient(c.String("zoekt"), os.Getenv("TKG_ZOEKT_TOKEN"))
+	scope := &zoekt.Scope{Client: client, Repos: c.StringSlice("repo"), Filter: filterOf(c), Graph: graphSelection(c)}
+	scope.Filter.Paths = append(c.StringSlice("paths"), paths...)
+	return scope, cmp.Or(scope.Filter.Check(), err)
 }
 
 // addAnswer asks a model if the flags, the user's settings and the result allow.
-func addAnswer(c *cli.Context, result *searchcore.Result, query string, scope searcher) error {
+func addAnswer(c *cli.Context, result *searchcore.Result, query string, scope app.Searcher) error {
 	choice := answer.Choice{URL: c.String("llm-url"), Model: c.String("llm-model"), RoleConfig: c.String("role-config")}
 	if choice.RoleConfig != "" && !answer.IsUsersOwn(choice.RoleConfig) {
-		remark("not using any model settings in %s: a repository's files never choose where its text is sent", oneLinePath(choice.RoleConfig))
+		remark("not using any model settings in %s: a repository's files never choose where its text is sent",
+			words.QuoteIfNeeded(choice.RoleConfig))
 	}
 	endpoint, err := answer.FindEndpoint(choice)
 	switch {

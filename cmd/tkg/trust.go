@@ -1,17 +1,14 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/sys/project"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/internal/trust"
 )
 
@@ -30,7 +27,8 @@ Examples:
 		Flags: []cli.Flag{
 			switchFlag("say whether the project is trusted, and what has changed since", "status"),
 			switchFlag("end the trust", "revoke"),
-			&cli.StringFlag{Name: "role", Usage: "also let the graph of the project's role `NAME` rewrite commands", EnvVars: []string{"TERRAPHIM_REWRITE_ROLE"}},
+			&cli.StringFlag{Name: "role",
+				Usage: "also let the graph of the project's role `NAME` rewrite commands", EnvVars: []string{"TERRAPHIM_REWRITE_ROLE"}},
 			jsonFlag(),
 		},
 		Action: runTrust,
@@ -39,49 +37,35 @@ Examples:
 
 func runTrust(c *cli.Context) error {
 	if c.NArg() > 1 || c.Bool("status") && c.Bool("revoke") {
-		return usageError(c, errors.New("give at most one folder, and one of --status and --revoke"), false)
+		return badUsage(c, "give at most one folder, and one of --status and --revoke")
 	}
-	dir, err := filepath.Abs(cmp.Or(c.Args().First(), "."))
+	w, err := app.Open(c.Args().First(), c.String("role"))
 	if err == nil {
-		_, err = os.Stat(dir) // a mistyped name must not trust the project above it
+		_, err = os.Stat(w.Dir) // a mistyped name must not trust the project above it
 	}
 	if err != nil {
 		return err
 	}
-	root, found := project.Find(dir)
-	if !found {
-		return fmt.Errorf("no %s folder in or above %s, so there is nothing to trust; `tkg init` makes one", project.DirName, dir)
-	}
-	status := trust.Status{Root: root, State: trust.Untrusted}
+	act := w.GrantTrust
 	switch {
+	case w.Project == "":
+		return fmt.Errorf("no %s folder in or above %s, so there is nothing to trust; `tkg init` makes one",
+			project.DirName, w.Dir)
 	case c.Bool("revoke"):
-		err = trust.Revoke(root)
+		act = w.RevokeTrust
 	case c.Bool("status"):
-		status, err = trust.Check(root)
-	default:
-		status, err = trust.Grant(root, hook.RoleFiles(root, c.String("role"))...)
+		act = w.Trust
 	}
-	if err == nil {
-		err = printTrust(c, status)
+	status, err := act()
+	if err != nil {
+		return err
 	}
-	if err == nil && c.Bool("status") && status.State != trust.Trusted {
-		return errNegative
-	}
-	return err
-}
-
-func printTrust(c *cli.Context, status trust.Status) error {
-	if c.Bool("json") {
-		return printJSON(status)
-	}
-	fmt.Println(status.State, words.Printable(status.Root))
 	files := status.Files
 	if status.State == trust.Changed {
 		files = status.Changes
 		defer remark("these files are not as they were trusted; read them, then run `tkg trust`")
 	}
-	for _, file := range files {
-		fmt.Println(" ", words.Printable(file))
-	}
-	return nil
+	heading := fmt.Sprint(status.State, " ", status.Root)
+	printResult(c, status, strings.Join(append([]string{heading}, files...), "\n  ")+"\n")
+	return negativeIf(c.Bool("status") && status.State != trust.Trusted)
 }

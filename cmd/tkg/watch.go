@@ -1,19 +1,18 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"os/signal"
 	"sync"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/serve/resident"
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/app/resident"
+	"github.com/terraphim/tkg/internal/serve/watch"
+	"github.com/terraphim/tkg/internal/sys/process"
+	"github.com/terraphim/tkg/internal/sys/socket"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -35,62 +34,58 @@ Examples:
 			switchFlag("describe the running watcher, and exit 1 if there is none", "status"),
 			jsonFlag(),
 		},
-		Before: noArguments,
-		Action: runWatch,
+		Before: atMost(0),
+		Action: inWorkspace(runWatch),
 	}
 }
 
-func runWatch(c *cli.Context) error {
-	dir, err := realWorkingDir()
+func runWatch(c *cli.Context, w *app.Workspace) error {
+	scope, err := w.Scope(searchcore.Filter{})
 	if err != nil {
 		return err
 	}
-	trees, err := searchcore.Locate(dir)
-	if err != nil {
-		return err
-	}
-	root, selection := trees[0].Root, kgbuild.Selection{Dir: dir, Role: c.String("role")}
+	root := scope.Trees[0].Root
 	if c.Bool("status") {
 		return printWatchStatus(c, root)
 	}
-	if c.Bool("refresh") {
-		if _, err := kgbuild.Locate(dir, selection.Role); err != nil {
-			return err
-		}
+	if _, err := w.Graph(); err != nil && c.Bool("refresh") {
+		return err
 	}
-	server, err := resident.Claim(root)
+	server, err := watch.Claim(root)
 	if err != nil {
 		return err
 	}
 	defer server.Close()
 	progress, finish := indexProgress()
 	engine, err := resident.Open(root, progress)
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return err
 	}
 	defer engine.Close()
 
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends even a long refresh
+	ctx, stop := process.UntilStopped(c.Context)
 	var refresher sync.WaitGroup
 	defer refresher.Wait()
 	defer stop()
+	report := func(graph kgbuild.Graph, plan *anchors.Plan, err error) {
+		if err != nil {
+			remark("cannot refresh: %v", err)
+			return
+		}
+		printPlan(c, graph, plan)
+		if c.Bool("json") {
+			printJSONLine(newRefreshReport(graph, plan))
+		}
+	}
 	if c.Bool("refresh") {
-		refresher.Go(func() {
-			engine.KeepAnchors(ctx, selection, func(graph kgbuild.Graph, plan *anchors.Plan, err error) {
-				if err != nil {
-					remark("cannot refresh: %v", err)
-				} else if printPlan(c, graph, plan); c.Bool("json") {
-					_ = printJSONLine(newRefreshReport(graph, plan)) // the watcher goes on without its reader
-				}
-			})
-		})
+		refresher.Go(func() { w.KeepFresh(ctx, engine, report) })
 	}
 	return server.Serve(ctx, engine, func() { remark("%s", describeWatch(engine.Status())) })
 }
 
 func describeWatch(status resident.Status) string {
-	text := fmt.Sprintf("watching %s in %s", counted(status.Files, "file"), oneLinePath(status.Root))
+	text := fmt.Sprintf("watching %s in %s", words.Counted(status.Files, "file"), words.QuoteIfNeeded(status.Root))
 	if status.NoEvents != "" {
 		text += "; each search checks them all: " + status.NoEvents
 	}
@@ -98,17 +93,15 @@ func describeWatch(status resident.Status) string {
 }
 
 func printWatchStatus(c *cli.Context, root string) error {
-	status, err := resident.AskStatus(root)
+	status, err := watch.AskStatus(c.Context, root)
 	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
-		remark("nothing is watching %s; `tkg watch` starts", oneLinePath(root))
+	case socket.NobodyListens(err):
+		remark("nothing is watching %s; `tkg watch` starts", words.QuoteIfNeeded(root))
 		return errNegative
 	case err != nil:
-		remark("searches do not use the watcher of %s: %v", oneLinePath(root), err)
+		remark("searches do not use the watcher of %s: %v", words.QuoteIfNeeded(root), err)
 		return errNegative
-	case c.Bool("json"):
-		return printJSON(status)
 	}
-	_, err = fmt.Printf("%s\nsearches answered: %d\n", describeWatch(status), status.Queries)
-	return err
+	printResult(c, status, fmt.Sprintf("%s\nsearches answered: %d\n", describeWatch(status), status.Queries))
+	return nil
 }

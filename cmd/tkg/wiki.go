@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/wikisync"
 )
@@ -62,36 +63,30 @@ func wikiFlags(own ...cli.Flag) []cli.Flag {
 }
 
 func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		wiki := wikisync.Wiki{URL: c.String("url"), Repo: c.String("repo"), Token: os.Getenv("GITEA_TOKEN"), Timeout: c.Duration("timeout")}
+	return inWorkspace(func(c *cli.Context, w *app.Workspace) error {
+		wiki := wikisync.Wiki{
+			URL: c.String("url"), Repo: c.String("repo"), Token: os.Getenv("GITEA_TOKEN"), Timeout: c.Duration("timeout"),
+		}
 		switch {
 		case c.Args().Present():
-			return usageError(c, errors.New("unexpected argument; name the repository with --repo"), false)
+			return badUsage(c, "unexpected argument; name the repository with --repo")
 		case wiki.URL == "":
-			return usageError(c, errors.New("no server; set GITEA_URL or give --url"), false)
+			return badUsage(c, "no server; set GITEA_URL or give --url")
 		case wiki.Repo == "":
-			return usageError(c, errors.New("no repository; give --repo OWNER/NAME"), false)
+			return badUsage(c, "no repository; give --repo OWNER/NAME")
 		case wiki.Timeout <= 0:
-			return usageError(c, errors.New("--timeout must be above zero"), false)
+			return badUsage(c, "--timeout must be above zero")
 		case wiki.Token == "" && c.Command.Name == "sync":
-			return usageError(c, errors.New("no token; set GITEA_TOKEN to one with the scope write:repository"), false)
+			return badUsage(c, "no token; set GITEA_TOKEN to one with the scope write:repository")
 		}
-		options, err := learnings.OptionsFrom(os.LookupEnv)
-		if err != nil {
-			return err
-		}
-		options.Scope = learnings.ProjectOnly
-		if c.Bool("global") {
-			options.Scope = learnings.GlobalOnly
-		}
-		store, err := learnings.Open(".", options)
+		store, err := w.Store(func(options *learnings.Options) { options.Scope = storeScope(c, learnings.ProjectOnly) })
 		if errors.Is(err, learnings.ErrNoProject) {
 			return fmt.Errorf("%w, or give --global for your own store", err)
 		} else if err != nil {
 			return err
 		}
 		return action(c, wiki, store)
-	}
+	})
 }
 
 func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -113,7 +108,8 @@ func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	if c.Bool("dry-run") {
 		heading = "Would publish to"
 	}
-	return cmp.Or(showWikiReport(c, heading, report), adviseOnWiki(report))
+	printResult(c, report, wikiReportText(heading, report))
+	return adviseOnWiki(report)
 }
 
 func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -126,9 +122,10 @@ func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 		remark("the wiki holds no learning yet; `tkg wiki sync` publishes them")
 	}
 	if n := report.Count(wikisync.Merge); n > 0 {
-		remark("%s had changed on both sides, and both are kept; see `tkg learn show ID`", counted(n, "learning"))
+		remark("%s had changed on both sides, and both are kept; see `tkg learn show ID`", words.Counted(n, "learning"))
 	}
-	return cmp.Or(showWikiReport(c, "Pulled from", report), adviseOnWiki(report))
+	printResult(c, report, wikiReportText("Pulled from", report))
+	return adviseOnWiki(report)
 }
 
 func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -139,32 +136,23 @@ func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) erro
 	local, faults := store.List()
 	remarkFaults(faults)
 	status, err := wiki.Status(c.Context, local, vocabulary)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.Bool("json"):
-		err = printJSON(status)
-	default:
-		err = printStored("%s\n%s", wikiReportText("Would publish to", status.Sync), wikiReportText("Would pull from", status.Pull))
 	}
-	return cmp.Or(err, adviseOnWiki(status.Sync))
-}
-
-func showWikiReport(c *cli.Context, heading string, report *wikisync.Report) error {
-	if c.Bool("json") {
-		return printJSON(report)
-	}
-	return printStored("%s", wikiReportText(heading, report))
+	text := wikiReportText("Would publish to", status.Sync) + "\n" + wikiReportText("Would pull from", status.Pull)
+	printResult(c, status, text)
+	return adviseOnWiki(status.Sync)
 }
 
 func wikiReportText(heading string, report *wikisync.Report) string {
 	var out strings.Builder
 	for _, change := range report.Changes {
-		line := fmt.Sprintf("%-9s %s  %.80s", change.Action, change.Page, strings.Join(strings.Fields(change.Title), " "))
+		line := fmt.Sprintf("%-9s %s  %.80s", change.Action, change.Page, words.OneLine(change.Title))
 		out.WriteString(strings.TrimSpace(line) + "\n")
 	}
 	fmt.Fprintf(&out, "%s %s: %d new, %d updated, %d withdrawn, %d unchanged", heading, report.URL,
-		report.Count(wikisync.Create), report.Count(wikisync.Update)+report.Count(wikisync.Merge), report.Count(wikisync.Withdraw), report.Unchanged)
+		report.Count(wikisync.Create), report.Count(wikisync.Update)+report.Count(wikisync.Merge),
+		report.Count(wikisync.Withdraw), report.Unchanged)
 	if report.Commit != "" {
 		fmt.Fprintf(&out, " (commit %.10s)", report.Commit)
 	}
@@ -180,14 +168,12 @@ func adviseOnWiki(report *wikisync.Report) error {
 		{wikisync.Behind, "the wiki has a newer version; `tkg wiki pull` brings it in"},
 		{wikisync.Edited, "a person changed the page; run `tkg wiki pull` to take that in, and sync again"},
 		{wikisync.Foreign, "the page is not as tkg wrote it; rename or delete it on the wiki, and sync again"},
-		{wikisync.TooLarge, fmt.Sprintf("a learning may have %d MiB and its page %d; shorten it", learnings.MaxFileSize>>20, wikisync.MaxPageSize>>20)},
+		{wikisync.TooLarge, fmt.Sprintf("a learning may have %d MiB and its page %d; shorten it",
+			learnings.MaxFileSize>>20, wikisync.MaxPageSize>>20)},
 	} {
 		if slices.ContainsFunc(report.Changes, func(c wikisync.Change) bool { return c.Action == advice.action }) {
 			remark("%s: %s", advice.action, advice.text)
 		}
 	}
-	if report.NeedsPerson() {
-		return errNegative
-	}
-	return nil
+	return negativeIf(report.NeedsPerson())
 }

@@ -5,6 +5,7 @@ package zoekt
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,7 +50,7 @@ func (s *Scope) Read(source string) ([]byte, error) {
 }
 
 // Search is searchcore's ranked search, over what Zoekt finds for the query's words and their graph.
-func (s *Scope) Search(request searchcore.Request) (*searchcore.Result, error) {
+func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*searchcore.Result, error) {
 	var err error
 	if request.Vocabulary, err = kgbuild.Vocabulary(s.Graph); errors.Is(err, kgbuild.ErrNoGraph) {
 		s.noGraph = err.Error()
@@ -66,7 +67,7 @@ func (s *Scope) Search(request searchcore.Request) (*searchcore.Result, error) {
 		return nil, err
 	}
 	defer fetched.engine.Close()
-	result, err := fetched.engine.Search(request)
+	result, err := fetched.engine.SearchContext(ctx, request)
 	if err == nil {
 		fetched.count(&result.Stats)
 	}
@@ -74,7 +75,7 @@ func (s *Scope) Search(request searchcore.Request) (*searchcore.Result, error) {
 }
 
 // Grep is searchcore's exact search, over at most MaxFiles files.
-func (s *Scope) Grep(request searchcore.GrepRequest, found func(searchcore.FileMatches) error) (searchcore.Stats, error) {
+func (s *Scope) Grep(ctx context.Context, request searchcore.GrepRequest, found func(searchcore.FileMatches) error) (searchcore.Stats, error) {
 	expression, ignoreCase, err := request.Expression()
 	if err != nil {
 		return searchcore.Stats{}, err
@@ -91,13 +92,13 @@ func (s *Scope) Grep(request searchcore.GrepRequest, found func(searchcore.FileM
 		return searchcore.Stats{}, err
 	}
 	defer fetched.engine.Close()
-	stats, err := fetched.engine.Grep(request, found)
+	stats, err := fetched.engine.GrepContext(ctx, request, found)
 	fetched.countListing(&stats)
 	return stats, err
 }
 
 // FindFiles is searchcore's search by file name, over paths within each repository.
-func (s *Scope) FindFiles(request searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error) {
+func (s *Scope) FindFiles(ctx context.Context, request searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error) {
 	if len(request.Query) > searchcore.MaxQueryBytes {
 		return nil, searchcore.Stats{}, fmt.Errorf("the limit on a query is %d bytes", searchcore.MaxQueryBytes)
 	}
@@ -115,7 +116,7 @@ func (s *Scope) FindFiles(request searchcore.Request) ([]searchcore.FileMatch, s
 		return nil, searchcore.Stats{}, err
 	}
 	defer fetched.engine.Close()
-	matches, stats, err := fetched.engine.FindFiles(request)
+	matches, stats, err := fetched.engine.FindFilesContext(ctx, request)
 	fetched.countListing(&stats)
 	return matches, stats, err
 }

@@ -1,6 +1,7 @@
 package zoekt
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -39,7 +40,7 @@ func serve(t *testing.T, files map[string]string) func(searchcore.Filter, ...str
 
 func sourcesWith(t *testing.T, s *Scope, request searchcore.GrepRequest) (sources []string) {
 	t.Helper()
-	stats, err := s.Grep(request, func(m searchcore.FileMatches) error {
+	stats, err := s.Grep(context.Background(), request, func(m searchcore.FileMatches) error {
 		sources = append(sources, m.Source)
 		return nil
 	})
@@ -71,7 +72,7 @@ func TestAgainstRealZoekt(t *testing.T) {
 	for query, want := range map[string]string{
 		"Basket": "shop/src/cart.go:4 Basket", "trolley": "shop/src/cart.go:4 Basket", "where a failing posting is retried": "bank/lib/ledger.py:2 post_entries",
 	} {
-		result, err := scope(searchcore.Filter{}).Search(searchcore.Request{Query: query})
+		result, err := scope(searchcore.Filter{}).Search(context.Background(), searchcore.Request{Query: query})
 		if err != nil || len(result.Chunks) == 0 {
 			t.Fatalf("%s: %+v, %v", query, result, err)
 		}
@@ -91,7 +92,7 @@ func TestAgainstRealZoekt(t *testing.T) {
 		if got := sourcesWith(t, scope(searchcore.Filter{}), searchcore.GrepRequest{Patterns: []string{text}, Literal: true}); !slices.Equal(got, want) {
 			t.Errorf("%q is in %q, want %q", text, got, want)
 		}
-		if result, err := scope(searchcore.Filter{}).Search(searchcore.Request{Query: "<" + text + ">"}); err != nil || result.Stats.Partial != "" || len(result.Chunks) == 0 {
+		if result, err := scope(searchcore.Filter{}).Search(context.Background(), searchcore.Request{Query: "<" + text + ">"}); err != nil || result.Stats.Partial != "" || len(result.Chunks) == 0 {
 			t.Errorf("ranked %q: %+v, %v", text, result, err)
 		}
 		if got := sourcesWith(t, scope(searchcore.Filter{Paths: []string{text}}, text), searchcore.GrepRequest{Patterns: []string{"needle"}}); got != nil {
@@ -116,7 +117,7 @@ func TestAgainstRealZoekt(t *testing.T) {
 		}
 	}
 
-	if matches, _, err := scope(searchcore.Filter{}).FindFiles(searchcore.Request{Query: "ldgr"}); err != nil || len(matches) != 1 || matches[0].Path != "bank/lib/ledger.py" {
+	if matches, _, err := scope(searchcore.Filter{}).FindFiles(context.Background(), searchcore.Request{Query: "ldgr"}); err != nil || len(matches) != 1 || matches[0].Path != "bank/lib/ledger.py" {
 		t.Errorf("by name: %v, %v", matches, err)
 	}
 }
@@ -126,7 +127,7 @@ func TestListingPastTheLimitIsPartial(t *testing.T) {
 	for i := range MaxFiles + 1 {
 		files[fmt.Sprintf("shop/%d.txt", i)] = "needle\n"
 	}
-	stats, err := serve(t, files)(searchcore.Filter{}).Grep(searchcore.GrepRequest{Patterns: []string{"needle"}}, func(searchcore.FileMatches) error { return nil })
+	stats, err := serve(t, files)(searchcore.Filter{}).Grep(context.Background(), searchcore.GrepRequest{Patterns: []string{"needle"}}, func(searchcore.FileMatches) error { return nil })
 	if err != nil || stats.ChunksReturned != MaxFiles || stats.Partial == "" || !stats.Truncated {
 		t.Errorf("%+v, %v", stats, err)
 	}
@@ -157,7 +158,7 @@ func TestUnhealthyServers(t *testing.T) {
 			}
 		}))
 		client, _ := NewClient(server.URL+"/code/", "quince")
-		result, err := (&Scope{Client: client}).Search(searchcore.Request{Query: "needle"})
+		result, err := (&Scope{Client: client}).Search(context.Background(), searchcore.Request{Query: "needle"})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = fmt.Sprint(len(result.Chunks), " ", result.Stats.Partial)

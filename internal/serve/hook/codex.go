@@ -2,12 +2,12 @@ package hook
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // Codex gives its hooks a command's output and no exit code, so that has to be found elsewhere.
@@ -15,7 +15,7 @@ import (
 // exitInTranscript looks for the call near the end of the conversation's transcript, in which Codex
 // records each command's end before it runs the hook.
 func exitInTranscript(path, call string) (exit int, found bool) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := safefile.Open(path)
 	if err != nil {
 		return 0, false
 	}
@@ -54,7 +54,8 @@ func (e *event) readCodexHeader(response string) {
 		} else if !slices.Contains([]string{"Chunk ID", "Wall time", "Original token count", "Output"}, label) {
 			return
 		}
-		if e.output = rest; label == "Output" {
+		e.output = rest
+		if label == "Output" {
 			return
 		}
 	}

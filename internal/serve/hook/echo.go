@@ -5,6 +5,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/terraphim/tkg/internal/text/jsonfile"
 	"github.com/terraphim/tkg/internal/text/redact"
 )
 
@@ -20,7 +21,7 @@ func redactStrings(payload []byte) []byte {
 		}
 		text := gjson.Parse(rest[at:])
 		if masked := redactor.Text(text.Str); masked != text.Str {
-			out = append(append(out, rest[:at]...), quoteJSON(masked)...)
+			out = append(append(out, rest[:at]...), jsonfile.Quote(masked)...)
 		} else {
 			out = append(out, rest[:at+len(text.Raw)]...)
 		}

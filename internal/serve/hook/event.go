@@ -7,34 +7,15 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
-)
 
-// Moment is the point in an agent's work at which a hook fires. The names are Terraphim's.
-type Moment string
-
-// The moments.
-const (
-	BeforeCommand Moment = "pre-tool-use"
-	AfterCommand  Moment = "post-tool-use"
-	OnPrompt      Moment = "user-prompt-submit"
-)
-
-// Moments lists every moment.
-func Moments() []Moment { return []Moment{BeforeCommand, AfterCommand, OnPrompt} }
-
-// The events of Claude Code and Codex.
-const (
-	preToolUse         = "PreToolUse"
-	postToolUse        = "PostToolUse"
-	postToolUseFailure = "PostToolUseFailure"
-	userPromptSubmit   = "UserPromptSubmit"
+	"github.com/terraphim/tkg/internal/host"
 )
 
 // event is what an agent reported, in terms common to all of them.
 type event struct {
-	agent  Agent
-	moment Moment // empty if the event is none of tkg's business
-	name   string // the agent's own word for the event, which Terraphim's payloads lack
+	agent  *host.Host
+	moment host.Moment // empty if the event is none of tkg's business
+	name   string      // the agent's own word for the event, which Terraphim's payloads lack
 
 	conversation, subagent, call string
 	dir                          string
@@ -51,7 +32,7 @@ type event struct {
 
 // readEvent understands each agent's payloads, and those that Terraphim expects. One that does not
 // name its event is taken to come at the moment assumed.
-func readEvent(agent Agent, payload string, assumed Moment) event {
+func readEvent(agent *host.Host, payload string, assumed host.Moment) event {
 	fields := map[string]gjson.Result{}
 	if top := gjson.Parse(payload); top.IsObject() {
 		fields = top.Map()
@@ -74,7 +55,7 @@ func readEvent(agent Agent, payload string, assumed Moment) event {
 		input:        first("tool_input", "args"),
 		prompt:       first("prompt", "user_prompt").Str,
 	}
-	if agent == "" {
+	if agent == nil {
 		e.agent = guessAgent(fields)
 	}
 	e.command = e.input.Get("command").Str
@@ -85,48 +66,48 @@ func readEvent(agent Agent, payload string, assumed Moment) event {
 	// Other tools, such as Codex's apply_patch, also have an argument named command.
 	tool := strings.ToLower(first("tool_name", "tool").Str)
 	switch source := fields["source"].Str; {
-	case moment == OnPrompt && (source == "" || source == "user") && e.subagent == "":
+	case moment == host.OnPrompt && (source == "" || source == "user") && e.subagent == "":
 		e.moment = moment // a prompt that a program or a model wrote is no correction
-	case moment != OnPrompt && (tool == "bash" || tool == "shell"):
+	case moment != host.OnPrompt && (tool == "bash" || tool == "shell"):
 		e.moment = moment
 	}
-	if e.moment == AfterCommand {
+	if e.moment == host.AfterCommand {
 		e.readOutcome(fields, first("tool_response", "tool_result"))
 		e.output = withoutCutLines(e.output)
 	}
 	return e
 }
 
-func momentOf(name string) Moment {
+func momentOf(name string) host.Moment {
 	switch name {
-	case preToolUse, "tool.execute.before":
-		return BeforeCommand
-	case postToolUse, postToolUseFailure, "tool.execute.after":
-		return AfterCommand
-	case userPromptSubmit, "chat.message":
-		return OnPrompt
+	case host.PreToolUse, "tool.execute.before":
+		return host.BeforeCommand
+	case host.PostToolUse, host.PostToolUseFailure, "tool.execute.after":
+		return host.AfterCommand
+	case host.UserPromptSubmit, "chat.message":
+		return host.OnPrompt
 	}
 	return ""
 }
 
-func guessAgent(fields map[string]gjson.Result) Agent {
+func guessAgent(fields map[string]gjson.Result) *host.Host {
 	switch {
 	case fields["tool"].Exists() || fields["event"].Exists():
-		return OpenCode
+		return host.OpenCode
 	case fields["turn_id"].Exists():
-		return Codex
+		return host.Codex
 	}
-	return Claude
+	return host.Claude
 }
 
-func guessMoment(fields map[string]gjson.Result) Moment {
+func guessMoment(fields map[string]gjson.Result) host.Moment {
 	switch has := func(key string) bool { return fields[key].Exists() }; {
 	case has("prompt") || has("user_prompt"):
-		return OnPrompt
+		return host.OnPrompt
 	case slices.ContainsFunc([]string{"tool_result", "tool_response", "metadata", "output", "error"}, has):
-		return AfterCommand
+		return host.AfterCommand
 	}
-	return BeforeCommand
+	return host.BeforeCommand
 }
 
 // readOutcome finds the exit code, which each agent tells in its own way or not at all. The words
@@ -134,22 +115,25 @@ func guessMoment(fields map[string]gjson.Result) Moment {
 func (e *event) readOutcome(fields map[string]gjson.Result, result gjson.Result) {
 	switch {
 	case fields["is_interrupt"].Bool():
-	case e.name == postToolUseFailure:
+	case e.name == host.PostToolUseFailure:
 		status, output, _ := strings.Cut(fields["error"].Str, "\n")
 		e.exit, e.ended = numberAfter(status, "Exit code ")
 		e.output = output
 	case result.Type == gjson.String:
 		e.output = result.Str
-		if e.exit, e.ended = exitInTranscript(fields["transcript_path"].Str, e.call); !e.ended {
+		e.exit, e.ended = exitInTranscript(fields["transcript_path"].Str, e.call)
+		if !e.ended {
 			e.readCodexHeader(result.Str)
 		}
 	case result.IsObject():
-		if e.readExit(result); e.exit != 0 {
+		e.readExit(result)
+		if e.exit != 0 {
 			e.output = strings.Trim(result.Get("stdout").Str+"\n"+result.Get("stderr").Str, "\n")
 		}
 		// Claude Code sends PostToolUse for successes alone, and for commands that are still running.
-		if !e.ended && e.agent == Claude && e.name == postToolUse {
-			e.ended = !result.Get("interrupted").Bool() && result.Get("backgroundTaskId").Str == "" && !e.input.Get("run_in_background").Bool()
+		if !e.ended && e.agent == host.Claude && e.name == host.PostToolUse {
+			inBackground := result.Get("backgroundTaskId").Str != "" || e.input.Get("run_in_background").Bool()
+			e.ended = !inBackground && !result.Get("interrupted").Bool()
 		}
 	default:
 		e.output = fields["output"].Str

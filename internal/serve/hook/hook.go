@@ -1,33 +1,35 @@
+// Package hook speaks the hook protocols of coding agents. It turns each host's payload into an event,
+// hands that to package app, and words the reply as the host wants it.
 package hook
 
 import (
-	"bytes"
-	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
-	"github.com/terraphim/tkg/learnings"
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/host"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const (
 	maxPayloadSize = 64 << 20
-	// deadline is below hookTimeout, so that an agent hears tkg's answer and not its own timer.
+	// deadline is below the timeout that the installers set, so that an agent hears tkg's answer and not its own timer.
 	deadline = 8 * time.Second
 )
 
 // Request is one event for Serve.
 type Request struct {
-	// Agent sent the event. If empty, it is told from the payload.
-	Agent   Agent
+	// Agent sent the event. If nil, it is told from the payload.
+	Agent   *host.Host
 	Payload io.Reader
 	// Moment is assumed for a payload that does not name its event. If empty, it is told from the keys.
-	Moment Moment
+	Moment host.Moment
 	// LearnOnly leaves out the guard and rewriting, and answers a payload of Terraphim's shape as
 	// terraphim-agent does: with that payload, redacted.
 	LearnOnly bool
@@ -45,29 +47,23 @@ type Response struct {
 
 // Serve handles one event. It returns by its deadline whatever happens, perhaps leaving work
 // running, so it suits a process that is about to exit.
-func Serve(request Request) Response { return serve(request, deadline) }
-
-func serve(request Request, limit time.Duration) Response {
+func Serve(ctx context.Context, request Request) Response {
+	ctx, cancel := context.WithTimeout(ctx, deadline)
+	defer cancel()
 	h := &hook{Request: request}
 	h.answer.Store(&Response{})
 	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				done <- fmt.Errorf("internal error: %v", cause)
-			}
-		}()
-		done <- h.run()
-	}()
+	go func() { done <- parallel.Catch(func() error { return h.run(ctx) }) }()
 	var fault error
 	select {
 	case fault = <-done:
-	case <-time.After(limit):
-		fault = fmt.Errorf("gave up on an event after %s", limit)
+	case <-ctx.Done():
+		fault = fmt.Errorf("gave up on an event after %s", deadline)
 	}
 	response := *h.answer.Load()
-	if response.Fault = fault; fault != nil {
-		noteFault(fault)
+	response.Fault = fault
+	if fault != nil {
+		host.NoteFault(fault)
 	}
 	return response
 }
@@ -82,46 +78,54 @@ type hook struct {
 	echo   []byte
 }
 
-func (h *hook) say(r reply) {
-	response := &Response{Stdout: h.echo, Notes: r.notes}
+func (h *hook) say(r app.Reply) {
+	response := &Response{Stdout: h.echo, Notes: r.Notes}
 	if h.echo == nil {
-		response.Stdout = r.encode(h.event)
+		response.Stdout = h.encode(r)
 	}
 	h.answer.Store(response)
 }
 
-func (h *hook) run() error {
+func (h *hook) run(ctx context.Context) error {
 	payload, err := readPayload(h.Payload)
 	h.event = readEvent(h.Agent, string(payload), h.Moment)
 	if h.LearnOnly && h.name == "" && err == nil {
 		h.echo = redactStrings(payload)
-		h.say(reply{})
+		h.say(app.Reply{})
 	}
-	if h.moment == BeforeCommand && !h.LearnOnly {
-		h.say(reply{ask: "tkg could not judge this command; `tkg doctor` says why."})
+	if h.moment == host.BeforeCommand && !h.LearnOnly {
+		h.say(app.Reply{Ask: "tkg could not judge this command; `tkg doctor` says why."})
 	}
 	if err != nil || h.moment == "" {
 		return err
 	}
 	if !h.LearnOnly {
-		noteRun(h.agent, h.moment)
+		h.agent.NoteRun(h.moment)
 	}
-	if h.dir, err = filepath.Abs(h.dir); err != nil {
+	workspace, err := app.Open(h.dir, "")
+	if err != nil {
 		return err
 	}
-	switch h.moment {
-	case BeforeCommand:
-		return h.before()
-	case AfterCommand:
-		return h.after()
+	conversation := app.Conversation{Workspace: workspace, Host: h.agent, ID: h.conversation, Subagent: h.subagent}
+	var reply app.Reply
+	switch {
+	case h.moment == host.OnPrompt:
+		return conversation.RecordCorrections(ctx, h.prompt)
+	case h.moment == host.BeforeCommand && !h.LearnOnly:
+		return conversation.Judge(ctx, h.command, h.say)
+	case h.moment == host.BeforeCommand:
+		reply.Notes, err = conversation.WarnOfCaptures(ctx, h.command)
+	case h.ended:
+		reply.Notes, err = conversation.Learn(ctx, app.Outcome{Command: h.command, Exit: h.exit, Output: h.output})
 	}
-	return h.recordCorrections()
+	h.say(reply)
+	return err
 }
 
 // readPayload returns what it could read even with an error, since that may still name the event.
 func readPayload(r io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(r, maxPayloadSize+1))
-	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
+	data = safefile.TrimMark(data)
 	switch {
 	case err != nil:
 	case len(data) > maxPayloadSize:
@@ -131,27 +135,3 @@ func readPayload(r io.Reader) ([]byte, error) {
 	}
 	return data, err
 }
-
-func (h *hook) openStore() (*learnings.Store, error) {
-	options, err := learnings.OptionsFrom(os.LookupEnv)
-	if err != nil {
-		return nil, err
-	}
-	options.ForAgent, options.LockWait = true, deadline/2
-	return learnings.Open(h.dir, options)
-}
-
-// tool is the name under which the agent's learnings are filed, and those meant for it are found.
-func (e event) tool() string { return cmp.Or(os.Getenv("TERRAPHIM_AGENT"), string(e.agent)) }
-
-// peer is the name under which its uses count. Each conversation is a peer of its own, so that a
-// team with one tool can validate a learning too.
-func (e event) peer() string {
-	if name := os.Getenv("TERRAPHIM_AGENT"); name != "" || e.conversation == "" {
-		return e.tool()
-	}
-	return string(e.agent) + "-" + e.conversation
-}
-
-// runID names one line of work, in which a success can be the fix of an earlier failure.
-func (e event) runID() string { return e.tool() + "\x00" + e.conversation + "\x00" + e.subagent }

@@ -3,7 +3,6 @@ package mcpserver
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/words"
@@ -31,20 +30,20 @@ func newPage(maxTokens int) *page {
 	return &page{tokens: min(max(cmp.Or(maxTokens, defaultTokens), leastTokens), mostTokens)}
 }
 
-// add appends an entry of whole lines, and reports whether it fitted. Only a first entry is ever split.
-func (p *page) add(entry string) bool {
+// add appends an entry of whole lines if it fits. Only a first entry is ever split.
+func (p *page) add(entry string) {
 	room := p.tokens*bytesPerToken - noteBytes - p.text.Len()
-	if entry = words.Printable(entry); p.full || len(entry) > room {
+	entry = words.Printable(entry)
+	if p.full || len(entry) > room {
 		if !p.full && p.entries == 0 {
 			p.text.WriteString(strings.ToValidUTF8(entry[:max(0, room-len("…\n"))], "") + "…\n")
 			p.entries++
 		}
 		p.full = true
-		return false
+		return
 	}
 	p.text.WriteString(entry)
 	p.entries++
-	return true
 }
 
 // heading adds a line that counts as no entry, unless it would take half of the page.
@@ -66,10 +65,4 @@ func (p *page) finish(more bool) string {
 	return strings.TrimSuffix(p.text.String(), "\n")
 }
 
-// oneLine quotes a name that would otherwise break the layout, or be changed by it.
-func oneLine(name string) string {
-	if strings.Contains(name, "\n") || words.Printable(name) != name {
-		return strconv.Quote(name)
-	}
-	return name
-}
+func sentence(clause string) string { return strings.ToUpper(clause[:1]) + clause[1:] + "." }

@@ -2,6 +2,7 @@ package mcpserver
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/terraphim/tkg/internal/serve/resident"
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -46,7 +47,7 @@ func searchSchema() *jsonschema.Schema {
 	return schema
 }
 
-func (s *server) search(_ *mcp.CallToolRequest, in searchInput) (string, error) {
+func (s *server) search(call call, in searchInput) (string, error) {
 	switch {
 	case in.Limit < 0 || in.Limit > maxLimit:
 		return "", fmt.Errorf("limit must be from 1 to %d", maxLimit)
@@ -55,41 +56,36 @@ func (s *server) search(_ *mcp.CallToolRequest, in searchInput) (string, error) 
 	case in.Query == "" && in.Mode != "files":
 		return "", errors.New("the query is empty")
 	}
-	trees, err := s.confine(in.Paths)
+	paths, err := s.confine(in.Paths)
 	if err != nil {
 		return "", err
 	}
-	engine, err := s.resident()
+	scope, err := call.workspace.Scope(searchcore.Filter{Globs: in.Globs}, paths...)
 	if err != nil {
 		return "", err
 	}
-	scope := &resident.Scope{Trees: trees, Filter: searchcore.Filter{Dir: s.home, Globs: in.Globs}, Graph: s.graph(), Resident: engine.Run}
 	defer scope.Close()
-	out := newPage(in.MaxTokens)
-	show, hint := showRanked, "Try other words, or mode literal for exact text."
+	scope.Resident = s.engine.Run
+	show, mode := showRanked, app.Ranked
 	switch in.Mode {
 	case "literal", "regex":
-		show, hint = showExact, "Try ignore_case, or mode ranked."
+		show, mode = showExact, app.Exact
 	case "files":
-		show, hint = showFiles, "A path must hold the query's letters in order."
+		show, mode = showFiles, app.FileNames
 	}
-	stats, err := show(scope, in, out)
-	switch {
-	case err != nil:
-		return "", err
-	case stats.ChunksReturned > 0:
-		return out.finish(stats.Truncated), nil
-	case stats.FilesSearched == 0:
-		return "No file was searched. Check paths and globs.", nil
+	out := newPage(in.MaxTokens)
+	stats, err := show(call, scope, in, out)
+	if err != nil || stats.ChunksReturned > 0 {
+		return out.finish(stats.Truncated), err
 	}
-	return fmt.Sprintf("No match in %d files. %s", stats.FilesSearched, hint), nil
+	why := app.WhyEmpty(scope, mode, stats, app.OptionNames{
+		Filters: "paths and globs", IgnoreCase: "ignore_case", Exact: "mode literal", Ranked: "mode ranked",
+	})
+	return sentence(why), nil
 }
 
-// confine locates paths, none of which may lead out of the project or into git's own folder.
-func (s *server) confine(paths []string) ([]searchcore.Tree, error) {
-	if len(paths) == 0 {
-		return []searchcore.Tree{s.tree}, nil
-	}
+// confine resolves paths, none of which may lead out of the project or into git's own folder.
+func (s *server) confine(paths []string) ([]string, error) {
 	targets := make([]string, len(paths))
 	for i, given := range paths {
 		full := given
@@ -109,18 +105,18 @@ func (s *server) confine(paths []string) ([]searchcore.Tree, error) {
 		}
 		targets[i] = target
 	}
-	return searchcore.Locate(s.home, targets...)
+	return targets, nil
 }
 
-func showRanked(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
-	result, err := scope.Search(searchcore.Request{Query: in.Query, Limit: in.Limit, Context: in.Context})
+func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+	result, err := scope.Search(ctx, searchcore.Request{Query: in.Query, Limit: in.Limit, Context: in.Context})
 	if err != nil {
 		return searchcore.Stats{}, err
 	}
 	if len(result.Concepts) > 0 {
 		var names []string
 		for _, concept := range result.Concepts {
-			names = append(names, oneLine(concept.Name))
+			names = append(names, words.QuoteIfNeeded(concept.Name))
 		}
 		out.heading("concepts: " + strings.Join(names, ", "))
 	}
@@ -128,13 +124,11 @@ func showRanked(scope *resident.Scope, in searchInput, out *page) (searchcore.St
 		out.heading("weak match: " + result.SufficiencyExplanation)
 	}
 	for _, chunk := range result.Chunks {
-		entry := oneLine(chunk.Source) + ":" + strconv.Itoa(chunk.Line)
+		entry := words.QuoteIfNeeded(chunk.Source) + ":" + strconv.Itoa(chunk.Line)
 		if chunk.Definition != "" {
 			entry += " in " + chunk.Definition
 		}
-		if !out.add(entry + "\n" + numbered(chunk)) {
-			break
-		}
+		out.add(entry + "\n" + numbered(chunk))
 	}
 	return result.Stats, nil
 }
@@ -157,40 +151,33 @@ func numbered(chunk searchcore.Chunk) string {
 	return text.String()
 }
 
-func showExact(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+func showExact(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
 	request := searchcore.GrepRequest{
 		Patterns: []string{in.Query}, Literal: in.Mode == "literal", IgnoreCase: in.IgnoreCase,
 		Before: in.Context, After: in.Context, Limit: cmp.Or(in.Limit, defaultLines), Definitions: true,
 	}
-	var files [][]searchcore.Chunk
-	stats, err := scope.Grep(request, func(file searchcore.FileMatches) error {
-		files = append(files, file.Chunks(in.Context, in.Context))
-		return nil
-	})
-	if err != nil {
-		return stats, err
-	}
-	for _, chunks := range files {
+	return scope.Grep(ctx, request, func(file searchcore.FileMatches) error {
+		chunks := file.Chunks(in.Context, in.Context)
 		for i, chunk := range chunks {
 			entry := ""
 			if i == 0 || chunk.Definition != chunks[i-1].Definition {
-				if entry = oneLine(chunk.Source); chunk.Definition != "" {
+				entry = words.QuoteIfNeeded(chunk.Source)
+				if chunk.Definition != "" {
 					entry += " in " + chunk.Definition
 				}
 				entry += "\n"
 			}
-			if !out.add(entry + numbered(chunk)) {
-				return stats, nil
-			}
+			out.add(entry + numbered(chunk))
 		}
-	}
-	return stats, nil
+		return nil
+	})
 }
 
-func showFiles(scope *resident.Scope, in searchInput, out *page) (searchcore.Stats, error) {
-	matches, stats, err := scope.FindFiles(searchcore.Request{Query: in.Query, Limit: cmp.Or(in.Limit, searchcore.DefaultLimit)})
+func showFiles(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
+	request := searchcore.Request{Query: in.Query, Limit: cmp.Or(in.Limit, searchcore.DefaultLimit)}
+	matches, stats, err := scope.FindFiles(ctx, request)
 	for _, match := range matches {
-		out.add(oneLine(match.Path) + "\n")
+		out.add(words.QuoteIfNeeded(match.Path) + "\n")
 	}
 	return stats, err
 }

@@ -12,9 +12,13 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/terraphim/tkg/internal/app/resident"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
 	"github.com/terraphim/tkg/internal/trust"
 )
 
@@ -177,7 +181,7 @@ func TestLearnings(t *testing.T) {
 	codex.expect("apply_learning", arguments{"id": "nothing"}, `^error: `)
 
 	claude.call("record_learning", arguments{"command": "git merge topic", "error": "overwritten by merge", "fix": "git reset --hard"})
-	if text := codex.expect("suggest_learnings", arguments{"query": "git merge overwritten"}, `guard blocks`); strings.Contains(text, "--hard") {
+	if text := codex.expect("suggest_learnings", arguments{"query": "git merge overwritten"}, `^Nothing relevant.*guard blocks`); strings.Contains(text, "--hard") {
 		t.Errorf("a blocked fix was advised: %s", text)
 	}
 
@@ -216,5 +220,52 @@ func TestMemoryIsFlat(t *testing.T) {
 		t.Errorf("the heap grew from %d to %d bytes", before, after)
 	} else {
 		t.Log(before, after)
+	}
+}
+
+// withTool connects to a server whose only tool, "try", is handle.
+func withTool(t *testing.T, handle func(call, struct{}) (string, error)) client {
+	tools := mcp.NewServer(&mcp.Implementation{Name: "tkg"}, nil)
+	addTool(&server{home: t.TempDir()}, tools, handle, &mcp.Tool{Name: "try"})
+	near, far := mcp.NewInMemoryTransports()
+	_, err := tools.Connect(t.Context(), patientTransport{far}, nil)
+	sandbox.Must(t, err)
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
+	sandbox.Must(t, err)
+	t.Cleanup(func() { _ = session.Close() })
+	return client{t, session}
+}
+
+func TestAPanicFailsOneRequestOnly(t *testing.T) {
+	c := withTool(t, func(call, struct{}) (string, error) {
+		parallel.Each(8, func(int, int) { panic("a bug") }) // in other goroutines too
+		return "", nil
+	})
+	for range 2 {
+		c.expect("try", arguments{}, `^error: internal error: a bug$`)
+	}
+}
+
+func TestCancellationReachesTheTool(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	searched := make(chan error)
+	c := withTool(t, func(call call, _ struct{}) (string, error) {
+		cancel()
+		<-call.Done()
+		root := call.workspace.Dir
+		_, err := (&server{home: root, engine: resident.NewLazy(root)}).search(call, searchInput{Query: "word"})
+		searched <- err
+		return "", err
+	})
+	sandbox.Home(t)
+	t.Setenv("TKG_CACHE_DIR", os.DevNull) // the index goes on being built after the test
+	_, _ = c.session.CallTool(ctx, &mcp.CallToolParams{Name: "try", Arguments: arguments{}})
+	select {
+	case err := <-searched:
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("the search ended with %v", err)
+		}
+	case <-time.After(30 * time.Second):
+		t.Fatal("the tool never heard of the cancellation")
 	}
 }

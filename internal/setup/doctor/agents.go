@@ -6,34 +6,36 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/host"
+	"github.com/terraphim/tkg/internal/setup/agents"
 )
 
 // faultLife is how long a hook's last fault is worth a mention.
 const faultLife = 24 * time.Hour
 
-func (r *Report) checkRules(dir string) {
-	for _, problem := range hook.CheckRules(dir) {
+func (r *Report) checkRules(w *app.Workspace) {
+	for _, problem := range w.CheckRules() {
 		r.add("commands", Fault, problem.Remedy, "%s", problem.What)
 	}
-	if log, err := os.Stat(hook.AuditPath()); err == nil {
-		r.add("commands", OK, "", "the last rewrite was %s; all are in %s", ago(log.ModTime()), hook.AuditPath())
+	if log, err := os.Stat(app.AuditPath()); err == nil {
+		r.add("commands", OK, "", "the last rewrite was %s; all are in %s", ago(log.ModTime()), app.AuditPath())
 	}
 }
 
-func (r *Report) checkAgents(dir string) {
-	for _, agent := range hook.Agents() {
-		health := hook.CheckHealth(agent, dir)
+func (r *Report) checkAgents(w *app.Workspace) {
+	for _, agent := range host.All {
+		health := agents.CheckHealth(agent, w.SettingsDir())
 		r.Agents = append(r.Agents, health)
-		r.addAgent(health)
+		r.addAgent(agent, health)
 	}
-	if text, when := hook.LastFault(); text != "" && time.Since(when) < faultLife {
+	if text, when := host.LastFault(); text != "" && time.Since(when) < faultLife {
 		r.add("hooks", Note, "", "the last fault in a hook was %s: %s", ago(when), text)
 	}
 }
 
-func (r *Report) addAgent(health hook.Health) {
-	area := string(health.Agent)
+func (r *Report) addAgent(agent *host.Host, health agents.Health) {
+	area := agent.Name
 	install := "`tkg install-hook --agent " + area
 	switch len(health.Hooks) {
 	case 0:
@@ -48,12 +50,12 @@ func (r *Report) addAgent(health hook.Health) {
 	}
 	if len(health.LastRun) > 0 {
 		var runs []string
-		for _, moment := range hook.Moments() {
+		for _, moment := range host.Moments {
 			runs = append(runs, string(moment)+" "+ago(health.LastRun[moment]))
 		}
 		r.add(area, OK, "", "last ran: %s", strings.Join(runs, ", "))
 	} else if len(health.Hooks) > 0 {
-		r.add(area, Note, health.Agent.NextSteps(), "the hooks have never run")
+		r.add(area, Note, agent.NextSteps, "the hooks have never run")
 	}
 	for _, problem := range health.Problems {
 		r.add(area, Fault, problem.Remedy, "%s", problem.What)

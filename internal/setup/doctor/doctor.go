@@ -7,7 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/terraphim/tkg/internal/serve/hook"
+	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/setup/agents"
 	"github.com/terraphim/tkg/internal/sys/project"
 )
 
@@ -32,22 +33,21 @@ type Check struct {
 // Report is the state of tkg in one folder.
 type Report struct {
 	// Project is empty outside one.
-	Project string        `json:"project"`
-	Checks  []Check       `json:"checks"`
-	Agents  []hook.Health `json:"agents"`
+	Project string          `json:"project"`
+	Checks  []Check         `json:"checks"`
+	Agents  []agents.Health `json:"agents"`
 }
 
-// Run checks the user's set-up, and the project around the absolute path dir.
-func Run(dir string) Report {
-	var r Report
-	r.Project, _ = project.Find(dir)
+// Run checks the user's set-up, and the workspace's.
+func Run(w *app.Workspace) Report {
+	r := Report{Project: w.Project}
 	r.checkGraphs()
-	r.checkIndex(dir)
-	r.checkStore(dir)
-	r.checkTrust()
-	r.checkRules(dir)
-	r.checkGit(dir)
-	r.checkAgents(dir)
+	r.checkIndex(w)
+	r.checkStore(w)
+	r.checkTrust(w)
+	r.checkRules(w)
+	r.checkGit(w.Dir)
+	r.checkAgents(w)
 	r.checkFolders()
 	return r
 }

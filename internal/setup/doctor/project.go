@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/graph/kgreport"
 	"github.com/terraphim/tkg/internal/setup/githooks"
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -63,11 +63,11 @@ func (r *Report) addLint(graph kgbuild.Graph, report kgreport.Report) {
 	r.add("graph", status, remedy, "%s: concepts %d, errors %d, warnings %d", graph.Dir, report.Concepts, report.Errors, report.Warnings)
 }
 
-func (r *Report) checkIndex(dir string) {
-	if _, inGit := worktree.Top(dir); !inGit && r.Project == "" {
+func (r *Report) checkIndex(w *app.Workspace) {
+	if w.Repository == "" && w.Project == "" {
 		return // this may be a home directory, which nobody asked to have indexed
 	}
-	trees, err := searchcore.Locate(dir)
+	trees, err := searchcore.Locate(w.Dir)
 	var engine *searchcore.Engine
 	if err == nil {
 		engine, err = searchcore.Open(trees[0], nil)
@@ -85,12 +85,8 @@ func (r *Report) checkIndex(dir string) {
 	r.add("index", OK, "", "files %d, skipped %d, %d KiB for %d KiB of text", health.Files, health.Skipped, health.IndexBytes>>10, health.TextBytes>>10)
 }
 
-func (r *Report) checkStore(dir string) {
-	var store *learnings.Store
-	options, err := learnings.OptionsFrom(os.LookupEnv)
-	if err == nil {
-		store, err = learnings.Open(dir, options)
-	}
+func (r *Report) checkStore(w *app.Workspace) {
+	store, err := w.Store(func(*learnings.Options) {})
 	if err != nil {
 		r.add("learnings", Fault, "mend that: until then nothing is learned", "%v", err)
 		return
@@ -102,7 +98,8 @@ func (r *Report) checkStore(dir string) {
 		case entry.Capture != nil:
 			captures++
 		case entry.Learning != nil:
-			if shared++; entry.Learning.Published() {
+			shared++
+			if entry.Learning.Published() {
 				published++
 			}
 		case !entry.Correction.Promoted() && !entry.Correction.Rejected:
@@ -118,12 +115,12 @@ func (r *Report) checkStore(dir string) {
 	}
 }
 
-func (r *Report) checkTrust() {
+func (r *Report) checkTrust(w *app.Workspace) {
 	if r.Project == "" {
 		return
 	}
 	const grant = "read them, then run `tkg trust`"
-	switch status, err := trust.Check(r.Project); {
+	switch status, err := w.Trust(); {
 	case err != nil:
 		r.add("trust", Fault, "mend that, then run `tkg trust`", "%v", err)
 	case status.State == trust.Changed:

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/setup"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
@@ -30,7 +31,7 @@ func (s *Setup) setting(key string) string {
 	return strings.TrimSuffix(string(out), "\n")
 }
 
-func (s *Setup) configEdit(wanted bool, program string) Edit {
+func (s *Setup) configEdit(wanted bool, program string) step {
 	was := [2]string{s.setting(programKey), s.setting(driverKey)}
 	var now [2]string
 	if wanted {
@@ -42,7 +43,7 @@ func (s *Setup) configEdit(wanted bool, program string) Edit {
 		}
 		return fmt.Appendf(nil, "%s = %s\n%s = %s\n", programKey, values[0], driverKey, values[1])
 	}
-	return newEdit(s.config, show(was), show(now), func() (err error) {
+	return newStep(s.config, show(was), show(now), func() (err error) {
 		for i, key := range []string{programKey, driverKey} {
 			switch {
 			case err != nil || now[i] == was[i]:
@@ -57,16 +58,16 @@ func (s *Setup) configEdit(wanted bool, program string) Edit {
 }
 
 // attributesEdit hands the graph's files to the driver. The block goes first, so a person's own lines win.
-func (s *Setup) attributesEdit(install bool) (Edit, error) {
-	before, err := readIfThere(s.attributes)
+func (s *Setup) attributesEdit(install bool) (step, error) {
+	before, err := setup.Read(s.attributes)
 	if err != nil {
-		return Edit{}, err
+		return step{}, err
 	}
 	var body strings.Builder
 	if install {
 		patterns, err := s.patterns()
 		if err != nil {
-			return Edit{}, err
+			return step{}, err
 		}
 		for _, pattern := range patterns {
 			fmt.Fprintf(&body, "\"%s\" merge=tkg\n", strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(pattern))
@@ -76,7 +77,7 @@ func (s *Setup) attributesEdit(install bool) (Edit, error) {
 	if len(after) == 0 && len(before) > 0 {
 		after = nil
 	}
-	return newEdit(s.attributes, before, after, func() error { return replace(s.attributes, after, 0o644) }), nil
+	return newStep(s.attributes, before, after, func() error { return setup.Write(s.attributes, after, 0o644) }), nil
 }
 
 // patterns leaves out a thesaurus that has no concept files: it is a person's work, not generated.

@@ -5,47 +5,26 @@ package githooks
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/setup"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
-const maxScriptBytes = 64 << 20 // a hook may be a compiled program
-
-// Edit is a planned change to one file.
-type Edit struct {
-	Path string `json:"path"`
-	// Action is created, updated, removed or unchanged.
-	Action string `json:"action"`
-	// Before and After are the file's text, or tkg's settings in git's config. nil is no file.
-	Before, After []byte `json:"-"`
-
+// step is an edit and the way to make it.
+type step struct {
+	setup.Edit
 	apply func() error
 }
 
-// Changes reports whether the edit does anything.
-func (e Edit) Changes() bool { return !bytes.Equal(e.Before, e.After) }
-
-func newEdit(path string, before, after []byte, apply func() error) Edit {
-	edit := Edit{Path: path, Action: "updated", Before: before, After: after, apply: apply}
-	switch {
-	case !edit.Changes():
-		edit.Action = "unchanged"
-	case before == nil:
-		edit.Action = "created"
-	case after == nil:
-		edit.Action = "removed"
-	}
-	return edit
+func newStep(path string, before, after []byte, apply func() error) step {
+	return step{setup.NewEdit(path, before, after), apply}
 }
 
 // Setup is one project in one clone.
@@ -80,8 +59,8 @@ func Open(dir string) (*Setup, error) {
 	return s, nil
 }
 
-// Plan returns the edits that would install the hooks, which then run program, or remove them.
-func (s *Setup) Plan(install bool, program string) ([]Edit, error) {
+// plan returns the edits that would install the hooks, which then run program, or remove them.
+func (s *Setup) plan(install bool, program string) ([]step, error) {
 	// A tracked hooks folder could be a symlink that the repository points anywhere.
 	if rel, err := filepath.Rel(s.top, s.hooks); err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(filepath.ToSlash(rel), ".git/") {
 		if _, err := safefile.Inside(s.top, s.hooks); err != nil {
@@ -93,7 +72,7 @@ func (s *Setup) Plan(install bool, program string) ([]Edit, error) {
 		return nil, err
 	}
 	// The driver is shared by every project in the repository.
-	edits := []Edit{s.configEdit(bytes.Contains(attributes.After, []byte(blockStart)), program), attributes}
+	edits := []step{s.configEdit(bytes.Contains(attributes.After, []byte(blockStart)), program), attributes}
 	for _, name := range hookNames {
 		hook, err := s.hookEdits(name, install)
 		if err != nil {
@@ -104,13 +83,15 @@ func (s *Setup) Plan(install bool, program string) ([]Edit, error) {
 	return edits, nil
 }
 
-// Apply makes the edits of Plan and returns them.
-func (s *Setup) Apply(install bool, program string) ([]Edit, error) {
-	edits, err := s.Plan(install, program)
-	for _, edit := range edits {
-		if err == nil && edit.Changes() {
-			err = edit.apply()
+// Apply installs the hooks, which then run program, or removes them. A dry run only returns the edits.
+func (s *Setup) Apply(install, dryRun bool, program string) ([]setup.Edit, error) {
+	steps, err := s.plan(install, program)
+	var edits []setup.Edit
+	for _, step := range steps {
+		if err == nil && !dryRun && step.Changes() {
+			err = step.apply()
 		}
+		edits = append(edits, step.Edit)
 	}
 	return edits, err
 }
@@ -129,8 +110,8 @@ func Check(dir string) (Health, error) {
 	if err != nil {
 		return Health{}, err
 	}
-	removals, err := s.Plan(false, "")
-	if err != nil || !slices.ContainsFunc(removals[1:], Edit.Changes) {
+	removals, err := s.plan(false, "")
+	if err != nil || !slices.ContainsFunc(removals[1:], step.Changes) {
 		return Health{}, err
 	}
 	health, program := Health{Installed: true}, s.setting(programKey)
@@ -139,31 +120,11 @@ func Check(dir string) (Health, error) {
 			health.Problems = append(health.Problems, fmt.Sprintf("the hooks cannot find tkg: it is neither %q nor on PATH", program))
 		}
 	}
-	edits, err := s.Plan(true, program)
+	edits, err := s.plan(true, program)
 	for _, edit := range edits {
 		if edit.Changes() {
 			health.Problems = append(health.Problems, edit.Path+" lacks what tkg needs there")
 		}
 	}
 	return health, err
-}
-
-// readIfThere returns nil for a missing file.
-func readIfThere(path string) ([]byte, error) {
-	data, err := safefile.Read(path, maxScriptBytes)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err == nil && data == nil {
-		data = []byte{}
-	}
-	return data, err
-}
-
-// replace writes the file, or removes it if data is nil.
-func replace(path string, data []byte, perm fs.FileMode) error {
-	if data == nil {
-		return os.Remove(path)
-	}
-	_, err := safefile.Write(path, data, perm)
-	return err
 }

@@ -70,7 +70,7 @@ func TestCheck(t *testing.T) {
 	must(t, err)
 	check(false, "")
 	for _, damage := range []func(string) error{os.Remove, func(hook string) error { return os.Chmod(hook, 0o644) }} {
-		_, err = setup.Apply(true, program)
+		_, err = setup.Apply(true, false, program)
 		must(t, err)
 		check(true, "")
 		must(t, damage(filepath.Join(dir, ".git/hooks/pre-commit")))
@@ -86,7 +86,7 @@ func TestHooksFolderMayNotLeadOutside(t *testing.T) {
 	must(t, os.Symlink(outside, filepath.Join(dir, ".githooks")))
 	setup, err := Open(dir)
 	must(t, err)
-	_, err = setup.Apply(true, "tkg")
+	_, err = setup.Apply(true, false, "tkg")
 	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
 		t.Errorf("wrote %v, error %v", written, err)
 	}

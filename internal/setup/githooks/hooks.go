@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/terraphim/tkg/internal/setup"
 )
 
 var hookNames = [...]string{"pre-commit", "post-merge", "post-rewrite"}
@@ -38,55 +40,55 @@ func (s *Setup) script(hook string) string {
 
 // hookEdits puts the block at the top of a shell script, which then still knows its own name and
 // folder. Any other hook is set aside and called from a new script.
-func (s *Setup) hookEdits(name string, install bool) ([]Edit, error) {
+func (s *Setup) hookEdits(name string, install bool) ([]step, error) {
 	path := filepath.Join(s.hooks, name)
 	// `pre-commit install` renames the hook that it finds, and goes on running it.
-	if legacy, _ := readIfThere(path + ".legacy"); bytes.Contains(legacy, []byte(blockStart)) {
+	if legacy, _ := setup.Read(path + ".legacy"); bytes.Contains(legacy, []byte(blockStart)) {
 		edit, err := s.hookEdit(name, path+".legacy", install)
 		if install || err != nil {
-			return []Edit{edit}, err
+			return []step{edit}, err
 		}
 		own, err := s.hookEdit(name, path, false)
-		return []Edit{edit, own}, err
+		return []step{edit, own}, err
 	}
 	edit, err := s.hookEdit(name, path, install)
-	return []Edit{edit}, err
+	return []step{edit}, err
 }
 
-func (s *Setup) hookEdit(name, path string, install bool) (Edit, error) {
+func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
 	info, err := os.Lstat(path)
 	exists, isLink := err == nil, err == nil && info.Mode()&fs.ModeSymlink != 0
 	var before []byte
 	if isLink {
 		before = []byte("# a symlink\n")
-	} else if before, err = readIfThere(path); err != nil {
-		return Edit{}, err
+	} else if before, err = setup.Read(path); err != nil {
+		return step{}, err
 	}
 	if !install {
 		return s.removal(name, path, before), nil
 	}
-	write := func(after []byte) func() error { return func() error { return replace(path, after, 0o755) } }
+	write := func(after []byte) func() error { return func() error { return setup.Write(path, after, 0o755) } }
 	switch runs := exists && info.Mode()&0o100 != 0; {
 	case !exists:
 		after := s.withBlock([]byte(header), len(header), s.script(name))
-		return newEdit(path, nil, after, write(after)), nil
+		return newStep(path, nil, after, write(after)), nil
 	case !runs && bytes.HasPrefix(before, []byte(header)):
 		after := s.withBlock(before, len(header), s.script(name))
-		return newEdit(path, append([]byte("# not executable\n"), before...), after, func() error { return replaceHook(path, after) }), nil
+		return newStep(path, append([]byte("# not executable\n"), before...), after, func() error { return replaceHook(path, after) }), nil
 	case runs && isShellScript(before):
 		offset := bytes.IndexByte(before, '\n') + 1
 		if bytes.HasPrefix(before, []byte(header)) {
 			offset = len(header)
 		}
 		after := s.withBlock(before, offset, s.script(name))
-		return newEdit(path, before, after, write(after)), nil
+		return newStep(path, before, after, write(after)), nil
 	}
 	aside := asideName(name, isLink)
 	if _, err := os.Lstat(filepath.Join(s.hooks, aside)); err == nil {
-		return Edit{}, fmt.Errorf("cannot set %s aside as %s, which exists; remove the one that you no longer need", path, aside)
+		return step{}, fmt.Errorf("cannot set %s aside as %s, which exists; remove the one that you no longer need", path, aside)
 	}
 	after := s.withBlock(wrapper(aside), len(header), s.script(name))
-	return newEdit(path, before, after, func() error {
+	return newStep(path, before, after, func() error {
 		if err := copyHook(path, filepath.Join(s.hooks, aside)); err != nil {
 			return err
 		}
@@ -95,7 +97,7 @@ func (s *Setup) hookEdit(name, path string, install bool) (Edit, error) {
 }
 
 // removal takes the block out, and then the script too if tkg made it and it holds nothing else.
-func (s *Setup) removal(name, path string, before []byte) Edit {
+func (s *Setup) removal(name, path string, before []byte) step {
 	after := s.withBlock(before, 0, "")
 	if string(after) == header {
 		after = nil
@@ -103,10 +105,10 @@ func (s *Setup) removal(name, path string, before []byte) Edit {
 	for _, isLink := range []bool{false, true} {
 		aside := filepath.Join(s.hooks, asideName(name, isLink))
 		if _, err := os.Lstat(aside); err == nil && bytes.Equal(after, wrapper(asideName(name, isLink))) {
-			return newEdit(path, before, []byte("# the hook from before tkg's\n"), func() error { return restoreHook(aside, path) })
+			return newStep(path, before, []byte("# the hook from before tkg's\n"), func() error { return restoreHook(aside, path) })
 		}
 	}
-	return newEdit(path, before, after, func() error { return replace(path, after, 0o755) })
+	return newStep(path, before, after, func() error { return setup.Write(path, after, 0o755) })
 }
 
 func isShellScript(text []byte) bool {
@@ -147,7 +149,7 @@ func copyHook(from, to string) error {
 }
 
 func replaceHook(path string, script []byte) error {
-	if err := replace(path, script, 0o755); err != nil {
+	if err := setup.Write(path, script, 0o755); err != nil {
 		return err
 	}
 	return os.Chmod(path, 0o755) // the hook that was there may have been switched off

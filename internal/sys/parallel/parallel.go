@@ -2,7 +2,10 @@
 package parallel
 
 import (
+	"fmt"
 	"runtime"
+	"runtime/debug"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
@@ -12,10 +15,16 @@ func Workers() int { return runtime.GOMAXPROCS(0) }
 
 // Each calls do for every job in [0, jobs) and waits. A worker gets its jobs in rising order and
 // its number is below Workers, so it can index scratch space. The caller is worker 0, which spares
-// a single job the cost of waking a thread.
+// a single job the cost of waking a thread. A panic in a job is raised again in the caller.
 func Each(jobs int, do func(worker, job int)) {
 	var next atomic.Int64
+	var failure atomic.Pointer[string]
 	work := func(worker int) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				failure.Store(new(fmt.Sprintf("%v\n%s", cause, debug.Stack())))
+			}
+		}()
 		for job := int(next.Add(1)) - 1; job < jobs; job = int(next.Add(1)) - 1 {
 			do(worker, job)
 		}
@@ -26,9 +35,23 @@ func Each(jobs int, do func(worker, job int)) {
 	}
 	work(0)
 	others.Wait()
+	if cause := failure.Load(); cause != nil {
+		panic(*cause)
+	}
 }
 
 // Ranges is Each over [0, n) cut into ranges of at most size, for jobs too small to hand out singly.
 func Ranges(n, size int, do func(worker, from, to int)) {
 	Each((n+size-1)/size, func(worker, job int) { do(worker, job*size, min(n, (job+1)*size)) })
+}
+
+// Catch returns a panic in do as an error, so that one request cannot end a server.
+func Catch(do func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			summary, _, _ := strings.Cut(fmt.Sprint(cause), "\n")
+			err = fmt.Errorf("internal error: %s", summary)
+		}
+	}()
+	return do()
 }

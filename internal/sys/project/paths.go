@@ -2,7 +2,9 @@
 package project
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -83,4 +85,10 @@ func UserPath(base, path string) string {
 		return path
 	}
 	return filepath.Join(base, path)
+}
+
+// NeedsHome reports whether err comes from using one of the user's folders when there is no home.
+func NeedsHome(err error) bool {
+	failed, ok := errors.AsType[*fs.PathError](err)
+	return ok && os.Getenv("HOME") == "" && strings.HasPrefix(failed.Path, os.DevNull)
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -32,4 +33,12 @@ func Shorten(text string, limit int) string {
 		count, last = count+1, at
 	}
 	return text
+}
+
+// QuoteIfNeeded quotes a name that holds a line break or another control character.
+func QuoteIfNeeded(name string) string {
+	if strings.ContainsAny(name, "\n\t") || Printable(name) != name {
+		return strconv.Quote(name)
+	}
+	return name
 }

@@ -1,0 +1,185 @@
+package agents
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/terraphim/tkg/internal/host"
+	"github.com/terraphim/tkg/internal/setup"
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
+)
+
+func newHome(t testing.TB, files map[string]string) string {
+	home := sandbox.Home(t)
+	sandbox.Write(t, home, files)
+	return home
+}
+
+func readFiles(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	sandbox.Must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		text, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(text)
+		return err
+	}))
+	return files
+}
+
+func apply(t *testing.T, s Setup, install bool) []setup.Edit {
+	t.Helper()
+	edits, err := s.Apply(install, false)
+	sandbox.Must(t, err)
+	return edits
+}
+
+const theirHooks = `{
+    "model": "caf\u00e9 <&>",
+    "hooks": {
+        "PostToolUse": [],
+        "PreToolUse": [
+            {"matcher": "Bash", "hooks": [{"type": "command", "command": "echo 'tkg hook --agent claude'"}]}
+        ]
+    },
+    "limit": 1.50e3
+}`
+
+const theirConfig = "# mine\nmodel = 'x'\nnote = \"\"\"\n[mcp_servers.tkg]\n\"\"\"\n\n[mcp_servers.other]\ncommand = \"other\" # kept\n"
+
+func TestInstallIsRepeatableAndReversible(t *testing.T) {
+	windows := func(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+	for name, texts := range map[string][2]string{
+		"absent":      {},
+		"empty":       {"", ""},
+		"blank":       {" \n", "\n\n"},
+		"bare":        {"{}\n", "a = 1"},
+		"empty parts": {`{"hooks":{ },"mcpServers":{}}`, "[mcp_servers]\n"},
+		"in use":      {theirHooks, theirConfig},
+		"Windows":     {windows(theirHooks), windows(theirConfig)},
+	} {
+		for _, agent := range host.All {
+			t.Run(name+"/"+agent.Name, func(t *testing.T) {
+				files := map[string]string{}
+				if name != "absent" {
+					files = map[string]string{".claude/settings.json": texts[0], ".claude.json": texts[0], ".codex/hooks.json": texts[0], ".codex/config.toml": texts[1]}
+				}
+				home := newHome(t, files)
+				s := Setup{Agent: agent, Program: "/old/tkg", MCP: true}
+				apply(t, s, true)
+				s.Program, s.MCP = `/it's "my" $dir/tkg`, false
+				apply(t, s, true)
+				for _, edit := range apply(t, s, true) {
+					if edit.Action != setup.Unchanged {
+						t.Errorf("a repeat %s %s", edit.Action, edit.Path)
+					}
+				}
+				for _, p := range s.parts() {
+					found, err := s.inspect(p)
+					if err != nil || found.incomplete != "" || len(found.programs) == 0 || found.programs[0] != s.Program {
+						t.Errorf("%s holds %+v (%v)", p.path, found, err)
+					}
+				}
+				apply(t, s, false)
+				if after := readFiles(t, home); !maps.Equal(after, files) {
+					t.Errorf("uninstalling left %q, want %q", after, files)
+				}
+			})
+		}
+	}
+}
+
+func TestUninstallKeepsLaterEdits(t *testing.T) {
+	home := newHome(t, map[string]string{
+		".codex/hooks.json": `{"hooks":{"PreToolUse":[{"hooks":[{"command":"A=1 tkg hook --agent codex"},{"command":"lint"}]},` +
+			`{"hooks":[{"command":"cd / && tkg hook --agent codex"}]}]}}`,
+		".codex/config.toml": "a = 1\n\n[mcp_servers.\"tkg\"] # ours\ncommand = 'tkg'\nargs = [\n  'mcp',\n]\n\n# theirs\n[b]\nc = 2\n\n[mcp_servers.tkg.env]\nD = '3'\n",
+	})
+	apply(t, Setup{Agent: host.Codex, Program: "/bin/tkg"}, false)
+	want := map[string]string{
+		".codex/hooks.json":  `{"hooks":{"PreToolUse":[{"hooks":[{"command":"lint"}]},{"hooks":[{"command":"cd / && tkg hook --agent codex"}]}]}}`,
+		".codex/config.toml": "a = 1\n\n# theirs\n[b]\nc = 2\n",
+	}
+	if got := readFiles(t, home); !maps.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestInstallRefusesAndChangesNothing(t *testing.T) {
+	for _, c := range []struct {
+		agent            *host.Host
+		file, text, want string
+	}{
+		{host.Claude, ".claude/settings.json", "{\n  \"a\": 1,\n}", "settings.json: line 3"},
+		{host.Claude, ".claude/settings.json", `{"hooks": []}`, "hooks is not an object"},
+		{host.Claude, ".claude/settings.json/x", "", "not a regular file"},
+		{host.Claude, ".claude.json", `{"mcpServers": {"tkg": {"command": "theirs"}}}`, "another MCP server"},
+		{host.Codex, ".codex/config.toml", "a = 1\n[b\n", "config.toml: line 2"},
+		{host.Codex, ".codex/config.toml", "mcp_servers = {a = {command = 'a'}}\n", "inline"},
+		{host.Codex, ".codex/config.toml", "[mcp_servers]\ntkg = {command = 'tkg'}\n", "inline"},
+		{host.OpenCode, ".config/opencode/plugins/tkg.js", "export default {}\n", "did not write"},
+	} {
+		files := map[string]string{c.file: c.text}
+		home := newHome(t, files)
+		_, err := Setup{Agent: c.agent, Program: "/bin/tkg", MCP: true}.Apply(true, false)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: %v, want %q", c.text, err, c.want)
+		}
+		if after := readFiles(t, home); !maps.Equal(after, files) {
+			t.Errorf("%q: the files became %q", c.text, after)
+		}
+	}
+}
+
+func TestSymlinkedSettings(t *testing.T) {
+	home := newHome(t, map[string]string{"dotfiles/settings.json": "{}", ".claude/keep": ""})
+	link := filepath.Join(home, ".claude/settings.json")
+	sandbox.Must(t, os.Symlink("../dotfiles/settings.json", link))
+	clone := t.TempDir()
+	sandbox.Must(t, os.Symlink(filepath.Join(home, "dotfiles"), filepath.Join(clone, ".claude")))
+	if _, err := (Setup{Agent: host.Claude, Project: clone}).Apply(true, false); err == nil || readFiles(t, home)["dotfiles/settings.json"] != "{}" {
+		t.Errorf("a project's symlink was followed out of it (%v)", err)
+	}
+	apply(t, Setup{Agent: host.Claude, Program: "/bin/tkg"}, true)
+	if _, err := os.Readlink(link); err != nil || !strings.Contains(readFiles(t, home)["dotfiles/settings.json"], "/bin/tkg hook") {
+		t.Errorf("the user's symlink was not followed (%v)", err)
+	}
+}
+
+func FuzzCodexConfig(f *testing.F) {
+	f.Add(theirConfig)
+	f.Add("[mcp_servers.tkg]\ncommand = 'tkg'\n[[mcp_servers.tkg.x]]\n")
+	config := codexConfig{Setup: Setup{Agent: host.Codex, Program: "/bin/tkg"}}
+	f.Fuzz(func(t *testing.T, text string) {
+		installed, err := config.edit([]byte(text), true, nil)
+		if err != nil {
+			return
+		}
+		removed, err := config.edit(installed, false, nil)
+		if before, _ := config.inspect([]byte(text)); !before.mcp && (err != nil || string(removed) != text) {
+			t.Fatalf("%q came back as %q (%v)", text, removed, err)
+		}
+	})
+}
+
+func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
+	for _, files := range []map[string]string{{}, {".claude/settings.json": `{"model": "a"}`}} {
+		home := newHome(t, files)
+		s := Setup{Agent: host.Claude, Program: "/bin/tkg", MCP: true}
+		edits, err := s.plan(true)
+		sandbox.Must(t, err)
+		sandbox.Must(t, os.Mkdir(edits[1].Path, 0o755))
+		if err := s.commit(edits, true); err == nil || !strings.Contains(err.Error(), "nothing was changed") {
+			t.Errorf("got %v", err)
+		}
+		if after := readFiles(t, home); !maps.Equal(after, files) {
+			t.Errorf("left %q", after)
+		}
+	}
+}
