@@ -20,6 +20,12 @@ var (
 // Open is os.Open, but does not wait for a FIFO's writer.
 func Open(path string) (*os.File, error) { return OpenFile(path, os.O_RDONLY, 0) }
 
+// Exists reports whether anything is at path, even a broken symlink.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Read returns a regular file of at most limit bytes.
 func Read(path string, limit int64) ([]byte, error) { return ReadInto(nil, path, limit) }
 

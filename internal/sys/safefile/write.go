@@ -45,7 +45,8 @@ func RemoveLeftovers(dir string, ours func(name string) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
 		rest, hidden := strings.CutPrefix(entry.Name(), ".")
-		if name := strings.TrimRight(rest, "0123456789"); hidden && len(rest)-len(name) >= fewestDigits && entry.Type().IsRegular() && ours(name) {
+		name := strings.TrimRight(rest, "0123456789")
+		if hidden && len(rest)-len(name) >= fewestDigits && entry.Type().IsRegular() && ours(name) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

@@ -1,9 +1,7 @@
 package worktree
 
 import (
-	"errors"
 	"fmt"
-	"os/exec"
 	"strings"
 )
 
@@ -15,8 +13,9 @@ func ReadCommit(dir, revision string) (*Index, error) {
 		return nil, err
 	}
 	object, err := Git(top, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", revision)
-	if exit, ran := errors.AsType[*exec.ExitError](err); ran && exit.ExitCode() == 1 {
-		return nil, fmt.Errorf("git knows no revision %q here; a shallow clone may need `git fetch --unshallow`", revision)
+	if SaidNo(err) {
+		return nil, fmt.Errorf("git knows no revision %q here; a shallow clone may need `git fetch --unshallow`",
+			revision)
 	} else if err != nil {
 		return nil, err
 	}
@@ -29,7 +28,8 @@ func ReadCommit(dir, revision string) (*Index, error) {
 	for _, record := range SplitNUL(out) {
 		facts, file, _ := strings.Cut(record, "\t")
 		if file, under := strings.CutPrefix(file, prefix); under {
-			index.Entries = append(index.Entries, Entry{Path: file, Mode: facts[:6], Object: facts[strings.LastIndexByte(facts, ' ')+1:]})
+			fields := strings.Fields(facts)
+			index.Entries = append(index.Entries, Entry{Path: file, Mode: fields[0], Object: fields[2]})
 		}
 	}
 	return index, nil

@@ -5,20 +5,53 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // Top returns the top of the git work tree that holds the absolute path dir.
 func Top(dir string) (top string, inGit bool) {
-	return project.Nearest(dir, func(dir string) bool {
-		_, err := os.Lstat(filepath.Join(dir, ".git"))
-		return err == nil
+	return project.Nearest(dir, func(dir string) bool { return safefile.Exists(filepath.Join(dir, ".git")) })
+}
+
+// GitDir returns the folder in which git keeps the index and HEAD of the work tree at top.
+func GitDir(top string) string {
+	dotGit := filepath.Join(top, ".git")
+	link, err := safefile.Read(dotGit, 1<<16)
+	if err != nil {
+		return dotGit
+	}
+	return project.UserPath(top, strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")))
+}
+
+// IsSparse reports, without running git, whether the work tree around dir may be a sparse checkout.
+func IsSparse(dir string) bool {
+	top, _, err := Prefix(dir)
+	return err == nil && safefile.Exists(filepath.Join(GitDir(top), "info", "sparse-checkout"))
+}
+
+var operationMarks = []string{
+	"index.lock", "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply",
+}
+
+// InOperation reports whether git is writing the index of the work tree around dir, or has stopped in
+// the middle of a merge, rebase, cherry-pick, revert or bisection.
+func InOperation(dir string) bool {
+	top, inGit := Top(dir)
+	return inGit && slices.ContainsFunc(operationMarks, func(mark string) bool {
+		return safefile.Exists(filepath.Join(GitDir(top), mark))
 	})
+}
+
+// SaidNo reports whether git exited 1, which is how its queries answer no.
+func SaidNo(err error) bool {
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	return ran && exit.ExitCode() == 1
 }
 
 // Git runs git with the environment intact and returns its output. Run it at the work tree's top:

@@ -2,11 +2,8 @@ package worktree
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -88,23 +85,6 @@ func stopForFIFO(ctx context.Context, stop context.CancelCauseFunc, top string) 
 	})
 }
 
-// repoRules names the files outside the work tree's folders that decide what git lists.
-func repoRules(top string) []string {
-	home, _ := os.UserHomeDir()
-	gitHome := filepath.Join(project.ConfigHome(), "git")
-	rules := []string{filepath.Join(home, ".gitconfig"), filepath.Join(gitHome, "config"), filepath.Join(gitHome, "ignore")}
-	// The second command fails when the setting is unset, and the first only if ls-files has too.
-	own, _ := Git(top, nil, "rev-parse", "--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
-	excludes, _ := Git(top, nil, "config", "--path", "--get", "core.excludesFile")
-	for line := range strings.Lines(string(own) + string(excludes)) {
-		if line = strings.TrimSuffix(line, "\n"); !filepath.IsAbs(line) {
-			line = filepath.Join(top, line)
-		}
-		rules = append(rules, line)
-	}
-	return rules
-}
-
 // rereadChangedDirs brings the snapshot's folders up to date. It returns the names that are not in
 // its list, whether any folder changed, and whether the ignore rules may have moved with them.
 func (s *snapshot) rereadChangedDirs(top string) (fresh []string, changed, rulesMoved bool) {
@@ -128,7 +108,8 @@ func (s *snapshot) rereadChangedDirs(top string) (fresh []string, changed, rules
 			}
 		}
 		for _, name := range now.subdirs {
-			if sub := path.Join(now.path, name); !slices.Contains(was.subdirs, name) && !slices.Contains(fresh, sub) {
+			sub := path.Join(now.path, name)
+			if !slices.Contains(was.subdirs, name) && !slices.Contains(fresh, sub) {
 				fresh = append(fresh, sub) // a listed file became a folder
 			}
 		}
@@ -145,13 +126,14 @@ func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
 			holdsFiles[dir] = true
 		}
 	}
-	var doubtful []string
+	var unlisted []string
 	for level := []string{"."}; len(level) > 0; {
 		found := make([]folder, len(level))
 		parallel.Ranges(len(level), 16, func(_, from, to int) {
 			for i := from; i < to; i++ {
 				var known bool
-				if found[i], known = old.folder(level[i]); !known {
+				found[i], known = old.folder(level[i])
+				if !known {
 					found[i] = readFolderAfterGit(top, level[i], start)
 				}
 			}
@@ -165,16 +147,17 @@ func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
 				if sub := path.Join(dir.path, name); holdsFiles[sub] {
 					level = append(level, sub)
 				} else {
-					doubtful = append(doubtful, sub)
+					unlisted = append(unlisted, sub)
 				}
 			}
 		}
-		if len(level) == 0 && len(doubtful) > 0 {
+		if len(level) == 0 && len(unlisted) > 0 {
 			var err error
-			if level, err = notIgnored(top, doubtful); err != nil {
+			level, err = notIgnored(top, unlisted)
+			if err != nil {
 				return err
 			}
-			doubtful = nil
+			unlisted = nil
 		}
 	}
 	slices.SortFunc(s.dirs, func(a, b folder) int { return strings.Compare(a.path, b.path) })
@@ -201,7 +184,7 @@ func notIgnored(top string, dirs []string) ([]string, error) {
 	// The "./" keeps git from reading a leading colon as pathspec magic.
 	input := "./" + strings.Join(dirs, "\x00./") + "\x00"
 	out, err := Git(top, []byte(input), "check-ignore", "-z", "--stdin", "--no-index")
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
+	if err != nil && !SaidNo(err) {
 		return nil, err
 	}
 	ignored := map[string]bool{}

@@ -7,14 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // The modes of index entries that tkg tells apart.
@@ -92,13 +92,14 @@ func (x *Index) list() error {
 	}
 	x.Entries = make([]Entry, 0, bytes.Count(out, []byte{0}))
 	// A record is "H 100644 <object> <stage>\t<path>".
-	for record := range strings.SplitSeq(words.View(out), "\x00") {
+	for record := range strings.SplitSeq(nocopy.String(out), "\x00") {
 		facts, file, _ := strings.Cut(record, "\t")
 		if len(facts) < len("H 100644 x 0") || len(file) <= len(x.prefix) {
 			continue
 		}
 		stage := facts[len(facts)-1]
-		entry := Entry{Path: file[len(x.prefix):], Mode: facts[2:8], Object: facts[9 : len(facts)-2], Sparse: facts[0]|0x20 == 's', Unmerged: stage != '0', unwatched: facts[0] != 'H'}
+		entry := Entry{Path: file[len(x.prefix):], Mode: facts[2:8], Object: facts[9 : len(facts)-2]}
+		entry.Sparse, entry.Unmerged, entry.unwatched = facts[0]|0x20 == 's', stage != '0', facts[0] != 'H'
 		if stage > '1' {
 			if n := len(x.Entries); n > 0 && x.Entries[n-1].Path == entry.Path {
 				continue
@@ -112,7 +113,7 @@ func (x *Index) list() error {
 
 // Lookup returns the entry at a path.
 func (x *Index) Lookup(file string) (Entry, bool) {
-	i, found := slices.BinarySearchFunc(x.Entries, file, func(e Entry, file string) int { return strings.Compare(e.Path, file) })
+	i, found := sort.Find(len(x.Entries), func(i int) int { return strings.Compare(file, x.Entries[i].Path) })
 	if !found {
 		return Entry{}, false
 	}
@@ -141,7 +142,8 @@ func (x *Index) Resolve(file string) (string, error) {
 			return "", err
 		}
 		file, end = path.Join(path.Dir(entry.Path), string(target), file[end:]), 0
-		if links++; links > maxLinks || path.IsAbs(string(target)) || !filepath.IsLocal(file) {
+		links++
+		if links > maxLinks || path.IsAbs(string(target)) || !filepath.IsLocal(file) {
 			return "", nil
 		}
 	}
@@ -157,7 +159,7 @@ func (x *Index) OnlyIntended(file string) (bool, error) {
 // Ignores reports whether git ignores a path that it does not track.
 func (x *Index) Ignores(file string) (bool, error) {
 	_, err := x.git(nil, "check-ignore", "-q", "--", "./"+x.prefix+file)
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == 1 {
+	if SaidNo(err) {
 		return false, nil
 	}
 	return err == nil, err
@@ -170,7 +172,8 @@ func (x *Index) Stage(contents map[string][]byte, sparse []string) error {
 	for file, content := range contents {
 		name := x.prefix + file + "\x00"
 		old, _ := x.Lookup(file)
-		if onDisk, err := safefile.Read(filepath.Join(x.top, x.prefix, file), int64(len(content))); err == nil && !old.unwatched && bytes.Equal(onDisk, content) {
+		onDisk, err := safefile.Read(filepath.Join(x.top, x.prefix, file), int64(len(content)))
+		if err == nil && !old.unwatched && bytes.Equal(onDisk, content) {
 			fromDisk = append(fromDisk, name...)
 			continue
 		}
@@ -187,16 +190,16 @@ func (x *Index) Stage(contents map[string][]byte, sparse []string) error {
 	}
 	for _, step := range []struct {
 		input []byte
-		args  string
+		args  []string
 	}{
-		{fromDisk, "-c core.safecrlf=false update-index --add -z --stdin"},
-		{records, "update-index -z --index-info"},
-		{outside, "update-index --skip-worktree -z --stdin"},
+		{fromDisk, []string{"-c", "core.safecrlf=false", "update-index", "--add", "-z", "--stdin"}},
+		{records, []string{"update-index", "-z", "--index-info"}},
+		{outside, []string{"update-index", "--skip-worktree", "-z", "--stdin"}},
 		// Without their files' times, git's plumbing would take these entries for modified.
-		{inside, "add --refresh --pathspec-from-file=- --pathspec-file-nul"},
+		{inside, []string{"add", "--refresh", "--pathspec-from-file=-", "--pathspec-file-nul"}},
 	} {
 		if len(step.input) > 0 {
-			if _, err := x.git(step.input, strings.Fields(step.args)...); err != nil {
+			if _, err := x.git(step.input, step.args...); err != nil {
 				return err
 			}
 		}
@@ -214,20 +217,4 @@ func (x *Index) AfterCommit() (*Index, error) {
 	}
 	next := &Index{top: x.top, prefix: x.prefix, file: filepath.Join(filepath.Dir(temporary), "index.lock")}
 	return next, next.list()
-}
-
-// IsSparse reports, without running git, whether the work tree around dir may be a sparse checkout.
-func IsSparse(dir string) bool {
-	top, _, err := Prefix(dir)
-	if err != nil {
-		return false
-	}
-	gitDir := filepath.Join(top, ".git")
-	if link, err := safefile.Read(gitDir, 1<<16); err == nil {
-		if gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:")); !filepath.IsAbs(gitDir) {
-			gitDir = filepath.Join(top, gitDir)
-		}
-	}
-	_, err = os.Stat(filepath.Join(gitDir, "info", "sparse-checkout"))
-	return err == nil
 }

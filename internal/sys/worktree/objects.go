@@ -51,7 +51,8 @@ func (o *Objects) Read(object string, limit int64) ([]byte, error) {
 	header, err := o.replies.ReadString('\n')
 	if err != nil {
 		o.Close()
-		if o.findAbsent(); o.absent[object] {
+		o.findAbsent()
+		if o.absent[object] {
 			return nil, ErrNoObject
 		}
 		return nil, fmt.Errorf("git cannot read object %s", object)

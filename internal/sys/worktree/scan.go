@@ -110,7 +110,9 @@ func walk(root string) (Listing, error) {
 	for level := []string{"."}; len(level) > 0; {
 		listing.Dirs = append(listing.Dirs, level...)
 		entries, failures := make([][]os.DirEntry, len(level)), make([]error, len(level))
-		parallel.Each(len(level), func(_, i int) { entries[i], failures[i] = os.ReadDir(filepath.Join(root, level[i])) })
+		parallel.Each(len(level), func(_, i int) {
+			entries[i], failures[i] = os.ReadDir(filepath.Join(root, level[i]))
+		})
 		var next []string
 		for i, dir := range level {
 			if os.IsPermission(failures[i]) {

@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -71,7 +72,7 @@ func readFolderAfterGit(top, dir string, start time.Time) folder {
 }
 
 func (s *snapshot) folder(dir string) (folder, bool) {
-	i, found := slices.BinarySearchFunc(s.dirs, dir, func(f folder, dir string) int { return strings.Compare(f.path, dir) })
+	i, found := sort.Find(len(s.dirs), func(i int) int { return strings.Compare(dir, s.dirs[i].path) })
 	if !found {
 		return folder{}, false
 	}
@@ -113,12 +114,15 @@ func (s *snapshot) rulesChanged() bool {
 
 // snapshotFormat includes the variables that point git at other indexes and settings.
 func snapshotFormat() string {
-	parts := []string{"worktree 1"}
-	for _, name := range []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_CONFIG_GLOBAL", "HOME", "XDG_CONFIG_HOME"} {
-		parts = append(parts, os.Getenv(name))
-	}
-	return strings.Join(parts, "\x00")
+	steering := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return !strings.HasPrefix(name, "GIT_CONFIG") && !slices.Contains(gitVariables, name)
+	})
+	slices.Sort(steering)
+	return "worktree 2\x00" + strings.Join(steering, "\x00")
 }
+
+var gitVariables = []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "HOME", "XDG_CONFIG_HOME"}
 
 func (s *snapshot) save(path string) {
 	var e cachefile.Encoder
@@ -146,7 +150,7 @@ func loadSnapshot(path string) (s *snapshot, cached bool) {
 	}
 	s = &snapshot{paths: d.Strings(), dirs: make([]folder, d.Count())}
 	for i := range s.dirs {
-		s.dirs[i] = folder{path: d.String(), stamp: stamp.Stamp(d.Uint64()), names: d.Uint64(), holds: d.Int(), subdirs: d.Strings()}
+		s.dirs[i] = folder{d.String(), stamp.Stamp(d.Uint64()), d.Uint64(), d.Int(), d.Strings()}
 	}
 	s.repoRules, s.rules = d.Strings(), d.Strings()
 	for range s.rules {
