@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
-
-	"github.com/terraphim/tkg/internal/text/shell"
 )
 
+var builtins = []string{
+	"cd", "pushd", "popd", "exit", "set", "shift", "unset", "read", "getopts", "mapfile", "readarray", "eval",
+	"source", ".", "trap",
+}
+
 // builtin follows the commands that change the shell itself.
-func (w *walker) builtin(words []string, at site, st *state) (result outcome, ok bool) {
-	if !shell.Listed("cd pushd popd exit set shift unset read getopts mapfile readarray eval source . trap", words[0]) {
-		return result, false
-	}
+func (w *walker) builtin(words []string, at site, st *state) outcome {
 	in, _ := w.consult(words, at)
 	operands := in.rest
 	switch words[0] {
 	case "cd", "pushd", "popd":
-		return w.changeDir(words[0], operands, at, st), true
+		return w.changeDir(words[0], operands, at, st)
 	case "exit":
-		return outcome{}, true
+		return outcome{}
 	case "set":
 		st = setOptions(words[1:], st)
 	case "shift":
@@ -35,17 +35,17 @@ func (w *walker) builtin(words []string, at site, st *state) (result outcome, ok
 	case "read":
 		st = read(operands, at.stdin, st)
 	case "eval":
-		return w.evaluate(strings.Join(words[1:], " "), at.scope, at.env), true
+		return w.evaluate(strings.Join(words[1:], " "), at.scope, at.env)
 	case "source", ".":
 		if script := w.scriptInput(operands, at); script != "" {
-			return w.evaluate(script, at.scope, at.env), true
+			return w.evaluate(script, at.scope, at.env)
 		}
 	case "trap":
 		if len(operands) > 1 && operands[0] != "-" {
 			w.deferred = append(w.deferred, func(last *state) { w.evaluate(operands[0], at.scope, last) })
 		}
 	}
-	return ran(st, ""), true
+	return ran(st, "")
 }
 
 func (w *walker) changeDir(command string, operands []string, at site, st *state) outcome {
@@ -64,7 +64,7 @@ func (w *walker) changeDir(command string, operands []string, at site, st *state
 	}
 	result := outcome{}
 	for _, target := range targets {
-		dir := filepath.Clean(absolute(at.dir, strings.ReplaceAll(target, unknown, somewhere)))
+		dir := filepath.Clean(absolute(at.dir, notEmpty(target)))
 		result.ok = join(result.ok, st.set("OLDPWD", at.dir, false).set("PWD", dir, true))
 		// After `cd missing; rm -rf *` the shell is still where it was.
 		if at.remote || !w.places.willExist(dir) {
@@ -118,16 +118,16 @@ func (w *walker) noteEffects(in *invocation, at site) {
 	switch in.program {
 	case "mkdir":
 		for _, dir := range in.rest {
-			w.places.made.add(filepath.Clean(absolute(at.dir, dir)))
+			w.places.made[filepath.Clean(absolute(at.dir, dir))] = true
 		}
 	case "mv", "ln":
-		w.places.filled.add(filepath.Clean(absolute(at.dir, in.rest[len(in.rest)-1])))
+		w.places.filled[filepath.Clean(absolute(at.dir, in.rest[len(in.rest)-1]))] = true
 	case "tee":
 		for _, file := range in.rest {
-			w.save(redirection{absolute(at.dir, file), len(in.values("-a --append")) > 0}, at.stdin)
+			w.save(redirection{absolute(at.dir, file), in.options.Has("-a", "--append")}, at.stdin)
 		}
 	case "curl", "wget":
-		for _, file := range in.values("-o -O --output --output-document") {
+		for _, file := range in.values("-o", "-O", "--output", "--output-document") {
 			w.save(redirection{path: absolute(at.dir, file)}, downloaded)
 		}
 	}

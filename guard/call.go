@@ -28,9 +28,15 @@ func (at site) in(dir string) site {
 func (at site) shell() *state { return at.env.child().set("PWD", at.dir, true) }
 
 // toolVariables conventionally hold the program that they are named after.
-const toolVariables = "ar awk bash browser bun cargo cc clang cmake cp curl cxx docker docker-compose dotnet editor find gcc git go gofmt " +
-	"gradle grep helm install java javac kubectl ld ln make mkdir mv mvn mysql ninja node npm npx pager perl php pip pnpm poetry psql " +
-	"pytest python python3 ranlib rm rsync ruby ruff rustc sed sh ssh strip sudo tar terraform uv visual yarn"
+var toolVariables = []string{
+	"ar", "awk", "bash", "browser", "bun", "cargo", "cc", "clang", "cmake", "cp", "curl", "cxx", "docker",
+	"docker-compose", "dotnet", "editor", "find", "gcc", "git", "go", "gofmt", "gradle", "grep", "helm", "install",
+	"java", "javac", "kubectl", "ld", "ln", "make", "mkdir", "mv", "mvn", "mysql", "ninja", "node", "npm", "npx",
+	"pager", "perl", "php", "pip", "pnpm", "poetry", "psql", "pytest", "python", "python3", "ranlib", "rm", "rsync",
+	"ruby", "ruff", "rustc", "sed", "sh", "ssh", "strip", "sudo", "tar", "terraform", "uv", "visual", "yarn",
+}
+
+func oneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
 
 // toolNamedBy returns the program that a word such as "$PYTHON", ${GIT_BIN} or make's $(CC) stands for.
 func toolNamedBy(word string) (program string, ok bool) {
@@ -39,13 +45,13 @@ func toolNamedBy(word string) (program string, ok bool) {
 		name = strings.Trim(name, "()")
 	}
 	program = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	if at := strings.LastIndexByte(program, '-'); shell.Listed("bin exe executable", program[at+1:]) && at > 0 {
+	if at := strings.LastIndexByte(program, '-'); oneOf(program[at+1:], "bin", "exe", "executable") && at > 0 {
 		program = program[:at]
 	}
 	if program == "shell" {
 		program = "sh"
 	}
-	return program, shell.Listed(toolVariables, program)
+	return program, oneOf(program, toolVariables...)
 }
 
 func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
@@ -68,11 +74,11 @@ func (w *walker) call(call *syntax.CallExpr, e *expander) outcome {
 		w.run(words, at)
 		return w.callFunction(f, words, e.sc, e.st)
 	}
-	for len(words) > 1 && shell.Listed("builtin command", words[0]) && !strings.HasPrefix(words[1], "-") {
+	for len(words) > 1 && oneOf(words[0], "builtin", "command") && !strings.HasPrefix(words[1], "-") {
 		words = words[1:]
 	}
-	if result, ok := w.builtin(words, at, before); ok {
-		return result
+	if oneOf(words[0], builtins...) {
+		return w.builtin(words, at, before)
 	}
 	return ran(before, w.run(words, at))
 }
@@ -91,7 +97,6 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 		found = w.rules.consult(files, matcher{invocation: in, weigh: weigh, late: w.late})
 	}
 	w.report(words, found)
-	w.exhausted(at.scope) // the rules may have been cut short
 	if slices.ContainsFunc(w.rules.broken, func(text []byte) bool { return mentions(text, name) }) {
 		w.raise("broken-rules", words, "")
 	}
@@ -102,7 +107,7 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 // python3.12 are kinds of mkfs and python3.
 func programName(word string) string {
 	name := strings.ToLower(shell.Program(word))
-	if family, _, _ := strings.Cut(name, "."); shell.Listed("mkfs python3", family) {
+	if family, _, _ := strings.Cut(name, "."); oneOf(family, "mkfs", "python3") {
 		return family
 	}
 	return name
@@ -110,8 +115,9 @@ func programName(word string) string {
 
 // run judges a program and whatever it would run in turn, and returns what it prints.
 func (w *walker) run(words []string, at site) string {
-	w.steps++
-	if at.depth++; len(words) == 0 || w.exhausted(at.scope) {
+	at.depth++
+	w.step(at.scope)
+	if len(words) == 0 || w.exhausted(at.scope) {
 		return unknown
 	}
 	if name := shell.Program(words[0]); isUnknown(name) {
@@ -126,7 +132,7 @@ func (w *walker) run(words []string, at site) string {
 	}
 	if inner, chdir := shell.Wrapped(words); inner > 0 {
 		for _, word := range words[1:inner] {
-			if name, value, ok := strings.Cut(word, "="); ok && syntax.ValidName(name) {
+			if name, value, ok := shell.Assignment(word); ok {
 				at.env = at.env.set(name, value, true)
 			}
 		}
@@ -137,14 +143,18 @@ func (w *walker) run(words []string, at site) string {
 		return w.find(words[1:], at)
 	case "xargs", "parallel":
 		return w.xargs(in, at)
-	case "sudo", "doas", "su":
-		// With no command to run, these start a shell that reads its input.
-		if len(in.values("-s -i --shell --login")) > 0 && in.program != "su" || in.program == "su" && len(in.values(in.grammar.Script)) == 0 {
+	case "sudo", "doas":
+		// With no command to run, these and su start a shell that reads its input.
+		if in.options.Has("-s", "-i", "--shell", "--login") {
+			return w.runInput(nil, at)
+		}
+	case "su":
+		if !in.options.Has(in.grammar.Script...) {
 			return w.runInput(nil, at)
 		}
 	case "env":
-		if split, ok := (shell.Args{Options: in.options}).Find("-S --split-string"); ok {
-			return w.runScript(strings.Join(append([]string{"env", split.Value}, words[split.At+2:]...), " "), nil, at)
+		if split := in.options.Named("-S", "--split-string"); len(split) > 0 {
+			return w.runScript("env "+split[0].Value+" "+strings.Join(words[split[0].At+2:], " "), nil, at)
 		}
 	}
 	if script := w.content(words[0], at.dir); strings.Contains(words[0], "/") && isShellScript(script) {
@@ -154,7 +164,8 @@ func (w *walker) run(words []string, at site) string {
 		at = at.in(dir)
 	}
 	w.noteEffects(in, at)
-	if output, ok := w.runInner(in, words, at); ok || !at.captured {
+	output, ranInner := w.runInner(in, words, at)
+	if ranInner || !at.captured {
 		return output
 	}
 	return w.output(in, words, at)
@@ -166,7 +177,7 @@ func (w *walker) runUnknown(words []string, name string, at site) string {
 		return unknown
 	case strings.Contains(name, downloaded):
 		w.raise("downloaded-script", words, "")
-	case len(words) == 2 && shell.Listed("--help --version", words[1]):
+	case len(words) == 2 && oneOf(words[1], "--help", "--version"):
 	default:
 		w.raise("unknown-command", words, "")
 	}

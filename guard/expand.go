@@ -38,9 +38,10 @@ func (w *walker) variants(sc scope, st *state, judge func(*expander) outcome) (r
 		for len(e.picks) > 0 && e.picks[len(e.picks)-1].index+1 == e.picks[len(e.picks)-1].count {
 			e.picks = e.picks[:len(e.picks)-1]
 		}
-		if w.steps += min(len(e.picks), 1); len(e.picks) == 0 || w.exhausted(sc) {
+		if len(e.picks) == 0 || w.exhausted(sc) {
 			return result
 		}
+		w.step(sc)
 		e.picks[len(e.picks)-1].index++
 	}
 }
@@ -134,7 +135,8 @@ func (e *expander) pieces(word *syntax.Word, quoting shell.Quoting, visit func(t
 			text = e.tilde(text)
 		}
 		first = false
-		if e.w.expanded += len(text); e.w.expanded > maxExpanded {
+		e.w.expanded += len(text)
+		if e.w.expanded > maxExpanded {
 			text = unknown
 		}
 		visit(text, quoted, expansion != nil)
@@ -177,22 +179,23 @@ func (e *expander) expansion(part syntax.WordPart) string {
 
 func (e *expander) parameter(p *syntax.ParamExp) string {
 	whole, _ := p.Index.(*syntax.Word)
-	allElements := whole != nil && shell.Listed("@ *", whole.Lit())
-	if p.Param == nil || p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Flags != nil || len(p.Modifiers) > 0 || p.Index != nil && !allElements {
+	allElements := whole != nil && oneOf(whole.Lit(), "@", "*")
+	transforms := p.Excl || p.Length || p.Slice != nil || p.Repl != nil || p.Flags != nil || len(p.Modifiers) > 0
+	if p.Param == nil || transforms || p.Index != nil && !allElements {
 		e.w.nested(p, e.sc, e.st)
 		return unknown
 	}
 	value := e.named(p.Param.Value)
 	if p.Exp == nil {
 		if e.st.nounset && e.st.find(p.Param.Value) < 0 {
-			return strings.ReplaceAll(value, unknown, somewhere)
+			return notEmpty(value)
 		}
 		return value
 	}
 	operand := e.text(p.Exp.Word, shell.Bare)
 	switch p.Exp.Op {
 	case syntax.ErrorUnset, syntax.ErrorUnsetOrNull:
-		return cmp.Or(strings.ReplaceAll(value, unknown, somewhere), somewhere)
+		return cmp.Or(notEmpty(value), somewhere)
 	case syntax.DefaultUnset, syntax.DefaultUnsetOrNull, syntax.AssignUnset, syntax.AssignUnsetOrNull:
 		// A variable that the command does not set is most likely unset.
 		if value == "" || value == unknown {
@@ -256,7 +259,8 @@ func (e *expander) assign(assign *syntax.Assign, export bool) *state {
 	case assign.Append:
 		value = e.lookUp(assign.Name.Value) + value
 	}
-	if e.w.expanded += len(value); assign.Name.Value == "PWD" { // assigning it changes no folder
+	e.w.expanded += len(value)
+	if assign.Name.Value == "PWD" { // assigning it changes no folder
 		return e.st
 	}
 	return e.st.set(assign.Name.Value, value, export)

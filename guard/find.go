@@ -3,13 +3,14 @@ package guard
 import (
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // findValued are the tests and actions of find that take one argument, other than those on names.
-const findValued = "-type -xtype -mtime -atime -ctime -mmin -amin -cmin -newer -newermt -size -user -group -uid -gid -perm " +
-	"-links -inum -regex -iregex -regextype -lname -samefile -fstype -maxdepth -mindepth -printf -fprint -fprint0 -fls"
+var findValued = []string{
+	"-type", "-xtype", "-mtime", "-atime", "-ctime", "-mmin", "-amin", "-cmin", "-newer", "-newermt", "-size",
+	"-user", "-group", "-uid", "-gid", "-perm", "-links", "-inum", "-regex", "-iregex", "-regextype", "-lname",
+	"-samefile", "-fstype", "-maxdepth", "-mindepth", "-printf", "-fprint", "-fprint0", "-fls",
+}
 
 // finder follows find's expression. It stands for the files that are found by globs such as
 // ./**/*.pyc, which the path checks can weigh.
@@ -30,7 +31,7 @@ type names []string
 func nothing() names { return names{} }
 
 func (w *walker) find(words []string, at site) string {
-	for len(words) > 0 && shell.Listed("-H -L -P -E -x -s -d", words[0]) {
+	for len(words) > 0 && oneOf(words[0], "-H", "-L", "-P", "-E", "-x", "-s", "-d") {
 		words = words[1:]
 	}
 	f := finder{w: w, at: at, depth: "/**/"}
@@ -128,7 +129,7 @@ func (f *finder) action(word string, found names) {
 		f.rest = f.rest[min(end+1, len(f.rest)):]
 		f.printed = append(f.printed, unknown)
 	default:
-		if shell.Listed(findValued, word) {
+		if oneOf(word, findValued...) {
 			f.next()
 		}
 		return
@@ -142,11 +143,12 @@ func (f *finder) paths(found names) (paths []string) {
 	}
 	for _, root := range f.roots {
 		for _, name := range found {
-			if f.w.expanded += wordCost + len(root) + len(name); f.w.exhausted(f.at.scope) {
+			f.w.expanded += wordCost + len(root) + len(name)
+			if f.w.exhausted(f.at.scope) {
 				return paths
 			}
 			// The root is never empty here: find would refuse it.
-			paths = append(paths, strings.TrimSuffix(strings.ReplaceAll(root, unknown, somewhere), "/")+f.depth+name)
+			paths = append(paths, strings.TrimSuffix(notEmpty(root), "/")+f.depth+name)
 		}
 	}
 	return paths

@@ -7,6 +7,7 @@ package guard
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -81,12 +82,14 @@ type Options struct {
 	Blocklist *thesaurus.Thesaurus
 	// Allowlist has for keys the words that start a command which no rule may stop.
 	Allowlist *thesaurus.Thesaurus
+	// Getenv gives HOME and TMPDIR as the commands would see them. Nil means os.Getenv.
+	Getenv func(name string) string
 }
 
 // Guard judges commands for one folder. It is safe for concurrent use.
 type Guard struct {
-	dir   string
-	rules rulebook
+	dir, home, temp string
+	rules           rulebook
 }
 
 // New reads the user's and the project's rule files. It cannot fail: the built-in rules hold
@@ -96,7 +99,12 @@ func New(options Options) *Guard {
 	if err != nil {
 		dir = somewhere
 	}
-	g := &Guard{dir: dir, rules: rulebook{lists: prefixLists{options.Blocklist, options.Allowlist}}}
+	getenv := options.Getenv
+	if getenv == nil {
+		getenv = os.Getenv
+	}
+	g := &Guard{dir: dir, home: getenv("HOME"), temp: getenv("TMPDIR")}
+	g.rules = rulebook{decisions: map[string]Decision{}, lists: prefixLists{options.Blocklist, options.Allowlist}}
 	if root, found := project.Find(dir); found {
 		g.rules.addProjectFile(root, options.Trusted)
 	}
@@ -127,7 +135,10 @@ func (g *Guard) Explain(command string) Verdict { return g.judge(command, true) 
 
 func (g *Guard) judge(command string, explain bool) Verdict {
 	w := newWalker(g, explain)
-	w.script(command, scope{}, startingState(g.dir))
+	w.script(command, scope{}, startingState(g.dir, g.home, g.temp))
+	if w.exhausted(scope{depth: w.deepest}) {
+		w.raise("too-complex", []string{unknown}, "")
+	}
 	w.verdict.Command, w.verdict.Stages = command, w.stages
 	return w.verdict
 }

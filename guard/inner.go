@@ -8,7 +8,8 @@ import (
 
 func isShellScript(text string) bool {
 	firstLine, _, _ := strings.Cut(text, "\n")
-	return text != "" && (!strings.HasPrefix(text, "#!") || strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -"))
+	namesShell := strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -")
+	return text != "" && (!strings.HasPrefix(text, "#!") || namesShell)
 }
 
 func (w *walker) runScript(script string, parameters []string, at site) string {
@@ -19,9 +20,9 @@ func (w *walker) runScript(script string, parameters []string, at site) string {
 func (w *walker) runInner(in *invocation, words []string, at site) (output string, ok bool) {
 	grammar := in.grammar
 	if grammar.Remote {
-		at.remote, at.env, at.dir = true, remoteState(), remoteHome
+		at.remote, at.env, at.dir = true, startingState(remoteHome, remoteHome, ""), remoteHome
 	}
-	scripts := in.values(grammar.Script)
+	scripts := in.values(grammar.Script...)
 	for _, script := range scripts {
 		output = concat(output, w.runScript(script, nil, at))
 	}
@@ -46,35 +47,34 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 		}
 		return w.runShell(in, at), true
 	case runsInterpreter:
-		inline := len(in.values(grammar.Valued)) > 0
-		if !inline && strings.Contains(w.scriptInput(in.rest, at), downloaded) || slices.ContainsFunc(in.values(grammar.Valued), isDownload) {
+		inline := in.values(grammar.Valued...)
+		readsDownload := len(inline) == 0 && strings.Contains(w.scriptInput(in.rest, at), downloaded)
+		if readsDownload || oneOf(downloaded, inline...) {
 			w.raise("downloaded-script", words, "")
 		}
 	case runsSQL:
-		for _, file := range in.values("-f --file") {
+		for _, file := range in.values("-f", "--file") {
 			w.sql(w.content(file, at.dir), at)
 		}
-		for _, text := range slices.Concat(in.values(grammar.SQL), in.rest, []string{at.stdin}) {
+		for _, text := range slices.Concat(in.values(grammar.SQL...), in.rest, []string{at.stdin}) {
 			w.sql(text, at)
 		}
 	}
 	return output, len(scripts) > 0
 }
 
-func isDownload(text string) bool { return text == downloaded }
-
 func (w *walker) runShell(in *invocation, at site) string {
 	switch {
-	case len(in.values("-n")) > 0: // only checks the syntax
+	case in.options.Has("-n"): // only checks the syntax
 		return ""
-	case len(in.values("-c")) > 0 && len(in.rest) > 0:
+	case in.options.Has("-c") && len(in.rest) > 0:
 		st := at.shell().set("@", strings.Join(in.rest[min(2, len(in.rest)):], wordBreak), false)
 		if len(in.rest) > 1 {
 			st = st.set("0", in.rest[1], false)
 		}
-		st.errexit, st.nounset = len(in.values("-e")) > 0, len(in.values("-u")) > 0
+		st.errexit, st.nounset = in.options.Has("-e"), in.options.Has("-u")
 		return w.script(in.rest[0], at.scope, st).output
-	case len(in.values("-s")) > 0:
+	case in.options.Has("-s"):
 		return w.runInput(append([]string{"-"}, in.rest...), at)
 	}
 	return w.runInput(in.rest, at)
@@ -110,7 +110,7 @@ func (w *walker) xargs(in *invocation, at site) string {
 	if split := slices.Index(command, ":::"); split >= 0 {
 		command, input = command[:split], strings.Join(command[split+1:], "\n")
 	}
-	if len(in.values("-a --arg-file")) > 0 {
+	if in.options.Has("-a", "--arg-file") {
 		input = ""
 	}
 	items := strings.Fields(strings.NewReplacer(unknown, anyList, "\x00", " ").Replace(cmp.Or(input, anyList)))
@@ -119,7 +119,7 @@ func (w *walker) xargs(in *invocation, at site) string {
 		command = strings.Fields(command[0])
 	}
 	slot := ""
-	if slots := in.values("-I -J -i --replace"); len(slots) > 0 {
+	if slots := in.values("-I", "-J", "-i", "--replace"); len(slots) > 0 {
 		slot = cmp.Or(slots[0], "{}")
 	} else if in.program == "parallel" && strings.Contains(strings.Join(command, " "), "{}") {
 		slot = "{}"
@@ -139,7 +139,8 @@ func (w *walker) runEach(command []string, slot string, items []string, at site)
 	for _, item := range items {
 		words := make([]string, len(command))
 		for i, word := range command {
-			if w.expanded += wordCost + len(word) + strings.Count(word, slot)*len(item); w.exhausted(at.scope) {
+			w.expanded += wordCost + len(word) + strings.Count(word, slot)*len(item)
+			if w.exhausted(at.scope) {
 				return
 			}
 			words[i] = strings.ReplaceAll(word, slot, item)

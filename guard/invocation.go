@@ -7,18 +7,17 @@ import (
 	"github.com/terraphim/tkg/internal/text/shell"
 )
 
-// program says how a program, or one of its subcommands, reads its arguments. Lists of options
-// are separated by spaces.
+// program says how a program, or one of its subcommands, reads its arguments.
 type program struct {
 	// Names are programs, or programs with subcommands: "git", "git commit".
 	Names []string `toml:"names"`
 	// As is the command that it is judged as: docker-compose as "docker compose".
 	As string `toml:"as"`
 
-	Valued      string `toml:"valued"`
-	OneDash     bool   `toml:"one-dash"`
-	Abbreviates bool   `toml:"abbreviates"`
-	Chdir       string `toml:"chdir"`
+	Valued      flags `toml:"valued"`
+	OneDash     bool  `toml:"one-dash"`
+	Abbreviates bool  `toml:"abbreviates"`
+	Chdir       flags `toml:"chdir"`
 
 	// Runs says what the operands are, after Skip of them: a "command", the words of a "script",
 	// a "shell" script's file, an "interpreter" script's file, or "sql".
@@ -26,8 +25,16 @@ type program struct {
 	Skip   int    `toml:"skip"`
 	Remote bool   `toml:"remote"`
 	// Script and SQL list the options whose value is a shell script, or SQL.
-	Script string `toml:"script"`
-	SQL    string `toml:"sql"`
+	Script flags `toml:"script"`
+	SQL    flags `toml:"sql"`
+}
+
+// flags are options' names, which a rule file separates by spaces.
+type flags []string
+
+func (f *flags) UnmarshalText(text []byte) error {
+	*f = strings.Fields(string(text))
+	return nil
 }
 
 // The values of program.Runs.
@@ -49,7 +56,7 @@ type operand struct {
 // invocation is a command with its arguments sorted out.
 type invocation struct {
 	program         string
-	options         []shell.Option
+	options         shell.Options
 	operands        []operand
 	afterDoubleDash bool
 	abbreviates     bool
@@ -91,13 +98,13 @@ func readInvocation(files []*ruleFile, name string, words []string) *invocation 
 		sub, subDescribed, deeper := findProgram(files, name+" "+words[at])
 		in.addOptions(args, grammar)
 		if !subDescribed && !deeper {
-			words, grammar.Chdir = words[at:], ""
+			words, grammar.Chdir = words[at:], nil
 			break
 		}
 		in.operands = append(in.operands, operand{text: words[at]})
 		name, words = name+" "+words[at], words[at+1:]
 		grammar, hasSubcommands = sub, deeper
-		reader.Valued += " " + sub.Valued
+		reader.Valued = slices.Concat(reader.Valued, sub.Valued)
 		in.depth++
 	}
 	in.grammar = grammar
@@ -124,19 +131,15 @@ func readInvocation(files []*ruleFile, name string, words []string) *invocation 
 
 func (in *invocation) addOptions(args shell.Args, grammar program) {
 	in.options = append(in.options, args.Options...)
-	for _, option := range args.Options {
-		if shell.Listed(grammar.Chdir, option.Name) {
-			in.dirs = append(in.dirs, option.Value)
-		}
+	for _, option := range args.Options.Named(grammar.Chdir...) {
+		in.dirs = append(in.dirs, option.Value)
 	}
 }
 
 // values returns the value of each option that has one of the names.
-func (in *invocation) values(names string) (values []string) {
-	for _, option := range in.options {
-		if shell.Listed(names, option.Name) {
-			values = append(values, option.Value)
-		}
+func (in *invocation) values(names ...string) (values []string) {
+	for _, option := range in.options.Named(names...) {
+		values = append(values, option.Value)
 	}
 	return values
 }

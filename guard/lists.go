@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -12,7 +13,8 @@ import (
 type prefixLists struct{ block, allow *thesaurus.Thesaurus }
 
 func blockRule(entry thesaurus.Entry) Rule {
-	return Rule{ID: entry.NTerm, Decision: Block, Match: []string{entry.Key}, Reason: cmp.Or(entry.URL, entry.NTerm), Source: "block list"}
+	reason := cmp.Or(entry.URL, entry.NTerm)
+	return Rule{ID: entry.NTerm, Decision: Block, Match: []string{entry.Key}, Reason: reason, Source: "block list"}
 }
 
 // match returns the finding of the allow list, or else of the block list.
@@ -22,7 +24,8 @@ func (l prefixLists) match(program string, args []string) finding {
 	}
 	text := program + " " + strings.Join(args, " ")
 	// A key such as "rm -rf /tmp/" vouches for one path under it, not for what follows.
-	if entry, rest, ok := cutKey(l.allow, text); ok && (!strings.HasSuffix(entry.Key, "/") || isPlain(rest) && !strings.Contains(rest, " ")) {
+	entry, rest, ok := cutKey(l.allow, text)
+	if ok && (!strings.HasSuffix(entry.Key, "/") || isPlain(rest) && !strings.Contains(rest, " ")) {
 		return finding{rule: Rule{ID: entry.NTerm, Decision: Allow}, pattern: entry.Key, decision: Allow}
 	}
 	if entry, _, ok := cutKey(l.block, text); ok {
@@ -42,7 +45,8 @@ func cutKey(list *thesaurus.Thesaurus, text string) (entry thesaurus.Entry, rest
 		}
 		last := match.Key[strings.LastIndexByte(match.Key, ' ')+1:]
 		shortFlag := strings.HasPrefix(last, "-") && !strings.HasPrefix(last, "--")
-		if rest = text[match.End:]; rest == "" || rest[0] == ' ' || rest[0] == '=' || shortFlag || !isWordByte(last[len(last)-1]) {
+		rest = text[match.End:]
+		if rest == "" || rest[0] == ' ' || rest[0] == '=' || shortFlag || !words.IsIdentifierByte(last[len(last)-1]) {
 			return match.Entry, rest, true
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // inSystem reports whether the spot can be, or lie in, one of the system's files or folders.
@@ -27,7 +29,7 @@ func (p *places) vital(s spot) bool {
 	whole := strings.TrimSuffix(strings.TrimSuffix(s.path, "/*"), "/**")
 	coversHome, _ := overlap(whole, s.home)
 	whole = withoutPrivate(whole)
-	return coversHome || whole == "" || slices.ContainsFunc(p.lists.Roots, func(glob string) bool { return globMatches(glob, whole) }) ||
+	return coversHome || whole == "" || matchesAny(p.lists.Roots, whole) ||
 		slices.ContainsFunc(p.lists.System, func(dir string) bool {
 			covers, _ := overlap(whole, withoutPrivate(underHome(dir, s.home)))
 			return covers
@@ -35,15 +37,16 @@ func (p *places) vital(s spot) bool {
 }
 
 func (p *places) weighSystem(s spot) weight {
+	isGitSetting := strings.Contains(s.path, "/.git/hooks/") || strings.Contains(s.path, "/.git/info/")
 	switch {
 	case p.vital(s):
 		return s.weight(Block, "the system or the home directory depends on %s")
-	case strings.Contains(s.path+"/", "/.git/") && !strings.HasSuffix(s.path, ".lock") && !strings.Contains(s.path, "/.git/hooks/") && !strings.Contains(s.path, "/.git/info/"):
+	case strings.Contains(s.path+"/", "/.git/") && !strings.HasSuffix(s.path, ".lock") && !isGitSetting:
 		if s.temp() == "" && !anyComponent(p.lists.Build, strings.TrimPrefix(s.path, s.project)) {
 			return s.weight(Ask, "%s is part of a git repository's own data")
 		}
 	case within(s.project, s.path), s.temp() != "", p.isCache(s):
-	case p.inSystem(s) && (s.remote || hasGlob(s.path) || exists(s.path)):
+	case p.inSystem(s) && (s.remote || hasGlob(s.path) || safefile.Exists(s.path)):
 		return s.weight(Ask, "%s belongs to the system or holds the user's keys or settings")
 	}
 	return weight{}
@@ -62,10 +65,7 @@ func (s spot) temp() string {
 }
 
 func (p *places) isCache(s spot) bool {
-	return slices.ContainsFunc(p.lists.Caches, func(dir string) bool {
-		dir = underHome(dir, s.home)
-		return within(dir, s.path)
-	})
+	return slices.ContainsFunc(p.lists.Caches, func(dir string) bool { return within(underHome(dir, s.home), s.path) })
 }
 
 // weighLoss says what deleting the spot would cost.
@@ -105,7 +105,8 @@ func (p *places) weighLinks(s spot, found weight) weight {
 	}
 	matches, _ := filepath.Glob(s.path) // a malformed glob matches nothing
 	for _, match := range matches {
-		if s.path = target(match); s.path != match && !hasGlob(s.path) {
+		s.path = target(match)
+		if s.path != match && !hasGlob(s.path) {
 			found = heavier(found, p.weighLoss(s, false))
 		}
 	}

@@ -8,8 +8,13 @@ import (
 	"mvdan.cc/sh/v3/expand"
 
 	"github.com/terraphim/tkg/internal/sys/worktree"
-	"github.com/terraphim/tkg/internal/text/shell"
 )
+
+// setupCommands are the subcommands with which tools print code that sets up a shell.
+var setupCommands = []string{
+	"init", "env", "shellenv", "hook", "shell.bash", "activate", "completion", "export", "docker-env",
+	"virtualenv-init",
+}
 
 // output returns what a program prints, as far as that can be told.
 func (w *walker) output(in *invocation, words []string, at site) string {
@@ -33,7 +38,7 @@ func (w *walker) output(in *invocation, words []string, at site) string {
 		return at.dir + "\n"
 	case "mktemp":
 		const dir = "/tmp/tmp.XXXXXXXXXX" // wherever it really lies, it is new and holds nothing else
-		w.places.made.add(dir)
+		w.places.made[dir] = true
 		return dir + "\n"
 	case "which", "command", "type":
 		if len(in.rest) == 1 {
@@ -54,12 +59,12 @@ func (w *walker) output(in *invocation, words []string, at site) string {
 	case "ssh-agent", "dircolors", "lesspipe":
 		return shellSetup
 	case "git":
-		if top, inGit := worktree.Top(at.dir); inGit && !at.remote && len(in.values("--show-toplevel")) > 0 {
+		if top, inGit := worktree.Top(at.dir); inGit && !at.remote && in.options.Has("--show-toplevel") {
 			return top + "\n"
 		}
 		return unknown
 	}
-	if len(words) > 1 && shell.Listed("init env shellenv hook shell.bash activate completion export docker-env virtualenv-init", words[1]) {
+	if len(words) > 1 && oneOf(words[1], setupCommands...) {
 		return shellSetup
 	}
 	return unknown
@@ -86,10 +91,12 @@ func printf(words []string) (output string) {
 	format, args := words[0], words[1:]
 	for {
 		text, used, err := expand.Format(nil, format, args)
-		if output += text; err != nil || len(output) > maxOutput {
+		output += text
+		if err != nil || len(output) > maxOutput {
 			return unknown
 		}
-		if args = args[used:]; used == 0 || len(args) == 0 {
+		args = args[used:]
+		if used == 0 || len(args) == 0 {
 			return output
 		}
 	}

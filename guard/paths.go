@@ -23,11 +23,6 @@ func absolute(dir, path string) string {
 	return dir + "/" + path
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().IsRegular()
@@ -76,9 +71,7 @@ func overlap(glob, dir string) (covers, reaches bool) {
 	globs, names := components(glob), components(dir)
 	for i, glob := range globs {
 		switch {
-		case i == len(names):
-			return false, true
-		case glob == "**":
+		case i == len(names), glob == "**":
 			return false, true
 		case !globMatches(glob, names[i]):
 			return false, false
@@ -89,17 +82,9 @@ func overlap(glob, dir string) (covers, reaches bool) {
 
 // anyComponent reports whether a name in the path matches one of the globs.
 func anyComponent(globs []string, path string) bool {
-	return slices.ContainsFunc(components(path), func(name string) bool {
-		return slices.ContainsFunc(globs, func(glob string) bool { return globMatches(glob, name) })
-	})
+	return slices.ContainsFunc(components(path), func(name string) bool { return matchesAny(globs, name) })
 }
 
-// pathSet holds clean absolute paths.
-type pathSet map[string]bool
-
-func (s *pathSet) add(path string) {
-	if *s == nil {
-		*s = pathSet{}
-	}
-	(*s)[path] = true
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool { return globMatches(glob, name) })
 }

@@ -38,8 +38,8 @@ func (p pattern) check() error {
 	}
 	for _, term := range terms[1:] {
 		for alternative := range strings.SplitSeq(term, "|") {
-			if _, name, ok := placeholder(alternative); ok && !shell.Listed(pathChecks, name) {
-				return fmt.Errorf("<%s> is not one of: %s", name, pathChecks)
+			if _, name, ok := placeholder(alternative); ok && !oneOf(name, pathChecks...) {
+				return fmt.Errorf("<%s> is not one of: %s", name, strings.Join(pathChecks, " "))
 			}
 		}
 	}
@@ -176,20 +176,16 @@ func (m matcher) hasOption(term string, abbreviated bool) bool {
 		}
 		name, value, wantsValue := strings.Cut(alternative, "=")
 		return slices.ContainsFunc(m.options, func(option shell.Option) bool {
-			named := option.Name == name || abbreviated && m.abbreviates && len(option.Name) > 2 && strings.HasPrefix(name, option.Name)
+			isPrefix := len(option.Name) > 2 && strings.HasPrefix(name, option.Name)
+			named := option.Name == name || abbreviated && m.abbreviates && isPrefix
 			if wantsValue {
 				return named && !m.late() && m.glob(value, option.Value)
 			}
-			return named && !shell.Listed("false none", option.Value) // --dry-run=none is no dry run
+			return named && !oneOf(option.Value, "false", "none") // --dry-run=none is no dry run
 		})
 	})
 }
 
 func anyAlternative(term string, matches func(string) bool) bool {
-	for alternative := range strings.SplitSeq(term, "|") {
-		if matches(alternative) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(strings.Split(term, "|"), matches)
 }

@@ -2,12 +2,12 @@ package guard
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
@@ -19,15 +19,14 @@ import (
 //	system   whether the system, the home directory or a repository depends on it
 //	disk     whether it is a device that stores data
 //	tracked  whether git would read it as tracked files, and not as a branch
-const pathChecks = "tree content many system disk tracked"
+var pathChecks = []string{"tree", "content", "many", "system", "disk", "tracked"}
 
 // places knows the folders that matter around a command: home, the project and temp. It finds
 // them only when a rule asks about a path.
 type places struct {
-	rules *rulebook
-	start string
+	guard *Guard
 	// made and filled are the paths that the command line itself creates, and moves or links to.
-	made, filled pathSet
+	made, filled map[string]bool
 
 	located bool
 	lists   pathLists
@@ -41,21 +40,22 @@ func (p *places) locate() {
 	if p.located {
 		return
 	}
-	p.located, p.lists = true, p.rules.paths()
-	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
-		p.home = realPath(home)
+	p.located, p.lists = true, p.guard.rules.paths()
+	if filepath.IsAbs(p.guard.home) {
+		p.home = realPath(p.guard.home)
 	}
-	for _, dir := range append(slices.Clip(p.lists.Temp), os.Getenv("TMPDIR")) {
-		if dir = underHome(dir, p.home); filepath.IsAbs(dir) && realPath(dir) != "/" {
+	for _, dir := range append(slices.Clip(p.lists.Temp), p.guard.temp) {
+		if dir := underHome(dir, p.home); filepath.IsAbs(dir) && realPath(dir) != "/" {
 			p.temps = append(p.temps, realPath(dir))
 		}
 	}
 	// A repository of dotfiles does not make all of home one project.
-	start := realPath(p.start)
+	start := realPath(p.guard.dir)
 	top, _ := worktree.Top(start)
 	root, _ := project.Find(start)
 	for _, dir := range []string{top, root, start} {
-		if dir != "" && !within(dir, p.home) && !slices.Contains(p.temps, dir) && dir != "/" && (dir == top || !p.vital(spot{path: dir}) && !p.inSystem(spot{path: dir})) {
+		shared := dir == "" || dir == "/" || within(dir, p.home) || slices.Contains(p.temps, dir)
+		if !shared && (dir == top || !p.vital(spot{path: dir}) && !p.inSystem(spot{path: dir})) {
 			p.project = dir
 			break
 		}
@@ -69,7 +69,9 @@ func underHome(path, home string) string {
 	return path
 }
 
-func (p *places) willExist(dir string) bool { return p.made[dir] || !isUnknown(dir) && exists(dir) }
+func (p *places) willExist(dir string) bool {
+	return p.made[dir] || !isUnknown(dir) && safefile.Exists(dir)
+}
 
 // spot is a path or glob that a command names, on this machine or another.
 type spot struct {
@@ -98,6 +100,7 @@ func (p *places) spot(path, dir string, remote bool) spot {
 
 // weigh applies one of the pathChecks to a path, which is relative to dir.
 func (p *places) weigh(check, path, dir string, remote bool) weight {
+	sweeps := strings.Contains(path, "**") || strings.Contains(path, anyList) || filepath.Base(path) == "*"
 	switch whole := absolute(dir, path); {
 	case strings.HasPrefix(path, pipeFile):
 		return weight{}
@@ -105,7 +108,7 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 		return p.weighPathspec(path, whole, remote)
 	case check == "content" && !remote && !isUnknown(whole) && !hasGlob(whole) && !isFile(whole):
 		return weight{}
-	case check == "many" && !strings.Contains(path, "**") && !strings.Contains(path, anyList) && filepath.Base(path) != "*":
+	case check == "many" && !sweeps:
 		return weight{}
 	case len(whole) > maxPath:
 		return weight{Ask, "a path is too long to look up"}
@@ -117,9 +120,8 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	s := p.spot(path, dir, remote)
 	switch check {
 	case "disk":
-		if !within("/dev", s.path) && !within("/dev", realPath(s.path)) || slices.ContainsFunc(p.lists.NotDisks, func(glob string) bool {
-			return globMatches(glob, s.path) || globMatches(glob, filepath.Clean(path))
-		}) {
+		isDevice := within("/dev", s.path) || within("/dev", realPath(s.path))
+		if !isDevice || matchesAny(p.lists.NotDisks, s.path) || matchesAny(p.lists.NotDisks, filepath.Clean(path)) {
 			return weight{}
 		}
 		return s.weight(Block, "%s is a device")
@@ -141,7 +143,8 @@ func (p *places) weighUnknown(check, path, dir string, remote bool) weight {
 	if check == "disk" || check == "system" {
 		return weight{}
 	}
-	found := heavier(weight{Ask, display(path) + " cannot be known before the command runs"}, p.weighEmptied(path, dir, remote))
+	found := weight{Ask, display(path) + " cannot be known before the command runs"}
+	found = heavier(found, p.weighEmptied(path, dir, remote))
 	if strings.Contains(path, anyList) {
 		found = weight{Block, "the names come from input that cannot be known beforehand"}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
@@ -85,9 +86,8 @@ func weighGitData(s spot, inside string) weight {
 func (p *places) holdsPrecious(s spot, rel string) bool {
 	matches, _ := filepath.Glob(s.path) // a malformed glob matches nothing
 	children, _ := filepath.Glob(s.path + "/*")
-	return anyComponent(p.lists.Precious, rel) || slices.ContainsFunc(append(matches, children...), func(path string) bool {
-		return anyComponent(p.lists.Precious, filepath.Base(path))
-	})
+	isPrecious := func(path string) bool { return matchesAny(p.lists.Precious, filepath.Base(path)) }
+	return anyComponent(p.lists.Precious, rel) || slices.ContainsFunc(append(matches, children...), isPrecious)
 }
 
 // weighPathspec tells `git checkout FILE` from `git checkout BRANCH`, as git does.
@@ -95,7 +95,7 @@ func (p *places) weighPathspec(path, whole string, remote bool) weight {
 	if hasGlob(path) || strings.HasPrefix(path, ".") || strings.HasPrefix(path, ":") || strings.HasSuffix(path, "/") {
 		return weight{ceiling: Block} // no branch has such a name
 	}
-	if remote || !exists(whole) {
+	if remote || !safefile.Exists(whole) {
 		return weight{}
 	}
 	whole = target(whole)
@@ -125,11 +125,11 @@ type gitQuery struct {
 // gitFiles are relative to the top of the work tree. Ignored files are in neither list.
 type gitFiles struct{ tracked, untracked []string }
 
-func (v *gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, error) {
-	if files, known := (*v)[gitQuery{path, untrackedToo}]; known {
+func (v gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, error) {
+	if files, known := v[gitQuery{path, untrackedToo}]; known {
 		return files, nil
 	}
-	if len(*v) >= maxGitCalls {
+	if len(v) >= maxGitCalls {
 		return gitFiles{}, errors.New("too many paths")
 	}
 	// A repository's settings can name a program for git to run as its file monitor.
@@ -151,11 +151,8 @@ func (v *gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, 
 			files.tracked = append(files.tracked, entry[2:])
 		}
 	}
-	if *v == nil {
-		*v = gitView{}
-	}
 	if err == nil {
-		(*v)[gitQuery{path, untrackedToo}] = files
+		v[gitQuery{path, untrackedToo}] = files
 	}
 	return files, err
 }

@@ -62,9 +62,6 @@ func (e *expander) hereDocument(r *syntax.Redirect) string {
 
 // save remembers what a file will hold, in case the same command line goes on to run it.
 func (w *walker) save(to redirection, content string) {
-	if w.written == nil {
-		w.written = map[string]string{}
-	}
 	path := filepath.Clean(to.path)
 	if to.appends {
 		content = concat(w.written[path], content)

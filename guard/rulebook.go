@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // rulebook holds what the user and the project add to the built-in rules.
@@ -24,7 +25,7 @@ type rulebook struct {
 
 func (b *rulebook) addProjectFile(root string, trusted bool) {
 	path := ProjectFile(root)
-	if !exists(path) {
+	if !safefile.Exists(path) {
 		return
 	}
 	if _, err := safefile.Inside(root, path); err != nil {
@@ -39,20 +40,21 @@ func (b *rulebook) addFile(path, owner string, trusted bool) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	var file *ruleFile
+	file := &ruleFile{}
 	if err == nil {
-		file, err = parseRuleFile(text, path)
+		err = tomlfile.DecodeStrictly(path, text, file)
 	}
 	if err == nil {
-		err = b.check(file)
+		err = b.check(file.from(path))
 	}
 	if err != nil {
 		b.problems, b.broken = append(b.problems, err), append(b.broken, text)
 		return
 	}
-	relaxes := !trusted && (len(file.Programs) > 0 || len(file.Paths.Temp)+len(file.Paths.Build)+len(file.Paths.Caches)+len(file.Paths.NotDisks) > 0)
-	if !trusted {
-		file.Programs, file.Paths = nil, pathLists{Precious: file.Paths.Precious, System: file.Paths.System, Roots: file.Paths.Roots}
+	relaxes := false
+	if paths := file.Paths; !trusted {
+		relaxes = len(file.Programs)+len(paths.Temp)+len(paths.Build)+len(paths.Caches)+len(paths.NotDisks) > 0
+		file.Programs, file.Paths = nil, pathLists{Precious: paths.Precious, System: paths.System, Roots: paths.Roots}
 	}
 	var added []Rule
 	for i, rule := range file.Rules {
@@ -60,9 +62,6 @@ func (b *rulebook) addFile(path, owner string, trusted bool) {
 		case !trusted && (rule.Decision == Allow || len(rule.Match) == 0 && rule.Decision < b.byID(rule.ID).Decision):
 			relaxes = true
 		case len(rule.Match) == 0:
-			if b.decisions == nil {
-				b.decisions = map[string]Decision{}
-			}
 			b.decisions[rule.ID] = rule.Decision
 		default:
 			rule.untrusted = !trusted
@@ -98,11 +97,11 @@ func (b *rulebook) check(file *ruleFile) error {
 	return nil
 }
 
-// filesFor returns the files that may speak of the program, in rising order of authority.
-func (b *rulebook) filesFor(program string) []*ruleFile {
+// filesFor returns the files that may speak of a program or a rule, in rising order of authority.
+func (b *rulebook) filesFor(name string) []*ruleFile {
 	var files []*ruleFile
 	for _, file := range builtInFiles() {
-		if mentions(file.text, program) {
+		if mentions(file.text, name) {
 			files = append(files, file.parsed())
 		}
 	}
@@ -137,13 +136,7 @@ func (b *rulebook) all() []Rule {
 
 // byID returns the zero Rule when no rule has the id.
 func (b *rulebook) byID(id string) Rule {
-	var files []*ruleFile
-	for _, file := range builtInFiles() {
-		if mentions(file.text, id) {
-			files = append(files, file.parsed())
-		}
-	}
-	for _, file := range append(files, b.files...) {
+	for _, file := range b.filesFor(id) {
 		if at := slices.IndexFunc(file.Rules, func(rule Rule) bool { return rule.ID == id }); at >= 0 {
 			return b.inForce(file.Rules[at])
 		}
@@ -152,9 +145,9 @@ func (b *rulebook) byID(id string) Rule {
 }
 
 // paths joins the path lists of all files.
-func (b *rulebook) paths() pathLists {
-	lists := builtIn("paths.toml").Paths
-	for _, file := range b.files {
+func (b *rulebook) paths() (lists pathLists) {
+	defaults := slices.IndexFunc(builtInFiles(), func(f builtInFile) bool { return f.name == "paths.toml" })
+	for _, file := range append([]*ruleFile{builtInFiles()[defaults].parsed()}, b.files...) {
 		more := file.Paths
 		lists = pathLists{
 			slices.Concat(lists.Temp, more.Temp), slices.Concat(lists.Build, more.Build),
@@ -182,7 +175,7 @@ func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
 	for _, file := range files {
 		var exception finding
 		for _, written := range file.Rules {
-			if written.Source == "built-in" && b.lists.block != nil {
+			if written.Source == builtIn && b.lists.block != nil {
 				break
 			}
 			rule := b.inForce(written)
@@ -217,5 +210,7 @@ func (f finding) verdict() Verdict {
 	if f.detail != "" {
 		reason += ": " + f.detail
 	}
-	return Verdict{Decision: f.decision, Reason: reason, Pattern: f.pattern, Rule: f.rule.ID, Alternative: f.rule.Alternative}
+	return Verdict{
+		Decision: f.decision, Reason: reason, Pattern: f.pattern, Rule: f.rule.ID, Alternative: f.rule.Alternative,
+	}
 }

@@ -3,17 +3,16 @@ package guard
 import (
 	"bytes"
 	"embed"
-	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // maxRuleFile is the size limit of a rule file.
 const maxRuleFile = 256 << 10
+
+const builtIn = "built-in"
 
 // Rule gives a decision for the commands that match one of its patterns. docs/guard.md has the
 // pattern language.
@@ -58,32 +57,15 @@ type builtInFile struct {
 	parsed func() *ruleFile
 }
 
-var builtIns struct {
-	once  sync.Once
-	files []builtInFile
-}
-
-func builtInFiles() []builtInFile {
-	builtIns.once.Do(func() {
-		entries, _ := builtInFS.ReadDir("rules") // embedded, so it is there
-		for _, entry := range entries {
-			text, _ := builtInFS.ReadFile("rules/" + entry.Name())
-			builtIns.files = append(builtIns.files, builtInFile{entry.Name(), text, sync.OnceValue(func() *ruleFile {
-				file, err := parseRuleFile(text, "built-in")
-				if err != nil {
-					panic(err) // a test parses every built-in file
-				}
-				return file
-			})})
-		}
-	})
-	return builtIns.files
-}
-
-func builtIn(name string) *ruleFile {
-	files := builtInFiles()
-	return files[slices.IndexFunc(files, func(f builtInFile) bool { return f.name == name })].parsed()
-}
+var builtInFiles = sync.OnceValue(func() (files []builtInFile) {
+	entries, _ := builtInFS.ReadDir("rules") // embedded, so it is there
+	for _, entry := range entries {
+		text, _ := builtInFS.ReadFile("rules/" + entry.Name())
+		parsed := sync.OnceValue(func() *ruleFile { return tomlfile.Embedded[ruleFile](string(text)).from(builtIn) })
+		files = append(files, builtInFile{entry.Name(), text, parsed})
+	}
+	return files
+})
 
 // mentions reports whether the text of a rule file may hold a pattern for the program.
 func mentions(text []byte, program string) bool {
@@ -93,7 +75,8 @@ func mentions(text []byte, program string) bool {
 			break
 		}
 		before, after := text[from+at-1], from+at+len(program)
-		if strings.IndexByte(`"'|`, before) >= 0 && (after == len(text) || strings.IndexByte(`"'| `, text[after]) >= 0) {
+		endsWord := after == len(text) || strings.IndexByte(`"'| `, text[after]) >= 0
+		if endsWord && strings.IndexByte(`"'|`, before) >= 0 {
 			return true
 		}
 		from = after
@@ -101,21 +84,10 @@ func mentions(text []byte, program string) bool {
 	return false
 }
 
-func parseRuleFile(text []byte, source string) (*ruleFile, error) {
-	var file ruleFile
-	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&file); err != nil {
-		if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-			line, _ := strict.Errors[0].Position()
-			return nil, fmt.Errorf("%s:%d: unknown key %q; see docs/guard.md for the keys", source, line, strings.Join(strict.Errors[0].Key(), "."))
-		}
-		if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := fault.Position()
-			source = fmt.Sprintf("%s:%d", source, line)
-		}
-		return nil, fmt.Errorf("%s: %w", source, err)
+// from names the file as the source of its rules.
+func (f ruleFile) from(source string) *ruleFile {
+	for i := range f.Rules {
+		f.Rules[i].Source = source
 	}
-	for i := range file.Rules {
-		file.Rules[i].Source = source
-	}
-	return &file, nil
+	return &f
 }

@@ -1,14 +1,19 @@
 package guard
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/terraphim/tkg/internal/text/words"
+)
 
 // sql judges each statement of text as the command `sql WORD...`.
 func (w *walker) sql(text string, at site) {
-	for _, words := range sqlStatements(text) {
-		if w.steps++; w.exhausted(at.scope) {
+	for _, statement := range sqlStatements(text) {
+		w.step(at.scope)
+		if w.exhausted(at.scope) {
 			return
 		}
-		w.consult(append([]string{"sql"}, words...), at)
+		w.consult(append([]string{"sql"}, statement...), at)
 	}
 }
 
@@ -40,8 +45,8 @@ func sqlStatements(text string) (statements [][]string) {
 			open = open[:len(open)-1]
 		case c == ';':
 			end()
-		case isWordByte(c):
-			for size < len(text) && (isWordByte(text[size]) || text[size] == '.') {
+		case words.IsIdentifierByte(c):
+			for size < len(text) && (words.IsIdentifierByte(text[size]) || text[size] == '.') {
 				size++
 			}
 			word = text[:size]
@@ -63,8 +68,4 @@ func lengthThrough(text string, from int, closer string) int {
 		return from + at + len(closer)
 	}
 	return len(text)
-}
-
-func isWordByte(c byte) bool {
-	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +22,9 @@ const (
 )
 
 func isUnknown(text string) bool { return strings.ContainsAny(text, unknowns) }
+
+// notEmpty marks the unknown parts of text as holding something.
+func notEmpty(text string) string { return strings.ReplaceAll(text, unknown, somewhere) }
 
 // replaceUnknown puts with in the place of each mark.
 func replaceUnknown(text, with string) string {
@@ -53,11 +55,11 @@ type state struct {
 	nounset   bool // set -u
 }
 
-func startingState(dir string) *state {
-	st := &state{variables: []variable{{"PWD", []string{dir}, true}}}
-	for _, name := range []string{"HOME", "TMPDIR"} {
-		if value := os.Getenv(name); filepath.IsAbs(value) {
-			st.variables = append(st.variables, variable{name, []string{value}, true})
+func startingState(dir, home, temp string) *state {
+	st := new(state).set("PWD", dir, true)
+	for name, value := range map[string]string{"HOME": home, "TMPDIR": temp} {
+		if filepath.IsAbs(value) {
+			st = st.set(name, value, true)
 		}
 	}
 	return st
@@ -65,10 +67,6 @@ func startingState(dir string) *state {
 
 // remoteHome stands for the home directory on another machine or in a container.
 const remoteHome = "/home/remote"
-
-func remoteState() *state {
-	return &state{variables: []variable{{"PWD", []string{remoteHome}, true}, {"HOME", []string{remoteHome}, true}}}
-}
 
 func (s *state) find(name string) int {
 	return slices.IndexFunc(s.variables, func(v variable) bool { return v.name == name })
@@ -98,7 +96,8 @@ func (s *state) set(name, value string, export bool) *state {
 
 // child is the state of a new shell that this one starts.
 func (s *state) child() *state {
-	return &state{variables: slices.DeleteFunc(slices.Clone(s.variables), func(v variable) bool { return !v.exported })}
+	local := func(v variable) bool { return !v.exported }
+	return &state{variables: slices.DeleteFunc(slices.Clone(s.variables), local)}
 }
 
 // join is the state after either of two branches. A nil state is a branch that does not get there.

@@ -31,9 +31,9 @@ type walker struct {
 	stages  []Stage
 	staged  map[Stage]bool
 
-	steps, expanded int
-	deadline        time.Time
-	functions       map[string]*function
+	steps, expanded, deepest int
+	deadline                 time.Time
+	functions                map[string]*function
 	// deferred judges, when the script ends, what it has set up to run at some later time.
 	deferred []func(*state)
 	// written holds what the command line itself has put in files, by absolute path.
@@ -62,8 +62,9 @@ type function struct {
 
 func newWalker(g *Guard, explain bool) *walker {
 	return &walker{
-		rules: &g.rules, places: &places{rules: &g.rules, start: g.dir}, verdict: Verdict{Decision: Allow},
-		explain: explain, deadline: time.Now().Add(maxTime),
+		rules: &g.rules, verdict: Verdict{Decision: Allow}, explain: explain, deadline: time.Now().Add(maxTime),
+		places: &places{guard: g, made: map[string]bool{}, filled: map[string]bool{}, git: gitView{}},
+		staged: map[Stage]bool{}, functions: map[string]*function{}, written: map[string]string{},
 	}
 }
 
@@ -79,9 +80,6 @@ func (w *walker) report(words []string, found finding) {
 	stage := Stage{
 		Stage: display(strings.Join(words, " ")), Matched: found.decision != 0, MatchedTerm: verdict.Pattern,
 		Outcome: max(found.decision, Allow), Rule: verdict.Rule, Detail: found.detail,
-	}
-	if w.staged == nil {
-		w.staged = map[Stage]bool{}
 	}
 	if !w.staged[stage] {
 		w.staged[stage], w.stages = true, append(w.stages, stage)
@@ -106,13 +104,15 @@ func (w *walker) raise(id string, words []string, detail string) {
 
 func (w *walker) late() bool { return time.Until(w.deadline) < 0 }
 
+// step counts one statement or command toward the limits.
+func (w *walker) step(sc scope) {
+	w.steps++
+	w.deepest = max(w.deepest, sc.depth)
+}
+
 // exhausted reports whether a limit has been passed.
 func (w *walker) exhausted(sc scope) bool {
-	over := w.steps > maxSteps || w.expanded > maxExpanded || sc.depth > maxDepth || w.late()
-	if over && (w.explain || w.verdict.Decision == Allow) {
-		w.raise("too-complex", []string{unknown}, "")
-	}
-	return over
+	return w.steps > maxSteps || w.expanded > maxExpanded || sc.depth > maxDepth || w.late()
 }
 
 // script judges source as the whole life of a shell.
@@ -130,7 +130,8 @@ func (w *walker) script(source string, sc scope, st *state) outcome {
 // evaluate judges source as eval would run it.
 func (w *walker) evaluate(source string, sc scope, st *state) outcome {
 	sc.source, sc.depth = source, sc.depth+1
-	if w.expanded += len(source); len(source) <= shell.MaxSize && w.exhausted(sc) {
+	w.expanded += len(source)
+	if len(source) <= shell.MaxSize && w.exhausted(scope{}) {
 		return ran(st, unknown)
 	}
 	stmts, err := shell.Parse(source)
@@ -163,14 +164,12 @@ func (w *walker) sequence(stmts []*syntax.Stmt, sc scope, st *state) outcome {
 }
 
 func (w *walker) statement(stmt *syntax.Stmt, sc scope, st *state) outcome {
-	if w.steps++; w.exhausted(sc) {
+	w.step(sc)
+	if w.exhausted(sc) {
 		return ran(st, unknown)
 	}
 	sc.forked = sc.forked || stmt.Background
-	var saved []redirection
-	if len(stmt.Redirs) > 0 {
-		saved = w.redirect(stmt.Redirs, &sc, st)
-	}
+	saved := w.redirect(stmt.Redirs, &sc, st)
 	result := w.command(stmt.Cmd, sc, st)
 	for _, to := range saved {
 		w.save(to, result.output)
@@ -302,7 +301,7 @@ func (w *walker) forLoop(clause *syntax.ForClause, sc scope, st *state) outcome 
 			if w.exhausted(sc) {
 				break
 			}
-			round := w.sequence(clause.Do, sc, result.ok.set(iter.Name.Value, strings.ReplaceAll(item, unknown, somewhere), false))
+			round := w.sequence(clause.Do, sc, result.ok.set(iter.Name.Value, notEmpty(item), false))
 			result = ran(join(result.ok, round.either()), concat(result.output, round.output))
 		}
 		return result
@@ -311,9 +310,6 @@ func (w *walker) forLoop(clause *syntax.ForClause, sc scope, st *state) outcome 
 
 func (w *walker) define(decl *syntax.FuncDecl, sc scope) {
 	f := &function{body: decl.Body, source: sc.source}
-	if w.functions == nil {
-		w.functions = map[string]*function{}
-	}
 	for _, name := range append(slices.Clip(decl.Names), decl.Name) {
 		if name != nil {
 			w.functions[name.Value] = f

@@ -3,12 +3,12 @@ package rewrite
 import (
 	"bytes"
 	"embed"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
 
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 )
@@ -26,23 +26,16 @@ type builtInFile struct {
 	layer  func() layer
 }
 
-var builtIn struct {
-	once  sync.Once
-	files []builtInFile
-}
-
-func builtInFiles() []builtInFile {
-	builtIn.once.Do(func() {
-		entries, _ := builtInFS.ReadDir("builtin") // embedded, so it is there
-		for _, entry := range entries {
-			data, _ := builtInFS.ReadFile("builtin/" + entry.Name())
-			parsed := sync.OnceValue(func() *kgbuild.Concept { return must(kgbuild.Parse(entry.Name(), data)) })
-			concepts := sync.OnceValue(func() layer { return must(readLayer([]*kgbuild.Concept{parsed()})) })
-			builtIn.files = append(builtIn.files, builtInFile{data, parsed, concepts})
-		}
-	})
-	return builtIn.files
-}
+var builtInFiles = sync.OnceValue(func() (files []builtInFile) {
+	entries, _ := builtInFS.ReadDir("builtin") // embedded, so it is there
+	for _, entry := range entries {
+		data, _ := builtInFS.ReadFile("builtin/" + entry.Name())
+		parsed := sync.OnceValue(func() *kgbuild.Concept { return must(kgbuild.Parse(entry.Name(), data)) })
+		concepts := sync.OnceValue(func() layer { return must(readLayer([]*kgbuild.Concept{parsed()})) })
+		files = append(files, builtInFile{data, parsed, concepts})
+	}
+	return files
+})
 
 // must is for the built-in files, in which any test would show a fault.
 func must[T any](value T, err error) T {
@@ -50,13 +43,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-func builtInConcepts() (concepts []*kgbuild.Concept) {
-	for _, file := range builtInFiles() {
-		concepts = append(concepts, file.parsed())
-	}
-	return concepts
 }
 
 // builtInLayer returns the built-in concepts that may have a synonym which starts with prefix.
@@ -92,14 +78,10 @@ func hasFile(dir string, names []string) bool {
 	if dir == "" {
 		return false
 	}
+	holds := func(dir string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return safefile.Exists(filepath.Join(dir, name)) })
+	}
 	top, _ := worktree.Top(dir)
-	found := false
-	project.Nearest(dir, func(dir string) bool {
-		found = slices.ContainsFunc(names, func(name string) bool {
-			_, err := os.Stat(filepath.Join(dir, name))
-			return err == nil
-		})
-		return found || dir == top
-	})
-	return found
+	dir, found := project.Nearest(dir, func(dir string) bool { return dir == top || holds(dir) })
+	return found && holds(dir)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -31,14 +32,13 @@ type concept struct {
 	unless []string
 	// forms are tried in turn. With none, the concept inherits.
 	forms []form
-	// origins holds originCorrection if the concept came from a correction, and nobody wrote it.
-	origins []string
+	// promoted marks a concept that came from a correction, and that nobody wrote.
+	promoted bool
 }
 
-func itemTexts(items []kgbuild.Item) []string {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		texts[i] = item.Text
+func itemTexts(items []kgbuild.Item) (texts []string) {
+	for _, item := range items {
+		texts = append(texts, words.OneLine(item.Text))
 	}
 	return texts
 }
@@ -48,19 +48,17 @@ func readConcept(file *kgbuild.Concept) (concept, error) {
 		title:     file.Display(),
 		synonyms:  itemTexts(slices.Concat(file.Synonyms, file.List(directiveSynonyms))),
 		lockfiles: itemTexts(file.List(directiveLockfiles)),
-		origins:   itemTexts(file.List(directiveOrigin)),
+		promoted:  isPreference(file),
 	}
-	for i, synonym := range c.synonyms {
-		c.synonyms[i] = strings.Join(strings.Fields(synonym), " ")
-	}
-	items := map[int][]string{}
+	items := map[int][]kgbuild.Item{}
 	for _, name := range []string{directiveArgs, directiveFor, directiveFlags, directiveIf, directiveUnless} {
 		for _, item := range file.List(name) {
-			items[item.Line] = append(items[item.Line], strings.Join(strings.Fields(item.Text), " "))
+			items[item.Line] = append(items[item.Line], item)
 		}
 	}
 	for _, directive := range file.Directives {
-		if problem, remedy := c.take(directive, items[directive.Line]); problem != "" {
+		problem, remedy := c.take(directive, itemTexts(items[directive.Line]))
+		if problem != "" {
 			return c, &kgbuild.Fault{Path: file.Path, Line: directive.Line, Problem: problem, Remedy: remedy}
 		}
 	}
@@ -75,7 +73,8 @@ func (c *concept) take(directive kgbuild.Directive, items []string) (problem, re
 	case name == directiveArgs:
 		c.forms = append(c.forms, form{args: items})
 		if len(items) == 0 || slices.ContainsFunc(items, func(args string) bool { return !validArgs(args) }) {
-			return "shell-args:: is not understood", "write none, never, or subcommands and then NAME, NAME..., WORD, WORD..., PLAIN, -- and REST"
+			return "shell-args:: is not understood",
+				"write none, never, or subcommands and then NAME, NAME..., WORD, WORD..., PLAIN, -- and REST"
 		}
 		return "", ""
 	case name == directiveUnless && len(c.forms) == 0:
@@ -97,18 +96,20 @@ func (c *concept) take(directive kgbuild.Directive, items []string) (problem, re
 			return "shell-flags:: is not understood", "write each flag as -x, -x VALUE, -x => -y or -x =>"
 		}
 	case directiveAs:
-		if f.as = directive.Value; commandWords(f.as) == nil {
+		f.as = directive.Value
+		if commandWords(f.as) == nil {
 			return "shell-as:: is not one plain command", "leave out pipes, redirections and variables"
 		}
 	default:
-		return directive.Name + ":: is not a directive", "use shell-args, shell-for, shell-flags, shell-if, shell-unless, shell-as or shell-synonyms"
+		return directive.Name + ":: is not a directive",
+			"use shell-args, shell-for, shell-flags, shell-if, shell-unless, shell-as or shell-synonyms"
 	}
 	return "", ""
 }
 
 // commandWords returns the words of text as they are spelled, or nil unless text is a program and
 // its arguments and nothing more. A concept's title can therefore never add a second command.
-func commandWords(text string) (words []string) {
+func commandWords(text string) (spelled []string) {
 	commands, _ := shell.Split(text)
 	if len(commands) != 1 || len(commands[0].Stmt.Redirs) > 0 {
 		return nil
@@ -121,7 +122,7 @@ func commandWords(text string) (words []string) {
 		if word.Expands {
 			return nil
 		}
-		words = append(words, text[word.Start:word.End])
+		spelled = append(spelled, text[word.Start:word.End])
 	}
-	return words
+	return spelled
 }

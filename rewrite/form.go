@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // form is one shape of a command for which the new tool has an equivalent.
@@ -54,7 +52,7 @@ func parseArgs(args string) (terms, subcommand []string) {
 }
 
 func isPlaceholder(term string) bool {
-	return shell.Listed("NAME NAME... WORD WORD... PLAIN REST --", term)
+	return slices.Contains([]string{"NAME", "NAME...", "WORD", "WORD...", "PLAIN", "REST", "--"}, term)
 }
 
 func validArgs(args string) bool {
@@ -70,7 +68,7 @@ func validArgs(args string) bool {
 
 // areArguments reports whether text can stand in a command as nothing but arguments.
 func areArguments(text string) bool {
-	return strings.Trim(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-= ") == "" || commandWords("x "+text) != nil
+	return text == "" || commandWords("x "+text) != nil
 }
 
 // flag is one item of shell-flags::.
@@ -90,13 +88,14 @@ func parseFlag(item string) flag {
 
 func validFlag(item string) bool {
 	f := parseFlag(item)
-	return strings.HasPrefix(f.name, "-") && !strings.Contains(f.name, " ") && areArguments(f.becomes) && (f.becomes != "" || !f.valued)
+	isOneFlag := strings.HasPrefix(f.name, "-") && !strings.Contains(f.name, " ")
+	return isOneFlag && areArguments(f.becomes) && (f.becomes != "" || !f.valued)
 }
 
 // isFor reports whether the form applies to a synonym.
 func (f form) isFor(synonym string) bool {
 	named := func(prefix string) bool {
-		return slices.ContainsFunc(f.synonyms, func(listed string) bool { return strings.EqualFold(listed, prefix+synonym) })
+		return slices.ContainsFunc(f.synonyms, func(s string) bool { return strings.EqualFold(s, prefix+synonym) })
 	}
 	onlySome := slices.ContainsFunc(f.synonyms, func(listed string) bool { return !strings.HasPrefix(listed, "!") })
 	return !named("!") && (!onlySome || named(""))
@@ -143,7 +142,8 @@ func (f form) matchArgs(args string, c command, from int) (edits []edit, ok bool
 		case subcommand != nil:
 			edits, subcommand = append(edits, edit{word.Start, word.End, strings.Join(subcommand, " ")}), nil
 		}
-		if repeating = strings.HasSuffix(term, repeated); !repeating {
+		repeating = strings.HasSuffix(term, repeated)
+		if !repeating {
 			terms = terms[1:]
 		}
 	}
@@ -159,7 +159,7 @@ func matchesTerm(term, text string) bool {
 	case termName:
 		isPath := strings.Contains(text, "/") && (text[0] != '@' || strings.Count(text, "/") > 1)
 		return text != "" && !isPath && !strings.ContainsAny(text[:1], ".~") && !strings.ContainsAny(text, "*?{") &&
-			!shell.Listed(".whl .zip .tar .gz .tgz", path.Ext(text))
+			!slices.Contains([]string{".whl", ".zip", ".tar", ".gz", ".tgz"}, path.Ext(text))
 	}
 	return text != "" && slices.Contains(strings.Split(term, "|"), text)
 }
@@ -174,7 +174,8 @@ func (f form) matchFlag(c command, at int) (edits []edit, used int) {
 		switch {
 		case !strings.HasPrefix(c.source[word.Start:], allowed.name):
 			continue
-		case allowed.name == word.Text && !allowed.valued, allowed.name == name && joined && allowed.valued && strings.HasPrefix(name, "--"):
+		case allowed.name == word.Text && !allowed.valued,
+			allowed.name == name && joined && allowed.valued && strings.HasPrefix(name, "--"):
 			used = 1
 		case allowed.name == word.Text && at+1 < len(c.words) && !c.words[at+1].Expands:
 			used = 2

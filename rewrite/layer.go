@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/cachefile"
@@ -38,7 +39,7 @@ func thesaurusLayer(terms *thesaurus.Thesaurus) (concepts layer) {
 }
 
 func folderLayer(folder kgbuild.Folder) (layer, error) {
-	data, err := folder.Cached("shell concepts 2", func(files []*kgbuild.Concept) ([]byte, error) {
+	data, err := folder.Cached("shell concepts 3", func(files []*kgbuild.Concept) ([]byte, error) {
 		concepts, err := readLayer(files)
 		return concepts.encode(), err
 	})
@@ -55,25 +56,33 @@ func (l layer) encode() []byte {
 		out.String(c.title)
 		out.Strings(c.synonyms)
 		out.Strings(c.unless)
-		out.Strings(c.origins)
+		out.String(strconv.FormatBool(c.promoted))
 		out.Int(len(c.forms))
 		for _, f := range c.forms {
 			out.String(f.as)
-			for _, list := range [][]string{f.args, f.synonyms, f.flags, f.files, f.unless} {
-				out.Strings(list)
+			for _, list := range f.lists() {
+				out.Strings(*list)
 			}
 		}
 	}
 	return out.Bytes
 }
 
+func (f *form) lists() []*[]string {
+	return []*[]string{&f.args, &f.synonyms, &f.flags, &f.files, &f.unless}
+}
+
 func decodeLayer(data []byte) layer {
 	in := cachefile.NewDecoder(data)
 	concepts := make(layer, in.Count())
 	for i := range concepts {
-		concepts[i] = concept{title: in.String(), synonyms: in.Strings(), unless: in.Strings(), origins: in.Strings()}
+		concepts[i] = concept{title: in.String(), synonyms: in.Strings(), unless: in.Strings()}
+		concepts[i].promoted = in.String() == "true"
 		for range in.Count() {
-			f := form{as: in.String(), args: in.Strings(), synonyms: in.Strings(), flags: in.Strings(), files: in.Strings(), unless: in.Strings()}
+			f := form{as: in.String()}
+			for _, list := range f.lists() {
+				*list = in.Strings()
+			}
 			concepts[i].forms = append(concepts[i].forms, f)
 		}
 	}
@@ -110,7 +119,8 @@ func covers(phrase string, words []shell.Word) (length int) {
 		if length == len(words) || words[length].Expands {
 			return 0
 		}
-		if text := words[length].Text; text != part && (strings.HasPrefix(part, "-") || text != strings.ToLower(part)) {
+		text := words[length].Text
+		if text != part && (strings.HasPrefix(part, "-") || text != strings.ToLower(part)) {
 			return 0
 		}
 		length++

@@ -18,15 +18,16 @@ func (r *Rewriter) CommitMessage(source string) (Result, error) {
 	for _, c := range commands {
 		options, words := commitOptions(c)
 		for _, option := range options {
-			var err error
-			if m.terms, err = r.terms(); err != nil {
+			terms, err := r.terms()
+			if err != nil {
 				return Unchanged(source), err
 			}
+			m.terms = terms
 			switch word := words[option.At]; {
-			case shell.Listed("-m --message", option.Name) && option.Value != "":
+			case (option.Name == "-m" || option.Name == "--message") && option.Value != "":
 				m.from = word.Start + len(word.Text) - len(option.Value)
 				m.parts(word.Node.Parts, quoteBare)
-			case shell.Listed("-F --file", option.Name) && option.Value == "-":
+			case (option.Name == "-F" || option.Name == "--file") && option.Value == "-":
 				m.from = 0
 				m.hereDocuments(c.Stmt)
 			}
@@ -39,6 +40,13 @@ func (r *Rewriter) CommitMessage(source string) (Result, error) {
 	return result, nil
 }
 
+var (
+	gitGrammar    = shell.Grammar{Valued: []string{"-C", "-c", "--git-dir", "--work-tree"}, InOrder: true}
+	commitGrammar = shell.Grammar{Valued: []string{
+		"-m", "-F", "-C", "-c", "-t", "-S?", "-u?", "--message", "--file", "--author", "--date", "--trailer",
+	}}
+)
+
 // commitOptions returns the options of a git commit, and the words that their indexes refer to.
 func commitOptions(c shell.Command) ([]shell.Option, []shell.Word) {
 	texts := shell.Unwrap(c.Texts())
@@ -46,12 +54,12 @@ func commitOptions(c shell.Command) ([]shell.Option, []shell.Word) {
 		return nil, nil
 	}
 	texts = texts[1:]
-	operands := shell.Grammar{Valued: "-C -c --git-dir --work-tree", InOrder: true}.Read(texts).Operands
+	operands := gitGrammar.Read(texts).Operands
 	if len(operands) == 0 || texts[operands[0]] != "commit" {
 		return nil, nil
 	}
 	texts = texts[operands[0]+1:]
-	args := shell.Grammar{Valued: "-m -F -C -c -t -S? -u? --message --file --author --date --trailer"}.Read(texts)
+	args := commitGrammar.Read(texts)
 	return args.Options, c.Words[len(c.Words)-len(texts):]
 }
 
@@ -91,7 +99,8 @@ func (m *messageEditor) parts(parts []syntax.WordPart, quote func(string) string
 		case *syntax.DblQuoted:
 			m.parts(part.Parts, quoteDouble)
 		case *syntax.CmdSubst:
-			if len(part.Stmts) == 1 && !part.Backquotes && part.Stmts[0].Cmd != nil && shell.Source(m.source, part.Stmts[0].Cmd) == "cat" {
+			isOneCommand := len(part.Stmts) == 1 && !part.Backquotes && part.Stmts[0].Cmd != nil
+			if isOneCommand && shell.Source(m.source, part.Stmts[0].Cmd) == "cat" {
 				m.hereDocuments(part.Stmts[0])
 			}
 		}
@@ -109,10 +118,9 @@ func (m *messageEditor) hereDocuments(stmt *syntax.Stmt) {
 		}
 		for _, part := range redirect.Hdoc.Parts {
 			// The last part's end takes in the closing word, which must stay.
-			if lit, ok := part.(*syntax.Lit); ok {
-				if start := int(lit.Pos().Offset()); strings.HasPrefix(m.source[min(start, len(m.source)):], lit.Value) {
-					m.prose(start, start+len(lit.Value), quote)
-				}
+			start := min(int(part.Pos().Offset()), len(m.source))
+			if lit, ok := part.(*syntax.Lit); ok && strings.HasPrefix(m.source[start:], lit.Value) {
+				m.prose(start, start+len(lit.Value), quote)
 			}
 		}
 	}
@@ -120,7 +128,7 @@ func (m *messageEditor) hereDocuments(stmt *syntax.Stmt) {
 
 func (m *messageEditor) prose(start, end int, quote func(string) string) {
 	start, end = max(start, m.from), min(end, len(m.source))
-	if len(m.edits) > 0 && start < m.edits[len(m.edits)-1].end && end > m.edits[len(m.edits)-1].start || start >= end {
+	if last := len(m.edits) - 1; start >= end || last >= 0 && start < m.edits[last].end && end > m.edits[last].start {
 		return
 	}
 	text := m.source[start:end]

@@ -34,7 +34,8 @@ const (
 func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err error) {
 	use, insteadOf = strings.Join(strings.Fields(use), " "), strings.Join(strings.Fields(insteadOf), " ")
 	for _, text := range []string{use, insteadOf} {
-		if commandWords(text) == nil || !kgbuild.ValidTerm(text) || len(text) > maxPreferenceBytes || strings.EqualFold(use, insteadOf) {
+		isPlain := commandWords(text) != nil && kgbuild.ValidTerm(text) && len(text) <= maxPreferenceBytes
+		if !isPlain || strings.EqualFold(use, insteadOf) {
 			return "", fmt.Errorf("%q is %w to put in another's place", text, ErrNotCommand)
 		}
 	}
@@ -54,8 +55,8 @@ func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err erro
 func Withdraw(folder kgbuild.Folder, use, insteadOf string) error {
 	return editFolder(folder, func(concepts []*kgbuild.Concept) ([]kgbuild.File, error) {
 		for _, concept := range concepts {
-			at := slices.IndexFunc(concept.Synonyms, func(s kgbuild.Item) bool { return thesaurus.Key(s.Text) == thesaurus.Key(insteadOf) })
-			if at >= 0 && isPreference(concept) && thesaurus.Key(concept.Display()) == thesaurus.Key(use) {
+			at := slices.IndexFunc(concept.Synonyms, func(s kgbuild.Item) bool { return sameTerm(s.Text, insteadOf) })
+			if at >= 0 && isPreference(concept) && sameTerm(concept.Display(), use) {
 				change, err := without(concept, []string{concept.Synonyms[at].Text})
 				return []kgbuild.File{change}, err
 			}
@@ -88,6 +89,8 @@ func editFolder(folder kgbuild.Folder, plan func([]*kgbuild.Concept) ([]kgbuild.
 	return err
 }
 
+func sameTerm(a, b string) bool { return thesaurus.Key(a) == thesaurus.Key(b) }
+
 func isPreference(concept *kgbuild.Concept) bool {
 	return slices.Contains(itemTexts(concept.List(directiveOrigin)), originCorrection)
 }
@@ -103,21 +106,23 @@ func without(concept *kgbuild.Concept, synonyms []string) (change kgbuild.File, 
 
 // retractions returns the new content of the files that contradict the preference: none, for one
 // that Prefer wrote and that would be left with nothing to say.
-func retractions(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) (changes []kgbuild.File, err error) {
+func retractions(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) ([]kgbuild.File, error) {
+	var changes []kgbuild.File
 	for _, concept := range concepts {
-		if strings.EqualFold(concept.Display(), use) {
+		if sameTerm(concept.Display(), use) {
 			continue
 		}
 		var remove []string
 		for _, synonym := range concept.Synonyms {
-			key := thesaurus.Key(synonym.Text)
-			if key != thesaurus.Key(insteadOf) && (key != thesaurus.Key(use) || !strings.EqualFold(concept.Display(), insteadOf)) {
+			reverses := sameTerm(synonym.Text, use) && sameTerm(concept.Display(), insteadOf)
+			if !sameTerm(synonym.Text, insteadOf) && !reverses {
 				continue
 			}
 			if !isPreference(concept) {
 				return nil, &kgbuild.Fault{
 					Path: folder.Abs(concept.Path), Line: synonym.Line,
-					Problem: fmt.Sprintf("%q already becomes %q", synonym.Text, concept.Display()), Remedy: "take it off that line first",
+					Problem: fmt.Sprintf("%q already becomes %q", synonym.Text, concept.Display()),
+					Remedy:  "take it off that line first",
 				}
 			}
 			remove = append(remove, synonym.Text)
@@ -142,11 +147,10 @@ func draft(title string, synonyms []string) kgbuild.Draft {
 }
 
 // addition returns the concept for use, new or not, with insteadOf among its synonyms.
-func addition(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) (file kgbuild.File, err error) {
-	if at := slices.IndexFunc(concepts, func(c *kgbuild.Concept) bool { return strings.EqualFold(c.Display(), use) }); at >= 0 {
-		file.Path = concepts[at].Path
-		file.Data, err = concepts[at].Edit([]string{insteadOf}, nil)
-		return file, err
+func addition(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf string) (kgbuild.File, error) {
+	if at := slices.IndexFunc(concepts, func(c *kgbuild.Concept) bool { return sameTerm(c.Display(), use) }); at >= 0 {
+		data, err := concepts[at].Edit([]string{insteadOf}, nil)
+		return kgbuild.File{Path: concepts[at].Path, Data: data}, err
 	}
 	stem := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" -+", r) {
@@ -154,13 +158,10 @@ func addition(folder kgbuild.Folder, concepts []*kgbuild.Concept, use, insteadOf
 		}
 		return '_'
 	}, use)
-	file.Path = path.Join(folder.Dir, stem+".md")
-	for n := 2; ; n++ {
-		if _, err := os.Lstat(folder.Abs(file.Path)); err != nil {
-			break
-		}
-		file.Path = path.Join(folder.Dir, fmt.Sprintf("%s-%d.md", stem, n))
+	file := path.Join(folder.Dir, stem+".md")
+	for n := 2; safefile.Exists(folder.Abs(file)); n++ {
+		file = path.Join(folder.Dir, fmt.Sprintf("%s-%d.md", stem, n))
 	}
-	file.Data, err = draft(use, []string{insteadOf}).Render()
-	return file, err
+	data, err := draft(use, []string{insteadOf}).Render()
+	return kgbuild.File{Path: file, Data: data}, err
 }

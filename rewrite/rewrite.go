@@ -5,13 +5,13 @@ package rewrite
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/terraphim/tkg/internal/sys/project"
-	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -22,13 +22,21 @@ const CommandRole = "Terraphim Engineer"
 // BuiltInUse says when the built-in bun and uv concepts apply.
 type BuiltInUse int
 
-// The uses. TKG_BUILTIN_COMMANDS=off in the environment means BuiltInNever, whatever the options say.
+// The uses.
 const (
 	BuiltInAlways BuiltInUse = iota
 	// BuiltInByLockfile applies a concept only where a lockfile shows that the project uses its tool.
 	BuiltInByLockfile
 	BuiltInNever
 )
+
+// Given returns the use, or BuiltInNever if the value of TKG_BUILTIN_COMMANDS turns the set off.
+func (use BuiltInUse) Given(setting string) BuiltInUse {
+	if slices.Contains([]string{"off", "0", "false", "no"}, strings.ToLower(setting)) {
+		return BuiltInNever
+	}
+	return use
+}
 
 // Options choose the vocabulary. The zero value is the whole command vocabulary, as seen from the
 // working directory.
@@ -69,9 +77,6 @@ func New(options Options) *Rewriter {
 	if dir, err := filepath.Abs(options.Dir); err == nil {
 		options.Dir = dir
 	}
-	if shell.Listed("off 0 false no", strings.ToLower(os.Getenv("TKG_BUILTIN_COMMANDS"))) {
-		options.BuiltIn = BuiltInNever
-	}
 	r := &Rewriter{options: options}
 	r.terms, r.layers = sync.OnceValues(options.loadTerms), sync.OnceValues(options.loadLayers)
 	return r
@@ -89,7 +94,8 @@ func ProjectFolder(root string) kgbuild.Folder {
 
 // UserFolder is the user's own command vocabulary.
 func UserFolder() kgbuild.Folder {
-	return kgbuild.Folder{Root: filepath.Join(project.ConfigHome(), "terraphim", "docs", "src", "kg"), Dir: ".", Trusted: true}
+	root := filepath.Join(project.ConfigHome(), "terraphim", "docs", "src", "kg")
+	return kgbuild.Folder{Root: root, Dir: ".", Trusted: true}
 }
 
 func (o Options) usesCommands() bool { return o.Thesaurus == "" && IsCommandRole(o.Role) }
@@ -104,13 +110,11 @@ func (o Options) selection() kgbuild.Selection {
 // folders returns the command folders that exist, the one with most authority first.
 func (o Options) folders() (folders []kgbuild.Folder) {
 	candidates := []kgbuild.Folder{UserFolder()}
-	if !o.NoProject {
-		if root, found := project.Find(o.Dir); found {
-			candidates = []kgbuild.Folder{ProjectFolder(root), UserFolder()}
-		}
+	if root, found := project.Find(o.Dir); found && !o.NoProject {
+		candidates = []kgbuild.Folder{ProjectFolder(root), UserFolder()}
 	}
 	for _, folder := range candidates {
-		if _, err := os.Lstat(folder.Abs(folder.Dir)); err == nil {
+		if safefile.Exists(folder.Abs(folder.Dir)) {
 			folders = append(folders, folder)
 		}
 	}
@@ -131,9 +135,9 @@ func (o Options) loadTerms() (layers vocabulary, err error) {
 		layers = append(layers, terms)
 	}
 	var concepts []*kgbuild.Concept
-	for _, concept := range builtInConcepts() {
-		if o.admits(itemTexts(concept.List(directiveLockfiles)), o.Dir) {
-			concepts = append(concepts, concept)
+	for _, file := range builtInFiles() {
+		if o.admits(itemTexts(file.parsed().List(directiveLockfiles)), o.Dir) {
+			concepts = append(concepts, file.parsed())
 		}
 	}
 	terms, _ := kgbuild.Compile(CommandRole, concepts)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
-
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/text/shell"
 )
@@ -57,13 +55,15 @@ func (r *Rewriter) Shell(source string) (Result, error) {
 	var edits []edit
 	replacements, dirs := 0, folderStack{{r.options.Dir, len(source) + 1}}
 	variables := variablesSet(script)
+	changesNothing := func(e edit) bool { return source[e.start:e.end] == e.text }
 	for _, simple := range script.Commands {
 		c := command{source, simple.Words, dirs.at(simple.Start), variables}
 		dirs.follow(simple)
-		if !c.unwrap() || slices.Contains(script.Defined, c.words[0].Text) {
+		rewritable := c.unwrap()
+		if !rewritable || slices.Contains(script.Defined, c.words[0].Text) {
 			continue
 		}
-		changes := slices.DeleteFunc(r.translate(c, layers), func(e edit) bool { return source[e.start:e.end] == e.text })
+		changes := slices.DeleteFunc(r.translate(c, layers), changesNothing)
 		if len(changes) > 0 {
 			edits, replacements = append(edits, changes...), replacements+1
 		}
@@ -77,7 +77,7 @@ func variablesSet(script shell.Script) []string {
 	for _, c := range script.Commands {
 		texts := c.Texts()
 		for _, text := range texts[:len(texts)-len(shell.Unwrap(texts))] {
-			if name, _, ok := strings.Cut(text, "="); ok && syntax.ValidName(name) {
+			if name, _, ok := shell.Assignment(text); ok {
 				names = append(names, name)
 			}
 		}
@@ -99,6 +99,8 @@ func (c command) sets(globs []string) bool {
 	})
 }
 
+var otherEnvironments = []string{"sudo", "doas", "pkexec", "busybox", "toybox", "builtin"}
+
 // unwrap moves past wrappers such as env and timeout. It reports whether the program is one to
 // rewrite: not one that runs as another user or with another PATH, where the new tool may be
 // missing, nor one that is quoted, which is how people ask for exactly that program.
@@ -109,8 +111,9 @@ func (c *command) unwrap() bool {
 		if inner == 0 {
 			break
 		}
-		if shell.Listed("sudo doas pkexec busybox toybox builtin", shell.Program(texts[0])) ||
-			shell.Program(texts[0]) == "env" && slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") }) || chdir.Name != "" {
+		wrapper := shell.Program(texts[0])
+		hasFlag := slices.ContainsFunc(texts[:inner], func(text string) bool { return strings.HasPrefix(text, "-") })
+		if slices.Contains(otherEnvironments, wrapper) || wrapper == "env" && hasFlag || chdir.Name != "" {
 			return false
 		}
 		texts, c.words = texts[inner:], c.words[inner:]
@@ -160,7 +163,7 @@ func (s *folderStack) at(offset int) string {
 }
 
 func (s *folderStack) follow(c shell.Command) {
-	if !shell.Listed("cd pushd popd", c.Words[0].Text) {
+	if !slices.Contains([]string{"cd", "pushd", "popd"}, c.Words[0].Text) {
 		return
 	}
 	dir, to := s.at(c.Start), c.Words[len(c.Words)-1]

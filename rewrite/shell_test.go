@@ -23,7 +23,6 @@ func sample(tb testing.TB, files ...string) string {
 	root := tb.TempDir()
 	tb.Setenv("XDG_CONFIG_HOME", filepath.Join(root, "config"))
 	tb.Setenv("TKG_CACHE_DIR", tb.TempDir())
-	tb.Setenv("TKG_BUILTIN_COMMANDS", "")
 	tb.Setenv("TERRAPHIM_CONFIG", "")
 	files = append(files, ".git/HEAD", "", ".terraphim/.keep", "")
 	for i := 0; i < len(files); i += 2 {
@@ -82,7 +81,8 @@ func TestShellLooksForFilesWhereTheCommandRuns(t *testing.T) {
 
 func TestFilesWithNoConditionsInheritTheBuiltInOnes(t *testing.T) {
 	files := []string{"package.json", "", "pyproject.toml", ""}
-	for _, concept := range builtInConcepts() {
+	for _, file := range builtInFiles() {
+		concept := file.parsed()
 		synonyms := strings.Join(itemTexts(concept.Synonyms), ", ")
 		files = append(files, userKG+concept.Path, "# "+concept.Title+"\n\nsynonyms:: "+synonyms+", c"+concept.Synonyms[0].Text+"\n")
 	}

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"html"
 	"net/url"
+	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/text/shell"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -30,7 +30,7 @@ type TextOptions struct {
 // Text replaces each synonym in text with its concept's title. It makes one pass from the left,
 // takes the longest match at each place, and leaves URLs, addresses, paths and file names alone.
 func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
-	if options.Format != "" && !shell.Listed("plain markdown wiki html", string(options.Format)) {
+	if !slices.Contains([]Format{"", Plain, Markdown, Wiki, HTML}, options.Format) {
 		return Unchanged(text), fmt.Errorf("no format %q; use plain, markdown, wiki or html", options.Format)
 	}
 	terms, err := r.terms()
@@ -38,12 +38,14 @@ func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
 		return Unchanged(text), err
 	}
 	var out strings.Builder
+	out.Grow(len(text) + len(text)/8)
 	done, replacements := 0, 0
 	written := map[thesaurus.Term]string{}
 	for match := range terms.matches(text, options.Boundary) {
 		with := match.Display
 		if options.Format != "" && options.Format != Plain {
-			if with = written[match.Term]; with == "" {
+			with = written[match.Term]
+			if with == "" {
 				with = options.Format.write(match.Term)
 				written[match.Term] = with
 			}
@@ -54,18 +56,13 @@ func (r *Rewriter) Text(text string, options TextOptions) (Result, error) {
 		if with == text[match.Start:match.End] {
 			continue
 		}
-		if replacements++; replacements == 1 {
-			out.Grow(len(text) + len(text)/8)
-		}
+		replacements++
 		out.WriteString(text[done:match.Start])
 		out.WriteString(with)
 		done = match.End
 	}
-	if replacements == 0 {
-		return Unchanged(text), nil
-	}
 	out.WriteString(text[done:])
-	return Result{out.String(), text, replacements, true}, nil
+	return Result{out.String(), text, replacements, replacements > 0}, nil
 }
 
 func isLinkText(text string, match thesaurus.Match) bool {
@@ -77,13 +74,15 @@ func (f Format) write(term thesaurus.Term) string {
 	link := safeLink(term.URL)
 	switch {
 	case f == Wiki:
-		return "[[" + strings.NewReplacer("[", "&#91;", "]", "&#93;", "|", "&#124;", "<", "&lt;").Replace(term.Display) + "]]"
+		escape := strings.NewReplacer("[", "&#91;", "]", "&#93;", "|", "&#124;", "<", "&lt;")
+		return "[[" + escape.Replace(term.Display) + "]]"
 	case f == HTML && link != "":
 		return `<a href="` + html.EscapeString(link) + `">` + html.EscapeString(term.Display) + "</a>"
 	case f == HTML:
 		return html.EscapeString(term.Display)
 	case link != "":
-		return "[" + escapeMarkdown(term.Display) + "](" + strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22").Replace(link) + ")"
+		escape := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22")
+		return "[" + escapeMarkdown(term.Display) + "](" + escape.Replace(link) + ")"
 	}
 	return escapeMarkdown(term.Display)
 }
@@ -93,7 +92,8 @@ func safeLink(link string) string {
 	link = strings.TrimSpace(link)
 	parsed, err := url.Parse(link)
 	// A renderer decodes entities in a link's target, and one could hide the colon of a scheme.
-	if err != nil || parsed.Scheme == "" && html.UnescapeString(link) != link || parsed.Scheme != "" && !shell.Listed("http https mailto", parsed.Scheme) {
+	if err != nil || parsed.Scheme == "" && html.UnescapeString(link) != link ||
+		!slices.Contains([]string{"", "http", "https", "mailto"}, parsed.Scheme) {
 		return ""
 	}
 	return link

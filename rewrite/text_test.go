@@ -43,8 +43,7 @@ func TestLayers(t *testing.T) {
 	expect(t, textWith(New(Options{Dir: root, NoProject: true, BuiltIn: BuiltInNever}), TextOptions{}), "who npx → user npx")
 	expect(t, textWith(New(Options{Dir: root, BuiltIn: BuiltInByLockfile}), TextOptions{}), "npx pip → npx uv")
 	expect(t, textWith(New(Options{Dir: root, Role: "default"}), TextOptions{}), "who field npx → Domain Domain npx")
-	t.Setenv("TKG_BUILTIN_COMMANDS", "off")
-	expect(t, New(Options{Dir: root}).Shell, "npx a")
+	expect(t, New(Options{Dir: root, BuiltIn: BuiltInNever}).Shell, "npx a")
 }
 
 func TestFormatsAreEscaped(t *testing.T) {

@@ -54,7 +54,9 @@ func (t *tokenizer) scan() {
 			}
 			break
 		}
-		isURL = isURL || r == '/' && (strings.HasSuffix(t.text[start:end], ":") || strings.Contains(t.text[max(start, end-8):end], "."))
+		if r == '/' && !isURL {
+			isURL = strings.HasSuffix(t.text[start:end], ":") || strings.Contains(t.text[max(start, end-8):end], ".")
+		}
 		end += size
 	}
 	t.next = end
@@ -64,11 +66,10 @@ func (t *tokenizer) scan() {
 		word = strings.TrimRight(word, ".,;:!?)'")
 	}
 	before := t.text[:start]
-	t.last = token{
-		start: start, end: start + len(word),
-		name:   strings.ContainsAny(word, `/\@`) || strings.Contains(strings.ReplaceAll(word, "...", ""), ".") || strings.HasPrefix(word, "mailto:"),
-		target: strings.HasSuffix(before, "](") || strings.HasSuffix(before, `href="`) || strings.HasSuffix(before, `src="`),
-	}
+	t.last = token{start: start, end: start + len(word)}
+	t.last.name = strings.ContainsAny(strings.ReplaceAll(word, "...", ""), `/\@.`) || strings.HasPrefix(word, "mailto:")
+	t.last.target = strings.HasSuffix(before, "](") || strings.HasSuffix(before, `href="`) ||
+		strings.HasSuffix(before, `src="`)
 }
 
 func endsToken(r rune, inURL bool) bool {

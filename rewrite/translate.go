@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/kgbuild"
 )
 
 // translate returns the edits for one command. The first layer that speaks of the command decides,
@@ -18,14 +16,15 @@ func (r *Rewriter) translate(c command, layers []layer) []edit {
 			}
 			return firstForm(c, by, by.forms)
 		}
-		if slices.ContainsFunc(concepts, func(preferred concept) bool { return covers(preferred.title, c.words) > 0 }) {
+		if slices.ContainsFunc(concepts, func(other concept) bool { return covers(other.title, c.words) > 0 }) {
 			return nil
 		}
 	}
 	if r.options.BuiltIn == BuiltInNever || !r.options.usesCommands() {
 		return nil
 	}
-	if by := builtInLayer(c.words[0].Text).find(c.words); by.concept != nil && r.options.admits(by.lockfiles, c.dir) {
+	by := builtInLayer(c.words[0].Text).find(c.words)
+	if by.concept != nil && r.options.admits(by.lockfiles, c.dir) {
 		return firstForm(c, by, by.forms)
 	}
 	return nil
@@ -48,7 +47,7 @@ func firstForm(c command, by claim, forms []form) []edit {
 func inherit(c command, by claim) []edit {
 	title := strings.ToLower(by.title)
 	known := builtInLayer(c.words[0].Text).find(c.words)
-	isBuiltIn := slices.ContainsFunc(builtInConcepts(), func(file *kgbuild.Concept) bool { return file.Title == title })
+	isBuiltIn := slices.ContainsFunc(builtInFiles(), func(file builtInFile) bool { return file.parsed().Title == title })
 	if isBuiltIn {
 		concepts := builtInLayer("")
 		twin := slices.IndexFunc(concepts, func(other concept) bool { return other.title == title })
@@ -78,7 +77,7 @@ func inherit(c command, by claim) []edit {
 	case sameTool:
 		return nil
 	}
-	return firstForm(c, by, foreignForms(title, strings.ToLower(by.synonym), slices.Contains(by.origins, originCorrection)))
+	return firstForm(c, by, foreignForms(title, strings.ToLower(by.synonym), by.promoted))
 }
 
 // foreignForms returns the forms for two commands of which the built-in set knows nothing.

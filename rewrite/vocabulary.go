@@ -44,12 +44,14 @@ func (v vocabulary) next(pending []thesaurus.Match, text string, from int, bound
 	for i, terms := range v {
 		if pending[i].Start < from || pending[i].End == 0 {
 			var found bool
-			if pending[i], found = terms.Find(text, from, boundary); !found {
+			pending[i], found = terms.Find(text, from, boundary)
+			if !found {
 				pending[i] = thesaurus.Match{Start: len(text), End: len(text)}
 			}
 		}
 		higher, lower := &pending[best], &pending[i]
-		if lower.Start < higher.Start || lower.Start == higher.Start && lower.End > higher.End && !overrules(higher.Entry, lower.Entry) {
+		isLonger := lower.Start == higher.Start && lower.End > higher.End
+		if lower.Start < higher.Start || isLonger && !overrules(higher.Entry, lower.Entry) {
 			best = i
 		}
 	}

@@ -89,6 +89,7 @@ func replaceUsageError(c *cli.Context, err error, _ bool) error {
 
 func replace(c *cli.Context, text string) (rewrite.Result, error) {
 	options := rewrite.Options{Role: c.String("role"), Thesaurus: c.String("thesaurus")}
+	options.BuiltIn = rewrite.BuiltInAlways.Given(os.Getenv("TKG_BUILTIN_COMMANDS"))
 	if c.Bool("no-builtin") {
 		options.BuiltIn = rewrite.BuiltInNever
 	}

@@ -40,7 +40,7 @@ func (w *Workspace) rewriteOptions() rewrite.Options {
 		files := roleFiles(status.Root, role)
 		trusted = files != nil && !slices.ContainsFunc(files, func(file string) bool { return !status.Covers(file) })
 	}
-	return rewrite.Options{Dir: w.Dir, Role: role, BuiltIn: rewrite.BuiltInByLockfile, NoProject: !trusted}
+	return rewrite.Options{Dir: w.Dir, Role: role, BuiltIn: w.env.builtIn, NoProject: !trusted}
 }
 
 // rewrite puts the command through the vocabulary. decision is the guard's on the original.

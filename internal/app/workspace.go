@@ -16,6 +16,7 @@ import (
 	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/learnings"
+	"github.com/terraphim/tkg/rewrite"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -41,6 +42,7 @@ type Workspace struct {
 type environment struct {
 	agent, rewriteMode, rewriteRole string
 	rewriteCommits                  bool
+	builtIn                         rewrite.BuiltInUse
 }
 
 // Open returns the workspace at dir, which is the working directory if empty.
@@ -64,6 +66,7 @@ func readEnvironment() environment {
 		rewriteMode:    strings.ToLower(strings.TrimSpace(os.Getenv("TERRAPHIM_REWRITE_MODE"))),
 		rewriteRole:    os.Getenv("TERRAPHIM_REWRITE_ROLE"),
 		rewriteCommits: slices.Contains([]string{"1", "true", "on", "yes"}, commits),
+		builtIn:        rewrite.BuiltInByLockfile.Given(os.Getenv("TKG_BUILTIN_COMMANDS")),
 	}
 }
 

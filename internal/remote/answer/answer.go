@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"net/url"
-	"strings"
 	"time"
 
 	"github.com/terraphim/tkg/internal/text/redact"
@@ -30,16 +29,18 @@ func (e Endpoint) Add(ctx context.Context, result *searchcore.Result, query stri
 	result.Stats.RLMLatencyMS = new(time.Since(start).Milliseconds())
 	if err != nil {
 		// A service may quote the key that it refuses.
-		reason := strings.Join(strings.Fields(words.Printable(redactor.Text(err.Error()))), " ")
+		reason := words.OneLine(redactor.Text(err.Error()))
 		err = fmt.Errorf("no answer from %s at %s: %.*s", e.Model, e.host(), maxErrorBytes, reason)
 		result.SufficiencyExplanation += "; " + err.Error()
 		return err
 	}
 	answer, dropped := parseReply(text, passages)
 	result.Answer = &answer
-	result.Sufficiency, result.SufficiencyExplanation = searchcore.Synthesized, "the answer cites passages that were sent"
+	result.Sufficiency = searchcore.Synthesized
+	result.SufficiencyExplanation = "the answer cites passages that were sent"
 	if len(answer.Citations) == 0 {
-		result.Sufficiency, result.SufficiencyExplanation = searchcore.Insufficient, "the answer cites no passage that was sent, so nothing bears it out"
+		result.Sufficiency = searchcore.Insufficient
+		result.SufficiencyExplanation = "the answer cites no passage that was sent, so nothing bears it out"
 	}
 	if dropped > 0 {
 		result.SufficiencyExplanation += fmt.Sprintf("; citations dropped because the passages do not hold them: %d", dropped)

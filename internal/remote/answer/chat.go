@@ -9,23 +9,22 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/terraphim/tkg/internal/sys/retry"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const (
 	callTime      = 120 * time.Second
 	maxReplyBytes = 8 << 20
-	maxRetries    = 2
-	firstPause    = 500 * time.Millisecond
-	// longestPause is the most that a person at a terminal is kept waiting for a rate limit.
-	longestPause = 20 * time.Second
 )
+
+// patience keeps a person at a terminal waiting at most 20 seconds for a rate limit.
+var patience = retry.Policy{Attempts: 3, FirstPause: 500 * time.Millisecond, MaxPause: 20 * time.Second}
 
 type chatRequest struct {
 	Model               string        `json:"model"`
@@ -45,7 +44,6 @@ type chatMessage struct {
 type refusal struct {
 	status         int
 	message, param string
-	retryAfter     time.Duration
 }
 
 func (r *refusal) Error() string {
@@ -55,41 +53,29 @@ func (r *refusal) Error() string {
 		text += "; check the API key"
 	case r.status == http.StatusNotFound, r.status/100 == 3:
 		text += "; check the address and the model's name"
-	case r.retryAfter > 0:
-		text += fmt.Sprintf("; try again in %s", r.retryAfter.Round(time.Second))
 	}
 	return text
 }
 
-func (r *refusal) mayPass() bool {
-	return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= 500
-}
-
 // complete returns the model's reply to a prompt, trying again when the service is busy.
-func (e Endpoint) complete(ctx context.Context, prompt string) (string, error) {
+func (e Endpoint) complete(ctx context.Context, prompt string) (text string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	request := chatRequest{Model: e.Model, Messages: []chatMessage{{"user", prompt}}, Temperature: 0.3, MaxTokens: e.MaxTokens}
-	for retries := 0; ; {
-		text, err := e.post(ctx, request)
-		refused, ok := errors.AsType[*refusal](err)
-		switch {
-		case !ok:
-			return text, err
+	messages := []chatMessage{{"user", prompt}}
+	request := chatRequest{Model: e.Model, Messages: messages, Temperature: 0.3, MaxTokens: e.MaxTokens}
+	for {
+		err = patience.Do(ctx, func() (err error) {
+			text, err = e.post(ctx, request)
+			return err
+		})
 		// OpenAI's reasoning models refuse these two, which most other servers need.
-		case refused.param == "max_tokens" && request.MaxTokens > 0:
+		switch refused, ok := errors.AsType[*refusal](err); {
+		case ok && refused.param == "max_tokens" && request.MaxTokens > 0:
 			request.MaxTokens, request.MaxCompletionTokens = 0, request.MaxTokens
-		case refused.param == "temperature" && request.Temperature > 0:
+		case ok && refused.param == "temperature" && request.Temperature > 0:
 			request.Temperature = 0
-		case !refused.mayPass() || retries == maxRetries || refused.retryAfter > longestPause:
-			return "", err
 		default:
-			select {
-			case <-time.After(cmp.Or(refused.retryAfter, firstPause<<retries)):
-				retries++
-			case <-ctx.Done():
-				return "", err
-			}
+			return text, err
 		}
 	}
 }
@@ -139,7 +125,7 @@ func (e Endpoint) post(ctx context.Context, chat chatRequest) (string, error) {
 }
 
 // refusalIn also finds the errors that OpenRouter reports under status 200, once a model has started.
-func refusalIn(response *http.Response, reply []byte) *refusal {
+func refusalIn(response *http.Response, reply []byte) error {
 	fault := gjson.GetBytes(reply, "error")
 	if fault.Type == gjson.Null {
 		fault = gjson.GetBytes(reply, "choices.0.error")
@@ -147,15 +133,13 @@ func refusalIn(response *http.Response, reply []byte) *refusal {
 	if fault.Type == gjson.Null && response.StatusCode == http.StatusOK {
 		return nil
 	}
-	refused := &refusal{status: response.StatusCode, message: cmp.Or(fault.Get("message").Str, fault.Str), param: fault.Get("param").Str}
+	message := cmp.Or(fault.Get("message").Str, fault.Str)
+	refused := &refusal{status: response.StatusCode, message: message, param: fault.Get("param").Str}
 	if code := fault.Get("code"); code.Type == gjson.Number && refused.status == http.StatusOK {
 		refused.status = int(code.Int())
 	}
-	after := response.Header.Get("Retry-After")
-	if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
-		refused.retryAfter = time.Duration(seconds) * time.Second
-	} else if at, err := http.ParseTime(after); err == nil {
-		refused.retryAfter = max(0, time.Until(at))
+	if retry.IsBusy(refused.status) {
+		return retry.Temporary{Err: refused, After: retry.After(response.Header)}
 	}
 	return refused
 }

@@ -11,12 +11,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/jsonfile"
+	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // Terraphim's defaults.
@@ -72,15 +71,16 @@ func FindEndpoint(choice Choice) (Endpoint, error) {
 }
 
 func (e Endpoint) checked() (Endpoint, error) {
-	if address, err := url.Parse(e.URL); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+	address, err := url.Parse(e.URL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return Endpoint{}, errors.New("the model's address must be like https://host/v1")
 	}
 	if e.Model == "" {
 		return Endpoint{}, errors.New("the endpoint needs a model's name; give --llm-model, or set TKG_LLM_MODEL")
 	}
 	if text := strings.TrimSpace(os.Getenv("TERRAPHIM_GREP_MAX_TOKENS")); text != "" {
-		var err error
-		if e.MaxTokens, err = strconv.Atoi(text); err != nil || e.MaxTokens < 1 {
+		e.MaxTokens, err = strconv.Atoi(text)
+		if err != nil || e.MaxTokens < 1 {
 			return Endpoint{}, fmt.Errorf("TERRAPHIM_GREP_MAX_TOKENS must be a number above 0, not %q", text)
 		}
 	}
@@ -120,11 +120,9 @@ func userEndpoint() (endpoint Endpoint, err error) {
 	} else if err != nil {
 		return Endpoint{}, err
 	}
-	err = toml.Unmarshal(text, &endpoint)
-	if fault, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := fault.Position()
-		return Endpoint{}, fmt.Errorf("%s:%d: %w", file, line, err)
-	} else if err != nil || endpoint.URL == "" {
+	if err := tomlfile.Decode(file, text, &endpoint); err != nil {
+		return Endpoint{}, err
+	} else if endpoint.URL == "" {
 		return Endpoint{}, fmt.Errorf(`%s: it should have lines like url = "https://host/v1" and model = "name"`, file)
 	}
 	return endpoint, nil

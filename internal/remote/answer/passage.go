@@ -56,7 +56,8 @@ func passagesOf(chunks []searchcore.Chunk, read func(string) ([]byte, error), re
 			if len(line) > searchcore.MaxLineBytes {
 				line = line[:searchcore.MaxLineBytes] + "…"
 			}
-			if room -= len(line) + 1; room < 0 {
+			room -= len(line) + 1
+			if room < 0 {
 				break
 			}
 			p.lines = append(p.lines, strings.ToValidUTF8(line, "\uFFFD"))
@@ -82,9 +83,10 @@ func redactLines(lines []string, from, to int, redactor redact.Redactor) []strin
 	clean := make([]string, 0, to-from)
 	for _, line := range lines[from:to] {
 		if !survives[line] {
-			if line = redactor.Text(line); !survives[line] {
-				line = redact.Mask
-			}
+			line = redactor.Text(line)
+		}
+		if !survives[line] {
+			line = redact.Mask
 		}
 		clean = append(clean, line)
 	}

@@ -13,12 +13,11 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
-const (
-	byteOrderMark = "\uFEFF"
-	space         = " \t\r\n"
-)
+const space = " \t\r\n"
 
 // Doc is a JSON object as text. A path into it is a list of keys, with array indexes in decimal.
 type Doc struct {
@@ -31,10 +30,8 @@ type Doc struct {
 
 // Parse reads strict JSON, perhaps after a byte-order mark. Blank text is an empty object.
 func Parse(data []byte) (*Doc, error) {
-	doc := &Doc{Empties: map[string]string{}, text: string(data)}
-	if rest, found := strings.CutPrefix(doc.text, byteOrderMark); found {
-		doc.bom, doc.text = byteOrderMark, rest
-	}
+	mark := safefile.MarkLength(data)
+	doc := &Doc{Empties: map[string]string{}, bom: string(data[:mark]), text: string(data[mark:])}
 	if strings.Trim(doc.text, space) == "" {
 		return doc, nil
 	}
@@ -167,7 +164,8 @@ func render(key string, value json.RawMessage, gap, unit string) (string, error)
 func (d *Doc) layout() (eol, unit string) {
 	unit = "  "
 	if all := members(d.Get()); len(all) > 0 {
-		if line := d.text[strings.LastIndexByte(d.text[:all[0].start], '\n')+1 : all[0].start]; strings.Trim(line, " \t") == "" {
+		line := d.text[strings.LastIndexByte(d.text[:all[0].start], '\n')+1 : all[0].start]
+		if strings.Trim(line, " \t") == "" {
 			unit = line
 		}
 	}

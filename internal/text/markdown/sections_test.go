@@ -30,8 +30,8 @@ func TestSections(t *testing.T) {
 func TestFirstBlock(t *testing.T) {
 	for text, want := range map[string][2]string{
 		"a\n````sh\n```\nx\n````\nb\n```\ny\n```": {"```\nx", "a\nb\n```\ny\n```"},
-		"a\n~~~\nx\n":                             {"x", "a\n"},
-		"a `b`":                                   {"", "a `b`"},
+		"a\n~~~\nx\n": {"x", "a\n"},
+		"a `b`":       {"", "a `b`"},
 	} {
 		code, around, found := FirstBlock(text)
 		if [2]string{code, around} != want || found != (code != "") {

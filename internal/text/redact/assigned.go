@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // maxName and maxValue bound how far the scanner looks around one operator, which keeps it linear.
 // A value that is judged secret is masked to its end.
@@ -54,12 +57,14 @@ func assignmentAt(text string, operator int) assignment {
 	end := skipBack(before, len(before), isBlank)
 	end = skipBack(before, end, func(c byte) bool { return isQuote(c) || c == '\\' || c == ']' })
 	start := skipBack(before, end, isNameByte)
-	a := assignment{name: before[start:end], secrecy: secrecyOf(before[start:end]), valueStart: skip(text, after, isBlank)}
+	name := before[start:end]
+	a := assignment{name: name, secrecy: secrecyOf(name), valueStart: skip(text, after, isBlank)}
 	lead := byteAt(before, start-1)
 	if a.secrecy == public && text[operator] == '=' && isQuote(byteAt(text, a.valueStart)) {
 		a.secrecy = secrecyOfTyped(before[:start])
 	}
-	if a.secrecy == public || lead == '/' && text[operator] == ':' || strings.HasSuffix(before[:start], "${") || strings.HasSuffix(before[:start], "::") {
+	isReference := strings.HasSuffix(before[:start], "${") || strings.HasSuffix(before[:start], "::")
+	if a.secrecy == public || lead == '/' && text[operator] == ':' || isReference {
 		return assignment{}
 	}
 	a.tight = text[operator] == '=' && a.valueStart == operator+1 && end == len(before)
@@ -68,12 +73,14 @@ func assignmentAt(text string, operator int) assignment {
 	}
 	a.colon = text[after-1] == ':'
 	a.inQuery = a.tight && (lead == '?' || lead == '&')
-	a.startsLine = !isInLine(byteAt(before, skipBack(before, start, func(c byte) bool { return isOneOf(c, " \t-<>") })-1))
+	indent := skipBack(before, start, func(c byte) bool { return isOneOf(c, " \t-<>") })
+	a.startsLine = !isInLine(byteAt(before, indent-1))
 	if isQuote(lead) && !strings.ContainsRune(before[end:], rune(lead)) {
 		a.openQuote = lead
 	}
 	previous, _ := lastWord(before[:start])
-	if a.secrecy == likely && strings.HasSuffix(previous, "expected") || previous == "missing" && a.colon && isVariableName(text[a.valueStart:]) {
+	if a.secrecy == likely && strings.HasSuffix(previous, "expected") ||
+		previous == "missing" && a.colon && isVariableName(text[a.valueStart:]) {
 		a.secrecy = ambiguous // a parser's "unexpected token: x", or "missing secret: DB_URL"
 	}
 	return a
@@ -95,38 +102,32 @@ func secrecyOfTyped(before string) secrecy {
 }
 
 func flagAt(text string, dash int) assignment {
-	end := skip(text, dash, isWordByte)
+	end := skip(text, dash, isSlugByte)
 	name, start := text[dash:end], skip(text, end, isBlank)
-	if start == end || isOneOf(byteAt(text, start), "-<>|&;") || strings.Contains(name, "-no-") || strings.Contains(name, "-ask-") || strings.Contains(name, "-with-") {
+	isSwitch := strings.Contains(name, "-no-") || strings.Contains(name, "-ask-") || strings.Contains(name, "-with-")
+	if start == end || isOneOf(byteAt(text, start), "-<>|&;") || isSwitch {
 		return assignment{}
 	}
 	word := text[start:skip(text, start, isVisible)]
-	if isStatusWord(word) && word != "secret" && word != "password" || isFlagProse(word) || name == "--secret" && strings.HasPrefix(word, "id=") {
+	isProse := isStatusWord(word) && word != "secret" && word != "password" || slices.Contains(lists().FlagProse, word)
+	if isProse || name == "--secret" && strings.HasPrefix(word, "id=") {
 		return assignment{}
 	}
 	return assignment{name: name, secrecy: secrecyOf(name), valueStart: start, tight: true}
 }
 
-// isFlagProse knows the words that follow a flag's name in help and error messages.
-func isFlagProse(word string) bool {
-	switch word {
-	case "or", "and", "but", "also", "are", "which", "to", "via", "on", "flag", "option", "requires", "needs", "value", "PASSWORD", "TOKEN", "SECRET", "KEY", "VALUE":
-		return true
-	}
-	return false
-}
-
 // secret returns the value's span, which is empty if the value is no secret.
 func (a assignment) secret(text string) span {
 	start := a.valueStart
-	switch last, _ := lastWord(a.name); {
+	last, _ := lastWord(a.name)
+	switch {
 	case last == "authorization":
 		start = afterScheme(text, start)
 	case last == "cookie" && !a.tight:
 		return a.cookies(text)
 	}
 	if value, quoted := quotedAt(text, start, a.openQuote); quoted {
-		if last, _ := lastWord(a.name); last == "authorization" {
+		if last == "authorization" {
 			value.start = min(afterScheme(text, value.start), value.end)
 		}
 		if a.secrecy.admits(text[value.start:value.end]) {
@@ -142,7 +143,8 @@ func (a assignment) secret(text string) span {
 	if !a.isSecret(value, near[start+len(value):], start > a.valueStart) {
 		return span{}
 	}
-	if a.openQuote != 0 && a.tight && !a.inQuery && a.secrecy == certain && !some(a.name, isLower) || a.startsLine && !a.tight && a.secrecy == certain {
+	isQuotedVariable := a.openQuote != 0 && a.tight && !a.inQuery && !some(a.name, isLower)
+	if a.secrecy == certain && (isQuotedVariable || a.startsLine && !a.tight) {
 		return span{start, a.phraseEnd(text, start)}
 	}
 	return span{start, a.bareEnd(text, start)}
@@ -192,7 +194,8 @@ func isCall(name, rest string) bool {
 	if closing := strings.IndexAny(line, ")]>"); closing >= 0 && isAlnum(byteAt(line, closing+1)) {
 		return false
 	}
-	return line != "" && isOneOf(line[0], "([<") && !isDigit(name[0]) && (len(line) == 1 || strings.Contains(name, ".") && strings.Contains(line, " ") || strings.ContainsAny(line, ")]>"))
+	goesOn := len(line) == 1 || strings.Contains(name, ".") && strings.Contains(line, " ")
+	return line != "" && isOneOf(line[0], "([<") && !isDigit(name[0]) && (goesOn || strings.ContainsAny(line, ")]>"))
 }
 
 // bareEnd returns where an unquoted value ends. Punctuation ends it only where a word would end.
@@ -202,7 +205,8 @@ func (a assignment) bareEnd(text string, start int) int {
 		switch {
 		case c == '\\' && next == ' ':
 			at++
-		case !isVisible(c), c == a.openQuote, c == '\\' && (isQuote(next) || next == 'n'), c == '&' && (a.inQuery || next == '&'):
+		case !isVisible(c), c == a.openQuote, c == '\\' && (isQuote(next) || next == 'n'),
+			c == '&' && (a.inQuery || next == '&'):
 			return at
 		case isOneOf(c, "\"'`,;)}") && (!isVisible(next) || isOneOf(next, "\"'`,;)}]>")):
 			return at
@@ -214,7 +218,7 @@ func (a assignment) bareEnd(text string, start int) int {
 }
 
 func startsPair(text string) bool {
-	end := skip(text, 0, isWordByte)
+	end := skip(text, 0, isSlugByte)
 	return end > 1 && byteAt(text, end) == '=' && isVisible(byteAt(text, end+1)) && text[end+1] != '='
 }
 
@@ -237,9 +241,8 @@ func (a assignment) cookies(text string) span {
 
 // afterScheme steps over the "Bearer " of an authorization header.
 func afterScheme(text string, start int) int {
-	end := skip(text, start, isWordByte)
-	switch strings.ToLower(text[start:end]) {
-	case "bearer", "basic", "token", "digest", "negotiate", "ntlm", "apikey", "api-key", "key", "bot", "oauth", "ssws", "splunk", "aws", "dpop":
+	end := skip(text, start, isSlugByte)
+	if slices.Contains(lists().Schemes, strings.ToLower(text[start:end])) {
 		return skip(text, end, isBlank)
 	}
 	return start
@@ -256,7 +259,8 @@ func quotedAt(text string, start int, enclosing byte) (inside span, quoted bool)
 	if !isQuote(quote) {
 		return span{}, false
 	}
-	if quote == enclosing || isBlank(byteAt(text, start-1)) && isOneOf(byteAt(text, open+1), "),;\r\n") && closesString(text, start) {
+	standsAlone := isBlank(byteAt(text, start-1)) && isOneOf(byteAt(text, open+1), "),;\r\n")
+	if quote == enclosing || standsAlone && closesString(text, start) {
 		return span{}, true // a prompt: "Password: "
 	}
 	mark := text[start : open+1]

@@ -1,6 +1,34 @@
 package redact
 
-import "strings"
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/terraphim/tkg/internal/text/tomlfile"
+)
+
+//go:embed names.toml
+var namesText string
+
+type wordLists struct {
+	Certain, Likely, Ambiguous, Public             []string
+	Endings, Qualifiers, Literals, Status, Schemes []string
+	FlagProse                                      []string `toml:"flag-prose"`
+}
+
+var lists = sync.OnceValue(func() *wordLists { return new(tomlfile.Embedded[wordLists](namesText)) })
+
+var secrecies = sync.OnceValue(func() map[string]secrecy {
+	table := map[string]secrecy{}
+	for of, names := range [][]string{lists().Public, lists().Ambiguous, lists().Likely, lists().Certain} {
+		for _, name := range names {
+			table[name] = secrecy(of)
+		}
+	}
+	return table
+})
 
 // secrecy says how strongly a name suggests that its value is a secret.
 type secrecy int
@@ -17,8 +45,7 @@ func secrecyOf(name string) secrecy {
 	name = strings.TrimRight(name, "0123456789_-.")
 	last, rest := lastWord(name)
 	previous, _ := lastWord(rest)
-	switch last {
-	case "prod", "production", "staging", "dev", "test", "live", "old", "new", "value", "base", "b", "hex", "confirmation":
+	if slices.Contains(lists().Qualifiers, last) {
 		if of := secrecyOfWords(previous, ""); of > ambiguous {
 			return of
 		}
@@ -33,48 +60,13 @@ func secrecyOf(name string) secrecy {
 }
 
 func secrecyOfWords(last, previous string) secrecy {
-	switch last {
-	case "token":
-		switch previous {
-		case "api", "access", "auth", "refresh", "bearer", "session", "secret", "private", "oauth", "bot", "security":
-			return certain
-		case "next", "page", "eos", "bos", "pad", "unk", "per", "cancellation", "cancel", "continuation", "unexpected":
-			return public
+	for _, name := range [...]string{previous + "_" + last, last} {
+		if of, listed := secrecies()[name]; listed {
+			return of
 		}
-		return likely
-	case "key":
-		switch previous {
-		case "api", "access", "secret", "private", "auth", "signing", "encryption", "master", "account", "license", "subscription", "app", "client", "shared":
-			return certain
-		case "public", "pub", "cache", "primary", "foreign", "sort", "partition", "idempotency", "host", "gpg":
-			return public
-		}
-		return ambiguous
-	case "word", "phrase":
-		if previous == "pass" {
-			return certain
-		}
-	case "data":
-		if previous == "key" {
-			return ambiguous
-		}
-	case "pass", "pw", "pwd":
-		switch previous {
-		case "", "render", "first", "second", "last", "next", "single", "proxy":
-			return likely
-		}
-		return certain
-	case "auth", "credential", "credentials", "creds", "pat", "sessionid", "jwt":
-		return likely
-	case "sig", "signature", "salt", "session", "sid":
-		return ambiguous
-	case "authorization", "cookie", "psk", "passcode", "requirepass", "sshpass":
-		return certain
 	}
-	for _, ending := range [...]string{"password", "passwd", "passphrase", "secret", "apikey", "accesskey", "secretkey", "privatekey", "token", "storepass", "keypass"} {
-		if strings.HasSuffix(last, ending) && last != "nopasswd" {
-			return certain
-		}
+	if slices.ContainsFunc(lists().Endings, func(ending string) bool { return strings.HasSuffix(last, ending) }) {
+		return certain
 	}
 	return public
 }
@@ -121,20 +113,17 @@ func isPlaceholder(value string) bool {
 		return true
 	case first == '<' && last == '>', first == '{' && last == '}' && !strings.Contains(value, `":`):
 		return true
-	case first == '%' && (len(value) == 2 || last == '%'), first == '[' && strings.HasSuffix(value, "REDACTED]") && !strings.Contains(inner, "["):
+	case first == '%' && (len(value) == 2 || last == '%'),
+		first == '[' && strings.HasSuffix(value, "REDACTED]") && !strings.Contains(inner, "["):
 		return true
 	}
-	switch strings.ToLower(value) {
-	case "true", "false", "null", "nil", "none", "undefined", "yes", "no", "on", "off", "0", "1", "include", "omit", "same-origin":
-		return true
-	}
-	return false
+	return slices.Contains(lists().Literals, strings.ToLower(value))
 }
 
 // isVariable tells the name in $DB_PASS or $pass from the rest of a password such as $ecr3T.
 func isVariable(name string) bool {
 	name = strings.TrimPrefix(name, "env:")
-	return all(name, isWordByte) && (!some(name, isLower) || !some(name, isDigit))
+	return all(name, isSlugByte) && (!some(name, isLower) || !some(name, isDigit))
 }
 
 // isPath tells a file's path from base64 that happens to start with a slash.
@@ -144,7 +133,8 @@ func isPath(value string) bool {
 		return true
 	}
 	top, _, _ := strings.Cut(strings.TrimPrefix(value, "/"), "/")
-	isFolder := all(top, isLower) && len(top) > 2 || len(top) < len(value)-1 && all(value, isTokenByte) && !looksRandom(value) && len(value) != awsSecretLength
+	isPlain := all(value, isTokenByte) && !looksRandom(value) && len(value) != awsSecretLength
+	isFolder := all(top, isLower) && len(top) > 2 || len(top) < len(value)-1 && isPlain
 	return strings.HasPrefix(value, "/") && isFolder && !strings.ContainsAny(value, "+=")
 }
 
@@ -164,11 +154,6 @@ func looksRandom(value string) bool {
 	return switches*5 >= len(value) && !strings.ContainsAny(value, ".:")
 }
 
-// isStatusWord knows the types, keywords and complaints that follow "password:" in code and in errors.
 func isStatusWord(word string) bool {
-	const known = " string str int bool boolean bytes any text varchar char number object optional secretstr secretstring" +
-		" await impl new self this mut func function fn match if lambda typeof the a an is was not must cannot can please" +
-		" required missing invalid expired incorrect wrong denied failed error empty unset unknown unauthorized permission" +
-		" authentication command password token secret enabled disabled default bearer basic ok found set read write "
-	return len(word) < 16 && strings.Contains(known, " "+strings.ToLower(word)+" ")
+	return len(word) < 16 && slices.Contains(lists().Status, strings.ToLower(word))
 }

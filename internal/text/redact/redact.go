@@ -38,13 +38,18 @@ type Redactor struct {
 	Secrets []string // masked wherever they occur
 }
 
-// FromEnvironment returns the Redactor for this process's home directory and variables.
-func FromEnvironment() Redactor {
-	r := Redactor{Home: strings.TrimRight(os.Getenv("HOME"), "/")}
-	for _, variable := range os.Environ() {
+// FromEnvironment is New for this process's variables.
+func FromEnvironment() Redactor { return New(os.Environ()) }
+
+// New returns the Redactor for the home directory and the secrets among variables, given as NAME=value.
+func New(variables []string) (r Redactor) {
+	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
-		value = strings.TrimSpace(value)
-		if name != "PWD" && len(value) >= minKnownLength && !isStatusWord(value) && secrecyOf(name).given(value).admits(value) {
+		switch value := strings.TrimSpace(value); {
+		case name == "HOME":
+			r.Home = strings.TrimRight(value, "/")
+		case name == "PWD", len(value) < minKnownLength, isStatusWord(value):
+		case secrecyOf(name).given(value).admits(value):
 			r.Secrets = append(r.Secrets, value)
 		}
 	}
@@ -105,7 +110,7 @@ func (r Redactor) shortenHome(text string) string {
 		if after == '.' {
 			after = byteAt(text, end+1)
 		}
-		if !isWordByte(before) && before != '~' && before != '.' && !isWordByte(after) {
+		if !isSlugByte(before) && before != '~' && before != '.' && !isSlugByte(after) {
 			spans = append(spans, span{at, end})
 		}
 	}

@@ -3,6 +3,8 @@ package redact
 import (
 	"iter"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func isDigit(c byte) bool    { return '0' <= c && c <= '9' }
@@ -11,8 +13,8 @@ func isLower(c byte) bool    { return 'a' <= c && c <= 'z' }
 func isLetter(c byte) bool   { return isLower(c) || isUpper(c) }
 func isAlnum(c byte) bool    { return isLetter(c) || isDigit(c) }
 func isHex(c byte) bool      { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
-func isWordByte(c byte) bool { return isAlnum(c) || c == '_' || c == '-' }
-func isNameByte(c byte) bool { return isWordByte(c) || c == '.' }
+func isSlugByte(c byte) bool { return words.IsWordByte(c) || c == '-' }
+func isNameByte(c byte) bool { return isSlugByte(c) || c == '.' }
 func isBlank(c byte) bool    { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool    { return c == '"' || c == '\'' || c == '`' }
 func isVisible(c byte) bool  { return c > ' ' }
@@ -55,7 +57,8 @@ func occurrences(text, part string) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for from := 0; ; from += len(part) {
 			at := strings.Index(text[from:], part)
-			if from += at; at < 0 || !yield(from) {
+			from += at
+			if at < 0 || !yield(from) {
 				return
 			}
 		}

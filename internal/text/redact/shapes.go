@@ -9,7 +9,8 @@ import (
 	"sync"
 
 	"github.com/cloudflare/ahocorasick"
-	"github.com/pelletier/go-toml/v2"
+
+	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // The rule file is embedded because gitleaks' Go packages would add to every start of tkg.
@@ -20,6 +21,11 @@ var gitleaksRules string
 
 //go:embed shapes.toml
 var ownRules string
+
+type ruleFile struct {
+	Rules []*rule
+	Parts map[string]string
+}
 
 // A rule is a pattern in gitleaks' format. It is compiled when one of its keywords first occurs.
 type rule struct {
@@ -58,7 +64,8 @@ func (r *rule) find(text string, window span) []span {
 		for group < len(match) && match[group] == match[group+1] {
 			group += 2
 		}
-		if group == len(match) || r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook" { // their groups are fragments
+		groupsAreFragments := r.ID == "jwt-base64" || r.ID == "microsoft-teams-webhook"
+		if group == len(match) || groupsAreFragments {
 			group = 0
 		}
 		spans = append(spans, span{window.start + match[group], window.start + match[group+1]})
@@ -92,10 +99,7 @@ func entropy(text string) (bits float64) {
 
 // shapeRules leaves out the rules that need a file's name, and those whose job position does.
 var shapeRules = sync.OnceValue(func() []*rule {
-	var file struct{ Rules []*rule }
-	if err := toml.Unmarshal([]byte(gitleaksRules+ownRules), &file); err != nil {
-		panic(err) // embedded, and parsed by every test
-	}
+	file := tomlfile.Embedded[ruleFile](gitleaksRules + ownRules)
 	return slices.DeleteFunc(file.Rules, func(r *rule) bool {
 		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
 	})
@@ -114,7 +118,7 @@ func shapedSecrets(text, lower string) []span {
 			done := 0
 			for _, found := range r.find(text, window) {
 				if found.end > done && r.accepts(text[found.start:found.end]) {
-					done = skip(text, found.end, isWordByte) // vendors lengthen their tokens
+					done = skip(text, found.end, isSlugByte) // vendors lengthen their tokens
 					spans = append(spans, span{found.start, done})
 				}
 			}
@@ -130,7 +134,7 @@ func ruleFinder(size int) func(lower string) []*rule {
 	if size < 256<<10 {
 		return func(lower string) (found []*rule) {
 			for _, r := range rules {
-				if slices.ContainsFunc(r.Keywords, func(keyword string) bool { return strings.Contains(lower, keyword) }) {
+				if slices.ContainsFunc(r.Keywords, func(word string) bool { return strings.Contains(lower, word) }) {
 					found = append(found, r)
 				}
 			}
@@ -164,7 +168,8 @@ func tokenWindows(text string) []span {
 	var windows []span
 	for at := 0; at < len(text); at++ {
 		start := at
-		if at = skip(text, at, isTokenByte); at-start < shortestToken || !couldBeToken(text[start:at]) {
+		at = skip(text, at, isTokenByte)
+		if at-start < shortestToken || !couldBeToken(text[start:at]) {
 			continue
 		}
 		window := around(text, span{start, at}, nameRoom, 1)
@@ -181,7 +186,8 @@ func tokenWindows(text string) []span {
 func couldBeToken(word string) bool {
 	run, marks := 0, 0
 	for i := range len(word) {
-		if run++; !isAlnum(word[i]) {
+		run++
+		if !isAlnum(word[i]) {
 			run = 0
 		}
 		if isDigit(word[i]) || isUpper(word[i]) {
@@ -198,5 +204,6 @@ func couldBeToken(word string) bool {
 func around(text string, s span, before, after int) span {
 	start, end := max(0, s.start-before), min(len(text), s.end+after)
 	floor := max(0, start-maxName)
-	return span{floor + skipBack(text[floor:], start-floor, isVisible), skip(text[:min(len(text), end+maxValue)], end, isVisible)}
+	ceiling := min(len(text), end+maxValue)
+	return span{floor + skipBack(text[floor:], start-floor, isVisible), skip(text[:ceiling], end, isVisible)}
 }

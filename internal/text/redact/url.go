@@ -13,18 +13,21 @@ func urlCredentials(text string) []span {
 		authority := skip(near, 0, func(c byte) bool { return !isOneOf(c, "/?#") })
 		end := strings.LastIndexByte(near[:authority], '@')
 		user, rest, hasColon := strings.Cut(near[:authority], ":")
-		if port := skip(rest, 0, isDigit); end < 0 && hasColon && all(user, isNameByte) && !isPlaceholder(rest) && (port == 0 || isLetter(byteAt(rest, port))) {
-			end = strings.IndexByte(near, '@') // what follows the colon is no port, so the password holds a / ? or #
+		digits := skip(rest, 0, isDigit)
+		isPort := digits > 0 && !isLetter(byteAt(rest, digits))
+		if end < 0 && hasColon && all(user, isNameByte) && !isPlaceholder(rest) && !isPort {
+			end = strings.IndexByte(near, '@') // the password holds a / ? or #
 		}
 		if end < 0 {
 			continue
 		}
-		// With a password before it, a later @ that a host follows is the real one: the password holds both @ and /.
-		if last := strings.LastIndexByte(near, '@'); hasColon && last > end && near[last-1] != '/' && isHost(near[last+1:]) {
+		// A later @ that a host follows is the real one: the password holds both @ and /.
+		last := strings.LastIndexByte(near, '@')
+		if hasColon && last > end && near[last-1] != '/' && isHost(near[last+1:]) {
 			end = last
 		}
 		user, password, _ := strings.Cut(near[:end], ":")
-		if len(user) >= 20 && some(user, isDigit) && all(user, isWordByte) {
+		if len(user) >= 20 && some(user, isDigit) && all(user, isSlugByte) {
 			spans = append(spans, span{start, start + len(user)})
 		}
 		if !isPlaceholder(password) {
@@ -37,5 +40,6 @@ func urlCredentials(text string) []span {
 // isHost reports whether text starts with a host's name, and not with a version as in pkg@1.2 or repo.git@v1.
 func isHost(text string) bool {
 	version := strings.TrimPrefix(text, "v")
-	return text != "" && (isLetter(byteAt(version, 0)) || strings.Count(text[:skip(text, 0, func(c byte) bool { return isDigit(c) || c == '.' })], ".") == 3)
+	numbers := text[:skip(text, 0, func(c byte) bool { return isDigit(c) || c == '.' })]
+	return isLetter(byteAt(version, 0)) || strings.Count(numbers, ".") == 3
 }

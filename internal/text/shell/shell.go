@@ -114,7 +114,8 @@ func (s *Script) collect(root syntax.Node, context Command) {
 			return false
 		case *syntax.BinaryCmd:
 			if IsPipe(node) {
-				s.collect(node.X, Command{Substituted: context.Substituted, Piped: true, ShellEnd: int(node.OpPos.Offset())})
+				piped := Command{Substituted: context.Substituted, Piped: true, ShellEnd: int(node.OpPos.Offset())}
+				s.collect(node.X, piped)
 				s.collect(node.Y, context)
 				return false
 			}

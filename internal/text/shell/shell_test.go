@@ -65,7 +65,7 @@ func TestUnwrap(t *testing.T) {
 }
 
 func TestGrammar(t *testing.T) {
-	got := Grammar{Valued: "-m --file"}.Read(strings.Fields("-am -n x --file=f -mhi -- -q"))
+	got := Grammar{Valued: []string{"-m", "--file"}}.Read(strings.Fields("-am -n x --file=f -mhi -- -q"))
 	if want := "{[{-a  0} {-m -n 1} {--file f 3} {-m hi 4}] [2 6] 5}"; fmt.Sprint(got) != want {
 		t.Errorf("got %v, want %s", got, want)
 	}

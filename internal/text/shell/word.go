@@ -45,8 +45,8 @@ const (
 )
 
 // Pieces calls visit for each piece of a word in turn: either literal text, without its quotes and
-// escapes, or an expansion. A quoted piece is safe from splitting and globbing.
-func Pieces(parts []syntax.WordPart, quoting Quoting, visit func(literal string, expansion syntax.WordPart, quoted bool)) {
+// escapes, or an expansion. The last argument marks a quoted piece, which is not split or globbed.
+func Pieces(parts []syntax.WordPart, quoting Quoting, visit func(string, syntax.WordPart, bool)) {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.Lit:
@@ -54,7 +54,7 @@ func Pieces(parts []syntax.WordPart, quoting Quoting, visit func(literal string,
 		case *syntax.SglQuoted:
 			text := part.Value
 			if part.Dollar {
-				text, _ = expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}}) // only expansions can fail
+				text, _ = expand.Literal(nil, &syntax.Word{Parts: []syntax.WordPart{part}}) // it holds no expansion
 			}
 			visit(text, nil, true)
 		case *syntax.DblQuoted:

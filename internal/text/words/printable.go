@@ -10,7 +10,8 @@ import (
 // newline and tab, and those that reorder text, and replaces bytes that are not UTF-8.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)) {
+		reorders := r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)
+		if reorders || r != '\n' && r != '\t' && unicode.IsControl(r) {
 			return -1
 		}
 		return r
