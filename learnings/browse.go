@@ -122,7 +122,7 @@ func (s *Store) Lookup(prefix string, kinds ...Kind) (Entry, error) {
 		var err error
 		switch kind {
 		case KindCapture:
-			e.Capture, err = s.FindCapture(prefix)
+			e.Capture, _, err = captures().find(s, prefix)
 			if err == nil {
 				id = e.Capture.ID
 			}

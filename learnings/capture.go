@@ -68,12 +68,6 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 // Captures returns the captures, the last seen first, and the files that could not be read.
 func (s *Store) Captures() ([]*Capture, []Fault) { return captures().list(s) }
 
-// FindCapture returns the capture whose id starts with prefix.
-func (s *Store) FindCapture(prefix string) (*Capture, error) {
-	c, _, err := captures().find(s, prefix)
-	return c, err
-}
-
 // CorrectCapture attaches a fix to a capture. If the capture has been shared, it returns the learning
 // too, which gets the fix in place of the capture's old one.
 func (s *Store) CorrectCapture(prefix, fix string) (*Capture, *Learning, error) {

@@ -72,7 +72,7 @@ func child(dir, job string) (cmd *exec.Cmd, stdout, stderr *bytes.Buffer) {
 // whole checks that every file reads and that x keeps its text, and returns the uses of x.
 func whole(t *testing.T, s *Store) int {
 	t.Helper()
-	if faults := s.Faults(); len(faults) > 0 {
+	if faults := s.faults(); len(faults) > 0 {
 		t.Fatal(faults)
 	}
 	l, err := s.Find("x")

@@ -42,7 +42,7 @@ func mustBeYAML(t *testing.T, file string) {
 
 func TestFixturesOpenWhole(t *testing.T) {
 	s := fixtureStore(t)
-	equal(t, "faults", len(s.Faults()), 0)
+	equal(t, "faults", len(s.faults()), 0)
 	for prefix, want := range map[string]Capture{
 		"3f2a": {Command: "make build", Chain: "cd /srv/shop && make build", Error: "make: *** No rule to make target 'build'.  Stop.", ExitCode: 2},
 		"7b0d": {
@@ -52,7 +52,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 		"c81f": {Command: "echo a: b | yq", Error: "sh: yq: not found", ExitCode: 127, Fix: "uvx yq"},
 	} {
 		for _, when := range []string{"as found", "rewritten"} {
-			c, err := s.FindCapture(prefix)
+			c, _, err := captures().find(s, prefix)
 			check(t, err)
 			equal(t, prefix+" "+when, [...]string{c.Command, c.Chain, c.Error, c.Fix}, [...]string{want.Command, want.Chain, want.Error, want.Fix})
 			equal(t, prefix+" "+when, c.ExitCode, want.ExitCode)
@@ -62,7 +62,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 			mustBeYAML(t, read(t, c.Path))
 		}
 	}
-	c, err := s.FindCapture("3f2a")
+	c, _, err := captures().find(s, "3f2a")
 	check(t, err)
 	if file := read(t, c.Path); !strings.Contains(file, "importance_total: 0.3500") || !strings.Contains(file, "devbox") {
 		t.Errorf("unknown fields were lost:\n%s", file)

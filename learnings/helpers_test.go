@@ -124,3 +124,8 @@ func equal[T comparable](t testing.TB, what string, got, want T) {
 		t.Errorf("%s: got %s, want %s", what, fmt.Sprintf("%#v", got), fmt.Sprintf("%#v", want))
 	}
 }
+
+func (s *Store) faults() []Fault {
+	_, faults := s.Browse(Filter{})
+	return faults
+}

@@ -2,6 +2,7 @@ package learnings
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -22,13 +23,10 @@ func (s *Store) Save(learnings ...*Learning) error {
 		return nil
 	}
 	versions := map[string][]*Learning{}
-	var ids []string
 	for _, l := range learnings {
-		if versions[l.ID] == nil {
-			ids = append(ids, l.ID)
-		}
 		versions[l.ID] = append(versions[l.ID], l)
 	}
+	ids := slices.Sorted(maps.Keys(versions))
 	return s.locked(s.roots[0], func() error {
 		ix := s.roots[0].byKey(0)
 		errs := make([]error, len(ids))

@@ -72,15 +72,12 @@ func (r *root) write(name string, data []byte) error {
 	if _, err := safefile.Inside(r.dir, filepath.Dir(path)); err != nil {
 		return err
 	}
-	_, err := safefile.Write(path, data, r.permissions())
-	return err
-}
-
-func (r *root) permissions() fs.FileMode {
+	mode := fs.FileMode(0o644)
 	if r.global {
-		return 0o600
+		mode = 0o600
 	}
-	return 0o644
+	_, err := safefile.Write(path, data, mode)
+	return err
 }
 
 // lock creates the folder if need be, and excludes other writers. Readers take no lock, as every

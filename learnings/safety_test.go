@@ -162,7 +162,7 @@ func TestOddFilesAreNamedAndLeftAlone(t *testing.T) {
 		os.Symlink(outside, in("shared")), os.Symlink(outside, in("cli")),
 	))
 	before := onDisk(t, outside)
-	equal(t, "faults", len(s.Faults()), 8)
+	equal(t, "faults", len(s.faults()), 8)
 	equal(t, "suggested", suggested(t, s, Query{Text: "make build"}), "good")
 	_, err := s.Promote("good", L2)
 	equal(t, "promoting through a symlink is refused", errors.Is(err, safefile.ErrOutside), true)

@@ -100,13 +100,6 @@ type Fault struct {
 
 func (f Fault) Error() string { return Printable(f.Path + ": " + f.Problem) }
 
-// Faults returns every learning, capture and correction that cannot be read.
-func (s *Store) Faults() []Fault {
-	_, faults := s.Browse(Filter{})
-	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.Compact(faults)
-}
-
 func notFound(noun, prefix string) error {
 	return fmt.Errorf("%s %q %w; `tkg learn list` shows the ids", noun, prefix, ErrNotFound)
 }
