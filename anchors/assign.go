@@ -74,8 +74,8 @@ func (r *rules) claimsOn(file string, m symbols.File) fileClaims {
 	for i := range m.Symbols {
 		if s := &m.Symbols[i]; len(s.Methods) > 0 && r.asksWhatImplements {
 			v.undecided = append(v.undecided, *s)
-		} else if bid, taken := r.best(s, at); taken {
-			v.claims = append(v.claims, bid)
+		} else {
+			r.matching(s, at, func(p pattern) { v.claims = append(v.claims, claim{s.Name, p.rule, p.strength}) })
 		}
 	}
 	return v
@@ -103,9 +103,7 @@ func (a *assignment) gather(claims [][]byte) {
 	}
 	linkMethodSets(undecided)
 	for _, t := range undecided {
-		if bid, taken := a.rules.best(t.Symbol, t.at); taken {
-			a.winners.add(bid)
-		}
+		a.rules.matching(t.Symbol, t.at, func(p pattern) { a.winners.add(claim{t.Name, p.rule, p.strength}) })
 	}
 }
 

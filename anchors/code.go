@@ -116,7 +116,7 @@ func (c *code) mine(files []source, found func(i int, m symbols.File)) []failure
 		i := order[job]
 		results[i] = c.mineOne(&workers[w], files[i])
 		if results[i].err == nil {
-			found(i, decodeFile(results[i].encoded))
+			found(i, symbols.FromBytes(results[i].encoded))
 		}
 		if c.progress != nil {
 			reporting.Lock()
@@ -197,7 +197,7 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	if parsed.Generated {
 		err = nil // rules pass over such a file, so it is no reason to keep anchors
 	}
-	return outcome{content, encodeFile(parsed), err}
+	return outcome{content, parsed.Bytes(), err}
 }
 
 type failure struct {

@@ -156,8 +156,15 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ru
 }
 
 func (id Identifier) symbol() (symbols.Symbol, place) {
-	purpose := lang.Purpose(bit(id.Vendored))*lang.Vendored | lang.Purpose(bit(id.Generated))*lang.Generated
-	return symbols.Symbol{Name: id.Name, Kind: lang.KindNamed(id.Kind), Public: id.Public, Test: id.Test, Implements: id.Implements}, place{id.File, purpose}
+	at := place{path: id.File}
+	if id.Vendored {
+		at.purpose |= lang.Vendored
+	}
+	if id.Generated {
+		at.purpose |= lang.Generated
+	}
+	kind := lang.KindNamed(id.Kind)
+	return symbols.Symbol{Name: id.Name, Kind: kind, Public: id.Public, Test: id.Test, Implements: id.Implements}, at
 }
 
 // Definitions returns where the concept's terms are defined, whether a rule or a person put them

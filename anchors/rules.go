@@ -131,16 +131,6 @@ func (r *rules) matching(s *symbols.Symbol, at place, found func(pattern)) {
 	}
 }
 
-// best returns the strongest claim on the symbol.
-func (r *rules) best(s *symbols.Symbol, at place) (best claim, taken bool) {
-	r.matching(s, at, func(p pattern) {
-		if bid := (claim{s.Name, p.rule, p.strength}); !taken || bid.beats(best) {
-			best, taken = bid, true
-		}
-	})
-	return best, taken
-}
-
 func takesKind(rule *kgbuild.Rule, s *symbols.Symbol) bool {
 	if !s.Public && !rule.Private {
 		return false

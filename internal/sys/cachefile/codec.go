@@ -13,6 +13,15 @@ type Encoder struct{ Bytes []byte }
 // Int appends a number that is not negative.
 func (e *Encoder) Int(n int) { e.Bytes = binary.AppendUvarint(e.Bytes, uint64(n)) }
 
+// Bool appends a flag.
+func (e *Encoder) Bool(set bool) {
+	if set {
+		e.Int(1)
+	} else {
+		e.Int(0)
+	}
+}
+
 // Uint64 appends a hash or stamp.
 func (e *Encoder) Uint64(n uint64) { e.Bytes = binary.LittleEndian.AppendUint64(e.Bytes, n) }
 
@@ -52,6 +61,9 @@ func (d *Decoder) Int() int {
 	d.data = d.data[size:]
 	return int(n)
 }
+
+// Bool reads what Encoder.Bool wrote.
+func (d *Decoder) Bool() bool { return d.Int() == 1 }
 
 // Count reads an Int that counts the items or bytes that follow, and so cannot exceed what is left.
 func (d *Decoder) Count() int {
