@@ -80,6 +80,7 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 	if err != nil {
 		return nil, err
 	}
+	defer ranking.Close()
 
 	result := &Result{Chunks: []Chunk{}, Concepts: listConcepts(q), Stats: selected.stats()}
 	result.Stats.Truncated = ranking.More

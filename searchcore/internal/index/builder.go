@@ -53,8 +53,8 @@ func (b *builder) add(file worktree.File, data []byte, readErr error) {
 
 func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
 	text := nocopy.String(data)
-	if lang.SaysGenerated(text) || len(text) > 4096 && strings.Count(text[:4096], "\n") < 3 && language.Class == lang.Code {
-		doc.Purpose |= lang.Generated // the second kind is minified
+	if lang.SaysGenerated(text) || language.Class == lang.Code && lang.IsMinified(text) {
+		doc.Purpose |= lang.Generated
 	}
 	b.outline.Scan(text, language)
 	doc.Words = b.count(data, Text, b.outline.Comments)

@@ -29,10 +29,6 @@ type termCounter struct {
 	places []int32 // by file: its place in stats, from 1
 }
 
-func newTermCounter(corpus *Corpus) *termCounter {
-	return &termCounter{corpus: corpus, places: make([]int32, len(corpus.Index.Files))}
-}
-
 // count returns the files that have any of forms. The slice lasts until the next call.
 func (c *termCounter) count(forms ...query.Form) []termStats {
 	for _, t := range c.stats {
@@ -68,17 +64,18 @@ func (c *termCounter) count(forms ...query.Form) []termStats {
 const absentWeight = 0.4
 
 // addWords gives each word its share of the query, and credits the files that hold it.
-func (m *matches) addWords(counter *termCounter) {
+func (m *matches) addWords() {
 	total := float32(1e-9)
 	m.shares, m.fileNames = make([]float32, len(m.Words)), make([]int, len(m.Words))
 	for i, word := range m.Words {
-		m.shares[i] = m.addWord(i, counter.count(word.Forms...))
+		m.shares[i] = m.addWord(i, m.counter.count(word.Forms...))
 		total += m.shares[i]
 	}
-	for _, values := range append([][]float32{m.shares}, m.columns[:]...) {
-		for i := range values {
-			values[i] /= total
-		}
+	for i := range m.shares {
+		m.shares[i] /= total
+	}
+	for _, s := range m.used {
+		m.scales[s] = 1 / total
 	}
 }
 
@@ -99,11 +96,13 @@ func (m *matches) addWord(word int, holders []termStats) (weight float32) {
 	if len(holders) == 0 {
 		return weight * absentWeight
 	}
+	text, dense := m.column(inText), m.column(density)
 	for i := range holders {
 		t := &holders[i]
+		m.files.Add(t.file)
 		m.present[t.file] |= 1 << word
-		m.add(inText, t.file, weight*t.textScore())
-		m.add(density, t.file, weight*sqrt(t.density()/topDensity))
+		text[t.file] += weight * t.textScore()
+		dense[t.file] += weight * sqrt(t.density()/topDensity)
 		if t.names+t.fileName+t.directory > 0 {
 			m.add(inAnyName, t.file, weight*max(min(t.bestForm, t.names), t.fileName, t.directory))
 			m.add(inFileName, t.file, weight*t.fileName)

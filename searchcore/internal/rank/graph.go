@@ -14,24 +14,24 @@ const (
 
 // addConcepts lets a concept's other keys stand in for the words that were typed, as far as those
 // need it: when they are the code's own words, the graph only adds files below the ones they find.
-func (m *matches) addConcepts(counter *termCounter) {
+func (m *matches) addConcepts() {
 	for _, concept := range m.Concepts {
 		best := map[int32]float32{}
 		for _, sibling := range concept.Siblings {
-			for file, fit := range counter.fit(sibling.Terms) {
+			for file, fit := range m.counter.fit(sibling.Terms) {
 				best[file] = max(best[file], sibling.Weight*fit)
 			}
 			for file, strength := range m.corpus.definers(sibling.Key) {
 				best[file] = max(best[file], sibling.Weight*goodFit*strength)
 			}
 		}
-		typed := counter.fit(index.Terms(m.Text[concept.Start:concept.End]))
+		typed := m.counter.fit(index.Terms(m.Text[concept.Start:concept.End]))
 		var typedBest, inNamesAlready float32
 		for _, fit := range typed {
 			typedBest = max(typedBest, fit)
 		}
 		for _, value := range m.columns[inAnyName] {
-			inNamesAlready = max(inNamesAlready, value)
+			inNamesAlready = max(inNamesAlready, value*m.scales[inAnyName])
 		}
 		need := max(leastNeed, max(0, 1-typedBest/goodFit)*min(1, 1.5*(1-inNamesAlready)))
 		if len(m.Words) > 0 {

@@ -95,8 +95,8 @@ func (f *hitFinder) add(term string, t target) {
 	}
 }
 
-// find returns the hits in order. Spellings remembers what each word turned out to be.
-func (f *hitFinder) find(text string, spellings map[string]target) (hits []hit) {
+// appendHits appends the hits in order. Spellings remembers what each word turned out to be.
+func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]target) []hit {
 	for at := f.nextOpening(text, 0); at < len(text) && len(hits) < maxHits; at = f.nextOpening(text, at) {
 		if at > 0 && text[at]-'a' < 26 && text[at-1]|0x20-'a' < 26 {
 			at++ // inside a word
@@ -149,7 +149,7 @@ func (f *hitFinder) nextOpening(text string, at int) int {
 // wordAt returns the word that holds the byte at, or else the next one.
 func wordAt(text string, at int) (start, end int) {
 	from := at
-	for from > max(0, at-64) && words.IsIdentifierByte(text[from-1]) {
+	for from > max(0, at-64) && text[from-1] != '_' && words.IsIdentifierByte(text[from-1]) {
 		from--
 	}
 	for start, end = words.Next(text, from); end <= at; {

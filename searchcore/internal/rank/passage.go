@@ -44,11 +44,13 @@ func (q *weightedQuery) cutPassages(file *reading) []passage {
 		}
 		return definitions[i].Start
 	}
-	passages := appendPieces(nil, hitsIn(file.hits, 0, startOf(0)), scope{})
+	hits, rest := cutHits(file.hits, startOf(0))
+	passages := appendPieces(nil, hits, scope{})
 	scopes := []scope{{indent: -1}}
 	for i := range definitions {
 		definition := &definitions[i]
-		name, hits := definition.Name.In(file.text), hitsIn(file.hits, definition.Start, startOf(i+1))
+		name := definition.Name.In(file.text)
+		hits, rest = cutHits(rest, startOf(i+1))
 		for scopes[len(scopes)-1].indent >= definition.Indent {
 			scopes = scopes[:len(scopes)-1]
 		}
@@ -58,20 +60,31 @@ func (q *weightedQuery) cutPassages(file *reading) []passage {
 		scopes = append(scopes, scope{definition.Indent, around.words | inName, around.isTest})
 
 		// A doc comment stays with its definition, however long.
-		head := passage{hits: hitsIn(hits, 0, definition.Line+passageBytes), definition: definition, around: around}
+		head := passage{definition: definition, around: around}
+		head.hits, hits = cutHits(hits, definition.Line+passageBytes)
 		head.named = q.named(name) * definitionStrength(definition.Kind, definition.Indent == 0)
 		if len(head.hits) > 0 || head.named > 0 {
 			passages = append(passages, head)
 		}
-		passages = appendPieces(passages, hits[len(head.hits):], around)
+		passages = appendPieces(passages, hits, around)
 	}
 	return passages
 }
 
+// cutHits divides hits at an offset. Few lie before it, so counting them beats a binary search.
+func cutHits(hits []hit, offset int) (before, after []hit) {
+	count := 0
+	for count < len(hits) && hits[count].Start < offset {
+		count++
+	}
+	return hits[:count], hits[count:]
+}
+
 func appendPieces(passages []passage, hits []hit, around scope) []passage {
 	for len(hits) > 0 {
-		piece := hitsIn(hits, 0, hits[0].Start+passageBytes)
-		passages, hits = append(passages, passage{hits: piece, around: around}), hits[len(piece):]
+		piece := passage{around: around}
+		piece.hits, hits = cutHits(hits, hits[0].Start+passageBytes)
+		passages = append(passages, piece)
 	}
 	return passages
 }

@@ -11,7 +11,6 @@ import (
 // Few of a large tree's are ever taken, so it sorts only the top of what is left, a batch at a time.
 type queue struct {
 	matches *matches
-	points  []float32 // by file, from the index
 	left    index.FileSet
 	sorted  []estimate
 	batch   int
@@ -20,10 +19,6 @@ type queue struct {
 type estimate struct {
 	file  int32
 	score float32
-}
-
-func newQueue(m *matches) *queue {
-	return &queue{matches: m, points: m.indexPoints(), left: slices.Clone(m.files)}
 }
 
 // take removes and returns the best count files, or all that are left.
@@ -45,12 +40,13 @@ func (q *queue) refill() {
 	floor, mostToCome := float32(-1), upperBound(fromLength, m.weights)
 	q.sorted = nil
 	for file := range q.left.All() {
-		if q.points[file]+mostToCome < floor { // no prior is above 1
+		points := m.indexPoints(file)
+		if points+mostToCome < floor { // no prior is above 1
 			continue
 		}
 		var ofLength signals
 		m.addLength(file, &ofLength)
-		score := (q.points[file] + ofLength.points(m.weights)) * m.corpus.prior(file, m.Query)
+		score := (points + ofLength.points(m.weights)) * m.corpus.prior(file, m.Query)
 		if score > floor {
 			q.sorted = append(q.sorted, estimate{file, score})
 		}
@@ -64,7 +60,10 @@ func (q *queue) refill() {
 
 func (q *queue) keepBatch() {
 	slices.SortFunc(q.sorted, func(a, b estimate) int {
-		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.file, b.file))
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return int(a.file - b.file)
 	})
 	q.sorted = q.sorted[:min(len(q.sorted), q.batch)]
 }

@@ -76,7 +76,9 @@ type Ranking struct {
 // Rank returns at least limit files, if so many match.
 func Rank(ctx context.Context, corpus *Corpus, q *query.Query, limit int) (*Ranking, error) {
 	found := retrieve(corpus, q)
-	pool := &pool{matches: found, queue: newQueue(found), reader: newReader(corpus, found.weightedQuery)}
+	defer spareMatches.Put(found)
+	pool := &pool{matches: found, reader: newReader(corpus, found.weightedQuery)}
+	pool.queue = &queue{matches: found, left: slices.Clone(found.files)}
 	wanted := PageSize
 	if !q.Symbol { // reading changes little about where a symbol is defined
 		wanted += extraReads
@@ -96,11 +98,14 @@ func Rank(ctx context.Context, corpus *Corpus, q *query.Query, limit int) (*Rank
 			}
 			r.Files = append(r.Files, c)
 		}
-		pool.fill(ctx, 1)
-		r.More = len(pool.read) > 0
+		r.More = pool.hasMore(ctx)
 	}
+	recycle(pool.read)
 	return r, ctx.Err()
 }
+
+// Close gives back the memory of the files that were read. No Excerpt may be used after it.
+func (r *Ranking) Close() { recycle(r.Files) }
 
 // pool takes files through the stages, the most promising first.
 type pool struct {
@@ -136,6 +141,15 @@ func (p *pool) fill(ctx context.Context, wanted int) {
 			}
 		}
 	}
+}
+
+// hasMore reports whether another file matches. It reads one only if all that wait may be false leads.
+func (p *pool) hasMore(ctx context.Context) bool {
+	if slices.ContainsFunc(p.waiting, (*Candidate).hasEvidence) {
+		return true
+	}
+	p.fill(ctx, 1)
+	return len(p.read) > 0
 }
 
 // typedFirst keeps the files that only have a concept's other keys below those with the typed one.

@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
@@ -16,7 +17,8 @@ const nearBytes = 120
 
 // reading is what was learned by reading a file.
 type reading struct {
-	text     string
+	data     []byte
+	text     string // data
 	outline  outline.Outline
 	hits     []hit
 	passages []passage // best first
@@ -26,12 +28,20 @@ type reading struct {
 	literal bool
 }
 
+// spareReadings keeps memory as spareMatches does.
+var spareReadings = sync.Pool{New: func() any { return new(reading) }}
+
+func recycle(files []*Candidate) {
+	for _, c := range files {
+		spareReadings.Put(c.reading)
+	}
+}
+
 // reader gives candidates the signals of their text.
 type reader struct {
 	*weightedQuery
-	corpus  *Corpus
-	finder  *hitFinder
-	buffers [][]byte // by worker, left over from a false lead
+	corpus *Corpus
+	finder *hitFinder
 	// spellings remembers, by worker, what each word turned out to be.
 	spellings []map[string]target
 }
@@ -39,7 +49,7 @@ type reader struct {
 func newReader(corpus *Corpus, q *weightedQuery) *reader {
 	r := &reader{weightedQuery: q, corpus: corpus, finder: newHitFinder(q.Query)}
 	for range parallel.Workers() {
-		r.buffers, r.spellings = append(r.buffers, nil), append(r.spellings, map[string]target{})
+		r.spellings = append(r.spellings, map[string]target{})
 	}
 	return r
 }
@@ -48,7 +58,8 @@ func newReader(corpus *Corpus, q *weightedQuery) *reader {
 // signal, so that it can be ranked again without it.
 func (r *reader) read(worker int, c *Candidate) {
 	defer c.rescore(r.weights)
-	data, err := r.corpus.Index.Read(r.buffers[worker], c.Path)
+	spare := spareReadings.Get().(*reading)
+	data, err := r.corpus.Index.Read(spare.data, c.Path)
 	if err != nil {
 		*c = Candidate{} // gone since the index was brought up to date
 		return
@@ -61,15 +72,15 @@ func (r *reader) read(worker int, c *Candidate) {
 	if c.signals[literal] > 0 && len(hits) == 0 {
 		c.signals[literal] = 0
 		if literal != hasPhrase || !c.hasEvidence() {
-			r.buffers[worker] = data
+			spare.data = data
+			spareReadings.Put(spare)
 			return
 		}
 	}
-	r.buffers[worker] = nil
-	c.reading = &reading{text: text, hits: hits, literal: len(hits) > 0}
+	c.reading = &reading{data: data, text: text, outline: spare.outline, hits: hits, literal: len(hits) > 0}
 	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed
 	if !c.literal || literal == hasPhrase { // else the text as typed says all that its words would
-		onWords := r.finder.find(text, r.spellings[worker])
+		onWords := r.finder.appendHits(spare.hits[:0], text, r.spellings[worker])
 		if !needsGraph {
 			onWords = slices.DeleteFunc(onWords, func(h hit) bool { return h.sibling })
 		}

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/searchcore/internal/index"
@@ -41,29 +42,46 @@ type matches struct {
 	corpus  *Corpus
 	files   index.FileSet          // those with any evidence
 	present []query.WordSet        // by file
-	columns [signalCount][]float32 // by file; nil for a signal that none has
+	columns [signalCount][]float32 // by file; empty for a signal that none has
+	used    []signal               // those with a column
+	scales  signals                // what each column is to be multiplied by
+	counter termCounter
 }
 
+// spareMatches keeps the tables of finished queries, which halves a resident engine's time on a large tree.
+var spareMatches = sync.Pool{New: func() any { return new(matches) }}
+
 func retrieve(corpus *Corpus, q *query.Query) *matches {
-	count := len(corpus.Index.Files)
-	m := &matches{
-		weightedQuery: &weightedQuery{Query: q, weights: weightsFor(q.Type)},
-		corpus:        corpus,
-		files:         index.NewFileSet(count),
-		present:       make([]query.WordSet, count),
+	m, count := spareMatches.Get().(*matches), len(corpus.Index.Files)
+	m.weightedQuery = &weightedQuery{Query: q, weights: weightsFor(q.Type)}
+	m.corpus, m.files, m.present = corpus, index.NewFileSet(count), zeroed(m.present, count)
+	for _, s := range m.used {
+		m.columns[s] = m.columns[s][:0]
 	}
-	counter := newTermCounter(corpus)
-	m.addWords(counter)
+	m.used = nil
+	m.counter = termCounter{corpus: corpus, stats: m.counter.stats[:0], places: zeroed(m.counter.places, count)}
+
+	m.addWords()
 	m.addNames()
-	m.addConcepts(counter)
+	m.addConcepts()
 	m.addLiteral()
 	return m
 }
 
+// zeroed returns length zeros, in old's memory if they fit.
+func zeroed[T any](old []T, length int) []T {
+	if cap(old) < length {
+		return make([]T, length)
+	}
+	clear(old[:length])
+	return old[:length]
+}
+
 // column returns a signal's value for each file.
 func (m *matches) column(s signal) []float32 {
-	if m.columns[s] == nil {
-		m.columns[s] = make([]float32, len(m.present))
+	if len(m.columns[s]) == 0 {
+		m.columns[s], m.used = zeroed(m.columns[s], len(m.present)), append(m.used, s)
+		m.scales[s] = 1
 	}
 	return m.columns[s]
 }
@@ -144,13 +162,11 @@ func (m *matches) addLiteral() {
 	}
 }
 
-// indexPoints returns each file's points from the index.
-func (m *matches) indexPoints() []float32 {
-	points := make([]float32, len(m.present))
-	for s, column := range &m.columns {
-		for file, value := range column {
-			points[file] += value * m.weights[s]
-		}
+func (m *matches) value(s signal, file int32) float32 { return m.columns[s][file] * m.scales[s] }
+
+func (m *matches) indexPoints(file int32) (points float32) {
+	for _, s := range m.used {
+		points += m.value(s, file) * m.weights[s]
 	}
 	return points
 }
@@ -165,10 +181,8 @@ func (m *matches) addLength(file int32, s *signals) {
 func (m *matches) candidate(file int32) *Candidate {
 	c := &Candidate{Path: m.corpus.path(file), file: file, present: m.present[file]}
 	c.prior = m.corpus.prior(file, m.Query)
-	for s, column := range &m.columns {
-		if column != nil {
-			c.signals[s] = column[file]
-		}
+	for _, s := range m.used {
+		c.signals[s] = m.value(s, file)
 	}
 	m.addLength(file, &c.signals)
 	m.addPath(c)
