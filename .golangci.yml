@@ -9,7 +9,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (^cmd/|_test\.go$)
+      - path: (^cmd/|^bench/|_test\.go$)
         linters: [forbidigo]
   settings:
     forbidigo:
