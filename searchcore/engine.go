@@ -144,14 +144,6 @@ func appendDifference(list, a, b []string) []string {
 	return append(append(list, a...), b...)
 }
 
-// Watched returns what must be watched to follow the tree: the folders, from the root, in which a
-// searched file is or could appear, and the absolute paths of the files that decide which are searched.
-func (e *Engine) Watched() (dirs, rules []string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	return e.listing.Dirs, e.listing.Rules
-}
-
 // Listing returns the tree's files and folders as they were last listed, and the files that decide
 // which those are. The caller must not change it.
 func (e *Engine) Listing() worktree.Listing {

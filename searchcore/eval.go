@@ -2,6 +2,7 @@ package searchcore
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -130,13 +131,16 @@ type Evaluation struct {
 }
 
 // Evaluate runs each query with and without a vocabulary.
-func (e *Engine) Evaluate(queries []LabelledQuery, filter Filter, graph *thesaurus.Thesaurus) (*Evaluation, error) {
+func (e *Engine) Evaluate(
+	ctx context.Context, queries []LabelledQuery, filter Filter, graph *thesaurus.Thesaurus,
+) (*Evaluation, error) {
 	filter.Dir = ""
 	evaluation := &Evaluation{Score: Score{Name: "all"}, Categories: []Score{}}
 	for _, query := range queries {
 		var scores [2]float64
 		for i, vocabulary := range []*thesaurus.Thesaurus{nil, graph} {
-			result, err := e.Search(Request{Filter: filter, Query: query.Query, Limit: evalDepth, Vocabulary: vocabulary})
+			request := Request{Filter: filter, Query: query.Query, Limit: evalDepth, Vocabulary: vocabulary}
+			result, err := e.SearchContext(ctx, request)
 			if err != nil {
 				return nil, err
 			}

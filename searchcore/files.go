@@ -26,12 +26,7 @@ const asidePenalty = 40
 
 // FindFiles returns the paths that hold the letters of each word of the request's query in order,
 // best first. An empty query lists them all.
-func (e *Engine) FindFiles(request Request) ([]FileMatch, Stats, error) {
-	return e.FindFilesContext(context.Background(), request)
-}
-
-// FindFilesContext is FindFiles, ending early with the context's error.
-func (e *Engine) FindFilesContext(ctx context.Context, request Request) ([]FileMatch, Stats, error) {
+func (e *Engine) FindFiles(ctx context.Context, request Request) ([]FileMatch, Stats, error) {
 	filter, err := request.compile(e.tree.Root)
 	if err := cmp.Or(checkLength(request.Query), err); err != nil {
 		return nil, Stats{}, err

@@ -65,13 +65,8 @@ func (r *GrepRequest) pattern() (*grep.Pattern, error) {
 }
 
 // Grep calls found, in path order and one call at a time, for each file with a match.
-// An error from found ends the search and is returned.
-func (e *Engine) Grep(request GrepRequest, found func(FileMatches) error) (Stats, error) {
-	return e.GrepContext(context.Background(), request, found)
-}
-
-// GrepContext is Grep, ending early with the context's error.
-func (e *Engine) GrepContext(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
+// An error from found, or from ctx, ends the search and is returned.
+func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
 	start := time.Now()
 	filter, filterErr := request.compile(e.tree.Root)
 	pattern, err := request.pattern()

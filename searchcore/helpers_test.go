@@ -1,6 +1,7 @@
 package searchcore
 
 import (
+	"context"
 	"fmt"
 	"testing"
 
@@ -41,7 +42,7 @@ func graphOf(concepts ...[]string) *thesaurus.Thesaurus {
 
 // grepLines returns what an exact search finds as path:line:text, with a dash for context.
 func grepLines(engine *Engine, request GrepRequest) (lines []string, stats Stats, err error) {
-	stats, err = engine.Grep(request, func(file FileMatches) error {
+	stats, err = engine.Grep(context.Background(), request, func(file FileMatches) error {
 		for _, line := range file.Lines {
 			mark := map[bool]string{true: ":", false: "-"}[line.Matches]
 			lines = append(lines, fmt.Sprint(file.Source, mark, line.Number, mark, string(line.Text)))

@@ -108,6 +108,8 @@ type Stats struct {
 	FilesSkipped int `json:"files_skipped"`
 	// Truncated says that more matched than was returned.
 	Truncated bool `json:"truncated"`
+	// MoreExact says that the files hold a piece of code that was asked for in more places than are shown.
+	MoreExact bool `json:"more_exact,omitempty"`
 	// Partial, if set, says why a remote search may have missed files.
 	Partial string `json:"partial,omitempty"`
 }
@@ -119,6 +121,7 @@ func (s *Stats) Add(other Stats) {
 	s.FilesSearched += other.FilesSearched
 	s.FilesSkipped += other.FilesSkipped
 	s.Truncated = s.Truncated || other.Truncated
+	s.MoreExact = s.MoreExact || other.MoreExact
 }
 
 // Merge adds the result of the same ranked search in another tree, keeping the best limit chunks.

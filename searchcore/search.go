@@ -84,6 +84,7 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 
 	result := &Result{Chunks: []Chunk{}, Concepts: listConcepts(q), Stats: selected.stats()}
 	result.Stats.Truncated = ranking.More
+	exactLeft := ranking.ExactMatches()
 	for excerpt := range ranking.Excerpts(request.Context) {
 		if len(result.Chunks) == limit {
 			result.Stats.Truncated = true
@@ -95,7 +96,9 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 			chunk.Signals = ranking.Explain(excerpt.File)
 		}
 		result.Chunks = append(result.Chunks, chunk)
+		exactLeft -= len(excerpt.Marks)
 	}
+	result.Stats.MoreExact = exactLeft > 0
 	if request.Explain {
 		result.QueryType, result.Words = string(q.Type), explainWords(ranking)
 	}

@@ -64,7 +64,7 @@ func runEval(c *cli.Context, w *app.Workspace) error {
 	if err != nil {
 		return err
 	}
-	evaluation, err := engine.Evaluate(queries, filter, vocabulary)
+	evaluation, err := engine.Evaluate(c.Context, queries, filter, vocabulary)
 	if err != nil {
 		return err
 	}

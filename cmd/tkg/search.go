@@ -200,6 +200,8 @@ func concludeSearch(c *cli.Context, scope app.Searcher, mode app.Mode, stats sea
 		return nil
 	case stats.Truncated:
 		remark("results cut at %d; -n shows more, and -F lists every exact match", stats.ChunksReturned)
+	case stats.MoreExact:
+		remark("more lines hold the query as typed; -F lists every exact match")
 	}
 	if stats.FilesSkipped > 0 {
 		remark("skipped %s: binary, unreadable or over %d MiB",

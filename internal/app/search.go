@@ -151,7 +151,7 @@ func (s *Scope) grepTree(
 		var core *searchcore.Engine
 		core, request.Filter, err = s.Open(ctx, tree)
 		if err == nil {
-			return core.GrepContext(ctx, request, found)
+			return core.Grep(ctx, request, found)
 		}
 	}
 	if err != nil {

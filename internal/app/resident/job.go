@@ -58,7 +58,7 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine) (*Outcome, erro
 	case job.Exact != nil:
 		request, held := *job.Exact, 0
 		request.Filter = job.Filter
-		out.Stats, err = core.GrepContext(ctx, request, func(file searchcore.FileMatches) error {
+		out.Stats, err = core.Grep(ctx, request, func(file searchcore.FileMatches) error {
 			held += heldOverhead + len(file.Source)
 			for _, line := range file.Lines {
 				held += heldOverhead + len(line.Text) + 16*len(line.Marks)
@@ -72,7 +72,7 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine) (*Outcome, erro
 	case job.Names != nil:
 		request := *job.Names
 		request.Filter = job.Filter
-		out.Names, out.Stats, err = core.FindFilesContext(ctx, request)
+		out.Names, out.Stats, err = core.FindFiles(ctx, request)
 	default:
 		err = ErrDeclined
 	}

@@ -48,7 +48,8 @@ func asksFor(text string, leads searchcore.Leads, limit int) []ask {
 	if names := leads.Names[:min(len(leads.Names), maxNames)]; len(names) > 0 {
 		add(definitionsOf(names), false)
 	}
-	if keys := slices.DeleteFunc(slices.Clone(leads.Keys), func(key string) bool { return !isIndexed(key) }); len(keys) > 0 {
+	keys := slices.DeleteFunc(slices.Clone(leads.Keys), func(key string) bool { return !isIndexed(key) })
+	if len(keys) > 0 {
 		keys = keys[:min(len(keys), maxKeys)]
 		add(anyOf(each("content:", keys)), true)
 		add(definitionsOf(keys), false)
@@ -59,12 +60,11 @@ func asksFor(text string, leads searchcore.Leads, limit int) []ask {
 // definitionsOf finds definitions by Zoekt's symbols, and, for an index made without ctags, by the
 // keyword before the name.
 func definitionsOf(names []string) string {
+	const keyword = `\b(class|struct|enum|trait|interface|type|fn|fun|func|function|def|define|module|object|const|\))`
 	var atoms []string
 	for _, name := range names {
 		name = quoteMeta(name)
-		atoms = append(atoms,
-			atom("sym:", `^`+name+`$`),
-			atom("content:", `\b(class|struct|enum|trait|interface|type|fn|fun|func|function|def|define|module|object|const|\)) +`+name+`\b`))
+		atoms = append(atoms, atom("sym:", `^`+name+`$`), atom("content:", keyword+` +`+name+`\b`))
 	}
 	return anyOf(atoms)
 }

@@ -2,6 +2,7 @@ package zoekt
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -81,7 +82,7 @@ func (f *found) gap() string {
 	return ""
 }
 
-func (c *Client) search(a ask) (*found, error) {
+func (c *Client) search(ctx context.Context, a ask) (*found, error) {
 	type options struct {
 		Whole, UseBM25Scoring                                      bool
 		MaxDocDisplayCount, ShardMaxMatchCount, TotalMaxMatchCount int
@@ -94,15 +95,15 @@ func (c *Client) search(a ask) (*found, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := c.post(body)
+	result, err := c.post(ctx, body)
 	if err != nil {
 		return nil, fmt.Errorf("cannot search Zoekt at %s: %w", c.endpoint.Host, err)
 	}
 	return result, nil
 }
 
-func (c *Client) post(body []byte) (*found, error) {
-	request, err := http.NewRequest(http.MethodPost, c.endpoint.String(), bytes.NewReader(body))
+func (c *Client) post(ctx context.Context, body []byte) (*found, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.endpoint.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
@@ -123,13 +124,15 @@ func (c *Client) post(body []byte) (*found, error) {
 		Result *found
 		Error  string
 	}
-	switch err := json.Unmarshal(data, &reply); {
-	case response.StatusCode == http.StatusUnauthorized, response.StatusCode == http.StatusForbidden:
-		return nil, fmt.Errorf("status %d; set TKG_ZOEKT_TOKEN, or put a user and password in the address", response.StatusCode)
+	err = json.Unmarshal(data, &reply)
+	switch status := response.StatusCode; {
+	case status == http.StatusUnauthorized, status == http.StatusForbidden:
+		return nil, fmt.Errorf("status %d; set TKG_ZOEKT_TOKEN, or put a user and password in the address", status)
 	case reply.Error != "":
 		return nil, fmt.Errorf("it says: %.300s", words.Printable(reply.Error))
-	case err != nil || reply.Result == nil || response.StatusCode != http.StatusOK:
-		return nil, fmt.Errorf("status %d with no search result; check the address, and that zoekt-webserver runs with -rpc", response.StatusCode)
+	case err != nil || reply.Result == nil || status != http.StatusOK:
+		const remedy = "check the address, and that zoekt-webserver runs with -rpc"
+		return nil, fmt.Errorf("status %d with no search result; %s", status, remedy)
 	}
 	return reply.Result, nil
 }

@@ -50,7 +50,8 @@ func (s *Scope) restriction() string {
 			parts = append(parts, anyOf(choices))
 		}
 	}
-	if kinds := (searchcore.Filter{Haystack: s.Filter.Haystack, Types: s.Filter.Types}); len(kinds.Types) > 0 || kinds.Haystack == searchcore.Code || kinds.Haystack == searchcore.Docs {
+	kinds := searchcore.Filter{Haystack: s.Filter.Haystack, Types: s.Filter.Types}
+	if len(kinds.Types) > 0 || kinds.Haystack == searchcore.Code || kinds.Haystack == searchcore.Docs {
 		takes, _ := kinds.Takes() // the caller has checked the filter
 		parts = append(parts, atom("file:", `(?i)(^|[./])(`+strings.Join(lang.Extensions(takes), "|")+`)$`))
 	}

@@ -52,7 +52,8 @@ func (s *Scope) Read(source string) ([]byte, error) {
 // Search is searchcore's ranked search, over what Zoekt finds for the query's words and their graph.
 func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*searchcore.Result, error) {
 	var err error
-	if request.Vocabulary, err = kgbuild.Vocabulary(s.Graph); errors.Is(err, kgbuild.ErrNoGraph) {
+	request.Vocabulary, err = kgbuild.Vocabulary(s.Graph)
+	if errors.Is(err, kgbuild.ErrNoGraph) {
 		s.noGraph = err.Error()
 	} else if err != nil {
 		return nil, err
@@ -62,7 +63,7 @@ func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*search
 		return nil, err
 	}
 	asks := asksFor(request.Query, leads, min(max(request.Limit, searchcore.DefaultLimit), MaxFiles-filesPerAsk))
-	fetched, err := s.fetch("case:no", asks...)
+	fetched, err := s.fetch(ctx, "case:no", asks...)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,9 @@ func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*search
 }
 
 // Grep is searchcore's exact search, over at most MaxFiles files.
-func (s *Scope) Grep(ctx context.Context, request searchcore.GrepRequest, found func(searchcore.FileMatches) error) (searchcore.Stats, error) {
+func (s *Scope) Grep(
+	ctx context.Context, request searchcore.GrepRequest, found func(searchcore.FileMatches) error,
+) (searchcore.Stats, error) {
 	expression, ignoreCase, err := request.Expression()
 	if err != nil {
 		return searchcore.Stats{}, err
@@ -87,18 +90,20 @@ func (s *Scope) Grep(ctx context.Context, request searchcore.GrepRequest, found 
 	if request.Limit > 0 && !request.WholeWords {
 		files = min(files, request.Limit+filesPerAsk)
 	}
-	fetched, err := s.fetch(mode, ask{query: atom("content:", expression), files: files})
+	fetched, err := s.fetch(ctx, mode, ask{query: atom("content:", expression), files: files})
 	if err != nil {
 		return searchcore.Stats{}, err
 	}
 	defer fetched.engine.Close()
-	stats, err := fetched.engine.GrepContext(ctx, request, found)
+	stats, err := fetched.engine.Grep(ctx, request, found)
 	fetched.countListing(&stats)
 	return stats, err
 }
 
 // FindFiles is searchcore's search by file name, over paths within each repository.
-func (s *Scope) FindFiles(ctx context.Context, request searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error) {
+func (s *Scope) FindFiles(
+	ctx context.Context, request searchcore.Request,
+) ([]searchcore.FileMatch, searchcore.Stats, error) {
 	if len(request.Query) > searchcore.MaxQueryBytes {
 		return nil, searchcore.Stats{}, fmt.Errorf("the limit on a query is %d bytes", searchcore.MaxQueryBytes)
 	}
@@ -110,13 +115,14 @@ func (s *Scope) FindFiles(ctx context.Context, request searchcore.Request) ([]se
 		}
 		loose, exact = append(loose, atom("file:", strings.Join(letters, ".*"))), append(exact, literal("file:", piece))
 	}
-	fetched, err := s.fetch("case:no",
-		ask{query: allOf(exact), files: maxNamed, namesOnly: true}, ask{query: allOf(loose), files: maxNamed, namesOnly: true})
+	fetched, err := s.fetch(ctx, "case:no",
+		ask{query: allOf(exact), files: maxNamed, namesOnly: true},
+		ask{query: allOf(loose), files: maxNamed, namesOnly: true})
 	if err != nil {
 		return nil, searchcore.Stats{}, err
 	}
 	defer fetched.engine.Close()
-	matches, stats, err := fetched.engine.FindFilesContext(ctx, request)
+	matches, stats, err := fetched.engine.FindFiles(ctx, request)
 	fetched.countListing(&stats)
 	return matches, stats, err
 }
@@ -147,7 +153,7 @@ func (c *candidates) countListing(stats *searchcore.Stats) {
 const notIndexed = "NOT-INDEXED: "
 
 // fetch runs the queries at once. It fails only if all do.
-func (s *Scope) fetch(caseMode string, asks ...ask) (*candidates, error) {
+func (s *Scope) fetch(ctx context.Context, caseMode string, asks ...ask) (*candidates, error) {
 	takes, err := s.Filter.Takes()
 	if err != nil {
 		return nil, err
@@ -157,7 +163,7 @@ func (s *Scope) fetch(caseMode string, asks ...ask) (*candidates, error) {
 	var requests sync.WaitGroup
 	for i, a := range asks {
 		a.query = caseMode + " " + restriction + " " + a.query
-		requests.Go(func() { results[i], errs[i] = s.Client.search(a) })
+		requests.Go(func() { results[i], errs[i] = s.Client.search(ctx, a) })
 	}
 	requests.Wait()
 	if !slices.Contains(errs, nil) {

@@ -1,15 +1,17 @@
 package index
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -136,6 +138,15 @@ func FuzzDamage(f *testing.F) {
 func FuzzIndexing(f *testing.F) {
 	f.Add(sample, uint(3))
 	f.Add(strings.Repeat("a", 4090)+" acrossTheEdge "+strings.Repeat("x ", 28)+"atTheEnd", uint(4092))
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := strings.Split("pool|Pool|HTTP|s|x|2|404|é|Ж|世|_| | |\n|.|\xff|retried|URLs", "|")
+	for range 100 {
+		var text strings.Builder
+		for range random.IntN(1500) {
+			text.WriteString(pieces[random.IntN(len(pieces))] + " "[:random.IntN(2)])
+		}
+		f.Add(text.String(), random.Uint())
+	}
 	f.Fuzz(func(t *testing.T, text string, at uint) {
 		if IsBinary([]byte(text)) {
 			return
@@ -146,14 +157,15 @@ func FuzzIndexing(f *testing.F) {
 			t.Errorf("%q was ruled out", literal)
 		}
 		want := map[string]int{}
-		for run := range bytes.FieldsFuncSeq([]byte(text), func(r rune) bool { return r < 0x80 && runBits(uint64(r))&1 == 0 }) {
-			if looksEncoded(run) || run[0] <= '9' && len(run) > maxNumber {
-				return
+		isBreak := func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+		for run := range strings.FieldsFuncSeq(text, isBreak) {
+			if looksEncoded([]byte(run)) || run[0] <= '9' && len(run) > maxNumber {
+				continue
 			}
-		}
-		for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
-			if !looksEncoded([]byte(text[start:end])) {
-				want[Term(text[start:end])] += Occurrence
+			for start, end := words.Next(run, 0); start < end; start, end = words.Next(run, end) {
+				if !looksEncoded([]byte(run[start:end])) {
+					want[Term(run[start:end])] += Occurrence
+				}
 			}
 		}
 		for term, count := range want {

@@ -180,6 +180,16 @@ func (r *Ranking) anchored() (count int) {
 	return count
 }
 
+// ExactMatches counts the places in Files that hold a query which is a piece of code.
+func (r *Ranking) ExactMatches() (count int) {
+	for _, c := range r.Files {
+		if r.Verbatim && c.literal {
+			count += len(c.hits)
+		}
+	}
+	return count
+}
+
 // Confidence says whether the first files can be expected to answer the query, and why.
 func (r *Ranking) Confidence() (sure bool, why string) {
 	if len(r.Files) == 0 {
