@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -28,8 +29,7 @@ Example:
 
 func runDoctor(c *cli.Context, w *app.Workspace) error {
 	report := doctor.Run(w)
-	printResult(c, report, describeChecks(report.Checks))
-	return negativeIf(!report.Healthy())
+	return cmp.Or(printResult(c, report, describeChecks(report.Checks)), negativeIf(!report.Healthy()))
 }
 
 func describeChecks(checks []doctor.Check) (all string) {

@@ -60,11 +60,12 @@ func runEval(c *cli.Context, w *app.Workspace) error {
 			}
 		}
 	}
-	engine, filter, err := scope.Open(c.Context, scope.Trees[0])
+	engine, err := scope.Open(c.Context, scope.Trees[0])
 	if err != nil {
 		return err
 	}
-	evaluation, err := engine.Evaluate(c.Context, queries, filter, vocabulary)
+	scope.Filter.Paths = scope.Trees[0].Paths
+	evaluation, err := engine.Evaluate(c.Context, queries, scope.Filter, vocabulary)
 	if err != nil {
 		return err
 	}

@@ -51,8 +51,7 @@ func runGuard(c *cli.Context, w *app.Workspace) error {
 		remark("%s", words.Printable(problem.Error()))
 	}
 	if c.Bool("rules") {
-		printResult(c, g.Rules(), describeRules(g.Rules()))
-		return nil
+		return printResult(c, g.Rules(), describeRules(g.Rules()))
 	}
 	command, err := textArgument(c, c.Args().Slice(), shell.MaxSize)
 	if err != nil {

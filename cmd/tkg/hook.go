@@ -18,8 +18,8 @@ func hookCommand() *cli.Command {
 		Category:  groupAgents,
 		Usage:     "answer one event of a coding agent",
 		UsageText: "tkg hook --agent " + host.Names("|") + " < EVENT.json",
-		Description: `Agents run this, once ` + "`tkg install-hook`" + ` has told them to. Before a command it guards, rewrites
-and warns; after one it learns; on a prompt it records "use X instead of Y". It always exits 0.
+		Description: `Agents run this, once ` + "`tkg install-hook`" + ` has told them to. Before a command it guards,
+rewrites and warns; after one it learns; on a prompt it records "use X instead of Y". It always exits 0.
 
   TERRAPHIM_REWRITE_MODE  suggest (the default), apply or off
   TERRAPHIM_REWRITE_ROLE  the role whose vocabulary rewrites commands
@@ -43,8 +43,8 @@ func learnHookCommand() *cli.Command {
 	return neverFailing(&cli.Command{
 		Name:  "hook",
 		Usage: "learn from one agent event, with terraphim-agent's flags",
-		Description: `This is ` + "`tkg hook`" + ` without the guard and rewriting. Warnings go to standard error, and a payload
-of Terraphim's shape is passed on to standard output, redacted. It always exits 0.
+		Description: `This is ` + "`tkg hook`" + ` without the guard and rewriting. Warnings go to standard error,
+and a payload of Terraphim's shape is passed on to standard output, redacted. It always exits 0.
 
 Example:
   echo '{"tool_name":"Bash","tool_input":{"command":"git push -f"},"tool_result":{"exit_code":1,"stderr":"rejected"}}' | tkg learn hook`,

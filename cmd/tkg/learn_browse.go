@@ -76,8 +76,10 @@ func browse(c *cli.Context, store *learnings.Store, filter learnings.Filter) err
 			entries = append(entries, entryJSON{Entry: entry})
 		}
 	}
-	printEntries(c, entries)
+	err := printEntries(c, entries)
 	switch {
+	case err != nil:
+		return err
 	case len(entries) < len(found):
 		remark("the latest %d of %d; --recent 0 shows all", len(entries), len(found))
 	case len(found) == 0 && filter.Text != "":
@@ -110,8 +112,7 @@ Example:
 						trustLabel(l), usesSummary(l), l.ID)
 				}
 			}
-			printResult(c, entryJSON{Entry: found}, entryDetails(found))
-			return nil
+			return printResult(c, entryJSON{Entry: found}, entryDetails(found))
 		}, "ID"),
 	}
 }

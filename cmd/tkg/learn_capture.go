@@ -55,8 +55,7 @@ func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, co
 	capture, err := store.Capture(failure)
 	if errors.Is(err, learnings.ErrIgnored) {
 		remark("skipped: %v; --ignore or TKG_LEARN_IGNORE sets that list", err)
-		printResult(c, map[string]bool{"skipped": true}, "")
-		return nil
+		return printResult(c, map[string]bool{"skipped": true}, "")
 	}
 	if err == nil && c.IsSet("correction") {
 		capture, _, err = store.CorrectCapture(capture.ID, c.String("correction"))
@@ -68,8 +67,7 @@ func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, co
 	if capture.Count > 1 {
 		text += fmt.Sprintf(" (seen %d times)", capture.Count)
 	}
-	printResult(c, entryJSON{Entry: learnings.Entry{Capture: capture}}, text+"\n")
-	return nil
+	return printResult(c, entryJSON{Entry: learnings.Entry{Capture: capture}}, text+"\n")
 }
 
 func learnCorrectCommand() *cli.Command {
@@ -103,8 +101,7 @@ Example:
 			if found.Learning != nil {
 				changed = append(changed, learningEntry(found.Learning))
 			}
-			printChanged(c, "corrected", changed...)
-			return nil
+			return printChanged(c, "corrected", changed...)
 		}, "ID"),
 	}
 }
@@ -134,8 +131,7 @@ func learnCorrectionCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			printChanged(c, "recorded", entryJSON{Entry: learnings.Entry{Correction: correction}})
-			return nil
+			return printChanged(c, "recorded", entryJSON{Entry: learnings.Entry{Correction: correction}})
 		}, ""),
 	}
 	list := &cli.Command{

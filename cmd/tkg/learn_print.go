@@ -105,7 +105,7 @@ func hanging(text string, indent int) string {
 	return strings.ReplaceAll(learnings.Printable(text), "\n", "\n"+strings.Repeat(" ", indent))
 }
 
-func printEntries(c *cli.Context, entries []entryJSON) {
+func printEntries(c *cli.Context, entries []entryJSON) error {
 	var out strings.Builder
 	for _, e := range entries {
 		id, label, title, fixes := entrySummary(e.Entry)
@@ -117,16 +117,16 @@ func printEntries(c *cli.Context, entries []entryJSON) {
 			fmt.Fprintf(&out, "  fix: %s\n", hanging(fix, 7))
 		}
 	}
-	printResult(c, entries, out.String())
+	return printResult(c, entries, out.String())
 }
 
-func printChanged(c *cli.Context, verb string, entries ...entryJSON) {
+func printChanged(c *cli.Context, verb string, entries ...entryJSON) error {
 	var out strings.Builder
 	for _, e := range entries {
 		id, label, _, _ := entrySummary(e.Entry)
 		fmt.Fprintf(&out, "%s %s  [%s]\n", verb, id, label)
 	}
-	printResult(c, entries, out.String())
+	return printResult(c, entries, out.String())
 }
 
 func entryDetails(e learnings.Entry) string {

@@ -41,8 +41,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			printResult(c, sharedEntry(shared[0]), describeShared(shared[0]))
-			return nil
+			return printResult(c, sharedEntry(shared[0]), describeShared(shared[0]))
 		}, "ID"),
 	}
 }
@@ -68,13 +67,13 @@ func shareAll(c *cli.Context, store *learnings.Store) error {
 		summary.Learnings = append(summary.Learnings, sharedEntry(shared))
 		text.WriteString(describeShared(shared))
 	}
-	printResult(c, summary, text.String())
+	err = printResult(c, summary, text.String())
 	if len(all) == 0 {
 		remark("no capture to share; `tkg learn capture` or `tkg install-hook` records them")
 	} else {
 		remark("%d created, %d merged", summary.Created, summary.Merged)
 	}
-	return nil
+	return err
 }
 
 func sharedEntry(shared learnings.Shared) entryJSON {

@@ -9,7 +9,8 @@ import (
 )
 
 func rankFlags(own ...cli.Flag) []cli.Flag {
-	limit := &cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: learnings.DefaultLimit, Usage: "show at most `N`"}
+	limit := &cli.IntFlag{Name: "limit", Aliases: []string{"n"}, Value: learnings.DefaultLimit,
+		Usage: "show at most `N`"}
 	return learnFlags(append(append(own, limit), learnGraphFlags()...)...)
 }
 
@@ -70,10 +71,10 @@ func rankLearnings(c *cli.Context, w *app.Workspace, store *learnings.Store, tex
 		entry.score = match.Score
 		entries = append(entries, entry)
 	}
-	printEntries(c, entries)
+	err = printEntries(c, entries)
 	switch {
-	case len(entries) > 0:
-		return nil
+	case err != nil || len(entries) > 0:
+		return err
 	case ranking.Searched == 0:
 		remark("there is no shared learning to suggest; `tkg learn share --all` makes them from captures")
 	case c.String("agent") != "":

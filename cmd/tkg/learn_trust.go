@@ -18,7 +18,7 @@ Three failures among the last five uses take L2 back to L1.
 
 Example:
   tkg learn apply 3f2a9c1e --agent reviewer`,
-		Flags: learnFlags(learnAgentFlag("the `NAME` of the agent that used it"), switchFlag("it did not help", "failed")),
+		Flags: learnFlags(learnAgentFlag("the agent `NAME` that used it"), switchFlag("it did not help", "failed")),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			if c.String("agent") == "" {
 				return badUsage(c, "missing --agent")
@@ -33,8 +33,7 @@ Example:
 			} else if applied.Trust < applied.Before {
 				verb = "applied and demoted"
 			}
-			printChanged(c, verb, learningEntry(applied.Learning))
-			return nil
+			return printChanged(c, verb, learningEntry(applied.Learning))
 		}, "ID"),
 	}
 }
@@ -66,8 +65,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			printChanged(c, "promoted", learningEntry(promoted))
-			return nil
+			return printChanged(c, "promoted", learningEntry(promoted))
 		}, "ID"),
 	}
 }
@@ -85,8 +83,7 @@ func promoteCorrection(c *cli.Context, w *app.Workspace, store *learnings.Store,
 	if promotion.NeedsTrust {
 		remark("agents will hear of it once you have read this project's other command files and run `tkg trust`")
 	}
-	printChanged(c, "promoted", entryJSON{Entry: learnings.Entry{Correction: promotion.Correction}})
-	return nil
+	return printChanged(c, "promoted", entryJSON{Entry: learnings.Entry{Correction: promotion.Correction}})
 }
 
 func learnRejectCommand() *cli.Command {
@@ -112,8 +109,7 @@ Example:
 			if err != nil {
 				return err
 			}
-			printChanged(c, "rejected", entryJSON{Entry: found})
-			return nil
+			return printChanged(c, "rejected", entryJSON{Entry: found})
 		}, "ID"),
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -43,6 +44,6 @@ func runLint(c *cli.Context, w *app.Workspace) error {
 	}
 	fmt.Fprintf(&text, "%s: %s, %s\n", words.Counted(report.Concepts, "concept"),
 		words.Counted(report.Errors, "error"), words.Counted(report.Warnings, "warning"))
-	printResult(c, report, text.String())
-	return negativeIf(report.Errors > 0 || report.Warnings > 0 && c.Bool("strict"))
+	err = printResult(c, report, text.String())
+	return cmp.Or(err, negativeIf(report.Errors > 0 || report.Warnings > 0 && c.Bool("strict")))
 }

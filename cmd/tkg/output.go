@@ -45,12 +45,13 @@ func encodeJSON[T any](value T, indent string) {
 }
 
 // printResult prints value under --json, and text otherwise.
-func printResult[T any](c *cli.Context, value T, text string) {
+func printResult[T any](c *cli.Context, value T, text string) error {
 	if c.Bool("json") {
 		printJSON(value)
 	} else {
 		printSafely("%s", text)
 	}
+	return stdout.err
 }
 
 // remark tells the user something that is not a result.

@@ -11,34 +11,29 @@ import (
 // progressDelay keeps the bar from flashing up for work that is over at once.
 const progressDelay = 300 * time.Millisecond
 
-// indexProgress returns a callback that draws a bar on a terminal, and one that clears it.
 func indexProgress() (update func(done, total int64), finish func()) {
-	return progressBar("indexing", progressbar.OptionShowBytes(true))
+	return progressBar[int64]("indexing", progressbar.OptionShowBytes(true))
 }
 
-// miningProgress is indexProgress for the files that are mined.
 func miningProgress() (update func(done, total int), finish func()) {
-	draw, finish := progressBar("mining", progressbar.OptionShowCount())
-	if draw == nil {
-		return nil, finish
-	}
-	return func(done, total int) { draw(int64(done), int64(total)) }, finish
+	return progressBar[int]("mining", progressbar.OptionShowCount())
 }
 
-func progressBar(description string, units progressbar.Option) (update func(done, total int64), finish func()) {
+// progressBar returns a callback that draws a bar on a terminal, and one that clears it.
+func progressBar[N int | int64](title string, units progressbar.Option) (update func(done, total N), finish func()) {
 	if !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil, func() {}
 	}
 	start := time.Now()
 	var bar *progressbar.ProgressBar
-	update = func(done, total int64) {
+	update = func(done, total N) {
 		if bar == nil && time.Since(start) > progressDelay {
-			bar = progressbar.NewOptions64(total,
-				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(description), units,
+			bar = progressbar.NewOptions64(int64(total),
+				progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(title), units,
 				progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionClearOnFinish())
 		}
 		if bar != nil {
-			_ = bar.Set64(done)
+			_ = bar.Set64(int64(done))
 		}
 	}
 	return update, func() {

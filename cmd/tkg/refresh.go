@@ -54,6 +54,7 @@ func runRefresh(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	collectLessOften()
 	progress, finish := miningProgress()
 	request := app.RefreshRequest{
 		Here: c.Args().Present(), AllRoles: c.Bool("all-roles"), PlanOnly: c.Bool("check") || c.Bool("dry-run"),

@@ -33,7 +33,8 @@ func replaceCommand() *cli.Command {
    tkg replace --role default --format wiki < notes.md`,
 		Flags: []cli.Flag{
 			switchFlag("read the text as shell: change only commands, and only where the meaning stays", "shell"),
-			choiceFlag("role", rewrite.CommandRole, "use the graph of the role `NAME`; \"default\" is the project's own"),
+			choiceFlag("role", rewrite.CommandRole,
+				"use the graph of the role `NAME`; \"default\" is the project's own"),
 			fileFlag("thesaurus", "use the thesaurus `FILE`"),
 			choiceFlag("format", "plain", "write replacements as `FORMAT`: plain, markdown, wiki or html"),
 			choiceFlag("boundary", "word", "match whole words or anywhere: `word` or none"),

@@ -16,7 +16,8 @@ import (
 // scopeFlags choose the files and the graph, for search and eval.
 func scopeFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "paths", KeepSpace: true, Usage: "search `PATH`, as an argument would", DefaultText: "."},
+		&cli.StringSliceFlag{Name: "paths", KeepSpace: true,
+			Usage: "search `PATH`, as an argument would", DefaultText: "."},
 		&cli.StringFlag{Name: "haystack", Aliases: []string{"H"}, Value: "all",
 			Usage: "search `KIND` of file: all, code or docs"},
 		&cli.StringSliceFlag{Name: "glob", Aliases: []string{"g"}, KeepSpace: true,

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"strings"
@@ -18,8 +19,8 @@ func trustCommand() *cli.Command {
 		Category:  groupSetup,
 		Usage:     "let this project's vocabulary, guard rules and learnings reach agents",
 		ArgsUsage: "[DIR]",
-		Description: `Read .terraphim/commands, .terraphim/guard.toml and ` + "`tkg learn list`" + ` first: they came with the clone.
-Any change to the vocabulary or the rules ends the trust. --status exits 1 unless the project is trusted.
+		Description: `Read .terraphim/commands, .terraphim/guard.toml and ` + "`tkg learn list`" + ` first: they came with
+the clone. Any change to the vocabulary or the rules ends the trust. --status exits 1 unless it is trusted.
 
 Examples:
   tkg trust
@@ -27,8 +28,8 @@ Examples:
 		Flags: []cli.Flag{
 			switchFlag("say whether the project is trusted, and what has changed since", "status"),
 			switchFlag("end the trust", "revoke"),
-			&cli.StringFlag{Name: "role",
-				Usage: "also let the graph of the project's role `NAME` rewrite commands", EnvVars: []string{"TERRAPHIM_REWRITE_ROLE"}},
+			&cli.StringFlag{Name: "role", EnvVars: []string{"TERRAPHIM_REWRITE_ROLE"},
+				Usage: "also let the graph of the project's role `NAME` rewrite commands"},
 			jsonFlag(),
 		},
 		Action: runTrust,
@@ -66,6 +67,6 @@ func runTrust(c *cli.Context) error {
 		defer remark("these files are not as they were trusted; read them, then run `tkg trust`")
 	}
 	heading := fmt.Sprint(status.State, " ", status.Root)
-	printResult(c, status, strings.Join(append([]string{heading}, files...), "\n  ")+"\n")
-	return negativeIf(c.Bool("status") && status.State != trust.Trusted)
+	err = printResult(c, status, strings.Join(append([]string{heading}, files...), "\n  ")+"\n")
+	return cmp.Or(err, negativeIf(c.Bool("status") && status.State != trust.Trusted))
 }

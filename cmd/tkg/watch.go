@@ -22,7 +22,7 @@ func watchCommand() *cli.Command {
 		Name:     "watch",
 		Category: groupSearch,
 		Usage:    "keep the index open and current, so that searches skip checking every file",
-		Description: `Runs until it is interrupted. ` + "`tkg search`" + ` uses it when it is there, with the same results.
+		Description: `Runs until it is interrupted. ` + "`tkg search`" + ` uses it if it can, with the same results.
 
 Examples:
   tkg watch &
@@ -56,13 +56,14 @@ func runWatch(c *cli.Context, w *app.Workspace) error {
 		return err
 	}
 	defer server.Close()
+	engine := resident.New(root)
+	defer engine.Close()
 	progress, finish := indexProgress()
-	engine, err := resident.Open(root, progress)
+	err = engine.Prepare(c.Context, progress)
 	finish()
 	if err != nil {
 		return err
 	}
-	defer engine.Close()
 
 	ctx, stop := process.UntilStopped(c.Context)
 	var refresher sync.WaitGroup
@@ -102,6 +103,5 @@ func printWatchStatus(c *cli.Context, root string) error {
 		remark("searches do not use the watcher of %s: %v", words.QuoteIfNeeded(root), err)
 		return errNegative
 	}
-	printResult(c, status, fmt.Sprintf("%s\nsearches answered: %d\n", describeWatch(status), status.Queries))
-	return nil
+	return printResult(c, status, fmt.Sprintf("%s\nsearches answered: %d\n", describeWatch(status), status.Queries))
 }

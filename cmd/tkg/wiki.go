@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -23,32 +24,35 @@ Example:
 
 func wikiCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "wiki",
-		Category:    groupLearnings,
-		Usage:       "share L2 and L3 learnings through a Gitea wiki",
-		Description: "The token comes from GITEA_TOKEN alone. There is no default server." + wikiExample + "sync --repo acme/shop",
+		Name:     "wiki",
+		Category: groupLearnings,
+		Usage:    "share L2 and L3 learnings through a Gitea wiki",
+		Description: "The token comes from GITEA_TOKEN alone. There is no default server." +
+			wikiExample + "sync --repo acme/shop",
 		Subcommands: []*cli.Command{
 			{
 				Name:  "sync",
 				Usage: "publish L2 and L3 learnings, and withdraw demoted and rejected ones, in one commit",
-				Description: "Exits 1 if a page needs a person, such as one that was edited on the wiki. The rest still syncs." +
-					wikiExample + "sync --repo acme/shop --dry-run",
-				Flags:  wikiFlags(append(learnGraphFlags(), switchFlag("show the plan and change nothing", "dry-run"))...),
+				Description: "Exits 1 if a page needs a person, such as one that was edited on the wiki. " +
+					"The rest still syncs." + wikiExample + "sync --repo acme/shop --dry-run",
+				Flags:  wikiFlags(append(learnGraphFlags(), switchFlag("only show the plan", "dry-run"))...),
 				Action: withWiki(wikiSync),
 			},
 			{
-				Name:        "pull",
-				Usage:       "bring the wiki's learnings, and people's edits, into the store",
-				Description: "Where both sides have changed, both are kept. A public wiki needs no token." + wikiExample + "pull --repo acme/shop",
-				Flags:       wikiFlags(),
-				Action:      withWiki(wikiPull),
+				Name:  "pull",
+				Usage: "bring the wiki's learnings, and people's edits, into the store",
+				Description: "Where both sides have changed, both are kept. A public wiki needs no token." +
+					wikiExample + "pull --repo acme/shop",
+				Flags:  wikiFlags(),
+				Action: withWiki(wikiPull),
 			},
 			{
-				Name:        "status",
-				Usage:       "show what sync and pull would do",
-				Description: "Exits 1 if a page needs a person. A public wiki needs no token." + wikiExample + "status --repo acme/shop",
-				Flags:       wikiFlags(learnGraphFlags()...),
-				Action:      withWiki(wikiStatus),
+				Name:  "status",
+				Usage: "show what sync and pull would do",
+				Description: "Exits 1 if a page needs a person. A public wiki needs no token." +
+					wikiExample + "status --repo acme/shop",
+				Flags:  wikiFlags(learnGraphFlags()...),
+				Action: withWiki(wikiStatus),
 			},
 		},
 	}
@@ -65,7 +69,8 @@ func wikiFlags(own ...cli.Flag) []cli.Flag {
 func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) cli.ActionFunc {
 	return inWorkspace(func(c *cli.Context, w *app.Workspace) error {
 		wiki := wikisync.Wiki{
-			URL: c.String("url"), Repo: c.String("repo"), Token: os.Getenv("GITEA_TOKEN"), Timeout: c.Duration("timeout"),
+			URL: c.String("url"), Repo: c.String("repo"),
+			Token: os.Getenv("GITEA_TOKEN"), Timeout: c.Duration("timeout"),
 		}
 		switch {
 		case c.Args().Present():
@@ -108,8 +113,7 @@ func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	if c.Bool("dry-run") {
 		heading = "Would publish to"
 	}
-	printResult(c, report, wikiReportText(heading, report))
-	return adviseOnWiki(report)
+	return cmp.Or(printResult(c, report, wikiReportText(heading, report)), adviseOnWiki(report))
 }
 
 func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -124,8 +128,7 @@ func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	if n := report.Count(wikisync.Merge); n > 0 {
 		remark("%s had changed on both sides, and both are kept; see `tkg learn show ID`", words.Counted(n, "learning"))
 	}
-	printResult(c, report, wikiReportText("Pulled from", report))
-	return adviseOnWiki(report)
+	return cmp.Or(printResult(c, report, wikiReportText("Pulled from", report)), adviseOnWiki(report))
 }
 
 func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
@@ -140,8 +143,7 @@ func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) erro
 		return err
 	}
 	text := wikiReportText("Would publish to", status.Sync) + "\n" + wikiReportText("Would pull from", status.Pull)
-	printResult(c, status, text)
-	return adviseOnWiki(status.Sync)
+	return cmp.Or(printResult(c, status, text), adviseOnWiki(status.Sync))
 }
 
 func wikiReportText(heading string, report *wikisync.Report) string {

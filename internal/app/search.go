@@ -4,21 +4,20 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 
 	"github.com/terraphim/tkg/internal/app/resident"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
 
-// Found takes one file's exact matches.
-type Found = func(searchcore.FileMatches) error
-
 // Searcher is where a search runs: a Scope, or a Zoekt server.
 type Searcher interface {
 	Search(context.Context, searchcore.Request) (*searchcore.Result, error)
-	Grep(context.Context, searchcore.GrepRequest, Found) (searchcore.Stats, error)
+	Grep(context.Context, searchcore.GrepRequest, resident.Found) (searchcore.Stats, error)
 	FindFiles(context.Context, searchcore.Request) ([]searchcore.FileMatch, searchcore.Stats, error)
 	Read(source string) ([]byte, error)
 	NoGraph() string
@@ -62,8 +61,8 @@ func (s *Scope) Close() {
 	s.opened = nil
 }
 
-// Open returns a tree's index, up to date, and the filter for it.
-func (s *Scope) Open(ctx context.Context, tree searchcore.Tree) (*searchcore.Engine, searchcore.Filter, error) {
+// Open returns a tree's index, up to date.
+func (s *Scope) Open(ctx context.Context, tree searchcore.Tree) (*searchcore.Engine, error) {
 	var update func(done, total int64)
 	if s.Progress != nil {
 		var finish func()
@@ -74,41 +73,35 @@ func (s *Scope) Open(ctx context.Context, tree searchcore.Tree) (*searchcore.Eng
 	if err == nil {
 		s.opened = append(s.opened, core)
 	}
-	return core, s.filterFor(tree), err
+	return core, err
 }
 
-func (s *Scope) filterFor(tree searchcore.Tree) searchcore.Filter {
-	filter := s.Filter
-	filter.Paths = tree.Paths
-	return filter
-}
-
-func (s *Scope) onResident(ctx context.Context, tree searchcore.Tree, job *resident.Job) (*resident.Outcome, error) {
-	job.Filter, job.Graph = s.filterFor(tree), s.Graph
-	job.Graph.Dir = s.Filter.Dir
-	if s.Resident == nil {
-		return nil, resident.ErrDeclined
+func (s *Scope) run(
+	ctx context.Context, tree searchcore.Tree, job resident.Job, found resident.Found,
+) (*resident.Outcome, error) {
+	job.Filter, job.Graph = s.Filter, s.Graph
+	job.Filter.Paths, job.Graph.Dir = tree.Paths, s.Filter.Dir
+	if s.Resident != nil {
+		out, err := s.Resident(ctx, tree.Root, job)
+		for i := 0; err == nil && i < len(out.Exact); i++ {
+			err = found(out.Exact[i])
+		}
+		if !errors.Is(err, resident.ErrDeclined) {
+			return out, err
+		}
 	}
-	return s.Resident(ctx, tree.Root, *job)
-}
-
-func (s *Scope) run(ctx context.Context, tree searchcore.Tree, job resident.Job) (*resident.Outcome, error) {
-	out, err := s.onResident(ctx, tree, &job)
-	if !errors.Is(err, resident.ErrDeclined) {
-		return out, err
-	}
-	core, _, err := s.Open(ctx, tree)
+	core, err := s.Open(ctx, tree)
 	if err != nil {
 		return nil, err
 	}
-	return job.Run(ctx, core)
+	return job.Run(ctx, core, found)
 }
 
 // Search is searchcore's ranked search, with the scope's filter and graph.
 func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*searchcore.Result, error) {
 	var result *searchcore.Result
 	for _, tree := range s.Trees {
-		out, err := s.run(ctx, tree, resident.Job{Ranked: &request})
+		out, err := s.run(ctx, tree, resident.Job{Ranked: &request}, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +116,9 @@ func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*search
 }
 
 // Grep is searchcore's exact search, with the scope's filter.
-func (s *Scope) Grep(ctx context.Context, request searchcore.GrepRequest, found Found) (searchcore.Stats, error) {
+func (s *Scope) Grep(
+	ctx context.Context, request searchcore.GrepRequest, found resident.Found,
+) (searchcore.Stats, error) {
 	var stats searchcore.Stats
 	limit := request.Limit
 	for _, tree := range s.Trees {
@@ -134,35 +129,13 @@ func (s *Scope) Grep(ctx context.Context, request searchcore.GrepRequest, found 
 				break
 			}
 		}
-		counted, err := s.grepTree(ctx, tree, request, found)
-		stats.Add(counted)
+		out, err := s.run(ctx, tree, resident.Job{Exact: &request}, found)
 		if err != nil {
 			return stats, err
 		}
+		stats.Add(out.Stats)
 	}
 	return stats, nil
-}
-
-func (s *Scope) grepTree(
-	ctx context.Context, tree searchcore.Tree, request searchcore.GrepRequest, found Found,
-) (searchcore.Stats, error) {
-	out, err := s.onResident(ctx, tree, &resident.Job{Exact: &request})
-	if errors.Is(err, resident.ErrDeclined) {
-		var core *searchcore.Engine
-		core, request.Filter, err = s.Open(ctx, tree)
-		if err == nil {
-			return core.Grep(ctx, request, found)
-		}
-	}
-	if err != nil {
-		return searchcore.Stats{}, err
-	}
-	for _, file := range out.Exact {
-		if err := found(file); err != nil {
-			return out.Stats, err
-		}
-	}
-	return out.Stats, nil
 }
 
 // FindFiles is searchcore's search by file name, with the scope's filter.
@@ -172,7 +145,7 @@ func (s *Scope) FindFiles(
 	matches := []searchcore.FileMatch{}
 	var stats searchcore.Stats
 	for _, tree := range s.Trees {
-		out, err := s.run(ctx, tree, resident.Job{Names: &request})
+		out, err := s.run(ctx, tree, resident.Job{Names: &request}, nil)
 		if err != nil {
 			return nil, stats, err
 		}
@@ -189,4 +162,37 @@ func (s *Scope) FindFiles(
 // Read returns the file that a result names as its source.
 func (s *Scope) Read(source string) ([]byte, error) {
 	return safefile.Read(filepath.Join(s.Filter.Dir, source), searchcore.MaxFileSize)
+}
+
+// Mode is a way to search.
+type Mode int
+
+// The modes.
+const (
+	Ranked Mode = iota
+	Exact
+	FileNames
+)
+
+// OptionNames are an interface's own words for the options of a search.
+type OptionNames struct{ Filters, IgnoreCase, Exact, Ranked string }
+
+// WhyEmpty explains a search that found nothing, and names what to try next.
+func WhyEmpty(searcher Searcher, mode Mode, stats searchcore.Stats, names OptionNames) string {
+	hint := "try other words, or " + names.Exact + " for exact text"
+	switch {
+	case mode == Exact:
+		hint = names.IgnoreCase + " ignores case, and " + names.Ranked + " matches words loosely"
+	case mode == FileNames:
+		hint = "a path must hold the query's letters in order"
+	case searcher.NoGraph() != "":
+		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
+	}
+	switch _, local := searcher.(*Scope); {
+	case !local:
+		return "no match on the Zoekt server; check any --repo and paths, or else " + hint
+	case stats.FilesSearched == 0:
+		return "no file was searched; check " + names.Filters + ". Files that git ignores are searched only when named"
+	}
+	return fmt.Sprintf("no match in %s; %s", words.Counted(stats.FilesSearched, "file"), hint)
 }

@@ -73,8 +73,10 @@ func (h *hasher) follow(name string, depth int) error {
 }
 
 func (h *hasher) add(name string, kind fs.FileMode, depth int) (err error) {
-	if h.entries++; h.entries > maxEntries || depth > maxDepth {
-		return fmt.Errorf("%s: trust covers at most %d files, %d folders deep; remove a symlink loop or some files", name, maxEntries, maxDepth)
+	h.entries++
+	if h.entries > maxEntries || depth > maxDepth {
+		return fmt.Errorf("%s: trust covers at most %d files, %d folders deep; remove a symlink loop or some files",
+			name, maxEntries, maxDepth)
 	}
 	switch {
 	case kind&fs.ModeSymlink != 0:
@@ -98,7 +100,8 @@ func (h *hasher) add(name string, kind fs.FileMode, depth int) (err error) {
 
 func isDebris(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return entry.Type().IsRegular() && (name == ".DS_Store" || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".swp"))
+	debris := name == ".DS_Store" || strings.HasSuffix(name, "~") || strings.HasSuffix(name, ".swp")
+	return debris && entry.Type().IsRegular()
 }
 
 // differences lists, in order, the names that the two sets do not hold alike.

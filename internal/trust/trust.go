@@ -81,7 +81,8 @@ func Check(root string) (Status, error) {
 	if err != nil {
 		return status, err
 	}
-	if status.Changes = differences(saved.Digests, now); len(status.Changes) == 0 {
+	status.Changes = differences(saved.Digests, now)
+	if len(status.Changes) == 0 {
 		status.State = saved.state()
 	}
 	return status, nil

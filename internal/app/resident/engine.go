@@ -5,7 +5,6 @@ package resident
 import (
 	"context"
 	"errors"
-	"sync"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
@@ -26,87 +25,104 @@ var ErrDeclined = errors.New("the resident engine cannot take this search")
 // Engine searches one tree as it is at the moment of each query. It is safe for concurrent use.
 type Engine struct {
 	root string
-	stop func()
+	stop context.CancelFunc
 
-	mu      sync.Mutex
-	tree    *follower
+	// turn is a lock on the rest. It is a channel so that a job can give up waiting for it.
+	turn    chan struct{}
+	tree    *follower // nil until the index is open
 	queries int
 }
 
-// Open indexes the tree at root, which is absolute and has no symlinks, and follows it until Close.
-// progress is as for searchcore.Open.
-func Open(root string, progress func(done, total int64)) (*Engine, error) {
-	core, err := searchcore.Open(searchcore.Tree{Root: root}, progress)
-	if err != nil {
-		return nil, err
-	}
-	e := &Engine{root: root, tree: newFollower(root, core)}
-	stopping, stopped := make(chan struct{}), make(chan struct{})
-	e.stop = func() { close(stopping); <-stopped }
-	err = e.tree.apply()
-	go func() {
-		defer close(stopped)
-		e.keepUp(stopping)
-	}()
-	if err != nil {
-		e.Close()
-		return nil, err
-	}
-	return e, nil
+// New returns an engine that follows the tree at root, which is absolute and has no symlinks, from its
+// first job until Close.
+func New(root string) *Engine {
+	ctx, stop := context.WithCancel(context.Background())
+	e := &Engine{root: root, stop: stop, turn: make(chan struct{}, 1)}
+	go e.keepUp(ctx)
+	return e
 }
 
-// Close releases the index and the watches. No query may follow.
+// locked returns a panic in do as an error, and leaves the engine usable.
+func (e *Engine) locked(ctx context.Context, do func() error) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case e.turn <- struct{}{}:
+		defer func() { <-e.turn }()
+		return parallel.Catch(do)
+	}
+}
+
+// Prepare indexes the tree ahead of the first job. progress is as for searchcore.Open.
+func (e *Engine) Prepare(ctx context.Context, progress func(done, total int64)) error {
+	return e.locked(ctx, func() error { return e.update(ctx, progress) })
+}
+
+func (e *Engine) update(ctx context.Context, progress func(done, total int64)) error {
+	if e.tree == nil {
+		core, err := searchcore.OpenContext(ctx, searchcore.Tree{Root: e.root}, progress)
+		if err != nil {
+			return err
+		}
+		e.tree = newFollower(e.root, core)
+	}
+	e.tree.collect()
+	return e.tree.apply()
+}
+
+// Close waits for the job at hand, and releases the index and the watches. No job may follow.
 func (e *Engine) Close() {
 	e.stop()
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.tree.close()
-	e.tree.core.Close()
+	e.turn <- struct{}{}
+	if e.tree != nil {
+		e.tree.close()
+		e.tree.core.Close()
+	}
 }
 
 // keepUp indexes changes once the tree has been quiet for a tick.
-func (e *Engine) keepUp(stopping <-chan struct{}) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	audited, queriesThen, queriesBefore := time.Now(), 0, 0
-	for {
-		select {
-		case <-stopping:
-			return
-		case <-ticker.C:
+func (e *Engine) keepUp(ctx context.Context) {
+	audited, queriesAtAudit, queriesAtTick := time.Now(), 0, 0
+	catchUp := func() error {
+		if e.tree == nil || e.tree.queue == nil {
+			return nil
 		}
-		e.mu.Lock()
-		busy, idle := e.tree.collect(), e.queries == queriesBefore
-		if !busy && e.tree.queue != nil {
-			if idle && e.queries > queriesThen && time.Since(audited) > auditEvery {
-				e.tree.pending.all, audited, queriesThen = true, time.Now(), e.queries
-			}
-			_ = parallel.Catch(e.tree.apply) // the next query meets the error again, and reports it
+		busy, idle := e.tree.collect(), e.queries == queriesAtTick
+		queriesAtTick = e.queries
+		if busy {
+			return nil
 		}
-		queriesBefore = e.queries
-		e.mu.Unlock()
+		if idle && e.queries > queriesAtAudit && time.Since(audited) > auditEvery {
+			e.tree.pending.all, audited, queriesAtAudit = true, time.Now(), e.queries
+		}
+		return e.tree.apply()
+	}
+	for ctx.Err() == nil {
+		time.Sleep(tick)
+		_ = e.locked(ctx, catchUp) // the next query meets the error again, and reports it
 	}
 }
 
 // Run answers a job about the tree at root. It declines other trees, and paths that git ignores.
-func (e *Engine) Run(ctx context.Context, root string, job Job) (*Outcome, error) {
+func (e *Engine) Run(ctx context.Context, root string, job Job) (out *Outcome, err error) {
 	if root != e.root {
 		return nil, ErrDeclined
 	}
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.queries++
-	e.tree.collect()
-	if err := e.tree.apply(); err != nil {
-		return nil, err
-	}
-	listing := e.tree.core.Listing()
-	for _, path := range job.Filter.Paths {
-		if !has(listing.Paths, path) && !has(listing.Dirs, path) {
-			return nil, ErrDeclined
+	err = e.locked(ctx, func() error {
+		e.queries++
+		if err := e.update(ctx, nil); err != nil {
+			return err
 		}
-	}
-	return job.Run(ctx, e.tree.core)
+		listing := e.tree.core.Listing()
+		for _, path := range job.Filter.Paths {
+			if !has(listing.Paths, path) && !has(listing.Dirs, path) {
+				return ErrDeclined
+			}
+		}
+		out, err = job.Run(ctx, e.tree.core, nil)
+		return err
+	})
+	return out, err
 }
 
 // Status describes an engine.
@@ -122,10 +138,10 @@ type Status struct {
 	NoEvents string `json:"no_events,omitempty"`
 }
 
-// Status describes the engine as of its last look at the tree.
+// Status describes a prepared engine as of its last look at the tree.
 func (e *Engine) Status() Status {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+	e.turn <- struct{}{}
+	defer func() { <-e.turn }()
 	status := Status{
 		Root: e.root, Files: e.tree.core.Health().Files, Queries: e.queries,
 		Changes: e.tree.updates, FullChecks: e.tree.fullChecks,

@@ -2,7 +2,6 @@ package resident
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -27,8 +26,8 @@ type fixture struct {
 func newFixture(t *testing.T, script string) *fixture {
 	t.Helper()
 	root := sandbox.Repository(t, script)
-	engine, err := Open(root, nil)
-	sandbox.Must(t, err)
+	engine := New(root)
+	sandbox.Must(t, engine.Prepare(t.Context(), nil))
 	t.Cleanup(engine.Close)
 	return &fixture{t, root, engine}
 }
@@ -46,7 +45,7 @@ func onIndex(ctx context.Context, root string, job Job) (*Outcome, error) {
 		return nil, err
 	}
 	defer core.Close()
-	return job.Run(ctx, core)
+	return job.Run(ctx, core, nil)
 }
 
 func (f *fixture) filesWith(run Runner, text string) string {
@@ -162,13 +161,13 @@ func TestOverflowFallsBackToAFullCheck(t *testing.T) {
 		t.Skip("cannot fill this system's event queue")
 	}
 	f.expect("needle", "")
-	f.engine.mu.Lock() // which keeps the queue from being read
+	f.engine.turn <- struct{}{} // which keeps the queue from being read
 	for i := range room + 1 {
 		_ = os.Chmod(filepath.Join(f.root, []string{"a", "b"}[i%2]), 0o644)
 	}
 	f.write("sub/c", "needle")
 	f.write("new/d", "needle")
-	f.engine.mu.Unlock()
+	<-f.engine.turn
 	f.expect("needle", "new/d sub/c")
 	f.write("new/e", "needle")
 	f.expect("needle", "new/d new/e sub/c")
@@ -199,20 +198,16 @@ func TestSearchSeesEachChangeToTheGraph(t *testing.T) {
 	}
 }
 
-func TestAJobCanGiveUpWaitingForTheIndex(t *testing.T) {
-	root := sandbox.Repository(t, "true")
-	lazy := NewLazy(root)
-	start := lazy.Start
-	lazy.Start = func() {} // as if indexing took for ever
-	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
-	job := Job{Names: &searchcore.Request{}}
-	if _, err := lazy.Run(ctx, root, job); !errors.Is(err, context.DeadlineExceeded) {
+func TestTheEngineOutlivesAJobThatGivesUpOrPanics(t *testing.T) {
+	f := newFixture(t, "true")
+	err := f.engine.locked(t.Context(), func() error {
+		ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+		defer cancel()
+		_, err := f.engine.Run(ctx, f.root, Job{Names: &searchcore.Request{}})
+		panic(err)
+	})
+	if fmt.Sprint(err) != "internal error: "+context.DeadlineExceeded.Error() {
 		t.Errorf("got %v", err)
 	}
-	start()
-	defer lazy.Close()
-	if out, err := lazy.Run(t.Context(), root, job); err != nil || len(out.Names) != 1 {
-		t.Errorf("got %v, %v", out, err)
-	}
+	f.expect("first", "first.txt")
 }

@@ -11,9 +11,9 @@ import (
 // The watch limit belongs to the whole user, so a closed queue, which refuses every watch, stands in for it.
 func TestRefusedWatchFallsBackToFullChecks(t *testing.T) {
 	f := newFixture(t, "true")
-	f.engine.mu.Lock()
+	f.engine.turn <- struct{}{}
 	f.engine.tree.queue.Close()
-	f.engine.mu.Unlock()
+	<-f.engine.turn
 	f.write("new/a", "needle")
 	f.expect("needle", "new/a")
 	if f.engine.Status().NoEvents == "" {

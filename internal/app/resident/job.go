@@ -35,15 +35,22 @@ type Outcome struct {
 	Exact []searchcore.FileMatches
 	Names []searchcore.FileMatch
 	Stats searchcore.Stats
+
+	heldBytes int
 }
 
 // Runner answers a job about the tree at root, or returns ErrDeclined.
 type Runner func(ctx context.Context, root string, job Job) (*Outcome, error)
 
-// Run does the job on an index that is up to date.
-func (job Job) Run(ctx context.Context, core *searchcore.Engine) (*Outcome, error) {
-	var out Outcome
-	var err error
+// Found takes one file's exact matches.
+type Found = func(searchcore.FileMatches) error
+
+// Run does the job on an index that is up to date. Exact matches go to found, or if that is nil to the outcome.
+func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (out *Outcome, err error) {
+	out = &Outcome{}
+	if found == nil {
+		found = out.hold
+	}
 	switch {
 	case job.Ranked != nil:
 		request := *job.Ranked
@@ -56,19 +63,9 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine) (*Outcome, erro
 		}
 		out.Ranked, err = core.SearchContext(ctx, request)
 	case job.Exact != nil:
-		request, held := *job.Exact, 0
+		request := *job.Exact
 		request.Filter = job.Filter
-		out.Stats, err = core.Grep(ctx, request, func(file searchcore.FileMatches) error {
-			held += heldOverhead + len(file.Source)
-			for _, line := range file.Lines {
-				held += heldOverhead + len(line.Text) + 16*len(line.Marks)
-			}
-			out.Exact = append(out.Exact, file)
-			if held > maxHeldBytes {
-				return ErrDeclined
-			}
-			return nil
-		})
+		out.Stats, err = core.Grep(ctx, request, found)
 	case job.Names != nil:
 		request := *job.Names
 		request.Filter = job.Filter
@@ -76,5 +73,17 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine) (*Outcome, erro
 	default:
 		err = ErrDeclined
 	}
-	return &out, err
+	return out, err
+}
+
+func (out *Outcome) hold(file searchcore.FileMatches) error {
+	out.Exact = append(out.Exact, file)
+	out.heldBytes += heldOverhead + len(file.Source)
+	for _, line := range file.Lines {
+		out.heldBytes += heldOverhead + len(line.Text) + 16*len(line.Marks)
+	}
+	if out.heldBytes > maxHeldBytes {
+		return ErrDeclined
+	}
+	return nil
 }

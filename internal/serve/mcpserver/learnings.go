@@ -105,7 +105,7 @@ func (s *server) record(call call, in recordInput) (string, error) {
 	case err != nil:
 		return "", err
 	case shared.Rejected:
-		return "This is like " + words.QuoteIfNeeded(shared.ID) + ", which a person rejected, so it will not be suggested.", nil
+		return fmt.Sprintf("This is like %s, which a person rejected, so it will not be suggested.", shared.ID), nil
 	case shared.Merged:
 		return fmt.Sprintf("Merged into %s, which is at %s.", words.QuoteIfNeeded(shared.ID), shared.Trust), nil
 	}

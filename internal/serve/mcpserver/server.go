@@ -35,7 +35,7 @@ type server struct {
 	Options
 	// home is the project's top: every path is relative to it, and must stay in it.
 	home   string
-	engine *resident.Lazy
+	engine *resident.Engine
 }
 
 // call is one use of a tool, which ends with its context.
@@ -64,10 +64,12 @@ func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteC
 	if err != nil {
 		return err
 	}
-	s := &server{Options: options, home: workspace.Root(), engine: resident.NewLazy(trees[0].Root)}
+	s := &server{Options: options, home: workspace.Root(), engine: resident.New(trees[0].Root)}
 	defer s.engine.Close()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()                    // a client that has left expects a quick exit
 	if workspace.Repository != "" { // outside git, the folder could be all of the user's home
-		s.engine.Start()
+		go s.engine.Prepare(ctx, nil) //nolint:errcheck // the first search meets the error again
 	}
 	transport := &mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes}
 	return s.tools().Run(ctx, patientTransport{transport})

@@ -253,12 +253,11 @@ func TestCancellationReachesTheTool(t *testing.T) {
 		cancel()
 		<-call.Done()
 		root := call.workspace.Dir
-		_, err := (&server{home: root, engine: resident.NewLazy(root)}).search(call, searchInput{Query: "word"})
+		_, err := (&server{home: root, engine: resident.New(root)}).search(call, searchInput{Query: "word"})
 		searched <- err
 		return "", err
 	})
 	sandbox.Home(t)
-	t.Setenv("TKG_CACHE_DIR", os.DevNull) // the index goes on being built after the test
 	_, _ = c.session.CallTool(ctx, &mcp.CallToolParams{Name: "try", Arguments: arguments{}})
 	select {
 	case err := <-searched:

@@ -32,7 +32,8 @@ func (c *patientConnection) Read(ctx context.Context) (jsonrpc.Message, error) {
 	message, err := c.Connection.Read(ctx)
 	if err == nil {
 		// A subscription stays open for as long as the connection does.
-		if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && !strings.HasPrefix(request.Method, "subscriptions/") {
+		request, ok := message.(*jsonrpc.Request)
+		if ok && request.IsCall() && !strings.HasPrefix(request.Method, "subscriptions/") {
 			c.unanswered.Add(1)
 		}
 		return message, nil

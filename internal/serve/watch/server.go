@@ -84,7 +84,8 @@ func (s *Server) Serve(ctx context.Context, engine *resident.Engine, ready func(
 			exchanges.Go(func() {
 				defer conn.Close()
 				defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-				_ = parallel.Catch(func() error { return s.answer(ctx, conn, engine) }) // the client then searches alone
+				// A client that gets no reply searches by itself.
+				_ = parallel.Catch(func() error { return s.answer(ctx, conn, engine) })
 			})
 		})
 		_ = listener.Close()

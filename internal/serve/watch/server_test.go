@@ -34,8 +34,8 @@ type fixture struct {
 func newFixture(t *testing.T, script string) *fixture {
 	t.Helper()
 	root := sandbox.Repository(t, script)
-	engine, err := resident.Open(root, nil)
-	sandbox.Must(t, err)
+	engine := resident.New(root)
+	sandbox.Must(t, engine.Prepare(t.Context(), nil))
 	t.Cleanup(engine.Close)
 	return &fixture{t, root, engine}
 }

@@ -125,7 +125,8 @@ func findServerTables(text string) (tables []span, command span) {
 		switch {
 		case len(table) < 2 || table[0] != "mcp_servers" || table[1] != setup.ProgramName:
 		case node.Kind != unstable.KeyValue:
-			tables = append(tables, span{strings.LastIndexByte(text[:lastKey.Offset], '\n') + 1, lineEnd(lastKey.Offset)})
+			start := strings.LastIndexByte(text[:lastKey.Offset], '\n') + 1
+			tables = append(tables, span{start, lineEnd(lastKey.Offset)})
 		default:
 			tables[len(tables)-1].to = lineEnd(node.Raw.Offset + node.Raw.Length)
 			if value := node.Value().Raw; len(table) == 2 && slices.Equal(key, []string{"command"}) {

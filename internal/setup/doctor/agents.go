@@ -43,7 +43,8 @@ func (r *Report) addAgent(agent *host.Host, health agents.Health) {
 	case 1:
 		r.add(area, OK, "", "hooks in %s", health.Hooks[0])
 	default:
-		r.add(area, Note, "remove one with "+install+" --uninstall`", "hooks in %s, so each may run twice", strings.Join(health.Hooks, " and "))
+		r.add(area, Note, "remove one with "+install+" --uninstall`",
+			"hooks in %s, so each may run twice", strings.Join(health.Hooks, " and "))
 	}
 	if len(health.MCP) > 0 {
 		r.add(area, OK, "", "MCP server in %s", strings.Join(health.MCP, " and "))

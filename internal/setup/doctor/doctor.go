@@ -58,15 +58,17 @@ func (r Report) Healthy() bool {
 }
 
 func (r *Report) add(area string, status Status, remedy, format string, args ...any) {
-	r.Checks = append(r.Checks, Check{Area: area, Status: status, Summary: fmt.Sprintf(format, args...), Remedy: remedy})
+	r.Checks = append(r.Checks, Check{area, status, fmt.Sprintf(format, args...), remedy})
 }
 
 func (r *Report) checkFolders() {
 	if err := tryWriting(project.CacheHome()); err != nil {
-		r.add("cache", Fault, "set TKG_CACHE_DIR to a folder that you can write", "nothing can be cached, so every run starts cold: %v", err)
+		r.add("cache", Fault, "set TKG_CACHE_DIR to a folder that you can write",
+			"nothing can be cached, so every run starts cold: %v", err)
 	}
 	if err := tryWriting(project.UserStateDir()); err != nil {
-		r.add("state", Fault, "set XDG_STATE_HOME to a folder that you can write", "trust, rewrites and uses cannot be recorded: %v", err)
+		r.add("state", Fault, "set XDG_STATE_HOME to a folder that you can write",
+			"trust, rewrites and uses cannot be recorded: %v", err)
 	}
 }
 

@@ -44,8 +44,8 @@ func (r *Report) checkGraphs() {
 }
 
 func (r *Report) addLint(graph kgbuild.Graph, report kgreport.Report) {
-	findings := report.Findings
-	slices.SortStableFunc(findings, func(a, b kgreport.Finding) int { return cmp.Compare(a.Severity, b.Severity) }) // errors first
+	findings := report.Findings // errors sort first
+	slices.SortStableFunc(findings, func(a, b kgreport.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	for _, finding := range findings[:min(len(findings), maxListed)] {
 		status := Note
 		if finding.Severity == kgreport.Error {
@@ -60,7 +60,8 @@ func (r *Report) addLint(graph kgbuild.Graph, report kgreport.Report) {
 			remedy = fmt.Sprintf("`tkg lint --role %q` lists them", graph.Role)
 		}
 	}
-	r.add("graph", status, remedy, "%s: concepts %d, errors %d, warnings %d", graph.Dir, report.Concepts, report.Errors, report.Warnings)
+	r.add("graph", status, remedy, "%s: concepts %d, errors %d, warnings %d",
+		graph.Dir, report.Concepts, report.Errors, report.Warnings)
 }
 
 func (r *Report) checkIndex(w *app.Workspace) {
@@ -79,10 +80,12 @@ func (r *Report) checkIndex(w *app.Workspace) {
 	defer engine.Close()
 	health := engine.Health()
 	if health.Files == 0 {
-		r.add("index", Note, "check .gitignore: tkg searches what `git ls-files -co --exclude-standard` lists", "no file to search")
+		r.add("index", Note, "check .gitignore: tkg searches what `git ls-files -co --exclude-standard` lists",
+			"no file to search")
 		return
 	}
-	r.add("index", OK, "", "files %d, skipped %d, %d KiB for %d KiB of text", health.Files, health.Skipped, health.IndexBytes>>10, health.TextBytes>>10)
+	r.add("index", OK, "", "files %d, skipped %d, %d KiB for %d KiB of text",
+		health.Files, health.Skipped, health.IndexBytes>>10, health.TextBytes>>10)
 }
 
 func (r *Report) checkStore(w *app.Workspace) {
@@ -106,9 +109,11 @@ func (r *Report) checkStore(w *app.Workspace) {
 			waiting++
 		}
 	}
-	r.add("learnings", OK, "", "%s: learnings %d (%d at L2 or L3), captures %d", store.Dir(), shared, published, captures)
+	r.add("learnings", OK, "", "%s: learnings %d (%d at L2 or L3), captures %d",
+		store.Dir(), shared, published, captures)
 	if waiting > 0 {
-		r.add("learnings", Note, "see `tkg learn correction list`, then `tkg learn promote ID` or `tkg learn reject ID`", "corrections that wait for a decision: %d", waiting)
+		r.add("learnings",
+			Note, "see `tkg learn correction list`, then `tkg learn promote ID` or `tkg learn reject ID`", "corrections that wait for a decision: %d", waiting)
 	}
 	for _, fault := range faults {
 		r.add("learnings", Fault, "correct or delete the file; tkg skips it", "%v", fault)
@@ -124,11 +129,14 @@ func (r *Report) checkTrust(w *app.Workspace) {
 	case err != nil:
 		r.add("trust", Fault, "mend that, then run `tkg trust`", "%v", err)
 	case status.State == trust.Changed:
-		r.add("trust", Fault, grant+", or `tkg trust --revoke`", "ended by a change to %s", strings.Join(status.Changes[:min(len(status.Changes), maxListed)], ", "))
+		r.add("trust", Fault, grant+", or `tkg trust --revoke`", "ended by a change to %s",
+			strings.Join(status.Changes[:min(len(status.Changes), maxListed)], ", "))
 	case status.State == trust.Untrusted:
-		r.add("trust", Note, grant, "not trusted: no agent hears of this project's command vocabulary, or of learnings that came with it")
+		r.add("trust", Note, grant,
+			"not trusted: no agent hears of this project's command vocabulary, or of learnings that came with it")
 	case status.State == trust.Own:
-		r.add("trust", Note, grant, "not trusted: agents hear of the corrections that you promoted, but of no learnings that came with the project")
+		r.add("trust", Note, grant,
+			"not trusted: agents hear of the corrections that you promoted, but of no learnings that came with the project")
 	default:
 		r.add("trust", OK, "", "trusted")
 	}
@@ -150,6 +158,7 @@ func (r *Report) checkGit(dir string) {
 			runs = append(runs, hook+" "+ago(when))
 		}
 		slices.Sort(runs)
-		r.add("git", OK, "", "hooks and merge driver installed; last ran: %s", cmp.Or(strings.Join(runs, ", "), "never"))
+		r.add("git", OK, "", "hooks and merge driver installed; last ran: %s",
+			cmp.Or(strings.Join(runs, ", "), "never"))
 	}
 }

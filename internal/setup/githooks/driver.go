@@ -23,7 +23,8 @@ const (
 	programKey = "tkg.program"
 	driverKey  = "merge.tkg.driver"
 	// Without tkg the driver merges as git would. If it only failed, git would leave our side with no markers.
-	driver = `if ` + findProgram + `; then "$tkg" merge-driver -- %O %A %B %P; else git merge-file -L ours -L base -L theirs %A %O %B; fi`
+	driver = `if ` + findProgram + `; then "$tkg" merge-driver -- %O %A %B %P; ` +
+		`else git merge-file -L ours -L base -L theirs %A %O %B; fi`
 )
 
 func (s *Setup) setting(key string) string {
@@ -69,8 +70,9 @@ func (s *Setup) attributesEdit(install bool) (step, error) {
 		if err != nil {
 			return step{}, err
 		}
+		escaper := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)
 		for _, pattern := range patterns {
-			fmt.Fprintf(&body, "\"%s\" merge=tkg\n", strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(pattern))
+			fmt.Fprintf(&body, "\"%s\" merge=tkg\n", escaper.Replace(pattern))
 		}
 	}
 	after := s.withBlock(before, 0, body.String())
@@ -114,7 +116,8 @@ func Merge(base, ours, theirs, name string) (clean bool, err error) {
 		}
 	}
 	var merged []byte
-	switch clean = true; path.Ext(name) {
+	clean = true
+	switch path.Ext(name) {
 	case ".lock":
 		merged, err = anchors.MergeLock(v)
 	case ".json":
@@ -123,9 +126,10 @@ func Merge(base, ours, theirs, name string) (clean bool, err error) {
 		merged, clean, err = anchors.MergeConcept(v, mergeLines)
 	}
 	if err != nil {
-		if merged, clean, err = mergeLines(v); err != nil {
-			return false, err
-		}
+		merged, clean, err = mergeLines(v)
+	}
+	if err != nil {
+		return false, err
 	}
 	return clean, os.WriteFile(ours, merged, 0o600)
 }

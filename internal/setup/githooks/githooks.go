@@ -47,12 +47,14 @@ func Open(dir string) (*Setup, error) {
 	if root, found := project.Find(filepath.Join(top, below)); found && len(root) > len(top) {
 		s.Root, s.prefix = root, filepath.ToSlash(root[len(top)+1:])+"/"
 	}
-	for name, path := range map[string]*string{"hooks": &s.hooks, "info/attributes": &s.attributes, "config": &s.config} {
+	paths := map[string]*string{"hooks": &s.hooks, "info/attributes": &s.attributes, "config": &s.config}
+	for name, path := range paths {
 		out, err := worktree.Git(top, nil, "rev-parse", "--git-path", name)
 		if err != nil {
 			return nil, err
 		}
-		if *path = strings.TrimSuffix(string(out), "\n"); !filepath.IsAbs(*path) {
+		*path = strings.TrimSuffix(string(out), "\n")
+		if !filepath.IsAbs(*path) {
 			*path = filepath.Join(top, *path)
 		}
 	}
@@ -62,7 +64,8 @@ func Open(dir string) (*Setup, error) {
 // plan returns the edits that would install the hooks, which then run program, or remove them.
 func (s *Setup) plan(install bool, program string) ([]step, error) {
 	// A tracked hooks folder could be a symlink that the repository points anywhere.
-	if rel, err := filepath.Rel(s.top, s.hooks); err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(filepath.ToSlash(rel), ".git/") {
+	rel, err := filepath.Rel(s.top, s.hooks)
+	if err == nil && filepath.IsLocal(rel) && !strings.HasPrefix(filepath.ToSlash(rel), ".git/") {
 		if _, err := safefile.Inside(s.top, s.hooks); err != nil {
 			return nil, err
 		}
@@ -117,7 +120,8 @@ func Check(dir string) (Health, error) {
 	health, program := Health{Installed: true}, s.setting(programKey)
 	if _, err := exec.LookPath(program); err != nil {
 		if _, err := exec.LookPath("tkg"); err != nil {
-			health.Problems = append(health.Problems, fmt.Sprintf("the hooks cannot find tkg: it is neither %q nor on PATH", program))
+			health.Problems = append(health.Problems,
+				fmt.Sprintf("the hooks cannot find tkg: it is neither %q nor on PATH", program))
 		}
 	}
 	edits, err := s.plan(true, program)

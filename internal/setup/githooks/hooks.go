@@ -74,7 +74,8 @@ func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
 		return newStep(path, nil, after, write(after)), nil
 	case !runs && bytes.HasPrefix(before, []byte(header)):
 		after := s.withBlock(before, len(header), s.script(name))
-		return newStep(path, append([]byte("# not executable\n"), before...), after, func() error { return replaceHook(path, after) }), nil
+		before = append([]byte("# not executable\n"), before...)
+		return newStep(path, before, after, func() error { return replaceHook(path, after) }), nil
 	case runs && isShellScript(before):
 		offset := bytes.IndexByte(before, '\n') + 1
 		if bytes.HasPrefix(before, []byte(header)) {
@@ -85,7 +86,8 @@ func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
 	}
 	aside := asideName(name, isLink)
 	if _, err := os.Lstat(filepath.Join(s.hooks, aside)); err == nil {
-		return step{}, fmt.Errorf("cannot set %s aside as %s, which exists; remove the one that you no longer need", path, aside)
+		return step{}, fmt.Errorf("cannot set %s aside as %s, which exists; remove the one that you no longer need",
+			path, aside)
 	}
 	after := s.withBlock(wrapper(aside), len(header), s.script(name))
 	return newStep(path, before, after, func() error {
@@ -105,7 +107,8 @@ func (s *Setup) removal(name, path string, before []byte) step {
 	for _, isLink := range []bool{false, true} {
 		aside := filepath.Join(s.hooks, asideName(name, isLink))
 		if _, err := os.Lstat(aside); err == nil && bytes.Equal(after, wrapper(asideName(name, isLink))) {
-			return newStep(path, before, []byte("# the hook from before tkg's\n"), func() error { return restoreHook(aside, path) })
+			after = []byte("# the hook from before tkg's\n")
+			return newStep(path, before, after, func() error { return restoreHook(aside, path) })
 		}
 	}
 	return newStep(path, before, after, func() error { return setup.Write(path, after, 0o755) })
@@ -113,7 +116,8 @@ func (s *Setup) removal(name, path string, before []byte) step {
 
 func isShellScript(text []byte) bool {
 	line, _, ended := bytes.Cut(text, []byte("\n"))
-	return ended && bytes.HasPrefix(line, []byte("#!")) && slices.ContainsFunc(strings.Fields(string(line[2:])), func(word string) bool {
+	interpreter, named := strings.CutPrefix(string(line), "#!")
+	return ended && named && slices.ContainsFunc(strings.Fields(interpreter), func(word string) bool {
 		return slices.Contains([]string{"sh", "bash", "dash", "ksh", "zsh"}, filepath.Base(word))
 	})
 }
@@ -130,7 +134,8 @@ func asideName(name string, isLink bool) string {
 }
 
 func wrapper(aside string) []byte {
-	return fmt.Appendf(nil, "%sbefore=$(dirname \"$0\")/%s\n[ ! -x \"$before\" ] || exec \"$before\" \"$@\"\n", header, aside)
+	return fmt.Appendf(nil, "%sbefore=$(dirname \"$0\")/%s\n[ ! -x \"$before\" ] || exec \"$before\" \"$@\"\n",
+		header, aside)
 }
 
 // copyHook gives a hook a second name, so that it is never without one that git runs.

@@ -1,12 +1,11 @@
 package githooks
 
 import (
-	"os"
 	"path/filepath"
 	"time"
 
-	"github.com/terraphim/tkg/internal/sys/cachefile"
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/statefile"
 )
 
 // NoteRun records that a hook has just refreshed the project at root. After is "merge" or
@@ -19,15 +18,15 @@ func NoteRun(root, after string) {
 	case "rebase":
 		hook = "post-rewrite"
 	}
-	_ = cachefile.Put(runPath(root, hook)) // only `tkg doctor` would miss it
+	_ = statefile.Write(runPath(root, hook), "") // only `tkg doctor` would miss it
 }
 
 // LastRuns returns when each hook last ran in the project at root, leaving out those that never have.
 func LastRuns(root string) map[string]time.Time {
 	runs := map[string]time.Time{}
 	for _, hook := range hookNames {
-		if info, err := os.Stat(runPath(root, hook)); err == nil {
-			runs[hook] = info.ModTime()
+		if when := statefile.ModTime(runPath(root, hook)); !when.IsZero() {
+			runs[hook] = when
 		}
 	}
 	return runs

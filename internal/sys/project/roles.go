@@ -142,7 +142,8 @@ func (r Roles) Named(name string) (Role, bool) {
 	at := slices.IndexFunc(r.All, func(role Role) bool { return role.Key == name })
 	if folded := words.Fold(strings.TrimSpace(name)); at < 0 && folded != "" {
 		at = slices.IndexFunc(r.All, func(role Role) bool {
-			return words.Fold(role.Name) == folded || words.Fold(role.Shortname) == folded || words.Fold(role.Key) == folded
+			names := []string{words.Fold(role.Name), words.Fold(role.Shortname), words.Fold(role.Key)}
+			return slices.Contains(names, folded)
 		})
 	}
 	if at < 0 {
@@ -165,13 +166,15 @@ func (r Roles) Default() (Role, error) {
 	case 1:
 		return r.All[0], nil
 	}
-	return Role{}, fmt.Errorf("the project has several roles (%s); pass --role, or set selected_role in %s/config.json", r.names(), DirName)
+	return Role{}, fmt.Errorf("the project has several roles (%s); pass --role, or set selected_role in %s/config.json",
+		r.names(), DirName)
 }
 
 // Unknown is the error for a name that is none of these roles.
 func (r Roles) Unknown(name string) error {
 	if len(r.All) == 0 {
-		return fmt.Errorf("%w %q: no roles are defined here; leave out --role, or add it to %s/config.json", ErrUnknownRole, name, DirName)
+		return fmt.Errorf("%w %q: no roles are defined here; leave out --role, or add it to %s/config.json",
+			ErrUnknownRole, name, DirName)
 	}
 	return fmt.Errorf("%w %q; the roles are %s", ErrUnknownRole, name, r.names())
 }
