@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -130,12 +131,12 @@ func (o BuildOptions) source(dir string) (Graph, error) {
 // Graphs returns the graph of each role of the project at the absolute path root, or its one graph
 // if it has no roles. Roles whose graph is outside the project are left out.
 func Graphs(root string) ([]Graph, error) {
-	roles, err := project.ReadRoles(root)
+	roles, err := rolefile.ReadRoles(root)
 	if err != nil {
 		return nil, err
 	}
 	if len(roles.All) == 0 {
-		roles.All = []project.Role{{}}
+		roles.All = []rolefile.Role{{}}
 	}
 	var graphs []Graph
 	for _, role := range roles.All {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -64,11 +65,11 @@ func DefaultGraph(root string) Graph {
 	return Graph{Folder: Folder{Root: root, Dir: DefaultDir}, Thesaurus: DefaultThesaurus, Name: filepath.Base(root)}
 }
 
-func locate(root, name string) (Graph, project.Role, error) {
+func locate(root, name string) (Graph, rolefile.Role, error) {
 	graph := DefaultGraph(root)
-	roles, err := project.ReadRoles(root)
+	roles, err := rolefile.ReadRoles(root)
 	if err != nil {
-		return Graph{}, project.Role{}, err
+		return Graph{}, rolefile.Role{}, err
 	}
 	role, found := roles.Named(name)
 	switch {
@@ -76,7 +77,7 @@ func locate(root, name string) (Graph, project.Role, error) {
 		role, err = roles.Default()
 	case !found:
 		// terraphim-grep needs only thesaurus-<role>.json to know a role.
-		role = project.Role{Key: name, Name: name}
+		role = rolefile.Role{Key: name, Name: name}
 		if graph.thesaurusOf(role) == "" {
 			err = roles.Unknown(name)
 		}
@@ -87,7 +88,7 @@ func locate(root, name string) (Graph, project.Role, error) {
 	return graph, role, err
 }
 
-func (g *Graph) takeRole(role project.Role) error {
+func (g *Graph) takeRole(role rolefile.Role) error {
 	g.Role, g.Name = role.Name, role.Name
 	existing, short := g.thesaurusOf(role), cmp.Or(slug(role.Shortname), slug(role.Name), "role")
 	switch dir := markdownPath(role); {
@@ -111,7 +112,7 @@ func (g *Graph) takeRole(role project.Role) error {
 }
 
 // relative makes a path in a project's role relative to the project, which it may not leave.
-func (g *Graph) relative(role project.Role, named string) (string, error) {
+func (g *Graph) relative(role rolefile.Role, named string) (string, error) {
 	if !filepath.IsAbs(named) {
 		if filepath.IsLocal(named) && !strings.HasPrefix(named, "~") {
 			return path.Clean(filepath.ToSlash(named)), nil
@@ -130,14 +131,14 @@ func (g *Graph) relative(role project.Role, named string) (string, error) {
 	}
 }
 
-func markdownPath(role project.Role) string {
+func markdownPath(role rolefile.Role) string {
 	if strings.EqualFold(role.KG.Local.InputType, "json") {
 		return ""
 	}
 	return role.KG.Local.Path
 }
 
-func compiledPath(role project.Role) string {
+func compiledPath(role rolefile.Role) string {
 	if markdownPath(role) == "" {
 		return cmp.Or(role.KG.Automata.Local, role.KG.Local.Path)
 	}
@@ -145,7 +146,7 @@ func compiledPath(role project.Role) string {
 }
 
 // thesaurusOf returns the thesaurus file that a role already has, or "".
-func (g *Graph) thesaurusOf(role project.Role) string {
+func (g *Graph) thesaurusOf(role rolefile.Role) string {
 	for _, name := range []string{role.Name, role.Shortname, role.Key, slug(role.Shortname), slug(role.Name)} {
 		if name != "" && !strings.Contains(name, "/") && g.exists(roleThesaurus(name)) {
 			return roleThesaurus(name)

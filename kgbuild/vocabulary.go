@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -37,7 +38,7 @@ func Vocabulary(selection Selection) (*thesaurus.Thesaurus, error) {
 	}
 	root, inProject := project.Find(dir)
 	if selection.RoleConfig != "" {
-		role, err := project.ReadRole(project.UserPath(dir, selection.RoleConfig))
+		role, err := rolefile.ReadRole(project.UserPath(dir, selection.RoleConfig))
 		if err != nil {
 			return nil, err
 		}
@@ -51,13 +52,13 @@ func Vocabulary(selection Selection) (*thesaurus.Thesaurus, error) {
 	case inProject:
 		var vocabulary *thesaurus.Thesaurus
 		vocabulary, err = projectVocabulary(root, selection.Role)
-		if !errors.Is(err, project.ErrUnknownRole) {
+		if !errors.Is(err, rolefile.ErrUnknownRole) {
 			return vocabulary, err
 		}
 	case selection.Role == "" || selection.Role == "default":
 		return nil, noProject()
 	}
-	roles, userErr := project.UserRoles()
+	roles, userErr := rolefile.UserRoles()
 	if role, found := roles.Named(selection.Role); found {
 		return userVocabulary(dir, role)
 	}
@@ -73,8 +74,8 @@ func FolderOf(selection Selection) (Folder, bool) {
 	}
 	graph, err := Locate(dir, selection.Role)
 	folder := graph.Folder
-	if errors.Is(err, project.ErrUnknownRole) || errors.Is(err, ErrNoGraph) {
-		roles, _ := project.UserRoles() // Vocabulary reports the fault
+	if errors.Is(err, rolefile.ErrUnknownRole) || errors.Is(err, ErrNoGraph) {
+		roles, _ := rolefile.UserRoles() // Vocabulary reports the fault
 		if role, found := roles.Named(selection.Role); found && markdownPath(role) != "" {
 			folder, err = Folder{Root: project.UserPath(dir, markdownPath(role)), Dir: ".", Trusted: true}, nil
 		}
@@ -107,7 +108,7 @@ func projectVocabulary(root, roleName string) (*thesaurus.Thesaurus, error) {
 }
 
 // userVocabulary is that of a role which the user chose, and which may therefore point anywhere.
-func userVocabulary(base string, role project.Role) (*thesaurus.Thesaurus, error) {
+func userVocabulary(base string, role rolefile.Role) (*thesaurus.Thesaurus, error) {
 	if dir := markdownPath(role); dir != "" {
 		vocabulary, err := Folder{Root: project.UserPath(base, dir), Dir: ".", Trusted: true}.Vocabulary(role.Name)
 		if !errors.Is(err, ErrNoGraph) || compiledPath(role) == "" {

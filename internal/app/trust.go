@@ -2,7 +2,7 @@ package app
 
 import (
 	"github.com/terraphim/tkg/guard"
-	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/rewrite"
@@ -44,7 +44,7 @@ func roleFiles(root, role string) []string {
 		return nil
 	}
 	files := []string{graph.Abs(graph.Dir), graph.Abs(graph.Thesaurus)}
-	roles, _ := project.ReadRoles(root) // Locate has just read them
+	roles, _ := rolefile.ReadRoles(root) // Locate has just read them
 	if named, found := roles.Named(graph.Role); found && named.KG.Automata.Local != "" {
 		files = append(files, named.KG.Automata.Local)
 	}

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
@@ -76,7 +77,7 @@ func TargetAt(dir, role string) (kgbuild.Graph, error) {
 		return kgbuild.Graph{}, fmt.Errorf("%s is not a folder", dir)
 	}
 	if role != "" {
-		return kgbuild.Graph{}, project.Roles{}.Unknown(role)
+		return kgbuild.Graph{}, rolefile.Roles{}.Unknown(role)
 	}
 	return kgbuild.DefaultGraph(dir), nil
 }

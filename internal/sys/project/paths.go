@@ -1,4 +1,4 @@
-// Package project knows where things are: the project, its roles, and the user's own folders.
+// Package project knows where things are: the project, and the user's own folders.
 package project
 
 import (

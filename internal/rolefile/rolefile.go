@@ -1,4 +1,5 @@
-package project
+// Package rolefile reads Terraphim's roles: a project's, and the user's own.
+package rolefile
 
 import (
 	"cmp"
@@ -11,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/jsonfile"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -59,7 +61,7 @@ func ReadRole(path string) (Role, error) {
 
 // ReadRoles reads config.json and the role-*.json files of the project at root. There may be none.
 func ReadRoles(root string) (Roles, error) {
-	dir := filepath.Join(root, DirName)
+	dir := filepath.Join(root, project.DirName)
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return Roles{}, err
@@ -91,7 +93,7 @@ func UserRoles() (Roles, error) {
 	if path := os.Getenv("TERRAPHIM_CONFIG"); path != "" {
 		return readConfig(path)
 	}
-	roles, err := readConfig(filepath.Join(ConfigHome(), "terraphim", "embedded_config.json"))
+	roles, err := readConfig(filepath.Join(project.ConfigHome(), "terraphim", "embedded_config.json"))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Roles{}, nil
 	}
@@ -167,14 +169,14 @@ func (r Roles) Default() (Role, error) {
 		return r.All[0], nil
 	}
 	return Role{}, fmt.Errorf("the project has several roles (%s); pass --role, or set selected_role in %s/config.json",
-		r.names(), DirName)
+		r.names(), project.DirName)
 }
 
 // Unknown is the error for a name that is none of these roles.
 func (r Roles) Unknown(name string) error {
 	if len(r.All) == 0 {
 		return fmt.Errorf("%w %q: no roles are defined here; leave out --role, or add it to %s/config.json",
-			ErrUnknownRole, name, DirName)
+			ErrUnknownRole, name, project.DirName)
 	}
 	return fmt.Errorf("%w %q; the roles are %s", ErrUnknownRole, name, r.names())
 }
