@@ -19,14 +19,46 @@ linters:
     # Imports point down the layers in docs/architecture.md.
     depguard:
       rules:
-        libraries:
-          files: ['!**/cmd/**', '!**/internal/serve/**', '!**/internal/app/**', '!**/internal/setup/**', '!**/internal/graph/**', '!**/internal/remote/**', '!$test']
+        adapters:
+          list-mode: lax
+          files: ['!**/cmd/**', '!$test']
           deny:
             - pkg: github.com/terraphim/tkg/internal/serve
+            - pkg: github.com/terraphim/tkg/internal/setup/doctor
+        use-cases:
+          list-mode: lax
+          files: ['**/internal/app/**', '!$test']
+          deny:
+            - pkg: github.com/terraphim/tkg/internal/setup
+        libraries:
+          list-mode: lax
+          files: ['!**/cmd/**', '!**/bench/**', '!**/internal/{serve,setup,app}/**', '!$test']
+          deny:
             - pkg: github.com/terraphim/tkg/internal/app
             - pkg: github.com/terraphim/tkg/internal/setup
+        public:
+          list-mode: lax
+          files: ['**/{anchors,wikisync,searchcore,learnings,guard,rewrite,kgbuild,thesaurus}/**', '!$test']
+          deny:
             - pkg: github.com/terraphim/tkg/internal/graph
             - pkg: github.com/terraphim/tkg/internal/remote
+            - pkg: github.com/terraphim/tkg/internal/host
+        base:
+          list-mode: lax
+          files: ['**/internal/{code,text}/**', '!$test']
+          allow:
+            - github.com/terraphim/tkg/internal/code
+            - github.com/terraphim/tkg/internal/text
+            - github.com/terraphim/tkg/internal/sys
+          deny:
+            - pkg: github.com/terraphim/tkg/
+        system:
+          list-mode: lax
+          files: ['**/internal/sys/**', '!$test']
+          allow:
+            - github.com/terraphim/tkg/internal/sys
+          deny:
+            - pkg: github.com/terraphim/tkg/
 
 formatters:
   enable: [gofmt]
