@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/searchcore/internal/rank"
 )
 
@@ -164,8 +165,8 @@ func (c *Chunk) addLine(line string, marks [][2]int) {
 			from = min(max(0, marks[0][0]-MaxLineBytes/4), len(line)-MaxLineBytes)
 		}
 		from, to = runeStart(line, from), runeStart(line, from+MaxLineBytes)
-	} else if strings.HasPrefix(line, "\uFEFF") {
-		from = len("\uFEFF")
+	} else {
+		from = safefile.MarkLength(line)
 	}
 	// Bytes that are not UTF-8 are replaced here, not by the JSON encoder, so that offsets stay true.
 	write := func(upTo int) int {
