@@ -28,6 +28,7 @@ type vocabulary struct {
 	spellings []spelling // open addressing; the length is a power of two
 	used      int
 	misses    []int32
+	warm      int32 // keeps the loads that only warm the cache from being compiled away
 	// recent is small enough to stay in the CPU's cache, where spellings is not.
 	recent *[1 << recentBits]spelling
 }
@@ -65,7 +66,7 @@ func spellingKey(text []byte, start, end int32) uint64 {
 var keepFirst = [32]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
 
 // appendSpellings appends the spelling of each whole run between edges. The first loop notes the
-// misses without branching, so that the CPU overlaps its loads.
+// misses without branching, so that the CPU overlaps its loads, and so does the second.
 func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32) []spelling {
 	count := len(edges) / 2
 	runs, v.misses = slices.Grow(runs, count)[:count], slices.Grow(v.misses[:0], count)[:count]
@@ -79,6 +80,9 @@ func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32
 		differs := runs[i].key ^ key
 		runs[i].key, misses[missed] = key, int32(i)
 		missed += int((differs | -differs) >> 63)
+	}
+	for _, i := range misses[:missed] {
+		v.warm += v.spellings[runs[i].key>>8&uint64(len(v.spellings)-1)].count
 	}
 	for _, i := range misses[:missed] {
 		runs[i] = v.learn(runs[i].key, text, edges[2*i], edges[2*i+1])
@@ -146,6 +150,7 @@ func (v *vocabulary) slot(key uint64) *spelling {
 func (v *vocabulary) grow() {
 	old := v.spellings
 	v.spellings = make([]spelling, 2*len(old))
+	clear(v.spellings) // a fresh page that is read before it is written faults twice
 	for _, entry := range old {
 		if entry.key != 0 {
 			*v.slot(entry.key) = entry
