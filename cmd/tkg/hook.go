@@ -55,7 +55,7 @@ Example:
 		},
 		Action: func(c *cli.Context) (err error) {
 			request := hook.Request{LearnOnly: true, Moment: host.Moment(c.String("learn-hook-type"))}
-			if !slices.Contains(host.Moments, request.Moment) {
+			if !slices.Contains([]host.Moment{host.BeforeCommand, host.AfterCommand, host.OnPrompt}, request.Moment) {
 				err = fmt.Errorf("no hook type %q", request.Moment)
 			} else if c.String("format") != "auto" {
 				request.Agent, err = host.Named(c.String("format"))

@@ -7,16 +7,15 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/guard"
-	"github.com/terraphim/tkg/internal/host"
 )
 
 const maxReason = 1000
 
-// Conversation is one line of an agent's work, in which a success can be the fix of an earlier failure.
-type Conversation struct {
-	*Workspace
-	Host         *host.Host
-	ID, Subagent string
+// Command is what an agent is about to run.
+type Command struct {
+	Text string
+	// MayNotBeBash excuses text that does not parse.
+	MayNotBeBash bool
 }
 
 // Reply is what tkg has to say to an agent about a command, in terms common to all hosts.
@@ -31,7 +30,8 @@ type Reply struct {
 
 // Judge guards a command, rewrites it, and warns of its known failures. It passes each better reply to
 // say, so that a later step that hangs or panics cannot take back the guard's verdict.
-func (c Conversation) Judge(ctx context.Context, command string, say func(Reply)) error {
+func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) error {
+	command := next.Text
 	_, trustErr := c.Trust()
 	verdict := c.Guard().Judge(command)
 	reply := verdictReply(verdict)
@@ -44,7 +44,7 @@ func (c Conversation) Judge(ctx context.Context, command string, say func(Reply)
 	notes, err := c.Warn(ctx, cmp.Or(reply.Command, command))
 	reply.Notes = append(reply.Notes, notes...)
 	say(reply)
-	return errors.Join(trustErr, rewriteErr, err)
+	return errors.Join(trustErr, rewriteErr, err, c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes))
 }
 
 func verdictReply(verdict guard.Verdict) Reply {
@@ -62,17 +62,3 @@ func verdictReply(verdict guard.Verdict) Reply {
 }
 
 func sentence(text string) string { return strings.TrimSuffix(oneLine(text, maxReason), ".") + "." }
-
-// agent is the name under which the conversation's learnings are filed, and those meant for it are found.
-func (c Conversation) agent() string { return cmp.Or(c.env.agent, c.Host.Name) }
-
-// peer is the name under which its uses count. Each conversation is a peer of its own, so that a
-// team with one tool can validate a learning too.
-func (c Conversation) peer() string {
-	if c.env.agent != "" || c.ID == "" {
-		return c.agent()
-	}
-	return c.Host.Name + "-" + c.ID
-}
-
-func (c Conversation) runID() string { return c.agent() + "\x00" + c.ID + "\x00" + c.Subagent }

@@ -17,13 +17,14 @@ import (
 type Outcome struct {
 	Command string
 	Exit    int
-	// Output is that of a failure.
-	Output string
+	Output  string
+	// Unknown marks a command whose status the host did not give. It is never a success.
+	Unknown bool
 }
 
 // Learn learns from a command that has ended, and returns notes on the known fixes of a failure.
 func (c Conversation) Learn(ctx context.Context, ended Outcome) ([]string, error) {
-	if strings.TrimSpace(ended.Command) == "" || len(ended.Command) > shell.MaxSize {
+	if ended.Unknown || strings.TrimSpace(ended.Command) == "" || len(ended.Command) > shell.MaxSize {
 		return nil, nil
 	}
 	store, err := c.AgentStore(ctx, learnings.Everywhere)
@@ -86,3 +87,9 @@ func (c Conversation) recordUses(store *learnings.Store, helped bool, tried func
 	}
 	return err
 }
+
+// Greet returns notes for a conversation that is starting.
+func (c Conversation) Greet(context.Context, string) ([]string, error) { return nil, nil }
+
+// Edited notes that the conversation has changed these files.
+func (c Conversation) Edited(context.Context, []string) error { return nil }

@@ -12,7 +12,7 @@ import (
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
-// Moment is the point in an agent's work at which a hook fires. The names are Terraphim's.
+// Moment is the point in an agent's work at which a hook fires. The first three names are Terraphim's.
 type Moment string
 
 // The moments.
@@ -20,10 +20,13 @@ const (
 	BeforeCommand Moment = "pre-tool-use"
 	AfterCommand  Moment = "post-tool-use"
 	OnPrompt      Moment = "user-prompt-submit"
+	OnStart       Moment = "session-start"
+	BeforeEdit    Moment = "pre-edit"
+	AfterEdit     Moment = "post-edit"
 )
 
-// Moments lists every moment.
-var Moments = []Moment{BeforeCommand, AfterCommand, OnPrompt}
+// Moments lists the moments that doctor reports on.
+var Moments = []Moment{BeforeCommand, AfterCommand, OnPrompt, OnStart}
 
 const maxFaultLength = 2000
 

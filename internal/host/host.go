@@ -1,4 +1,5 @@
-// Package host is the table of the coding agents that run tkg, and of how they differ.
+// Package host is the table of the coding agents that run tkg, and of how they differ. Package hook
+// reads their events and words their replies.
 package host
 
 import (
@@ -14,8 +15,13 @@ type Host struct {
 	CanAsk bool
 	// CanRewrite says that the host takes a new command and still asks the user's permission for it.
 	CanRewrite bool
-	// Events are those that a HooksJSON file must send to tkg.
-	Events []string
+	// DropsEarlyNotes says that the model never sees a note given before a command, so tkg adds it to the result.
+	DropsEarlyNotes bool
+	// Hooks are those that the host's settings must hold, and Entry says how one is written.
+	Hooks []Hook
+	Entry Entry
+	// Server is the JSON of tkg's MCP server, with %s for the program.
+	Server string
 	// Files hold the hooks, and then the MCP server if that has a file of its own.
 	Files []File
 	// LocalHooks is a HooksJSON file of a project that tkg only reads, since a user may move hooks there.
@@ -24,11 +30,26 @@ type Host struct {
 	NextSteps string
 }
 
+// Hook is one event of a host. Tools are those that it must fire for, if it is about tools and takes a matcher.
+type Hook struct {
+	Event string
+	Tools []string
+}
+
+// Entry is the layout of one hook in a settings file.
+type Entry struct {
+	// Flat hooks stand directly in their event's list, in a file that has "version": 1. The others
+	// are grouped by matcher.
+	Flat bool
+	// Fields are the hook's members, with %s for the command. The timeout is above the time in which
+	// `tkg hook` always answers.
+	Fields string
+}
+
 // File is one of a host's settings files.
 type File struct {
 	Format Format
-	// The user's file is Name in the folder that the variable Env holds, or else in Dir under the home
-	// folder. With no Env, it is Name in the user's XDG configuration folder.
+	// The user's file is Name in the folder that the variable Env holds, or else in Dir under the home folder.
 	Env, Dir, Name string
 	// Project is the file's path in a project.
 	Project string
@@ -41,47 +62,9 @@ type Format int
 const (
 	HooksJSON Format = iota
 	ServersJSON
+	HooksAndServersJSON
 	ServersTOML
 	Plugin
-)
-
-// The events of Claude Code and Codex.
-const (
-	PreToolUse         = "PreToolUse"
-	PostToolUse        = "PostToolUse"
-	PostToolUseFailure = "PostToolUseFailure"
-	UserPromptSubmit   = "UserPromptSubmit"
-)
-
-// All lists the hosts.
-var All = []*Host{Claude, Codex, OpenCode}
-
-// The hosts.
-var (
-	Claude = &Host{
-		Name: "claude", Title: "Claude Code", CanAsk: true, CanRewrite: true,
-		Events: []string{PreToolUse, PostToolUse, PostToolUseFailure, UserPromptSubmit},
-		Files: []File{
-			{HooksJSON, "CLAUDE_CONFIG_DIR", ".claude", "settings.json", ".claude/settings.json"},
-			{ServersJSON, "CLAUDE_CONFIG_DIR", "", ".claude.json", ".mcp.json"},
-		},
-		LocalHooks: ".claude/settings.local.json",
-		NextSteps:  "restart Claude Code; it runs hooks only in folders that you have trusted there",
-	}
-	Codex = &Host{
-		Name: "codex", Title: "Codex", // it takes a new command only along with "allow"
-		Events: []string{PreToolUse, PostToolUse, UserPromptSubmit},
-		Files: []File{
-			{HooksJSON, "CODEX_HOME", ".codex", "hooks.json", ".codex/hooks.json"},
-			{ServersTOML, "CODEX_HOME", ".codex", "config.toml", ".codex/config.toml"},
-		},
-		NextSteps: "restart Codex and approve the hooks in /hooks; it skips new or changed hooks until you do",
-	}
-	OpenCode = &Host{
-		Name: "opencode", Title: "OpenCode", CanRewrite: true,
-		Files:     []File{{Format: Plugin, Name: "opencode/plugins/tkg.js", Project: ".opencode/plugins/tkg.js"}},
-		NextSteps: "restart OpenCode to load the plugin",
-	}
 )
 
 // Named returns the host with this name, in any case.

@@ -2,13 +2,12 @@ package hook
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/terraphim/tkg/internal/host"
+	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // event is what an agent reported, in terms common to all of them.
@@ -20,154 +19,165 @@ type event struct {
 	conversation, subagent, call string
 	dir                          string
 
-	input   gjson.Result // the shell tool's arguments
+	tool    toolKind
+	input   gjson.Result // the tool's arguments
 	command string
-	// ended is set when the command is known to have run to its end, with this exit code.
-	ended  bool
-	exit   int
-	output string // of a failure
-
+	outcome
+	// paths are those that an edit changes, and are absolute if dir is.
+	paths  []string
 	prompt string
+	// source says who wrote a prompt, or why a conversation starts: startup, resume, clear or compact.
+	source string
+}
+
+// fields are a payload's members.
+type fields map[string]gjson.Result
+
+// first returns the first of a member's spellings that is there.
+func (f fields) first(keys ...string) gjson.Result {
+	for _, key := range keys {
+		if value := f[key]; value.Type != gjson.Null {
+			return value
+		}
+	}
+	return gjson.Result{}
+}
+
+func (f fields) has(keys ...string) bool { return f.first(keys...).Exists() }
+
+func (f fields) toolName() string {
+	return strings.ToLower(f.first("tool_name", "toolName", "tool").Str)
+}
+
+// membersOf reads an object, or the text of one, as some hosts send arguments and results.
+func membersOf(value gjson.Result) (object gjson.Result, members fields) {
+	if value.Type == gjson.String && gjson.Valid(value.Str) {
+		value = gjson.Parse(value.Str)
+	}
+	if !value.IsObject() {
+		return gjson.Result{}, nil
+	}
+	return value, value.Map()
 }
 
 // readEvent understands each agent's payloads, and those that Terraphim expects. One that does not
 // name its event is taken to come at the moment assumed.
-func readEvent(agent *host.Host, payload string, assumed host.Moment) event {
-	fields := map[string]gjson.Result{}
-	if top := gjson.Parse(payload); top.IsObject() {
-		fields = top.Map()
-	}
-	first := func(keys ...string) gjson.Result {
-		for _, key := range keys {
-			if value := fields[key]; value.Type != gjson.Null {
-				return value
-			}
-		}
-		return gjson.Result{}
-	}
+func readEvent(installed *host.Host, payload string, assumed host.Moment) event {
+	_, f := membersOf(gjson.Parse(payload))
 	e := event{
-		agent:        agent,
-		name:         first("hook_event_name", "event").Str,
-		conversation: first("session_id", "sessionID").Str,
-		subagent:     fields["agent_id"].Str,
-		call:         fields["tool_use_id"].Str,
-		dir:          fields["cwd"].Str,
-		input:        first("tool_input", "args"),
-		prompt:       first("prompt", "user_prompt").Str,
+		agent:        sender(installed, f),
+		name:         f.first("hook_event_name", "hookEventName", "event").Str,
+		conversation: f.first("conversation_id", "session_id", "sessionId", "sessionID").Str,
+		subagent:     f["agent_id"].Str,
+		call:         f["tool_use_id"].Str,
+		source:       f["source"].Str,
+		dir:          cmp.Or(f["cwd"].Str, f["workspace_roots"].Get("0").Str),
 	}
-	if agent == nil {
-		e.agent = guessAgent(fields)
-	}
-	e.command = e.input.Get("command").Str
-	moment := momentOf(e.name)
+	e.moment = momentOf(e.name)
 	if e.name == "" {
-		moment = cmp.Or(assumed, guessMoment(fields))
+		e.moment = cmp.Or(assumed, guessMoment(f))
 	}
-	// Other tools, such as Codex's apply_patch, also have an argument named command.
-	tool := strings.ToLower(first("tool_name", "tool").Str)
-	switch source := fields["source"].Str; {
-	case moment == host.OnPrompt && (source == "" || source == "user") && e.subagent == "":
-		e.moment = moment // a prompt that a program or a model wrote is no correction
-	case moment != host.OnPrompt && (tool == "bash" || tool == "shell"):
-		e.moment = moment
-	}
-	if e.moment == host.AfterCommand {
-		e.readOutcome(fields, first("tool_response", "tool_result"))
-		e.output = withoutCutLines(e.output)
+	switch e.moment {
+	case host.BeforeCommand, host.AfterCommand:
+		e.readCall(f)
+	case host.OnPrompt:
+		// A prompt that a program or a model wrote is no correction.
+		e.prompt = typedPart(f.first("prompt", "user_prompt").Str)
+		if e.source != "" && e.source != "user" || e.subagent != "" || e.prompt == "" {
+			e.moment = ""
+		}
 	}
 	return e
 }
 
+// typedPart leaves out of a prompt what the host put there: Gemini CLI's context from hooks, and
+// Claude Code's news of a background task.
+func typedPart(prompt string) string {
+	if strings.HasPrefix(prompt, "<hook_context>") {
+		_, prompt, _ = strings.Cut(prompt, "</hook_context>")
+	}
+	if strings.HasPrefix(prompt, "<task-notification>") {
+		return ""
+	}
+	return strings.TrimSpace(prompt)
+}
+
+func (e *event) readCall(f fields) {
+	var input fields
+	e.input, input = membersOf(f.first("tool_input", "toolArgs", "args"))
+	e.tool = kindOf(f.toolName())
+	if e.name == cursorShellEvent {
+		e.tool, input = shellTool, f
+	}
+	workdir := input.first("workdir", "working_directory", "dir_path", "cwd").Str
+	if e.agent == host.Codex && e.moment == host.BeforeCommand && workdir == "" {
+		workdir = codexWorkdir(f["transcript_path"].Str, e.call, e.dir)
+	}
+	e.dir = project.UserPath(e.dir, workdir)
+	switch {
+	case e.tool == otherTool, e.tool == editTool && isFailure(e.name):
+		e.moment = ""
+	case e.tool == editTool && e.moment == host.BeforeCommand:
+		e.moment, e.paths = host.BeforeEdit, editedPaths(e.dir, input, f)
+	case e.tool == editTool:
+		e.moment, e.paths = host.AfterEdit, editedPaths(e.dir, input, f)
+	default:
+		e.command = commandOf(input)
+	}
+	if e.moment == host.AfterCommand {
+		e.outcome = e.readOutcome(f)
+		e.output = withoutCutLines(e.output)
+	}
+}
+
+// cursorShellEvent has its command at the top of the payload, and is the one event at which Cursor asks.
+const cursorShellEvent = "beforeShellExecution"
+
 func momentOf(name string) host.Moment {
-	switch name {
-	case host.PreToolUse, "tool.execute.before":
+	switch strings.ToLower(name) {
+	case "pretooluse", "beforetool", "beforeshellexecution", "tool.execute.before":
 		return host.BeforeCommand
-	case host.PostToolUse, host.PostToolUseFailure, "tool.execute.after":
+	case "posttooluse", "posttoolusefailure", "aftertool", "tool.execute.after":
 		return host.AfterCommand
-	case host.UserPromptSubmit, "chat.message":
+	case "userpromptsubmit", "userpromptsubmitted", "beforesubmitprompt", "beforeagent", "chat.message":
 		return host.OnPrompt
+	case "sessionstart", "session.start":
+		return host.OnStart
 	}
 	return ""
 }
 
-func guessAgent(fields map[string]gjson.Result) *host.Host {
-	switch {
-	case fields["tool"].Exists() || fields["event"].Exists():
-		return host.OpenCode
-	case fields["turn_id"].Exists():
-		return host.Codex
-	}
-	return host.Claude
-}
+func isFailure(name string) bool { return strings.EqualFold(name, "PostToolUseFailure") }
 
-func guessMoment(fields map[string]gjson.Result) host.Moment {
-	switch has := func(key string) bool { return fields[key].Exists() }; {
-	case has("prompt") || has("user_prompt"):
+func guessMoment(f fields) host.Moment {
+	switch {
+	case f.has("prompt", "user_prompt"):
 		return host.OnPrompt
-	case slices.ContainsFunc([]string{"tool_result", "tool_response", "metadata", "output", "error"}, has):
+	case f.has("tool_result", "toolResult", "tool_response", "metadata", "output", "error"):
 		return host.AfterCommand
+	case f.has("source") && f.toolName() == "":
+		return host.OnStart
 	}
 	return host.BeforeCommand
 }
 
-// readOutcome finds the exit code, which each agent tells in its own way or not at all. The words
-// of the output never decide it.
-func (e *event) readOutcome(fields map[string]gjson.Result, result gjson.Result) {
+// sender tells which host wrote a payload. The settings for Claude Code and Copilot CLI are run by
+// other hosts too, so there the installed name is not enough. It is nil for `tkg learn hook`.
+func sender(installed *host.Host, f fields) *host.Host {
+	stamped := f.has("timestamp") && !f.has("permission_mode")
 	switch {
-	case fields["is_interrupt"].Bool():
-	case e.name == host.PostToolUseFailure:
-		status, output, _ := strings.Cut(fields["error"].Str, "\n")
-		e.exit, e.ended = numberAfter(status, "Exit code ")
-		e.output = output
-	case result.Type == gjson.String:
-		e.output = result.Str
-		e.exit, e.ended = exitInTranscript(fields["transcript_path"].Str, e.call)
-		if !e.ended {
-			e.readCodexHeader(result.Str)
-		}
-	case result.IsObject():
-		e.readExit(result)
-		if e.exit != 0 {
-			e.output = strings.Trim(result.Get("stdout").Str+"\n"+result.Get("stderr").Str, "\n")
-		}
-		// Claude Code sends PostToolUse for successes alone, and for commands that are still running.
-		if !e.ended && e.agent == host.Claude && e.name == host.PostToolUse {
-			inBackground := result.Get("backgroundTaskId").Str != "" || e.input.Get("run_in_background").Bool()
-			e.ended = !inBackground && !result.Get("interrupted").Bool()
-		}
-	default:
-		e.output = fields["output"].Str
-		e.readExit(fields["metadata"])
+	case installed != nil && installed != host.Claude && installed != host.Copilot:
+		return installed
+	case installed == nil && f.has("tool", "event"):
+		return host.OpenCode
+	case installed == nil && f.has("turn_id"):
+		return host.Codex
+	case f.has("cursor_version", "conversation_id"):
+		return host.Cursor
+	case f.toolName() == "run_in_terminal", stamped && f.has("transcript_path") && f.toolName() != "bash":
+		return host.VSCode
+	case stamped, f.has("toolName"), f["tool_result"].Get("result_type").Exists():
+		return host.Copilot
 	}
-}
-
-func (e *event) readExit(object gjson.Result) {
-	for _, key := range []string{"exit", "exit_code", "exitCode"} {
-		if code := object.Get(key); code.Type == gjson.Number {
-			e.exit, e.ended = int(code.Int()), true
-			return
-		}
-	}
-}
-
-func numberAfter(line, prefix string) (int, bool) {
-	digits, found := strings.CutPrefix(strings.TrimSpace(line), prefix)
-	n, err := strconv.Atoi(digits)
-	return n, found && err == nil
-}
-
-// withoutCutLines drops the lines on either side of an agent's cut in long output. The cut can
-// part a secret from the name or prefix by which it would be known and masked.
-func withoutCutLines(output string) string {
-	for _, mark := range []string{" characters truncated", " chars truncated", " tokens truncated"} {
-		at := strings.Index(output, mark)
-		if at < 0 {
-			continue
-		}
-		before := strings.TrimRight(output[:strings.LastIndexByte(output[:at], '\n')+1], "\r\n")
-		_, after, _ := strings.Cut(output[at:], "\n")
-		_, after, _ = strings.Cut(strings.TrimLeft(after, "\r\n"), "\n")
-		output = before[:strings.LastIndexByte(before, '\n')+1] + "[...]\n" + after
-	}
-	return output
+	return cmp.Or(installed, host.Claude)
 }

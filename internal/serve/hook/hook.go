@@ -25,7 +25,7 @@ const (
 
 // Request is one event for Serve.
 type Request struct {
-	// Agent sent the event. If nil, it is told from the payload.
+	// Agent is the host whose settings name the hook. It may be nil only with LearnOnly.
 	Agent   *host.Host
 	Payload io.Reader
 	// Moment is assumed for a payload that does not name its event. If empty, it is told from the keys.
@@ -100,26 +100,42 @@ func (h *hook) run(ctx context.Context) error {
 		return err
 	}
 	if !h.LearnOnly {
-		h.agent.NoteRun(h.moment)
+		h.Agent.NoteRun(h.moment)
 	}
 	workspace, err := app.Open(h.dir, "")
 	if err != nil {
 		return err
 	}
 	conversation := app.Conversation{Workspace: workspace, Host: h.agent, ID: h.conversation, Subagent: h.subagent}
-	var reply app.Reply
-	switch {
-	case h.moment == host.OnPrompt:
-		return conversation.RecordCorrections(ctx, h.prompt)
-	case h.moment == host.BeforeCommand && !h.LearnOnly:
-		return conversation.Judge(ctx, h.command, h.say)
-	case h.moment == host.BeforeCommand:
-		reply.Notes, err = conversation.WarnOfCaptures(ctx, h.command)
-	case h.ended:
-		reply.Notes, err = conversation.Learn(ctx, app.Outcome{Command: h.command, Exit: h.exit, Output: h.output})
+	if !h.LearnOnly {
+		err = conversation.Note(ctx, h.moment, h.paths)
 	}
-	h.say(reply)
-	return err
+	notes, handleErr := h.handle(ctx, conversation)
+	if len(notes) > 0 {
+		h.say(app.Reply{Notes: notes})
+	}
+	return errors.Join(err, handleErr)
+}
+
+// handle passes the event on, and returns the notes for the model that it has not yet said.
+func (h *hook) handle(ctx context.Context, conversation app.Conversation) ([]string, error) {
+	switch {
+	case h.moment == host.OnStart:
+		return conversation.Greet(ctx, h.source)
+	case h.moment == host.OnPrompt:
+		return nil, conversation.RecordCorrections(ctx, h.prompt)
+	case h.moment == host.AfterEdit:
+		return nil, conversation.Edited(ctx, h.paths)
+	case h.moment == host.BeforeCommand && h.LearnOnly:
+		return conversation.WarnOfCaptures(ctx, h.command)
+	case h.moment == host.BeforeCommand:
+		return nil, conversation.Judge(ctx, app.Command{Text: h.command, MayNotBeBash: h.tool == terminalTool}, h.say)
+	case h.moment == host.AfterCommand:
+		ended := app.Outcome{Command: h.command, Exit: h.exit, Output: h.output, Unknown: !h.ended}
+		notes, err := conversation.Learn(ctx, ended)
+		return append(conversation.LateNotes(h.command), notes...), err
+	}
+	return nil, nil
 }
 
 // readPayload returns what it could read even with an error, since that may still name the event.

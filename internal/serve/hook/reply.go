@@ -2,6 +2,7 @@ package hook
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -12,46 +13,71 @@ import (
 	"github.com/terraphim/tkg/internal/text/redact"
 )
 
-// encode returns the reply in the protocol of the event's agent, or nothing for no opinion.
+// encode returns the reply in the protocol of the event's agent, or nothing for no opinion. It never
+// says "allow", which would skip the user's permission prompt.
 func (e event) encode(r app.Reply) []byte {
-	if r.Ask != "" && !e.agent.CanAsk {
+	if r.Ask != "" && !e.agent.CanAsk && e.name != cursorShellEvent {
 		r.Block = r.Ask + " It needs the user's approval, which " + e.agent.Title +
 			" cannot ask for from a hook. The user can run it in person."
 	}
+	var decision string
 	if r.Block != "" {
-		r = app.Reply{Block: r.Block}
-	}
-	var fields jsonfile.Object
-	notes := strings.Join(r.Notes, "\n")
-	if e.agent == host.OpenCode {
-		fields.Text("block", r.Block)
-		fields.Text("command", r.Command)
-		fields.Text("context", notes)
-		if fields == nil {
-			return nil
-		}
-		return fmt.Appendf(nil, "%s\n", fields)
-	}
-	// Never "allow": it would skip the user's permission prompt.
-	if r.Block != "" {
-		fields.Text("permissionDecision", "deny")
+		r, decision = app.Reply{Block: r.Block}, "deny"
 	} else if r.Ask != "" {
-		fields.Text("permissionDecision", "ask")
+		decision = "ask"
 	}
-	fields.Text("permissionDecisionReason", r.Block+r.Ask)
+	reason, notes := r.Block+r.Ask, strings.Join(r.Notes, "\n")
+	if e.moment == host.BeforeCommand && e.agent.DropsEarlyNotes {
+		notes = ""
+	}
+
+	// nested is Claude Code's form, which most hosts have taken up.
+	var top, nested jsonfile.Object
+	nested.Text("permissionDecision", decision)
+	nested.Text("permissionDecisionReason", reason)
+	inputKey := "updatedInput"
+	switch e.agent {
+	case host.OpenCode:
+		top.Text("block", r.Block)
+		top.Text("command", r.Command)
+		top.Text("context", notes)
+		nested, r.Command, notes = nil, "", ""
+	case host.Copilot:
+		top = slices.Clone(nested)
+		top.Text("additionalContext", notes)
+		if r.Command != "" {
+			top = append(top, `"modifiedArgs":`+withCommand(e.input, r.Command).String())
+		}
+	case host.Cursor:
+		top.Text("permission", decision)
+		top.Text("user_message", reason)
+		top.Text("agent_message", reason)
+		top.Text("additional_context", notes)
+	case host.Gemini:
+		top.Text("decision", decision)
+		top.Text("reason", reason)
+		top.Text("systemMessage", r.Ask)
+		nested, inputKey = nil, "tool_input"
+	}
 	if r.Command != "" {
-		fields = append(fields, `"updatedInput":`+withCommand(e.input, r.Command).String())
+		nested = append(nested, `"`+inputKey+`":`+withCommand(e.input, r.Command).String())
 	}
-	fields.Text("additionalContext", notes)
-	if fields == nil {
+	nested.Text("additionalContext", notes)
+	if nested != nil {
+		nested = slices.Insert(nested, 0, `"hookEventName":`+jsonfile.Quote(e.replyName()))
+		top = append(top, `"hookSpecificOutput":`+nested.String())
+	}
+	if top == nil {
 		return nil
 	}
-	name := e.name
-	if e.moment == host.BeforeCommand {
-		name = host.PreToolUse
+	return fmt.Appendf(nil, "%s\n", top)
+}
+
+func (e event) replyName() string {
+	if e.moment == host.BeforeCommand && e.agent != host.Gemini {
+		return "PreToolUse"
 	}
-	const layout = `{"hookSpecificOutput":{"hookEventName":%s,%s}}` + "\n"
-	return fmt.Appendf(nil, layout, jsonfile.Quote(name), strings.Join(fields, ","))
+	return e.name
 }
 
 // withCommand copies every argument of the tool, since updatedInput replaces them all.

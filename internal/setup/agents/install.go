@@ -82,7 +82,7 @@ func (s Setup) isTkg(program string) bool {
 // parts returns the agent's hooks, and then its MCP registration if that has a file of its own.
 func (s Setup) parts() (parts []part) {
 	formats := map[host.Format]format{
-		host.HooksJSON: hooksFile{s}, host.ServersJSON: serversFile{s},
+		host.HooksJSON: hooksFile{s}, host.ServersJSON: serversFile{s}, host.HooksAndServersJSON: combinedFile{s},
 		host.ServersTOML: codexConfig{s}, host.Plugin: pluginFile{s},
 	}
 	for _, file := range s.Agent.Files {
@@ -95,7 +95,7 @@ func (s Setup) pathOf(file host.File) string {
 	switch {
 	case s.Project != "":
 		return filepath.Join(s.Project, file.Project)
-	case file.Env == "":
+	case file.Env == "XDG_CONFIG_HOME":
 		return filepath.Join(project.ConfigHome(), file.Name)
 	}
 	home, _ := os.UserHomeDir() // read refuses the relative path that no home gives

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/terraphim/tkg/internal/host"
 	"github.com/terraphim/tkg/internal/setup"
 	"github.com/terraphim/tkg/internal/testutil/sandbox"
@@ -69,6 +71,9 @@ func TestInstallIsRepeatableAndReversible(t *testing.T) {
 				files := map[string]string{}
 				if name != "absent" {
 					files = map[string]string{".claude/settings.json": texts[0], ".claude.json": texts[0], ".codex/hooks.json": texts[0], ".codex/config.toml": texts[1]}
+					for _, name := range []string{".cursor/hooks.json", ".cursor/mcp.json", ".gemini/settings.json", ".copilot/hooks/tkg.json"} {
+						files[name] = texts[0]
+					}
 				}
 				home := newHome(t, files)
 				s := Setup{Agent: agent, Program: "/old/tkg", MCP: true}
@@ -92,6 +97,36 @@ func TestInstallIsRepeatableAndReversible(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestInstallingAgainCompletesOlderHooks(t *testing.T) {
+	newHome(t, nil)
+	s := Setup{Agent: host.Claude, Project: t.TempDir(), Program: "/bin/tkg"}
+	sandbox.Write(t, s.Project, map[string]string{".claude/settings.json": `{"hooks":{
+		"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"A=1 tkg hook --agent claude"}]}],
+		"PostToolUse":[{"matcher":"Bash","hooks":[{"command":"lint"},{"command":"tkg hook --agent claude"}]}],
+		"UserPromptSubmit":[{"hooks":[{"type":"command","command":"/old/tkg","args":["hook","--agent","claude"]}]}]}}`})
+	if found, _ := s.inspect(s.parts()[0]); !strings.Contains(found.incomplete, "PreToolUse of Monitor|") ||
+		!strings.HasSuffix(found.incomplete, "PostToolUseFailure, SessionStart") {
+		t.Errorf("got %+v", found)
+	}
+	apply(t, s, true)
+	if found, _ := s.inspect(s.parts()[0]); found.incomplete != "" {
+		t.Errorf("got %+v", found)
+	}
+	hooks := gjson.Get(readFiles(t, s.Project)[".claude/settings.json"], "hooks")
+	for path, want := range map[string]string{
+		"PreToolUse.#": "1", "PostToolUse.0.matcher": "Bash", "PostToolUse.#": "2",
+		"UserPromptSubmit.#.hooks.0.command": `["tkg"]`,
+	} {
+		if got := hooks.Get(path).String(); got != want {
+			t.Errorf("%s is %s, want %s", path, got, want)
+		}
+	}
+	// A teammate who has no tkg.
+	if out := sandbox.Shell(t, s.Project, "PATH=/none; "+hooks.Get("PreToolUse.0.hooks.0.command").Str); out != "" {
+		t.Errorf("the hook printed %q", out)
 	}
 }
 

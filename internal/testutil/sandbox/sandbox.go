@@ -16,7 +16,7 @@ func Home(t testing.TB) string {
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")
 		family, _, _ := strings.Cut(name, "_")
-		if slices.Contains([]string{"XDG", "TKG", "TERRAPHIM", "CLAUDE", "CODEX", "GIT"}, family) {
+		if slices.Contains([]string{"XDG", "TKG", "TERRAPHIM", "CLAUDE", "CODEX", "COPILOT", "GEMINI", "GIT"}, family) {
 			t.Setenv(name, "") // which restores it afterwards
 			Must(t, os.Unsetenv(name))
 		}
