@@ -18,12 +18,15 @@ type globIndex struct {
 }
 
 // add files the pattern under the least used piece of its literal text.
-func (x *globIndex) add(p pattern, mayBeExact bool) {
+func (x *globIndex) add(p pattern, onName bool) {
 	for _, glob := range expandBraces(p.glob) {
 		runs := literals(glob)
 		p.glob, p.strength = glob, utf8.RuneCountInString(strings.Join(runs, ""))
-		if mayBeExact && !strings.ContainsAny(glob, "*?[{") {
+		switch {
+		case onName && !strings.ContainsAny(glob, "*?[{"):
 			p.strength = exactName
+		case onName && p.strength > 0:
+			p.strength += partOfName
 		}
 		rarest := ""
 		for _, run := range runs {

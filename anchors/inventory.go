@@ -171,7 +171,7 @@ func (id Identifier) symbol() (symbols.Symbol, place) {
 // there, outside test, vendored and generated code. Types are found in any case. A function must
 // be spelled as the term is, and in more than one word: "run" is prose more often than not.
 func (v *Inventory) Definitions(concept *kgbuild.Concept) []Identifier {
-	terms := append(concept.Terms(), concept.Stem)
+	terms := kgbuild.Texts(concept.Claims())
 	keys := keySet(terms)
 	slices.Sort(terms)
 	var found []Identifier

@@ -118,7 +118,7 @@ func MergeThesaurus(v Versions) ([]byte, error) {
 	if name == thesaurus.NameIn(v.Base, "") {
 		name = thesaurus.NameIn(v.Theirs, name)
 	}
-	merged, _ := kgbuild.Compile(name, concepts)
+	merged, _ := kgbuild.Recompile(name, concepts, kgbuild.IDsIn(v.Ours, v.Theirs))
 	return withLineEndsOf(v.Ours, merged.JSON()), nil
 }
 

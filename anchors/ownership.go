@@ -13,7 +13,7 @@ import (
 
 // ownership says who wrote each term of a graph.
 type ownership struct {
-	// ours mayDefine, for each concept, the spelling of each key that tkg added to it.
+	// ours holds, for each concept, the spelling of each key that tkg added to it.
 	ours map[*kgbuild.Concept]map[string]string
 	// theirs holds the concept in which a person wrote each key, as a term or as the file's name.
 	theirs map[string]*kgbuild.Concept
@@ -29,6 +29,10 @@ func newOwnership(concepts []*kgbuild.Concept, lock Lock) ownership {
 	lock = followRenames(concepts, lock)
 	for _, concept := range concepts {
 		locked, ours, seen := lock.Terms(concept), map[string]string{}, make(map[string]bool, len(concept.Synonyms))
+		for _, alias := range concept.Aliases {
+			key := thesaurus.Key(alias.Text)
+			o.theirs[key] = cmp.Or(o.theirs[key], concept)
+		}
 		for _, term := range concept.Synonyms {
 			key, spelling := thesaurus.Key(term.Text), norm.NFC.String(term.Text)
 			if _, listed := slices.BinarySearch(locked, spelling); listed && !seen[key] {

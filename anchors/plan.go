@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/thesaurus"
 )
 
 // Options says how to refresh. The zero value mines the work tree.
@@ -24,8 +25,13 @@ type Options struct {
 	NoStage bool
 	// Adopt takes over the terms that a person or a script wrote, if they are identifiers of more
 	// than one word that the concept's rule takes now.
-	Adopt    bool
-	Progress Progress
+	Adopt bool
+	// QuoteGlobs puts rules' bare globs in backticks, where no markdown formatter can rewrite them.
+	QuoteGlobs bool
+	// Automatic marks a refresh that a hook or another command brings about. In a project that leaves
+	// refreshing to CI, its plan finds faults and changes nothing.
+	Automatic bool
+	Progress  Progress
 }
 
 // Plan is what a refresh would do.
@@ -46,6 +52,9 @@ type Plan struct {
 	// Absent counts those that a partial clone has not fetched.
 	Absent int
 
+	// vocabulary is the graph's afterwards.
+	vocabulary *thesaurus.Thesaurus
+
 	graph   kgbuild.Graph
 	view    view
 	options Options
@@ -64,6 +73,8 @@ type Change struct {
 	Adopted []string `json:"adopted"`
 	// Repaired says that the file held a merge conflict over its synonyms.
 	Repaired bool `json:"repaired"`
+	// Quoted says that its globs are put in backticks.
+	Quoted bool `json:"quoted"`
 }
 
 // File is a stale file. Its Path is slash-separated and relative to the project. Old is nil for a new file.
@@ -105,9 +116,15 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 	for key, winner := range taken.winners {
 		wanted[key] = anchor{r.concepts[winner.rule], winner.name}
 	}
-	plan, err := now.reconcile(wanted, taken.mayDefine, options.Adopt)
+	plan, err := now.reconcile(wanted, taken.mayDefine, options)
+	if err == nil {
+		err = now.checkMangled(plan, wanted)
+	}
 	if err != nil {
 		return nil, err
+	}
+	if options.Automatic && now.settings.RefreshInCI {
+		plan.Changes, plan.Files = nil, nil
 	}
 	plan.Unread, plan.Absent = faultsOf(taken.unread)
 	plan.options, plan.Rules, plan.SourceFiles = options, len(r.concepts), c.total

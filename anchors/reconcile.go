@@ -25,6 +25,7 @@ type state struct {
 	lockFile        []byte
 	thesaurusFile   []byte
 	owners          ownership
+	settings        kgbuild.Settings
 }
 
 // anchor is an identifier and the concept that it goes to.
@@ -36,15 +37,14 @@ type anchor struct {
 // hiddenIn returns a file that may define a concept's term though it was not found there, or "".
 type hiddenIn func(concept *kgbuild.Concept, term string) string
 
-func loadState(graph kgbuild.Graph, v view) (s *state, err error) {
-	s = &state{graph: graph, view: v}
-	if s.files, s.skipped, err = v.concepts(); err != nil {
-		return nil, err
-	}
-	if s.thesaurusFile, err = v.read(graph.Thesaurus, thesaurus.MaxFileBytes); err != nil {
-		return nil, err
-	}
-	if s.lockFile, s.lock, err = v.lock(); err != nil {
+func loadState(graph kgbuild.Graph, v view) (*state, error) {
+	s := &state{graph: graph, view: v}
+	var conceptsErr, thesaurusErr, lockErr, settingsErr error
+	s.files, s.skipped, conceptsErr = v.concepts()
+	s.thesaurusFile, thesaurusErr = v.read(graph.Thesaurus, thesaurus.MaxFileBytes)
+	s.lockFile, s.lock, lockErr = v.lock()
+	s.settings, settingsErr = readSettings(v)
+	if err := cmp.Or(conceptsErr, thesaurusErr, lockErr, settingsErr); err != nil {
 		return nil, err
 	}
 	s.concepts, s.faults = kgbuild.ParseEach(s.files, func(path string, data []byte) (*kgbuild.Concept, []*kgbuild.Fault) {
@@ -54,12 +54,20 @@ func loadState(graph kgbuild.Graph, v view) (s *state, err error) {
 	return s, nil
 }
 
+func readSettings(v view) (kgbuild.Settings, error) {
+	data, err := v.read(kgbuild.SettingsFile, kgbuild.MaxSettingsBytes)
+	if err != nil {
+		return kgbuild.Settings{}, err
+	}
+	return kgbuild.ParseSettings(data)
+}
+
 // reconcile plans for tkg's terms to be the wanted ones, which are filed by key, and those that mayDefine
 // names a file for.
-func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, adopt bool) (*Plan, error) {
+func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options Options) (*Plan, error) {
 	plan := &Plan{graph: s.graph, view: s.view, Skipped: s.skipped, Concepts: len(s.concepts)}
 	adopted := map[*kgbuild.Concept][]string{}
-	if adopt {
+	if options.Adopt {
 		adopted = s.adopt(wanted)
 	}
 	missing := map[*kgbuild.Concept][]string{}
@@ -72,34 +80,62 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, adopt bo
 	maps.DeleteFunc(lock, func(file string, _ []string) bool { return s.graph.Holds(file) })
 	edited := slices.Clone(s.concepts)
 	for i, concept := range s.concepts {
-		change := Change{
-			Concept: concept.Stem, Path: concept.Path, Line: lineOf(concept), Repaired: !slices.Equal(concept.Source, s.files[i].Data),
-			Added: sorted(missing[concept]), Adopted: sorted(adopted[concept]),
-		}
 		staying, leaving := s.review(concept, wanted, mayDefine, plan)
-		change.Removed, lock[lockPath(concept)] = sorted(leaving), slices.Concat(staying, change.Added)
-		plan.Anchors += len(staying) + len(change.Added)
-		if len(change.Added)+len(change.Removed)+len(change.Adopted) == 0 && !change.Repaired {
-			continue
+		change := Change{
+			Concept: concept.Stem, Path: concept.Path, Line: lineOf(concept),
+			Added: sorted(missing[concept]), Removed: sorted(leaving), Adopted: sorted(adopted[concept]),
+			Repaired: !slices.Equal(concept.Source, s.files[i].Data),
+			Quoted:   options.QuoteGlobs && len(concept.BareGlobs()) > 0,
 		}
-		data, err := concept.Edit(change.Added, change.Removed)
+		anchors := slices.Concat(staying, change.Added)
+		lock[lockPath(concept)] = anchors
+		plan.Anchors += len(anchors)
+		var err error
+		edited[i], err = s.edit(concept, change, anchors)
 		if err != nil {
 			return nil, err
 		}
-		edited[i], _ = kgbuild.ParseLoosely(concept.Path, data)
-		plan.Changes = append(plan.Changes, change)
-		plan.addFile(concept.Path, s.files[i].Data, data)
+		if len(change.Adopted) > 0 || !slices.Equal(edited[i].Source, s.files[i].Data) {
+			plan.Changes = append(plan.Changes, change)
+			plan.addFile(concept.Path, s.files[i].Data, edited[i].Source)
+		}
 	}
 	plan.bothLocks = s.lock.union(lock)
 	plan.addFile(kgbuild.LockFile, s.lockFile, lock.over(s.lockFile))
 
-	var compiled *thesaurus.Thesaurus
-	compiled, plan.Duplicates = kgbuild.Compile(thesaurus.NameIn(s.thesaurusFile, s.graph.Name), edited)
-	plan.Keys = compiled.Len()
-	if !compiled.SavedIn(s.thesaurusFile) {
-		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, withLineEndsOf(s.thesaurusFile, compiled.JSON()))
+	name := thesaurus.NameIn(s.thesaurusFile, s.graph.Name)
+	plan.vocabulary, plan.Duplicates = kgbuild.Recompile(name, edited, kgbuild.IDsIn(s.thesaurusFile))
+	plan.Keys = plan.vocabulary.Len()
+	if !plan.vocabulary.SavedIn(s.thesaurusFile) {
+		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, withLineEndsOf(s.thesaurusFile, plan.vocabulary.JSON()))
 	}
 	return plan, nil
+}
+
+// edit returns the concept after a change that leaves it with these anchors.
+func (s *state) edit(concept *kgbuild.Concept, change Change, anchors []string) (*kgbuild.Concept, error) {
+	if len(change.Added)+len(change.Removed) > 0 {
+		data, err := concept.Edit(change.Added, change.Removed)
+		if err != nil {
+			return nil, err
+		}
+		concept, _ = kgbuild.ParseLoosely(concept.Path, data)
+	}
+	if change.Quoted {
+		concept, _ = kgbuild.ParseLoosely(concept.Path, concept.QuoteGlobs())
+	}
+	if !s.settings.RefreshInCI {
+		return concept, nil
+	}
+	// A server has no merge driver, so the job's line must not touch one that a pull request may edit.
+	isAnchor := keySet(anchors)
+	inOrder := slices.DeleteFunc(concept.Terms(), func(term string) bool { return !isAnchor[thesaurus.Key(term)] })
+	data, err := concept.SetApart(inOrder)
+	if err != nil {
+		return nil, err
+	}
+	concept, _ = kgbuild.ParseLoosely(concept.Path, data)
+	return concept, nil
 }
 
 // review sorts the terms that tkg added to the concept into those that stay and those that go.
@@ -195,5 +231,5 @@ func (s *state) replay(original *Plan) (*Plan, error) {
 			wanted[thesaurus.Key(term)] = anchor{concept, term}
 		}
 	}
-	return s.reconcile(wanted, func(*kgbuild.Concept, string) string { return "" }, false)
+	return s.reconcile(wanted, func(*kgbuild.Concept, string) string { return "" }, Options{})
 }

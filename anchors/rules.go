@@ -17,8 +17,12 @@ import (
 // notOurs is the code that a rule takes nothing from, unless its anchors-in:: names such a place.
 const notOurs = lang.Test | lang.Vendored | lang.Generated
 
-// exactName is the strength of a pattern with no wildcard. A glob's is the length of its literals.
-const exactName = 1 << 20
+// A glob's strength is the length of its literals. What a thing is called says more than what it
+// implements, so literals in its name add partOfName, and a name with no wildcard beats all.
+const (
+	partOfName = 1 << 10
+	exactName  = 1 << 20
+)
 
 // rules is every concept's rule, indexed so that a name meets only the patterns that could match it.
 type rules struct {

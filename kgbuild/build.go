@@ -82,7 +82,8 @@ func Build(options BuildOptions) (Built, error) {
 		}
 	}
 	built := Built{Concepts: len(concepts), Skipped: skipped}
-	built.Thesaurus, built.Duplicates = Compile(cmp.Or(options.Name, thesaurus.NameIn(existing, source.Name)), concepts)
+	name := cmp.Or(options.Name, thesaurus.NameIn(existing, source.Name))
+	built.Thesaurus, built.Duplicates = Recompile(name, concepts, IDsIn(existing))
 	if options.NoFile {
 		return built, nil
 	}

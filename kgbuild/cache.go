@@ -14,12 +14,25 @@ import (
 
 // cacheFormat changes whenever the same markdown would parse differently. A cache file holds a
 // list of paths, a stamp for each, and the derived bytes.
-const cacheFormat = "concepts 2"
+const cacheFormat = "concepts 3"
 
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
 func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
-	return cached(f.Root, fmt.Sprintf("folder %q %t %s", f.Dir, f.Trusted, format), func() ([]byte, []string, error) {
+	return f.cachedWith(format, "", nil, derive)
+}
+
+// CachedAt is Cached for a result that also depends on the graph's other files, and on whatever version stands for.
+func (g Graph) CachedAt(format, version string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
+	others := []string{g.Thesaurus, LockFile, SettingsFile}
+	return g.cachedWith(format+" "+g.Thesaurus+" "+g.Name, version, others, derive)
+}
+
+func (f Folder) cachedWith(
+	format, version string, others []string, derive func([]*Concept) ([]byte, error),
+) ([]byte, error) {
+	key := fmt.Sprintf("folder %q %t %s", f.Dir, f.Trusted, format)
+	return cached(f.Root, key, version, func() ([]byte, []string, error) {
 		found, err := f.scan()
 		if err != nil {
 			return nil, nil, err
@@ -29,14 +42,14 @@ func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) (
 			return nil, nil, err
 		}
 		derived, err := derive(concepts)
-		return derived, found.seen, err
+		return derived, append(found.seen, others...), err
 	})
 }
 
-// cached returns compute's result, which depends only on the paths it lists, relative to root.
-func cached(root, key string, compute func() (result []byte, inputs []string, err error)) ([]byte, error) {
+// cached returns compute's result, which depends only on version and on the paths it lists, relative to root.
+func cached(root, key, version string, compute func() (result []byte, inputs []string, err error)) ([]byte, error) {
 	file := filepath.Join(project.CacheDir(root), fmt.Sprintf("graph-%016x", xxh3.HashString(key)))
-	if in, ok := cachefile.Map(file, cacheFormat); ok && unchanged(root, in) {
+	if in, ok := cachefile.Map(file, cacheFormat+version); ok && unchanged(root, in) {
 		return in.Blob(), nil
 	}
 	start := time.Now()
@@ -54,7 +67,7 @@ func cached(root, key string, compute func() (result []byte, inputs []string, er
 		out.Uint64(uint64(now))
 	}
 	out.String(string(result))
-	cachefile.Save(file, cacheFormat, &out)
+	cachefile.Save(file, cacheFormat+version, &out)
 	return result, nil
 }
 

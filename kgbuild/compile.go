@@ -10,9 +10,6 @@ import (
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// firstID is the id of the first concept, as in Terraphim's script.
-const firstID = 100
-
 // Duplicate is a key that a concept claims and does not get.
 type Duplicate struct {
 	Key string `json:"key"`
@@ -32,9 +29,14 @@ func (d Duplicate) Fault() *Fault {
 	return &Fault{Path: d.Path, Line: d.Line, Problem: fmt.Sprintf("%q is claimed twice, and goes to %s", d.Key, d.Winner), Remedy: remedy}
 }
 
-// Compile builds the thesaurus, a pure function of the concepts and the name. Ids run from 100 in
-// order of path. A key goes to the concept whose stem it is, else to the first that claims it.
+// Compile builds a first thesaurus, whose ids run from 100 in order of path.
 func Compile(name string, concepts []*Concept) (*thesaurus.Thesaurus, []Duplicate) {
+	return Recompile(name, concepts, nil)
+}
+
+// Recompile builds a thesaurus in which the concepts keep the ids that they had. A key goes to the concept
+// whose stem it is, else to the first that claims it.
+func Recompile(name string, concepts []*Concept, had IDs) (*thesaurus.Thesaurus, []Duplicate) {
 	// macOS may hand back a file's name decomposed, which must change neither order nor output.
 	concepts = slices.SortedFunc(slices.Values(concepts), func(a, b *Concept) int {
 		return strings.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path))
@@ -49,15 +51,18 @@ func Compile(name string, concepts []*Concept) (*thesaurus.Thesaurus, []Duplicat
 	}
 	entries := make([]thesaurus.Entry, 0, claims)
 	var duplicates []Duplicate
+	ids := had.number(concepts)
 	for i, concept := range concepts {
-		term := thesaurus.Term{ID: uint64(firstID + i), NTerm: concept.Name(), Display: concept.Title}
+		term := thesaurus.Term{ID: ids[i], NTerm: concept.Name(), Display: concept.Title}
 		lost := map[string]bool{}
-		for _, claim := range append([]Item{{Text: concept.Stem}}, concept.Synonyms...) {
+		for _, claim := range concept.Claims() {
 			key := thesaurus.Key(claim.Text)
 			if owner := owners[key]; owner == nil || owner == concept {
-				owners[key], entries = concept, append(entries, thesaurus.Entry{Key: key, Term: term})
+				owners[key] = concept
+				entries = append(entries, thesaurus.Entry{Key: key, Term: term})
 			} else if !lost[key] {
-				lost[key], duplicates = true, append(duplicates, Duplicate{key, concept.Path, claim.Line, owner.Path})
+				lost[key] = true
+				duplicates = append(duplicates, Duplicate{key, concept.Path, claim.Line, owner.Path})
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/markdown"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -45,6 +47,8 @@ type Concept struct {
 	Description string
 	// Synonyms are the terms of every synonyms:: line, as spelled, repeats included.
 	Synonyms []Item
+	// Aliases are the other names that Logseq or Obsidian gave the page. They are keys too, and are never edited.
+	Aliases []Item
 	// Rule says which identifiers the concept takes.
 	Rule Rule
 	// Directives are all the `name:: value` lines, in order.
@@ -54,8 +58,9 @@ type Concept struct {
 	// Source is the file's bytes.
 	Source []byte
 
-	text     string // Source, decoded
-	proseEnd int    // where in text the last line outside a fence or comment ends
+	text      string // Source, decoded
+	globLines []globLine
+	proseEnd  int // where in text the last line outside a fence or comment ends
 }
 
 // Item is a piece of a concept file and its line, counted from 1.
@@ -110,21 +115,33 @@ func ParseLoosely(file string, data []byte) (*Concept, []*Fault) {
 		p.fault(0, "the file's name is not UTF-8", "rename it")
 	default:
 		p.text = string(safefile.Text(data))
-		p.readLines()
-		p.readSynonyms()
+		// A line may end in CR alone. Offsets must not move, so CRLF becomes a space and LF.
+		front, body, _ := markdown.FrontMatter(strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(p.text))
+		p.readLines(len(p.text) - len(body))
+		p.Synonyms = p.validTerms(p.List(DirectiveSynonyms))
+		p.readAliases(front)
 		p.readRule()
 	}
 	return p.Concept, p.faults
 }
 
-func (p *parser) readSynonyms() {
-	for _, term := range p.List(DirectiveSynonyms) {
+// validTerms drops each term that is too long to be a key, and reports it.
+func (p *parser) validTerms(terms []Item) []Item {
+	var valid []Item
+	for _, term := range terms {
 		if len(term.Text) > thesaurus.MaxKeyBytes/2 && len(thesaurus.Key(term.Text)) > thesaurus.MaxKeyBytes {
-			p.fault(term.Line, fmt.Sprintf("a term is longer than %d bytes", thesaurus.MaxKeyBytes), "separate terms with commas")
+			problem := fmt.Sprintf("a term is longer than %d bytes", thesaurus.MaxKeyBytes)
+			p.fault(term.Line, problem, "separate terms with commas")
 			continue
 		}
-		p.Synonyms = append(p.Synonyms, term)
+		valid = append(valid, term)
 	}
+	return valid
+}
+
+// Claims returns all that the concept claims as keys: its stem, which has no line, its aliases and its synonyms.
+func (c *Concept) Claims() []Item {
+	return slices.Concat([]Item{{Text: c.Stem}}, c.Aliases, c.Synonyms)
 }
 
 // Name is the concept's nterm: its stem, composed, since macOS may hand back a file's name decomposed.
@@ -154,26 +171,4 @@ func (c *Concept) Named(name string) []Directive {
 		}
 	}
 	return named
-}
-
-// List returns the comma-separated items of every directive with a lower-case name, trimmed, with
-// [[brackets]] unwrapped and empty items dropped.
-func (c *Concept) List(name string) []Item {
-	var items []Item
-	for _, directive := range c.Named(name) {
-		for piece := range strings.SplitSeq(directive.Value, ",") {
-			if text := unwrap(piece); text != "" {
-				items = append(items, Item{text, directive.Line})
-			}
-		}
-	}
-	return items
-}
-
-func unwrap(piece string) string {
-	piece = strings.TrimSpace(piece)
-	if link := strings.TrimPrefix(piece, "#"); strings.HasPrefix(link, "[[") && strings.HasSuffix(link, "]]") {
-		return strings.TrimSpace(link[2 : len(link)-2])
-	}
-	return piece
 }

@@ -34,6 +34,10 @@ var forms = []struct{ file, synonyms, edited string }{
 	{"\xff\xfe#\x00\n\x00", "", "\xff\xfe" + strings.Join(strings.Split("#\n\nsynonyms:: N\n", ""), "\x00") + "\x00"},
 	{"synonyms:: n\n", "n", "synonyms:: n\n"},
 	{"", "", "synonyms:: N\n"},
+	{"synonyms:: 订单，a、订购", "订单|a|订购", "synonyms:: 订单，订购, N"},
+	{"synonyms:: [[Smith, Jones]], a, `b, c`", "Smith, Jones|a|b, c", "synonyms:: [[Smith, Jones]], `b, c`, N"},
+	{"synonyms:: [[a, `b, c", "[[a|`b|c", "synonyms:: [[a, `b, c, N"},
+	{`synonyms:: \_private, operator\*`, "_private|operator*", `synonyms:: \_private, operator\*, N`},
 	{"# T\r\n\r\n  - anchors:: *T\r\n\r\nText.\r\n", "", "# T\r\n\r\n  - anchors:: *T\r\n  - synonyms:: N\r\n\r\nText.\r\n"},
 	{"The `synonyms:: a` line.\n> synonyms:: a\n", "", "The `synonyms:: a` line.\n> synonyms:: a\n\nsynonyms:: N\n"},
 	{"````md\n```\nsynonyms:: a\n````\n~~~\nsynonyms:: a\n", "", "````md\n```\nsynonyms:: a\n````\n\nsynonyms:: N\n~~~\nsynonyms:: a\n"},
@@ -102,7 +106,7 @@ func TestRules(t *testing.T) {
 
 func TestEditRefusesWhatWouldNotReadBack(t *testing.T) {
 	concept, _ := Parse("c.md", nil)
-	for _, term := range []string{"", "a,b", "a\nanchors:: *", " a", "[[a]]"} {
+	for _, term := range []string{"", "a`b", "a\nanchors:: *", " a", "[[a]]"} {
 		if _, err := concept.Edit([]string{term}, nil); err == nil {
 			t.Errorf("%q was added", term)
 		}

@@ -1,28 +1,60 @@
 package kgbuild
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// ValidTerm reports whether term can stand on a synonyms:: line and be read back as it is.
-func ValidTerm(term string) bool {
-	return term != "" && unwrap(term) == term && utf8.ValidString(term) && len(thesaurus.Key(term)) <= thesaurus.MaxKeyBytes &&
-		!strings.ContainsFunc(term, func(r rune) bool { return r == ',' || unicode.IsControl(r) })
-}
+// placement says which synonyms:: line takes the terms that are added.
+type placement int
+
+const (
+	lastLine placement = iota
+	firstLine
+	newParagraph
+)
 
 // Edit returns the file with the terms in remove taken off its synonyms:: lines, and then those in
 // add that it lacks put at the end of the last such line, which is made if need be. Terms compare
 // as keys do. Every other byte stays as it was.
-func (c *Concept) Edit(add, remove []string) ([]byte, error) {
+func (c *Concept) Edit(add, remove []string) ([]byte, error) { return c.edit(add, remove, lastLine) }
+
+// AddSynonyms is Edit for terms that a person chose. They go on the first synonyms:: line, away from the anchors.
+func (c *Concept) AddSynonyms(terms ...string) ([]byte, error) { return c.edit(terms, nil, firstLine) }
+
+// SetApart returns the file with terms, which it has in that order, alone on the last synonyms:: line, and
+// that a paragraph of its own. Git can merge a change there with any change to the other lines.
+func (c *Concept) SetApart(terms []string) ([]byte, error) {
+	if len(terms) == 0 || c.endsApart(terms) {
+		return c.Source, nil
+	}
+	return c.edit(terms, terms, newParagraph)
+}
+
+func (c *Concept) endsApart(terms []string) bool {
+	lists := c.Named(DirectiveSynonyms)
+	if len(lists) == 0 {
+		return false
+	}
+	line := lists[len(lists)-1].Line
+	var onLine []string
+	for _, term := range c.Synonyms {
+		if term.Line == line {
+			onLine = append(onLine, term.Text)
+		}
+	}
+	touches := func(other int) bool { return other == line-1 || other == line+1 }
+	return slices.Equal(onLine, terms) &&
+		!slices.ContainsFunc(c.Directives, func(d Directive) bool { return touches(d.Line) }) &&
+		!slices.ContainsFunc(c.Prose, func(prose Item) bool { return touches(prose.Line) })
+}
+
+func (c *Concept) edit(add, remove []string, where placement) ([]byte, error) {
 	removed, present := map[string]bool{}, map[string]bool{}
 	for _, term := range remove {
 		removed[thesaurus.Key(term)] = true
@@ -37,14 +69,25 @@ func (c *Concept) Edit(add, remove []string) ([]byte, error) {
 			return nil, fmt.Errorf("%s: %q cannot be a synonym", c.Path, term)
 		}
 		if key := thesaurus.Key(term); !present[key] {
-			present[key], added = true, append(added, term)
+			present[key] = true
+			added = append(added, listed(term))
 		}
 	}
-	text := c.text
-	if directives := c.Named(DirectiveSynonyms); len(directives) > 0 {
-		text = c.withEditedLines(directives, added, removed)
-	} else if len(added) > 0 {
-		text = c.withNewLine(added)
+	lists, text := c.Named(DirectiveSynonyms), c.text
+	if len(added) > 0 && (len(lists) == 0 || where == newParagraph) {
+		text = c.withNewLine(added, where) // after every list, whose offsets therefore hold
+		added = nil
+	}
+	target := len(lists) - 1
+	if where == firstLine {
+		target = 0
+	}
+	for i, list := range slices.Backward(lists) {
+		if i == target {
+			text = withEditedList(text, list, added, removed)
+		} else {
+			text = withEditedList(text, list, nil, removed)
+		}
 	}
 	if text == c.text {
 		return c.Source, nil
@@ -55,41 +98,32 @@ func (c *Concept) Edit(add, remove []string) ([]byte, error) {
 	return safefile.EncodeLike(c.Source, text), nil
 }
 
-func (c *Concept) withEditedLines(directives []Directive, added []string, removed map[string]bool) string {
-	var out strings.Builder
-	done := 0
-	for i, directive := range directives {
-		pieces := slices.DeleteFunc(strings.Split(directive.Value, ","), func(piece string) bool {
-			term := unwrap(piece)
-			return term != "" && removed[thesaurus.Key(term)]
-		})
-		value := strings.TrimSpace(strings.Join(pieces, ","))
-		before := c.text[done:directive.valueStart]
-		if i == len(directives)-1 && len(added) > 0 {
-			switch {
-			case strings.HasSuffix(value, ","):
-				value += " "
-			case value != "":
-				value += ", "
-			case strings.TrimRightFunc(before, unicode.IsSpace) == before:
-				value = " "
-			}
-			value += strings.Join(added, ", ")
-		} else if value == "" && directive.Value != "" {
-			before = strings.TrimSuffix(before, " ")
-		}
-		if strings.HasPrefix(value, ":") && strings.HasSuffix(before, ":") {
-			before += " " // or the term's colon would join the directive's
-		}
-		out.WriteString(before)
-		out.WriteString(value)
-		done = directive.valueStart + len(directive.Value)
+func withEditedList(text string, list Directive, added []string, removed map[string]bool) string {
+	pieces := slices.DeleteFunc(splitList(list.Value), func(p piece) bool {
+		term := p.term()
+		return term != "" && removed[thesaurus.Key(term)]
+	})
+	before, value := text[:list.valueStart], strings.TrimSpace(joinList(pieces))
+	switch {
+	case len(added) == 0 && value == "" && list.Value != "":
+		before = strings.TrimSuffix(before, " ")
+	case len(added) == 0:
+	case strings.TrimRight(value, commas) != value:
+		value += " "
+	case value != "":
+		value += ", "
+	case strings.TrimRightFunc(before, unicode.IsSpace) == before:
+		value = " "
 	}
-	return out.String() + c.text[done:]
+	value += strings.Join(added, ", ")
+	if strings.HasPrefix(value, ":") && strings.HasSuffix(before, ":") {
+		before += " " // or the term's colon would join the directive's
+	}
+	return before + value + text[list.valueStart+len(list.Value):]
 }
 
-// withNewLine puts a synonyms:: line under the last directive, indented like it, or else after the prose.
-func (c *Concept) withNewLine(terms []string) string {
+// withNewLine puts a synonyms:: line under the last directive, indented like it, or else after all the text.
+func (c *Concept) withNewLine(terms []string, where placement) string {
 	newline := "\n"
 	if end := strings.IndexAny(c.text, "\r\n"); end >= 0 && c.text[end] == '\r' {
 		newline = "\r"
@@ -99,7 +133,7 @@ func (c *Concept) withNewLine(terms []string) string {
 	}
 	at, line := c.proseEnd, DirectiveSynonyms+":: "+strings.Join(terms, ", ")
 	switch {
-	case len(c.Directives) > 0:
+	case len(c.Directives) > 0 && where != newParagraph:
 		last := c.Directives[len(c.Directives)-1]
 		whole := c.text[last.lineStart:last.lineEnd]
 		at, line = last.lineEnd, newline+strings.TrimSuffix(whole, withoutBullet(whole))+line
@@ -109,37 +143,4 @@ func (c *Concept) withNewLine(terms []string) string {
 		line += newline
 	}
 	return c.text[:at] + line + c.text[at:]
-}
-
-// Draft is a concept file yet to be written.
-type Draft struct {
-	Title, Description string
-	// Directives come before the synonyms:: line. Only Name and Value are used.
-	Directives []Directive
-	Synonyms   []string
-}
-
-// Render returns the draft as markdown. The title and description stay text, whatever they hold.
-func (d Draft) Render() ([]byte, error) {
-	var out bytes.Buffer
-	escape := strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "[", `\[`, " #", ` \#`)
-	fmt.Fprintf(&out, "#%s\n\n", escape.Replace(" "+words.OneLine(d.Title)))
-	if description := words.OneLine(d.Description); description != "" {
-		if _, isDirective := ParseDirective(description); isDirective {
-			description = strings.Replace(description, "::", `\::`, 1)
-		}
-		if probe, _ := ParseLoosely("", []byte(description)); probe.Description != description {
-			description = `\` + description
-		}
-		fmt.Fprintf(&out, "%s\n\n", description)
-	}
-	for _, directive := range d.Directives {
-		fmt.Fprintf(&out, "%s:: %s\n", directive.Name, words.OneLine(directive.Value))
-	}
-	out.WriteString(DirectiveSynonyms + "::\n")
-	concept, err := Parse(words.OneLine(d.Title)+".md", out.Bytes())
-	if err != nil {
-		return nil, err
-	}
-	return concept.Edit(d.Synonyms, nil)
 }

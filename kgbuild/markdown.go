@@ -56,9 +56,8 @@ func lines(text string) iter.Seq2[int, string] {
 	}
 }
 
-func (p *parser) readLines() {
-	_, body, _ := markdown.FrontMatter(strings.ReplaceAll(p.text, "\r", "\n")) // a line may end in CR alone
-	number, bodyStart := 0, len(p.text)-len(body)
+func (p *parser) readLines(bodyStart int) {
+	number := 0
 	for start, line := range lines(p.text) {
 		number++
 		if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
@@ -155,7 +154,7 @@ func ParseDirective(line string) (Directive, bool) {
 		bracketed = !closed
 	}
 	// Without a space after it, name:: is more likely the start of a sentence about std::vector.
-	if value != "" && trimIndent(value) == value && !slices.Contains(Directives, name) {
+	if value != "" && trimIndent(value) == value && !slices.Contains(Directives, name) && name != directiveAlias {
 		return Directive{}, false
 	}
 	start, trimmed := len(line)-len(trimIndent(value)), strings.TrimSpace(value)

@@ -54,7 +54,9 @@ func (p Pattern) String() string {
 
 func (p *parser) readRule() {
 	faultsBefore := len(p.faults)
-	p.Rule.Names, p.Rule.Paths = p.patterns(DirectiveAnchors, namePattern), p.patterns(DirectiveAnchorsIn, pathPattern)
+	p.globLines = p.readGlobLines()
+	p.Rule.Names = p.patterns(DirectiveAnchors, namePattern)
+	p.Rule.Paths = p.patterns(DirectiveAnchorsIn, pathPattern)
 	for _, item := range p.List(DirectiveAnchorsOf) {
 		for kind := range strings.FieldsSeq(strings.ToLower(item.Text)) {
 			switch {
@@ -82,10 +84,13 @@ func (p *parser) readRule() {
 // patterns reads the globs of every directive with that name. finish returns a remedy for a glob that will not do.
 func (p *parser) patterns(name string, finish func(*Pattern) (remedy string)) []Pattern {
 	var patterns []Pattern
-	for _, directive := range p.Named(name) {
-		for _, text := range splitGlobs(norm.NFC.String(directive.Value)) {
+	for _, directive := range p.globLines {
+		if directive.Name != name {
+			continue
+		}
+		for _, text := range directive.globs {
 			pattern := Pattern{Line: directive.Line}
-			pattern.Glob, pattern.Exclude = strings.CutPrefix(text, "!")
+			pattern.Glob, pattern.Exclude = strings.CutPrefix(norm.NFC.String(text), "!")
 			pattern.Glob = strings.TrimSpace(pattern.Glob)
 			remedy := finish(&pattern)
 			switch {
@@ -104,27 +109,6 @@ func (p *parser) patterns(name string, finish func(*Pattern) (remedy string)) []
 		}
 	}
 	return patterns
-}
-
-// splitGlobs splits at the commas outside braces, and drops the backticks that keep markdown from
-// showing a pair of stars as emphasis.
-func splitGlobs(value string) []string {
-	depth := 0
-	var globs []string
-	for _, piece := range strings.FieldsFunc(strings.ReplaceAll(value, "`", ""), func(r rune) bool {
-		switch r {
-		case '{':
-			depth++
-		case '}':
-			depth = max(0, depth-1)
-		}
-		return r == ',' && depth == 0
-	}) {
-		if piece = strings.TrimSpace(piece); piece != "" {
-			globs = append(globs, piece)
-		}
-	}
-	return globs
 }
 
 func namePattern(p *Pattern) (remedy string) {

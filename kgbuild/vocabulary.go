@@ -83,12 +83,24 @@ func FolderOf(selection Selection) (Folder, bool) {
 	return folder, err == nil && folder.exists(folder.Dir)
 }
 
+// GraphOf returns the project's graph that is selected. It reports false if the selection means a
+// thesaurus file, a role of the user's, or nothing.
+func GraphOf(selection Selection) (Graph, bool) {
+	dir, err := filepath.Abs(selection.Dir)
+	root, inProject := project.Find(dir)
+	if err != nil || !inProject || selection.Thesaurus != "" || selection.RoleConfig != "" {
+		return Graph{}, false
+	}
+	graph, _, err := locate(root, selection.Role)
+	return graph, err == nil && graph.exists(graph.Dir)
+}
+
 func projectVocabulary(root, roleName string) (*thesaurus.Thesaurus, error) {
 	graph, role, err := locate(root, roleName)
 	if err != nil {
 		return nil, err
 	}
-	vocabulary, absent := graph.Vocabulary(graph.Name)
+	vocabulary, absent := graph.vocabulary()
 	if !errors.Is(absent, ErrNoGraph) {
 		return vocabulary, absent
 	}
@@ -133,8 +145,22 @@ func (f Folder) Vocabulary(name string) (*thesaurus.Thesaurus, error) {
 	return thesaurus.FromBytes(flat)
 }
 
+// vocabulary is Folder.Vocabulary with the ids of the graph's thesaurus.
+func (g Graph) vocabulary() (*thesaurus.Thesaurus, error) {
+	flat, err := g.CachedAt(thesaurus.Format, "", func(concepts []*Concept) ([]byte, error) {
+		saved, _ := g.Read(g.Thesaurus, thesaurus.MaxFileBytes) // a refresh reports one that cannot be read
+		vocabulary, _ := Recompile(g.Name, concepts, IDsIn(saved))
+		return vocabulary.Bytes(), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return thesaurus.FromBytes(flat)
+}
+
 func cachedThesaurus(path string) (*thesaurus.Thesaurus, error) {
-	flat, err := cached(filepath.Dir(path), "file "+thesaurus.Format+" "+path, func() ([]byte, []string, error) {
+	key := "file " + thesaurus.Format + " " + path
+	flat, err := cached(filepath.Dir(path), key, "", func() ([]byte, []string, error) {
 		vocabulary, err := thesaurus.Read(path)
 		if err != nil {
 			return nil, nil, err

@@ -35,7 +35,7 @@ func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err erro
 	use, insteadOf = strings.Join(strings.Fields(use), " "), strings.Join(strings.Fields(insteadOf), " ")
 	for _, text := range []string{use, insteadOf} {
 		isPlain := commandWords(text) != nil && kgbuild.ValidTerm(text) && len(text) <= maxPreferenceBytes
-		if !isPlain || strings.EqualFold(use, insteadOf) {
+		if !isPlain || strings.Contains(text, ",") || strings.EqualFold(use, insteadOf) {
 			return "", fmt.Errorf("%q is %w to put in another's place", text, ErrNotCommand)
 		}
 	}

@@ -32,6 +32,7 @@ Examples:
 			switchFlag("mine what git has staged, and stage the result", "staged"),
 			switchFlag("with --staged, change only the work tree, and exit 1 if the staged graph is stale", "no-stage"),
 			switchFlag("take over multi-word identifiers that a script or a person added and a rule takes", "adopt"),
+			switchFlag("put rules' globs in backticks, where no markdown formatter rewrites them", "quote-globs"),
 			graphRoleFlag(),
 			switchFlag("refresh every role's graph", "all-roles"),
 			switchFlag("say nothing unless something is stale or wrong", "quiet", "q"),
@@ -47,6 +48,8 @@ func runRefresh(c *cli.Context) error {
 	switch {
 	case c.Bool("no-stage") && !c.Bool("staged"):
 		return badUsage(c, "--no-stage needs --staged")
+	case c.Bool("quote-globs") && c.Bool("staged"):
+		return badUsage(c, "--quote-globs edits the work tree, so it cannot go with --staged")
 	case c.Bool("all-roles") && c.String("role") != "":
 		return badUsage(c, "--role and --all-roles exclude each other")
 	}
@@ -56,13 +59,14 @@ func runRefresh(c *cli.Context) error {
 	}
 	collectLessOften()
 	progress, finish := miningProgress()
+	fromGitHook := c.Bool("staged") && c.Bool("quiet") && !c.Bool("check")
 	request := app.RefreshRequest{
 		Here: c.Args().Present(), AllRoles: c.Bool("all-roles"), PlanOnly: c.Bool("check") || c.Bool("dry-run"),
 		Options: anchors.Options{
-			Staged: c.Bool("staged"), NoStage: c.Bool("no-stage"), Adopt: c.Bool("adopt"), Progress: progress,
+			Staged: c.Bool("staged"), NoStage: c.Bool("no-stage"), Adopt: c.Bool("adopt"),
+			QuoteGlobs: c.Bool("quote-globs"), Automatic: fromGitHook, Progress: progress,
 		},
 	}
-	fromGitHook := c.Bool("staged") && c.Bool("quiet") && !c.Bool("check")
 	reports, stale := []refreshReport{}, false
 	err = w.Refresh(c.Context, request, func(graph kgbuild.Graph, plan *anchors.Plan, err error) {
 		finish()

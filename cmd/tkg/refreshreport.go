@@ -125,7 +125,7 @@ func printStale(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 // fixCommand returns the command that was run, without --check.
 func fixCommand(c *cli.Context, graph kgbuild.Graph) string {
 	command := []string{"tkg", "refresh"}
-	for _, name := range []string{"staged", "adopt"} {
+	for _, name := range []string{"staged", "adopt", "quote-globs"} {
 		if c.Bool(name) {
 			command = append(command, "--"+name)
 		}
@@ -157,6 +157,12 @@ func describeChange(change anchors.Change) string {
 	}
 	if change.Repaired {
 		parts = append(parts, "(merge conflict over synonyms)")
+	}
+	if change.Quoted {
+		parts = append(parts, "(globs put in backticks)")
+	}
+	if len(parts) == 0 {
+		return "(anchors moved to a line of their own)"
 	}
 	return words.Printable(strings.Join(parts, " "))
 }

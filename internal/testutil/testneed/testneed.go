@@ -4,6 +4,7 @@ package testneed
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"testing"
 )
 
@@ -17,6 +18,17 @@ func Program(t testing.TB, howToGet string, names ...string) string {
 	}
 	Missing(t, names[0]+" is not on PATH: "+howToGet)
 	return ""
+}
+
+// NodeProgram returns the path of a program that `npm ci` installs in the repository at top.
+func NodeProgram(t testing.TB, top, name string) string {
+	t.Helper()
+	Program(t, "install Node 20 or later", "node")
+	path, err := filepath.Abs(filepath.Join(top, "node_modules", ".bin", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return Program(t, "run `npm ci`", path)
 }
 
 // Missing stops the test.
