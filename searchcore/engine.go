@@ -26,6 +26,7 @@ type Engine struct {
 	mu      sync.RWMutex
 	listing worktree.Listing
 	index   *index.Index
+	version string // empty until Version is asked
 }
 
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,
@@ -86,6 +87,7 @@ func (e *Engine) refresh(ctx context.Context) error {
 		return err
 	}
 	e.listing = listing
+	e.version = ""
 	e.index.Sync(ctx, worktree.Stat(e.tree.Root, listing.Paths))
 	return ctx.Err()
 }
@@ -125,6 +127,7 @@ func (e *Engine) RefreshPaths(changed []string, relist bool) error {
 			files, fresh = append(files, fresh[0]), fresh[1:]
 		}
 	}
+	e.version = ""
 	e.index.Sync(context.Background(), append(files, old...))
 	return nil
 }

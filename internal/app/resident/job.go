@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -24,6 +25,9 @@ type Job struct {
 	Ranked *searchcore.Request
 	Exact  *searchcore.GrepRequest
 	Names  *searchcore.Request
+
+	// Mining, if set, hears how far the mining for the graph has come.
+	Mining anchors.Progress
 }
 
 // Outcome is what a Job found.
@@ -55,7 +59,7 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (o
 	case job.Ranked != nil:
 		request := *job.Ranked
 		request.Filter = job.Filter
-		request.Vocabulary, err = kgbuild.Vocabulary(job.Graph)
+		request.Vocabulary, err = anchors.Vocabulary(job.Graph, core.Version, job.Mining)
 		if errors.Is(err, kgbuild.ErrNoGraph) {
 			out.NoGraph = err.Error()
 		} else if err != nil {
