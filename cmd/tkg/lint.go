@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/graph/kgreport"
+	"github.com/terraphim/tkg/internal/graph/lint"
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
@@ -33,7 +33,7 @@ func runLint(c *cli.Context, w *app.Workspace) error {
 	if err != nil {
 		return err
 	}
-	report, err := kgreport.Lint(graph)
+	report, err := lint.Check(graph)
 	if err != nil {
 		return err
 	}

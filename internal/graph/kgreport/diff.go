@@ -1,4 +1,4 @@
-// Package kgreport describes a graph to people: its faults, its change between commits, and its picture.
+// Package kgreport describes a graph to people: its change between commits, and its picture.
 package kgreport
 
 import (

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/graph/links"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -77,7 +78,7 @@ func Draw(graph kgbuild.Graph) (Picture, error) {
 			picture.Concepts = append(picture.Concepts, newNode(concept, sites[concept.Stem]))
 		}
 	}
-	picture.Links = link(concepts, newResolver(concepts, vocabulary), sharedFiles(picture.Concepts))
+	picture.Links = link(concepts, links.NewResolver(concepts, vocabulary), sharedFiles(picture.Concepts))
 	return picture, nil
 }
 
@@ -141,11 +142,11 @@ func sharedFiles(nodes []Node) map[pair]int {
 }
 
 // link returns every reference, and each concept's strongest ties by shared files.
-func link(concepts []*kgbuild.Concept, names resolver, shared map[pair]int) []Link {
+func link(concepts []*kgbuild.Concept, names links.Resolver, shared map[pair]int) []Link {
 	related := map[pair]bool{}
 	for _, concept := range concepts {
-		for _, reference := range references(concept) {
-			if target := names.resolve(reference.Text); target != "" && target != concept.Name() {
+		for _, reference := range links.Of(concept) {
+			if target := names.Resolve(reference.Text); target != "" && target != concept.Name() {
 				related[pair{concept.Name(), target}] = true
 			}
 		}

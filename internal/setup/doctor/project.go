@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/graph/kgreport"
+	"github.com/terraphim/tkg/internal/graph/lint"
 	"github.com/terraphim/tkg/internal/setup/githooks"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/trust"
@@ -31,7 +31,7 @@ func (r *Report) checkGraphs() {
 		r.add("graph", Fault, "correct the file", "%v", err)
 	}
 	for _, graph := range graphs {
-		report, err := kgreport.Lint(graph)
+		report, err := lint.Check(graph)
 		switch {
 		case errors.Is(err, kgbuild.ErrNoGraph):
 			r.add("graph", Note, create, "no concepts in %s", graph.Dir)
@@ -43,12 +43,12 @@ func (r *Report) checkGraphs() {
 	}
 }
 
-func (r *Report) addLint(graph kgbuild.Graph, report kgreport.Report) {
+func (r *Report) addLint(graph kgbuild.Graph, report lint.Report) {
 	findings := report.Findings // errors sort first
-	slices.SortStableFunc(findings, func(a, b kgreport.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
+	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	for _, finding := range findings[:min(len(findings), maxListed)] {
 		status := Note
-		if finding.Severity == kgreport.Error {
+		if finding.Severity == lint.Error {
 			status = Fault
 		}
 		r.add("graph", status, finding.Remedy, "%s:%d: %s", finding.File, finding.Line, finding.Message)

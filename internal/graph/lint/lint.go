@@ -1,4 +1,5 @@
-package kgreport
+// Package lint finds the faults of a graph, and says where it has fallen behind the code.
+package lint
 
 import (
 	"cmp"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/xrash/smetrics"
 
+	"github.com/terraphim/tkg/internal/graph/links"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -32,7 +34,7 @@ type Finding struct {
 	Remedy   string   `json:"remedy"`
 }
 
-// Report is the outcome of Lint. Findings are sorted by file and line.
+// Report is the outcome of Check. Findings are sorted by file and line.
 type Report struct {
 	Concepts int       `json:"concepts"`
 	Errors   int       `json:"errors"`
@@ -47,9 +49,9 @@ type linter struct {
 	vocabulary *thesaurus.Thesaurus
 }
 
-// Lint checks a graph against itself, its generated files and the code. It writes nothing but caches.
+// Check compares a graph with itself, its generated files and the code. It writes nothing but caches.
 // A missing graph is kgbuild.ErrNoGraph.
-func Lint(graph kgbuild.Graph) (Report, error) {
+func Check(graph kgbuild.Graph) (Report, error) {
 	files, skipped, err := graph.Files()
 	if err != nil {
 		return Report{}, err
@@ -66,7 +68,7 @@ func Lint(graph kgbuild.Graph) (Report, error) {
 	for _, duplicate := range duplicates {
 		l.add("duplicate-key", Error, *duplicate.Fault())
 	}
-	names := newResolver(concepts, vocabulary)
+	names := links.NewResolver(concepts, vocabulary)
 	for _, concept := range concepts {
 		l.checkDirectives(concept)
 		l.checkReferences(concept, names)
@@ -112,9 +114,9 @@ func (l *linter) checkThesaurus() error {
 	return nil
 }
 
-func (l *linter) checkReferences(concept *kgbuild.Concept, names resolver) {
-	for _, reference := range references(concept) {
-		if names.resolve(reference.Text) == "" {
+func (l *linter) checkReferences(concept *kgbuild.Concept, names links.Resolver) {
+	for _, reference := range links.Of(concept) {
+		if names.Resolve(reference.Text) == "" {
 			l.add("dead-link", Warning, at(concept, reference.Line,
 				fmt.Sprintf("no concept has the name or term %q", reference.Text), "correct it, remove it, or add that concept"))
 		}

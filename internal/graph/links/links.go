@@ -1,4 +1,5 @@
-package kgreport
+// Package links reads the links that people write between concepts.
+package links
 
 import (
 	"regexp"
@@ -14,8 +15,8 @@ import (
 // wikiLink also matches code spans, so that brackets inside one are passed over.
 var wikiLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`]*`" + `|\[\[([^\[\]]+)\]\]`) })
 
-// references returns the concept's related:: items and [[links]], without a link's |label or #section.
-func references(concept *kgbuild.Concept) []kgbuild.Item {
+// Of returns the concept's related:: items and [[links]], without a link's |label or #section.
+func Of(concept *kgbuild.Concept) []kgbuild.Item {
 	found := concept.List(kgbuild.DirectiveRelated)
 	for _, line := range concept.Prose {
 		if !strings.Contains(line.Text, "[[") {
@@ -33,14 +34,15 @@ func references(concept *kgbuild.Concept) []kgbuild.Item {
 	return slices.DeleteFunc(found, func(item kgbuild.Item) bool { return strings.TrimSpace(item.Text) == "" })
 }
 
-// resolver finds the concept that a reference means.
-type resolver struct {
+// Resolver finds the concept that a reference means.
+type Resolver struct {
 	vocabulary *thesaurus.Thesaurus
 	byWords    map[string]string // the words of each stem and title, so that "error handling" finds error-handling.md
 }
 
-func newResolver(concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus) resolver {
-	r := resolver{vocabulary, map[string]string{}}
+// NewResolver indexes the concepts, whose vocabulary is given.
+func NewResolver(concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus) Resolver {
+	r := Resolver{vocabulary, map[string]string{}}
 	for _, concept := range slices.Backward(concepts) {
 		r.byWords[wordsOf(concept.Title)] = concept.Name()
 	}
@@ -53,8 +55,8 @@ func newResolver(concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus) r
 
 func wordsOf(text string) string { return strings.Join(words.Split(text), " ") }
 
-// resolve returns the name of the concept with that term, stem or title, or "".
-func (r resolver) resolve(reference string) string {
+// Resolve returns the name of the concept with that term, stem or title, or "".
+func (r Resolver) Resolve(reference string) string {
 	if term, found := r.vocabulary.Lookup(reference); found {
 		return term.NTerm
 	}

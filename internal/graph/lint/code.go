@@ -1,4 +1,4 @@
-package kgreport
+package lint
 
 import (
 	"fmt"
