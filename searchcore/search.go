@@ -146,7 +146,7 @@ func explainWords(ranking *rank.Ranking) []Word {
 		}
 		for _, concept := range ranking.Concepts {
 			for _, sibling := range concept.Siblings {
-				if concept.Words&-concept.Words == 1<<i { // the concept's first word
+				if concept.Words&(1<<i) != 0 {
 					explained.Also = append(explained.Also, sibling.Key)
 				}
 			}

@@ -192,3 +192,34 @@ func TestResultsAreCutOnlyWhenALargerLimitShowsMore(t *testing.T) {
 		}
 	}
 }
+
+func TestAWrittenTermFindsItsConceptsDefinition(t *testing.T) {
+	texts := map[string]string{
+		"sse.rs":    "use std::io;\n\npub struct EventStream;\n",
+		"server.rs": "pub struct InternalServerError;\nfn add(v: Vec<u8>) { v.push(1) }\n",
+		"ring.rs":   "pub struct RingBuffer;\n",
+		"queue.rs":  "fn backlog() {}\n",
+	}
+	for i := range 30 {
+		texts[fmt.Sprintf("server/push%d.rs", i)] = "fn push_item() { server.start(); }\n"
+	}
+	engine := openTexts(t, texts)
+	graph := graphOf([]string{"streaming", "server push", "eventstream"}, []string{"ring buffer", "backlog", "spool"})
+	for query, want := range map[string]string{
+		"server push": "sse.rs:3", "Servers pushing": "sse.rs:3", "server-push": "sse.rs:3", "streams": "sse.rs:3",
+		"spool": "ring.rs:1", "backlog": "queue.rs:1",
+	} {
+		first := must(engine.Search(Request{Query: query, Vocabulary: graph}))(t).Chunks[0]
+		if got := fmt.Sprint(first.Source, ":", first.Line); got != want {
+			t.Errorf("%s: got %s, want %s", query, got, want)
+		}
+	}
+	delete(texts, "queue.rs")
+	for i := range 30 {
+		delete(texts, fmt.Sprintf("server/push%d.rs", i))
+	}
+	result := must(openTexts(t, texts).Search(Request{Query: "where are server pushes made", Vocabulary: graph}))(t)
+	if result.Chunks[0].Source != "sse.rs" || result.Concepts[0].Matched != "server push" {
+		t.Errorf("inside a longer query, got %+v", result)
+	}
+}

@@ -1,8 +1,11 @@
 package query
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -16,7 +19,9 @@ type Concept struct {
 
 // Sibling is another key of the same concept.
 type Sibling struct {
-	Key    string
+	Key string
+	// Names are the identifiers that the key could be.
+	Names  []string
 	Terms  []string
 	Weight float32
 }
@@ -24,29 +29,70 @@ type Sibling struct {
 const (
 	// A concept's own name says more about where it lives than its other keys do.
 	conceptNameWeight = 1
+	namesakeWeight    = 0.85 // a key that holds the name, as PaymentProvider does "payment"
 	siblingWeight     = 0.7
 	// maxSiblings bounds the work for a concept with thousands of anchors.
 	maxSiblings = 256
+	maxConcepts = 16
 )
 
-// matchConcepts finds the query's keys, reading a plural as its singular where it must.
+// matchConcepts finds the query's keys, as they are written or in any inflection. Of two that overlap,
+// the longer counts.
 func matchConcepts(q *Query, vocabulary *thesaurus.Thesaurus) []Concept {
-	singular := []byte(q.Text)
-	for i := 3; i < len(singular); i++ {
-		if singular[i] == 's' && (i+1 == len(singular) || !isIdentifierRune(rune(singular[i+1]))) {
-			singular[i] = ' '
+	matches := slices.Collect(vocabulary.Matches(q.Text, thesaurus.WholeWords))
+	matches = append(matches, inflectedMatches(q.Text, vocabulary)...)
+	slices.SortStableFunc(matches, func(a, b thesaurus.Match) int { return cmp.Compare(b.End-b.Start, a.End-a.Start) })
+	var concepts []Concept
+	for _, match := range matches {
+		clashes := func(c Concept) bool { return c.Key == match.Key || c.Start < match.End && match.Start < c.End }
+		if len(concepts) < maxConcepts && !slices.ContainsFunc(concepts, clashes) {
+			concepts = append(concepts, newConcept(q, match, vocabulary))
 		}
 	}
-	var concepts []Concept
-	for _, text := range []string{q.Text, string(singular)} {
-		for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
-			overlaps := func(c Concept) bool { return c.Start < match.End && match.Start < c.End }
-			if !slices.ContainsFunc(concepts, overlaps) {
-				concepts = append(concepts, newConcept(q, match, vocabulary))
+	slices.SortFunc(concepts, func(a, b Concept) int { return cmp.Compare(a.Start, b.Start) })
+	return concepts
+}
+
+// inflectedMatches finds the keys whose words have the same stems as a run of the text's.
+func inflectedMatches(text string, vocabulary *thesaurus.Thesaurus) (matches []thesaurus.Match) {
+	var stems []string
+	var starts, ends []int
+	openings := map[string]bool{}
+	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
+		word := words.Fold(text[start:end])
+		stems, starts, ends = append(stems, words.Stem(word)), append(starts, start), append(ends, end)
+		openings[opening(word)] = true
+	}
+	isJoined := func(at int) bool {
+		return at > 0 && at < len(text) && words.IsWordByte(text[at-1]) && words.IsWordByte(text[at])
+	}
+	for entry := range vocabulary.Entries() {
+		if !openings[opening(entry.Key)] || strings.ContainsFunc(entry.Key, isSymbol) {
+			continue
+		}
+		wanted := words.Split(entry.Key)
+		for i, word := range wanted {
+			wanted[i] = words.Stem(word)
+		}
+		for first, last := 0, len(wanted)-1; last >= first && last < len(stems); first, last = first+1, last+1 {
+			if slices.Equal(stems[first:last+1], wanted) && !isJoined(starts[first]) && !isJoined(ends[last]) {
+				matches = append(matches, thesaurus.Match{Entry: entry, Start: starts[first], End: ends[last]})
 			}
 		}
 	}
-	return concepts
+	return matches
+}
+
+// opening is the start of a word, which no inflection changes. It spares stemming most of a large graph.
+func opening(word string) string { return word[:min(len(word), 2)] }
+
+// isSymbol reports whether a character would be lost by splitting a key, as those of "c++" would.
+func isSymbol(r rune) bool { return !isIdentifierRune(r) && r != ' ' && r != '-' }
+
+// Spellings returns the identifiers that some words could be written as, in small letters.
+func Spellings(phrase string) []string {
+	parts := strings.FieldsFunc(phrase, func(r rune) bool { return r == ' ' || r == '-' })
+	return slices.Compact([]string{strings.Join(parts, ""), strings.Join(parts, "_")})
 }
 
 func newConcept(q *Query, match thesaurus.Match, vocabulary *thesaurus.Thesaurus) Concept {
@@ -59,9 +105,11 @@ func newConcept(q *Query, match thesaurus.Match, vocabulary *thesaurus.Thesaurus
 	}
 	keys := vocabulary.Keys(match.NTerm)
 	for _, key := range keys[:min(len(keys), maxSiblings)] {
-		sibling := Sibling{Key: key, Terms: index.Terms(key), Weight: siblingWeight}
-		if key == thesaurus.Key(match.NTerm) {
+		sibling := Sibling{Key: key, Names: Spellings(key), Terms: index.Terms(key), Weight: siblingWeight}
+		if name := thesaurus.Key(match.NTerm); key == name {
 			sibling.Weight = conceptNameWeight
+		} else if strings.Contains(key, Spellings(name)[0]) {
+			sibling.Weight = namesakeWeight
 		}
 		if key != match.Key && len(sibling.Terms) > 0 {
 			concept.Siblings = append(concept.Siblings, sibling)
@@ -72,5 +120,5 @@ func newConcept(q *Query, match thesaurus.Match, vocabulary *thesaurus.Thesaurus
 
 // IsOneKey reports whether the whole query is one key of the graph.
 func (q *Query) IsOneKey() bool {
-	return len(q.Concepts) == 1 && q.Concepts[0].Start == 0 && q.Concepts[0].End >= len(q.Text)-1
+	return len(q.Concepts) == 1 && q.Concepts[0].Start == 0 && q.Concepts[0].End == len(q.Text)
 }

@@ -146,7 +146,7 @@ func (q *weightedQuery) focus(p *passage, text string) (best int) {
 			best, bestScore = start, score
 		}
 	}
-	if p.named >= query.LoneWord || p.named > 0 && (q.Symbol || bestScore == 0) {
+	if p.named >= query.LoneWord || p.named > 0 && (q.Symbol || q.meansConcept || bestScore == 0) {
 		return outline.LineStart(text, p.definition.Line)
 	}
 	return best

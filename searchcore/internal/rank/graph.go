@@ -1,6 +1,12 @@
 package rank
 
 import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
@@ -10,6 +16,12 @@ const (
 	goodFit = 0.55
 	// leastNeed keeps a concept's files in the results when the typed words need no help.
 	leastNeed = 0.002
+	// apartFit is what remains of a fit to a phrase when its words lie apart.
+	apartFit = 0.25
+	// phraseCertainty is how much more surely a phrase means its concept than one word does.
+	phraseCertainty = 1.5
+	// mainFiles is how many of a concept's definitions lead the results for one of its terms.
+	mainFiles = 3
 )
 
 // addConcepts lets a concept's other keys stand in for the words that were typed, as far as those
@@ -21,19 +33,25 @@ func (m *matches) addConcepts() {
 			for file, fit := range m.counter.fit(sibling.Terms) {
 				best[file] = max(best[file], sibling.Weight*fit)
 			}
-			for file, strength := range m.corpus.definers(sibling.Key) {
+			for file, strength := range m.corpus.definers(sibling.Names...) {
 				best[file] = max(best[file], sibling.Weight*goodFit*strength)
 			}
 		}
-		typed := m.counter.fit(index.Terms(m.Text[concept.Start:concept.End]))
+		typed := m.typedFit(concept)
+		isOneWord := len(index.Terms(concept.Key)) < 2
 		var typedBest, inNamesAlready float32
 		for _, fit := range typed {
 			typedBest = max(typedBest, fit)
 		}
-		for _, value := range m.columns[inAnyName] {
-			inNamesAlready = max(inNamesAlready, value*m.scales[inAnyName])
+		for file, value := range m.columns[inAnyName] {
+			if value > 0 && (isOneWord || typed[int32(file)] > apartFit) {
+				inNamesAlready = max(inNamesAlready, value*m.scales[inAnyName])
+			}
 		}
 		need := max(leastNeed, max(0, 1-typedBest/goodFit)*min(1, 1.5*(1-inNamesAlready)))
+		if !isOneWord {
+			need *= phraseCertainty
+		}
 		if len(m.Words) > 0 {
 			need *= m.Share(concept.Words)
 		}
@@ -41,6 +59,82 @@ func (m *matches) addConcepts() {
 			m.add(throughGraph, file, need*max(fit-typed[file], leastNeed*fit))
 		}
 	}
+}
+
+// typedFit says how much each file is about a concept's key as it was typed. A phrase counts in full
+// only where its words stand together.
+func (m *matches) typedFit(concept query.Concept) map[int32]float32 {
+	terms := index.Terms(concept.Key)
+	fits := m.counter.fit(terms)
+	if len(terms) < 2 {
+		return fits
+	}
+	together := m.corpus.Index.MayContain(concept.Key)
+	for _, name := range query.Spellings(concept.Key) {
+		together.Or(m.corpus.Index.MayContain(name))
+	}
+	for file := range fits {
+		if !together.Has(file) {
+			fits[file] *= apartFit
+		}
+	}
+	return fits
+}
+
+// addMainFiles puts a concept's main definitions first for a query that is one of its terms, unless
+// the code defines that term. A lone word may name one thing among the concept's several, so the code
+// that is most about that word goes before them.
+func (m *matches) addMainFiles() {
+	if !m.IsOneKey() || m.definesTerm(m.Text) || m.definesTerm(m.Concepts[0].Key) {
+		return
+	}
+	m.meansConcept = true
+	worth := map[int32]float32{}
+	for _, sibling := range m.Concepts[0].Siblings {
+		definers := m.corpus.definers(sibling.Names...)
+		if len(definers) == 0 {
+			continue
+		}
+		// The main ones are defined in few files and used in many.
+		users := m.corpus.Index.MayContain(sibling.Names[0]).And(m.corpus.Files).Len()
+		centrality := (1 + 0.1*float32(math.Log1p(float64(users)))) / sqrt(float32(len(definers)))
+		for file, strength := range definers {
+			own := sibling.Weight*strength*centrality + 0.15*m.indexPoints(file)
+			worth[file] = max(worth[file], own*m.corpus.prior(file, m.Query))
+		}
+	}
+	byWorth := func(a, b int32) int { return cmp.Or(cmp.Compare(worth[b], worth[a]), cmp.Compare(a, b)) }
+	main := slices.SortedFunc(maps.Keys(worth), byWorth)
+	main = main[:min(len(main), mainFiles)]
+	if typed, found := m.bestTyped(); found && len(main) > 0 && len(m.Words) == 1 && !slices.Contains(main, typed) {
+		m.add(mainOfConcept, typed, 1.5)
+	}
+	for i, file := range main {
+		m.add(mainOfConcept, file, 1-0.1*float32(i))
+	}
+}
+
+func (m *matches) definesTerm(term string) bool {
+	for _, name := range query.Spellings(term) {
+		for _, definer := range m.corpus.Index.Definers(name) {
+			isLocal := definer.Kind == lang.Value && !definer.TopLevel
+			if !isLocal && m.corpus.Files.Has(definer.File) && m.corpus.prior(definer.File, m.Query) == 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// bestTyped returns the file of the project's own code that is most about the query's words.
+func (m *matches) bestTyped() (best int32, found bool) {
+	var most float32
+	for file := range m.files.All() {
+		if m.present[file] != 0 && m.indexPoints(file) > most && m.corpus.prior(file, m.Query) == 1 {
+			best, most = file, m.indexPoints(file)
+		}
+	}
+	return best, most > 0
 }
 
 // fit says, from 0 to 1, how much each file is about the least present of terms.

@@ -101,7 +101,7 @@ func (q *weightedQuery) named(identifier string) (certainty float32) {
 	}
 	for _, concept := range q.Concepts {
 		for _, sibling := range concept.Siblings {
-			if len(sibling.Key) == len(identifier) && strings.EqualFold(sibling.Key, identifier) {
+			if slices.ContainsFunc(sibling.Names, func(name string) bool { return sameName(name, identifier) }) {
 				certainty = max(certainty, 0.1*sibling.Weight)
 			}
 		}
@@ -134,7 +134,7 @@ func (q *weightedQuery) scorePassages(c *Candidate) {
 		if hasLiteral(p.hits) {
 			p.score++
 		}
-		if q.Symbol {
+		if q.Symbol || q.meansConcept {
 			p.score += 10 * p.named
 		} else {
 			p.score += 0.4 * p.named

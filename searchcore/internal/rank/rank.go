@@ -153,8 +153,10 @@ func (p *pool) hasMore(ctx context.Context) bool {
 }
 
 // typedFirst keeps the files that only have a concept's other keys below those with the typed one.
+// The concept's main files stay where they are.
 func typedFirst(files []*Candidate) {
 	isTyped := func(c *Candidate) bool { return c.literal || c.defines != "" || c.signals[throughGraph] == 0 }
+	files = slices.DeleteFunc(slices.Clone(files), func(c *Candidate) bool { return c.signals[mainOfConcept] > 0 })
 	var lowestTyped, highestOther float32 = math.MaxFloat32, 0
 	for _, c := range files {
 		if !isTyped(c) {
@@ -200,7 +202,7 @@ func (r *Ranking) Confidence() (sure bool, why string) {
 		return true, "the first result's file defines " + first.defines
 	case first.literal:
 		return true, "the first result holds the query as typed"
-	case first.signals[throughGraph] > leastNeed:
+	case first.signals[throughGraph] > leastNeed, first.signals[mainOfConcept] > 0:
 		return true, "the first result holds terms of the query's concepts"
 	}
 	var found query.WordSet

@@ -78,7 +78,7 @@ func (r *reader) read(worker int, c *Candidate) {
 		}
 	}
 	c.reading = &reading{data: data, text: text, outline: spare.outline, hits: hits, literal: len(hits) > 0}
-	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed
+	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed || c.signals[mainOfConcept] > 0
 	if !c.literal || literal == hasPhrase { // else the text as typed says all that its words would
 		onWords := r.finder.appendHits(spare.hits[:0], text, r.spellings[worker])
 		if !needsGraph {

@@ -15,6 +15,8 @@ type weightedQuery struct {
 	weights   *signals
 	shares    []float32 // by word: its part of the query's weight
 	fileNames []int     // by word: how many files are named for it
+	// meansConcept is set when the query is a term of the graph that the code does not define.
+	meansConcept bool
 }
 
 // Share is the part of the query's weight that some of its words have.
@@ -65,6 +67,7 @@ func retrieve(corpus *Corpus, q *query.Query) *matches {
 	m.addNames()
 	m.addConcepts()
 	m.addLiteral()
+	m.addMainFiles()
 	return m
 }
 
@@ -120,12 +123,14 @@ func (m *matches) addNames() {
 	}
 }
 
-// definers returns how strongly each file defines name.
-func (c *Corpus) definers(name string) map[int32]float32 {
+// definers returns how strongly each file defines any of names.
+func (c *Corpus) definers(names ...string) map[int32]float32 {
 	best := map[int32]float32{}
-	for _, definer := range c.Index.Definers(name) {
-		if c.Files.Has(definer.File) {
-			best[definer.File] = max(best[definer.File], definitionStrength(definer.Kind, definer.TopLevel))
+	for _, name := range names {
+		for _, definer := range c.Index.Definers(name) {
+			if c.Files.Has(definer.File) {
+				best[definer.File] = max(best[definer.File], definitionStrength(definer.Kind, definer.TopLevel))
+			}
 		}
 	}
 	return best

@@ -21,6 +21,7 @@ const (
 	definesWords
 	definesIdentifier
 	throughGraph
+	mainOfConcept
 	mentionsIdentifier
 	hasSymbol
 	hasVerbatim
@@ -66,6 +67,7 @@ var signalTable = [signalCount]struct {
 	definesWords:       {"defines words", fromIndex, 0.7, 0.6},
 	definesIdentifier:  {"defines identifier", fromIndex, 0.7, 0.45},
 	throughGraph:       {"graph", fromIndex, 6, 6},
+	mainOfConcept:      {"main file of concept", fromIndex, 10, 10},
 	mentionsIdentifier: {"mentions identifier", fromIndex, 0.8, 0.6},
 	hasSymbol:          {"has symbol", fromIndex, 3, 3},
 	hasVerbatim:        {"verbatim", fromIndex, 10, 10},
