@@ -2,6 +2,7 @@ package anchors
 
 import (
 	"cmp"
+	"math"
 	"path/filepath"
 	"slices"
 
@@ -64,8 +65,24 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 	}
 	defer c.close()
 	c.progress = progress
+	return c.inventory(), nil
+}
+
+// MineFiles is Mine for a few files, by their sorted paths from root. It parses them all, which is quicker
+// than loading a large project's cache. A Go type implements only the interfaces that are among them.
+func MineFiles(root string, paths []string) *Inventory {
+	c := &code{root: root, total: math.MaxInt}
+	for _, path := range paths {
+		if symbols.Reads(path) {
+			c.files = append(c.files, source{path: path})
+		}
+	}
+	return c.inventory()
+}
+
+func (c *code) inventory() *Inventory {
 	files := make([]symbols.File, len(c.files))
-	inventory := &Inventory{root: root, Files: len(c.files)}
+	inventory := &Inventory{root: c.root, Files: len(c.files)}
 	inventory.Unread, inventory.Absent = faultsOf(c.mine(c.files, func(i int, m symbols.File) { files[i] = m }))
 	places, total := make([]place, len(files)), 0
 	var goTypes []goType
@@ -88,7 +105,7 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 			})
 		}
 	}
-	return inventory, nil
+	return inventory
 }
 
 // Doc returns the identifier's doc comment or docstring without its comment marks, or "". It reads the file.

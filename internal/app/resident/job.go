@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -16,7 +17,7 @@ const maxHeldBytes = 8 << 20
 // heldOverhead is about what a line or a file costs in memory beyond its text.
 const heldOverhead = 96
 
-// Job is one search of one tree. Exactly one of Ranked, Exact and Names is set.
+// Job is one search of one tree. Exactly one of Ranked, Exact, Names and State is set.
 type Job struct {
 	// Filter and Graph stand in for the request's own filter and vocabulary.
 	Filter searchcore.Filter
@@ -25,9 +26,16 @@ type Job struct {
 	Ranked *searchcore.Request
 	Exact  *searchcore.GrepRequest
 	Names  *searchcore.Request
+	State  *StateRequest
 
 	// Mining, if set, hears how far the mining for the graph has come.
 	Mining anchors.Progress
+}
+
+// StateRequest asks for the files under the absolute path Dir, unless their fingerprint is Known.
+type StateRequest struct {
+	Dir   string
+	Known uint64
 }
 
 // Outcome is what a Job found.
@@ -39,6 +47,7 @@ type Outcome struct {
 	Exact []searchcore.FileMatches
 	Names []searchcore.FileMatch
 	Stats searchcore.Stats
+	State worktree.State
 
 	heldBytes int
 }
@@ -74,6 +83,12 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (o
 		request := *job.Names
 		request.Filter = job.Filter
 		out.Names, out.Stats, err = core.FindFiles(ctx, request)
+	case job.State != nil:
+		var seen bool
+		out.State, seen = core.State(job.State.Dir, job.State.Known)
+		if !seen {
+			err = ErrDeclined
+		}
 	default:
 		err = ErrDeclined
 	}
