@@ -12,6 +12,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/safefile"
@@ -28,6 +29,7 @@ type code struct {
 	root     string
 	files    []source // sorted by path, and then the folders that cannot be read
 	total    int      // how many files could be mined, with those that were not wanted
+	unmined  map[string]int
 	objects  *worktree.Objects
 	progress Progress
 
@@ -55,6 +57,7 @@ func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.unmined = lang.Unmined(listing.Paths)
 	files := worktree.Stat(root, slices.DeleteFunc(listing.Paths, func(path string) bool {
 		if !symbols.Reads(path) {
 			return true
@@ -173,7 +176,7 @@ type outcome struct {
 }
 
 func (c *code) mineOne(w *worker, file source) outcome {
-	contentKey := func(object string) uint64 { return xxh3.HashString(object + path.Ext(file.path)) }
+	contentKey := func(object string) uint64 { return xxh3.HashString(object + symbols.PathKey(file.path)) }
 	var content uint64
 	if file.object != "" {
 		content = contentKey(file.object)

@@ -52,6 +52,10 @@ type Inventory struct {
 	Unread []*kgbuild.Fault
 	// Absent counts the files that a partial clone has not fetched.
 	Absent int
+	// Broken says where a syntax error hid a definition, once for each file of the project's own code.
+	Broken []*kgbuild.Fault
+	// Unmined counts, by language, the source files in languages that cannot be mined.
+	Unmined map[string]int
 
 	root string
 }
@@ -82,7 +86,7 @@ func MineFiles(root string, paths []string) *Inventory {
 
 func (c *code) inventory() *Inventory {
 	files := make([]symbols.File, len(c.files))
-	inventory := &Inventory{root: c.root, Files: len(c.files)}
+	inventory := &Inventory{root: c.root, Files: len(c.files), Unmined: c.unmined}
 	inventory.Unread, inventory.Absent = faultsOf(c.mine(c.files, func(i int, m symbols.File) { files[i] = m }))
 	places, total := make([]place, len(files)), 0
 	var goTypes []goType
@@ -98,6 +102,12 @@ func (c *code) inventory() *Inventory {
 	inventory.Identifiers = make([]Identifier, 0, total)
 	for i, m := range files {
 		purpose := places[i].purpose
+		if m.HiddenAt > 0 && purpose == 0 {
+			inventory.Broken = append(inventory.Broken, &kgbuild.Fault{
+				Path: c.files[i].path, Line: m.HiddenAt, Problem: "a syntax error hides a definition here",
+				Remedy: "mend it; if the code is valid, it is newer than tkg's grammar, and the name can be written as a synonym",
+			})
+		}
 		for _, s := range m.Symbols {
 			inventory.Identifiers = append(inventory.Identifiers, Identifier{
 				Name: s.Name, Kind: s.Kind.String(), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,

@@ -27,12 +27,13 @@ const (
 	Record
 	Object
 	Module
+	Component
 )
 
 var kindNames = []string{
-	Scope: "scope", Value: "value", Function: "function", Type: "type", Method: "method", Impl: "impl",
+	Scope: "scope", Value: "constant", Function: "function", Type: "type", Method: "method", Impl: "impl",
 	Struct: "struct", Enum: "enum", Trait: "trait", Union: "union", Alias: "alias", ClassType: "class",
-	Interface: "interface", Record: "record", Object: "object", Module: "module",
+	Interface: "interface", Record: "record", Object: "object", Module: "module", Component: "component",
 }
 
 func (k Kind) String() string { return kindNames[k] }
@@ -45,5 +46,6 @@ func (k Kind) IsType() bool { return k == Type || k >= Impl }
 
 // RuleKinds returns the names of the kinds that a concept's rule can ask for.
 func RuleKinds() []string {
-	return slices.Concat([]string{Type.String()}, kindNames[Struct:], []string{Function.String(), Method.String()})
+	others := []string{Function.String(), Method.String(), Value.String()}
+	return slices.Concat([]string{Type.String()}, kindNames[Struct:], others)
 }

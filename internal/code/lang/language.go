@@ -45,50 +45,6 @@ type Syntax struct {
 	Signatures   bool   // Haskell's "name :: Type" and "data Name"
 }
 
-// Mining says how package symbols reads a language.
-type Mining struct {
-	// Grammar names a tree-sitter binding, and its query file.
-	Grammar string
-	// Shares names a query file that is read before the grammar's own, which need not exist then.
-	Shares []string
-	Public Visibility
-	Cut    Cut
-}
-
-// Visibility is a language's rule for which definitions are public.
-type Visibility uint8
-
-// The rules.
-const (
-	NotRestricted Visibility = iota // unless it says private, protected or internal
-	SaysPublic
-	SaysPub
-	Capitalised
-	NoUnderscore
-	Exported
-	Linked // C's static, and C++'s sections
-	NotInPrivateSection
-)
-
-// Cut says how to drop what defines nothing before parsing. The zero value drops nothing.
-type Cut struct {
-	Style CutStyle
-	// For CutBraces: the next braces after a container hold members. A declarer with a name after it
-	// keeps the braces around it, and an exporter always does.
-	Containers, Declarers, Exporters []string
-}
-
-// CutStyle picks the scanner that makes a cut.
-type CutStyle uint8
-
-// The styles.
-const (
-	CutNothing CutStyle = iota
-	CutBraces
-	CutRust
-	CutPython
-)
-
 var byExtension = sync.OnceValue(func() map[string]Language {
 	rows := map[string]Language{}
 	for _, row := range slices.Backward(languages) {
@@ -167,4 +123,19 @@ func extensionOf(path string) string {
 		return ""
 	}
 	return extension
+}
+
+// Unmined counts the files, by the name of their language, that hold source which tkg cannot mine.
+// Shell scripts, styles and the like are left out: nobody looks for their types.
+func Unmined(paths []string) map[string]int {
+	auxiliary := []string{"sh", "fish", "ps", "css", "sql", "asm", "vim", "nix", "tf"}
+	counts := map[string]int{}
+	for _, path := range paths {
+		language := LanguageOf(path)
+		isUnmined := language.Class == Code && language.Mining == nil
+		if isUnmined && !slices.Contains(auxiliary, language.Name) && PurposeOf(path)&(Vendored|Generated) == 0 {
+			counts[language.Name]++
+		}
+	}
+	return counts
 }

@@ -12,42 +12,48 @@ var (
 	hashSyntax    = Syntax{LineComment: "#"}
 	haskellSyntax = Syntax{LineComment: "--", Signatures: true, Flat: true}
 
-	cCut      = Cut{CutBraces, list{"struct", "class", "union", "enum", "namespace", "extern"}, list{"typedef"}, nil}
-	javaTypes = list{"class", "interface", "enum", "record"}
-	scriptCut = Cut{
-		Style:      CutBraces,
-		Containers: list{"class", "namespace", "module", "global"},
-		Declarers:  list{"class", "interface", "enum", "type"},
-		Exporters:  list{"export", "exports", "prototype"},
-	}
-
 	cHeader = list{"h"}
-	cMining = Mining{"c", nil, Linked, cCut}
+)
+
+// How languages that have several rows are mined.
+var (
+	cMining         = Mining{Grammar: "c", Public: Linked, Cut: &cCut}
+	cppMining       = Mining{Grammar: "cpp", Shares: list{"c"}, Public: Linked, Cut: &cCut}
+	componentMining = Mining{Grammar: "typescript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut, Component: true}
 )
 
 // languages is the table. An extension belongs to the first row that has it.
 var languages = []Language{
 	{"c", "", Code, list{"c"}, cSyntax, &cMining},
 	{"c", "", Code, cHeader, cSyntax, &cMining},
-	{"cpp", "c++", Code, list{"cpp", "cc", "cxx", "hpp", "hh", "hxx", "inl", "h"}, cppSyntax,
-		&Mining{"cpp", list{"c"}, Linked, cCut}},
-	{"rust", "rs", Code, list{"rs"}, Syntax{}, &Mining{"rust", nil, SaysPub, Cut{Style: CutRust}}},
+	{"cpp", "c++", Code, list{"cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"}, cppSyntax, &cppMining},
+	{"cpp", "c++", Code, list{"inl", "ipp", "tpp", "tcc", "txx", "ixx", "cppm", "ccm", "cxxm", "ino"}, cppSyntax, &cppMining},
+	{"cuda", "", Code, list{"cu", "cuh", "hip"}, cppSyntax, &cppMining},
+	{"rust", "rs", Code, list{"rs"}, Syntax{}, &Mining{Grammar: "rust", Public: SaysPub, Cut: &rustCut}},
 	{"go", "golang", Code, list{"go"}, Syntax{Groups: true, Flat: true},
-		&Mining{"go", nil, Capitalised, Cut{CutBraces, list{"struct", "interface"}, list{"type"}, nil}}},
-	{"py", "python", Code, list{"py", "pyi"}, pythonSyntax, &Mining{"python", nil, NoUnderscore, Cut{Style: CutPython}}},
+		&Mining{Grammar: "go", Public: Capitalised, Cut: &goCut}},
+	{"py", "python", Code, list{"py", "pyi"}, pythonSyntax, &Mining{Grammar: "python", Public: NoUnderscore, Cut: &pythonCut}},
 	{"py", "python", Code, list{"pyx"}, pythonSyntax, nil},
 	{"js", "javascript", Code, list{"js", "jsx", "mjs", "cjs"}, scriptSyntax,
-		&Mining{"javascript", list{"ecmascript"}, Exported, scriptCut}},
-	{"js", "javascript", Code, list{"vue"}, scriptSyntax, nil},
+		&Mining{Grammar: "javascript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut}},
 	{"ts", "typescript", Code, list{"ts", "mts", "cts"}, scriptSyntax,
-		&Mining{"typescript", list{"ecmascript"}, Exported, scriptCut}},
+		&Mining{Grammar: "typescript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut}},
 	{"ts", "typescript", Code, list{"tsx"}, scriptSyntax,
-		&Mining{"tsx", list{"ecmascript", "typescript"}, Exported, scriptCut}},
-	{"java", "", Code, list{"java"}, javaSyntax,
-		&Mining{"java", nil, SaysPublic, Cut{CutBraces, javaTypes, javaTypes, nil}}},
-	{"csharp", "cs", Code, list{"cs"}, javaSyntax, &Mining{"csharp", nil, SaysPublic, Cut{}}},
-	{"ruby", "rb", Code, list{"rb", "rake", "gemspec"}, hashSyntax, &Mining{"ruby", nil, NotInPrivateSection, Cut{}}},
-	{"kotlin", "kt", Code, list{"kt", "kts"}, Syntax{}, &Mining{"kotlin", nil, NotRestricted, Cut{}}},
+		&Mining{Grammar: "tsx", Shares: list{"ecmascript", "typescript"}, Public: Exported, Cut: &scriptCut}},
+	{"js", "javascript", Code, list{"vue"}, scriptSyntax, &componentMining},
+	{"svelte", "", Code, list{"svelte"}, scriptSyntax, &componentMining},
+	{"astro", "", Code, list{"astro"}, scriptSyntax, &componentMining},
+	{"java", "", Code, list{"java"}, javaSyntax, &Mining{Grammar: "java", Public: SaysPublic, Cut: &javaCut}},
+	{"csharp", "cs", Code, list{"cs"}, javaSyntax, &Mining{Grammar: "csharp", Public: SaysPublic, Cut: &csharpCut}},
+	{"ruby", "rb", Code, list{"rb", "rake", "gemspec"}, hashSyntax,
+		&Mining{Grammar: "ruby", Public: NotInPrivateSection, Cut: &rubyCut}},
+	{"kotlin", "kt", Code, list{"kt", "kts"}, Syntax{}, &Mining{Grammar: "kotlin", Public: NotRestricted, Cut: &kotlinCut}},
+	{"php", "", Code, list{"php"}, Syntax{}, &Mining{Grammar: "php", Public: NotPrivate, Cut: &phpCut}},
+	{"swift", "", Code, list{"swift"}, Syntax{}, &Mining{Grammar: "swift", Public: NotPrivate, Cut: &swiftCut}},
+	{"scala", "", Code, list{"scala", "sc", "sbt"}, Syntax{}, &Mining{Grammar: "scala", Public: NotPrivate, Cut: &scalaCut}},
+	{"elixir", "", Code, list{"ex", "exs"}, pythonSyntax, &Mining{Grammar: "elixir", Public: NotPrivate, Cut: &elixirCut}},
+	{"lua", "", Code, list{"lua"}, Syntax{LineComment: "--", Script: true},
+		&Mining{Grammar: "lua", Public: NotLocal, Cut: &luaCut}},
 	{"markdown", "md", Docs, list{"md", "markdown", "mdx"}, Syntax{}, nil},
 	{"rst", "", Docs, list{"rst"}, Syntax{}, nil},
 	{"asciidoc", "adoc", Docs, list{"adoc", "asciidoc"}, Syntax{}, nil},
@@ -57,12 +63,7 @@ var languages = []Language{
 	{"sh", "bash", Code, list{"sh", "bash", "zsh"}, Syntax{LineComment: "#", Script: true}, nil},
 	{"fish", "", Code, list{"fish"}, hashSyntax, nil},
 	{"ps", "powershell", Code, list{"ps1", "psm1"}, hashSyntax, nil},
-	{"swift", "", Code, list{"swift"}, Syntax{}, nil},
-	{"scala", "", Code, list{"scala", "sc", "sbt"}, Syntax{}, nil},
-	{"php", "", Code, list{"php"}, Syntax{}, nil},
-	{"lua", "", Code, list{"lua"}, Syntax{LineComment: "--", Script: true}, nil},
 	{"perl", "", Code, list{"pl", "pm"}, hashSyntax, nil},
-	{"elixir", "", Code, list{"ex", "exs"}, pythonSyntax, nil},
 	{"erlang", "", Code, list{"erl", "hrl"}, Syntax{}, nil},
 	{"haskell", "", Code, list{"hs", "lhs"}, haskellSyntax, nil},
 	{"ocaml", "", Code, list{"ml", "mli"}, Syntax{}, nil},
@@ -73,12 +74,10 @@ var languages = []Language{
 	{"nim", "", Code, list{"nim"}, hashSyntax, nil},
 	{"dart", "", Code, list{"dart"}, javaSyntax, nil},
 	{"objc", "", Code, list{"m", "mm"}, cppSyntax, nil},
-	{"cuda", "", Code, list{"cu", "cuh"}, cppSyntax, nil},
 	{"groovy", "", Code, list{"groovy", "gradle"}, javaSyntax, nil},
 	{"julia", "", Code, list{"jl"}, pythonSyntax, nil},
 	{"r", "", Code, list{"r"}, hashSyntax, nil},
 	{"elm", "", Code, list{"elm"}, haskellSyntax, nil},
-	{"svelte", "", Code, list{"svelte"}, scriptSyntax, nil},
 	{"solidity", "", Code, list{"sol"}, Syntax{}, nil},
 	{"fortran", "", Code, list{"f", "f90", "f95"}, Syntax{}, nil},
 	{"vim", "", Code, list{"vim"}, Syntax{}, nil},

@@ -82,6 +82,9 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 		return Span{}, 0, false
 	}
 	at = skipSpace(line, at)
+	if byteAt(line, at) == '&' && role == functionKeyword { // PHP's, which returns a reference
+		at++
+	}
 	if keyword == "func" {
 		at = skipBracketed(line, at, '(', ')')
 	}
@@ -131,7 +134,7 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 	case d.CStyle:
 		return name, lang.Type, keyword != "object" && keyword != "type" && keyword != "value"
 	case keyword == "type" && !prominent: // an associated type, or a name in an import list
-		return name, lang.Value, byteAt(line, after) == '='
+		return name, lang.Value, byteAt(line, after) == '=' || d.TripleQuotes && strings.Contains(line, "::")
 	}
 	return name, lang.Type, true
 }
@@ -147,6 +150,9 @@ func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool
 		rest = rest[:min(len(rest), maxLine)]
 		isMethod := name.Start == at && byteAt(line, after) == '(' &&
 			strings.IndexByte("{:", byteAt(rest, skipBracketed(rest, after, '(', ')'))) >= 0
+		if line[:at] == "local " && indent == 0 && strings.HasPrefix(line[after:], "= ") && !isFunctionValue(line[after:]) {
+			return name, lang.Value, name.End > name.Start && !strings.Contains(line, "require")
+		}
 		return name, lang.Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
 	case d.TripleQuotes && indent == 0:
 		end := wordEnd(line, at)

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -42,11 +43,14 @@ func closingLineEnd(text string, from int, closer string) int {
 	return len(text)
 }
 
+// attributeKeywords look like attributes, and start a definition in Java or Elixir.
+var attributeKeywords = []string{"interface", "type", "typep", "callback", "macrocallback"}
+
 // attributesEnd returns the length of the annotations and template parameters that open a line.
 func attributesEnd(line string) (at int) {
 	for {
 		switch b := byteAt(line, at); {
-		case b == '@' && strings.HasPrefix(line[at:], "@interface"):
+		case b == '@' && slices.Contains(attributeKeywords, line[at+1:wordEnd(line, at+1)]):
 			return at + 1
 		case b == '@':
 			_, after := qualifiedName(line, at+1)
@@ -87,9 +91,10 @@ func roleOf(word string) role {
 		"using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in", "typeof", "sizeof":
 		return statement
 	case "class", "struct", "enum", "trait", "interface", "union", "type", "typealias", "typedef", "record", "object", "module",
-		"protocol", "defmodule", "message", "service", "contract", "newtype", "actor", "defprotocol":
+		"protocol", "defmodule", "message", "service", "contract", "newtype", "typep", "actor", "defprotocol":
 		return typeKeyword
-	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "defmacrop", "defguard", "defdelegate", "macro_rules", "macro":
+	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "defmacrop", "defguard", "defdelegate",
+		"callback", "macrocallback", "defguardp", "macro_rules", "macro":
 		return functionKeyword
 	case "const", "let", "var", "val", "static":
 		return valueKeyword

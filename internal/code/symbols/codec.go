@@ -11,13 +11,14 @@ func (f File) Bytes() []byte {
 	out.Bool(f.Generated)
 	Encode(&out, f.Symbols)
 	out.Strings(f.Unparsed)
+	out.Int(f.HiddenAt)
 	return out.Bytes
 }
 
 // FromBytes is the reverse of Bytes.
 func FromBytes(data []byte) File {
 	in := cachefile.NewDecoder(data)
-	return File{Generated: in.Bool(), Symbols: Decode(in), Unparsed: in.Strings()}
+	return File{Generated: in.Bool(), Symbols: Decode(in), Unparsed: in.Strings(), HiddenAt: in.Int()}
 }
 
 // Encode writes symbols for Decode.

@@ -48,8 +48,8 @@ func TestOutlineHasWhatIsMined(t *testing.T) {
 			named := func(d outline.Definition) bool {
 				return d.Name.In(source) == strings.Trim(s.Name, "#?!=") && d.Kind != lang.Scope
 			}
-			// An impl defines no name, and C's outline skips the insides of functions.
-			exempt := s.Kind == lang.Impl || !s.Public && s.Kind.IsType() && filepath.Ext(path) == ".c"
+			// An impl or a component has no line that defines it, and C's outline skips the insides of functions.
+			exempt := s.Kind == lang.Impl || s.Kind == lang.Component || !s.Public && s.Kind.IsType() && filepath.Ext(path) == ".c"
 			if !exempt && !slices.ContainsFunc(shape.Definitions, named) {
 				t.Errorf("%s:%d: no %s in the outline: %s", path, s.Line, describe(s), strings.Split(source, "\n")[s.Line-1])
 			}
@@ -63,9 +63,13 @@ func TestOutlineHasWhatIsMined(t *testing.T) {
 
 func TestCutEqualsWholeParse(t *testing.T) {
 	eachSample(t, func(path, source string) {
-		language := lang.LanguageOf(path).Refine(source)
-		want, clean := outlineOf(t, language, []byte(source))
-		if got, _ := outlineOf(t, language, cut(language, []byte(source))); clean && got != want {
+		doc, err := read(path, []byte(source))
+		if doc.Mining == nil || err != nil {
+			return
+		}
+		language := doc.Language
+		want, clean := outlineOf(t, language, doc.source)
+		if got, _ := outlineOf(t, language, cut(language, doc.source, focus{})); clean && got != want {
 			t.Errorf("%s: after the cut\n%s\nbut whole\n%s", path, got, want)
 		}
 	})

@@ -30,7 +30,7 @@ func outlineOf(t *testing.T, language lang.Language, source []byte) (description
 	t.Helper()
 	var miner Miner
 	defer miner.Close()
-	found, err := miner.parse(language, source, maxMacros)
+	found, err := miner.parse(language, source, focus{}, nil, maxMacros)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,7 +43,7 @@ func outlineOf(t *testing.T, language lang.Language, source []byte) (description
 func TestCutChangesNoSymbol(t *testing.T) {
 	for _, c := range cutCases {
 		language := lang.LanguageOf(c.path)
-		cut := cut(language, []byte(c.source))
+		cut := cut(language, []byte(c.source), focus{})
 		want, _ := outlineOf(t, language, []byte(c.source))
 		if got, clean := outlineOf(t, language, cut); got != want || !clean || string(cut) == c.source {
 			t.Errorf("%q was cut to %q\n got %s\nwant %s", c.source, cut, got, want)
@@ -55,7 +55,7 @@ func TestCutIsLinear(t *testing.T) {
 	for _, piece := range []string{"/*", "'", "\"\\", "r#", "#[", "pub ", "{", "`${", "=/[", "fn a(", "impl ", "default "} {
 		source, start := []byte(strings.Repeat(piece, 300_000)), time.Now()
 		for _, path := range []string{"a.rs", "a.js", "a.c", "a.py"} {
-			cut(lang.LanguageOf(path), source)
+			cut(lang.LanguageOf(path), source, focus{})
 		}
 		if time.Since(start) > 5*time.Second {
 			t.Errorf("a run of %q took %s", piece, time.Since(start))
@@ -69,7 +69,7 @@ func FuzzCut(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {
 		for _, path := range []string{"a.rs", "a.js", "a.go", "a.java", "a.cpp", "a.py"} {
-			cut := cut(lang.LanguageOf(path), source)
+			cut := cut(lang.LanguageOf(path), source, focus{})
 			if bytes.Count(cut, newline) != bytes.Count(source, newline) {
 				t.Errorf("the cut of %s moved lines: %q", path, cut)
 			}
@@ -87,7 +87,7 @@ func FuzzMine(f *testing.F) {
 		file, _ := miner.Mine(path, []byte(source))
 		lines := 1 + strings.Count(source, "\n") + strings.Count(source, "\r")
 		for _, s := range file.Symbols {
-			if s.Name == "" || s.Line < 1 || s.Line > lines || !strings.Contains(source, s.Name) {
+			if s.Name == "" || s.Line < 1 || s.Line > lines || !strings.Contains(path+source, s.Name) {
 				t.Errorf("%+v is not in the source", s)
 			}
 			Doc(path, source, s.Line)

@@ -2,74 +2,120 @@ package symbols
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
-	"strconv"
+	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // definition is a Symbol with what a language needs to judge its visibility.
 type definition struct {
 	Symbol
-	head     []byte      // the source between its start and its name
-	parent   *definition // the type that it is written inside
-	section  string
-	exported bool
-	local    bool
+	head   []byte      // the source between its start and its name
+	parent *definition // the type that it is written inside
+	// in and owner are as in a Reference.
+	in, owner string
+	section   string
+	// exported says that an export names it, and inScript that its file is no module.
+	exported, inScript bool
+	local              bool
 }
 
 // says reports whether one of the modifiers stands before the name, outside any quotes.
 func (d *definition) says(modifiers ...string) bool {
 	for i, part := range bytes.Split(d.head, []byte{'"'}) {
-		if i%2 == 0 && slices.ContainsFunc(identifiers(part), func(word []byte) bool { return slices.Contains(modifiers, string(word)) }) {
+		if i%2 == 0 && slices.ContainsFunc(identifiers(part), func(word []byte) bool { return isAny(word, modifiers...) }) {
 			return true
 		}
 	}
 	return false
 }
 
-// region is a stretch of source that affects the definitions inside it.
+// region is a stretch of source that affects the names inside it.
 type region struct {
-	end     int
-	owner   *definition
-	section string
-	local   bool
-	hidden  bool
-	export  bool
-	test    bool
+	// start is that of the outermost function around it, if there is one.
+	start, end int
+	owner      *definition
+	// in is as in a Reference, and typeName is the innermost type in it.
+	in, typeName string
+	// role is that of every name in it, unless it is "".
+	role                        Role
+	section                     string
+	local, hidden, export, test bool
 }
 
 type macroCall struct {
-	start, end, line int
-	around           region
+	span
+	around region
 }
 
-// collector gathers the definitions of one parse, in their nesting.
+// module is what one part of a file says of the definitions in another.
+type module struct {
+	exported, prototypes map[string]bool
+	isModule             bool
+	methods              map[string][]string
+}
+
+// collector gathers the definitions of one parse in their nesting, and the references that are wanted.
 type collector struct {
-	visibility  lang.Visibility
+	lang.Language
+	*module
+	lexer       lexer
 	source      []byte
+	lineEnds    []int
 	definitions []*definition
 	macros      []macroCall
 	errors      []lineRange
+	// hiddenAt is the first line on which a syntax error hid a definition, or 0.
+	hiddenAt int
 
 	open       []region
-	exported   map[string]bool
-	prototypes map[string]bool
-	methods    map[string][]string
-	isModule   bool
 	attributes attributes
+	lastName   span
+
+	wanted     focus
+	marks      map[int]mark
+	mentions   []mention
+	references []Reference
+	aliases    map[string]string
 }
 
-func collect(visibility lang.Visibility, source []byte, matches []match) *collector {
-	c := &collector{visibility: visibility, source: source, open: []region{{end: len(source) + 1}},
-		exported: map[string]bool{}, prototypes: map[string]bool{}, methods: map[string][]string{}}
+// newCollector takes the module of which source is a part, or nil.
+func newCollector(language lang.Language, source []byte, wanted focus, whole *module) *collector {
+	c := &collector{
+		Language: language, module: whole, source: source, lexer: newLexer(language.Mining.Cut, source),
+		open: []region{{end: len(source) + 1}}, wanted: wanted, marks: map[int]mark{}, aliases: map[string]string{},
+	}
+	if whole == nil {
+		c.module = &module{exported: map[string]bool{}, prototypes: map[string]bool{}, methods: map[string][]string{}}
+	}
+	for i, b := range source {
+		if b == '\n' {
+			c.lineEnds = append(c.lineEnds, i)
+		}
+	}
+	return c
+}
+
+func (c *collector) text(part span) string { return string(c.source[part.start:part.end]) }
+
+func (c *collector) lineOf(offset int) int {
+	before, _ := slices.BinarySearch(c.lineEnds, offset)
+	return before + 1
+}
+
+func (c *collector) isBroken(line int) bool {
+	return slices.ContainsFunc(c.errors, func(r lineRange) bool { return r.first <= line && line <= r.last })
+}
+
+func (c *collector) collect(matches []match) {
 	for _, m := range matches {
 		switch m.role {
 		case "exported":
-			c.exported[bareName(source[m.start:m.end])], c.isModule = true, true
+			c.exported[c.text(bareName(c.source, m.span))], c.isModule = true, true
 		case "prototype":
-			c.prototypes[bareName(source[m.start:m.end])] = true
+			c.prototypes[c.text(bareName(c.source, m.span))] = true
 		case "export":
 			c.isModule = true
 		}
@@ -78,137 +124,220 @@ func collect(visibility lang.Visibility, source []byte, matches []match) *collec
 		for m.start >= c.open[len(c.open)-1].end {
 			c.open = c.open[:len(c.open)-1]
 		}
-		c.add(m)
+		around := &c.open[len(c.open)-1]
+		if inner, opens := c.enter(m, *around); opens {
+			c.open = append(c.open, inner)
+		} else {
+			c.note(m, around)
+		}
 	}
-	return c
+	c.resolve()
 }
 
-func (c *collector) add(m match) {
-	around, text := &c.open[len(c.open)-1], c.source[m.start:m.end]
-	inner := *around
-	inner.end = m.end
+// enter returns the region inside a match that has one.
+func (c *collector) enter(m match, r region) (inner region, opens bool) {
+	r.end = m.end
 	switch m.role {
-	case "exported", "prototype":
-		return
-	case "attribute":
-		c.attributes.add(c.source, m)
-		return
-	case "section":
-		around.section = string(text)
-		return
-	case "implements":
-		if m.subject == "" || !around.local {
-			c.implements(around.owner, m, bareName(text))
-		}
-		return
-	case "macro":
-		if open := bytes.IndexAny(text, "{(["); open >= 0 && !around.local && mayDefine(text) {
-			inner.test = inner.test || c.attributes.before(m.start).test
-			c.macros = append(c.macros, macroCall{m.start + open, m.end, m.line + bytes.Count(text[:open], newline), inner})
-		}
-		return
 	case "scope":
-		inner.local, inner.owner = true, nil
+		r.local, r.owner = true, nil
 	case "hidden":
-		inner.hidden = true
+		r.hidden = true
 	case "export":
-		inner.export = true
+		r.export = true
+	case "import":
+		r.role = Import
 	case "namespace":
-		inner.test = inner.test || c.attributes.before(m.start).test
+		r.test = r.test || c.attributes.before(m.start).test
+	case "procedure":
+		return c.define(m, lang.Function, r), true
 	default:
-		c.define(m, &inner)
+		kind := lang.KindNamed(m.role)
+		if kind == lang.Scope {
+			return r, false
+		}
+		return c.define(m, kind, r), true
 	}
-	c.open = append(c.open, inner)
+	return r, true
+}
+
+func (c *collector) note(m match, around *region) {
+	switch m.role {
+	case "attribute":
+		c.attributes.add(c.lexerAt(span{m.start, len(c.source)}), m.span)
+	case "section":
+		around.section = c.text(m.span)
+	case "implements":
+		c.implements(m, *around)
+	case "macro":
+		open := bytes.IndexAny(c.source[m.start:m.end], "{([")
+		if open >= 0 && !around.local && mayDefine(c.lexerAt(m.span)) {
+			call := macroCall{span{m.start + open + 1, max(m.start+open+1, m.end-1)}, *around}
+			call.around.test = around.test || c.attributes.before(m.start).test
+			c.macros = append(c.macros, call)
+		}
+	case "use":
+		c.mention(m.span, *around)
+	case "call":
+		c.mark(bareName(c.source, m.span).start, mark{role: Call})
+	case "member":
+		if !around.local {
+			c.mark(bareName(c.source, m.span).start, mark{role: Definition})
+		}
+	}
 }
 
 // define records a definition, and turns the region around it into the region inside it.
-func (c *collector) define(m match, r *region) {
-	marks := c.attributes.before(m.start)
-	if c.exported[m.name] && lang.KindNamed(m.role).IsType() {
+func (c *collector) define(m match, kind lang.Kind, r region) region {
+	if m.name == c.lastName && m.name.end > 0 { // a second pattern for the same name
+		return r
+	}
+	c.lastName = m.name
+	name, receiver, marks := c.text(m.name), c.text(m.receiver), c.attributes.before(m.start)
+	if c.exported[name] && kind.IsType() {
 		r.local = false // a module may be wrapped in a function
 	}
 	d := &definition{
-		Symbol: Symbol{Name: m.name, Kind: lang.KindNamed(m.role), Line: m.line, Test: r.test || marks.test, Implements: marks.derives},
-		head:   c.source[m.start:max(m.start, m.nameStart)], parent: r.owner, section: r.section, local: r.local,
-		exported: r.export || c.exported[m.name] || m.receiver == "exports" || !c.isModule,
+		Symbol: Symbol{Name: name, Kind: kind, Line: c.lineOf(m.name.start), Test: r.test || marks.test},
+		head:   c.source[m.start:max(m.start, m.name.start)], parent: r.owner, section: r.section, local: r.local,
+		exported: r.export || c.exported[name] || receiver == "exports", inScript: !c.isModule,
+		in: join(r.in, receiver), owner: receiver,
+	}
+	if r.owner != nil {
+		d.owner = cmp.Or(receiver, r.owner.Name)
 	}
 	switch {
-	case d.Kind == lang.ClassType && d.says("enum"): // Kotlin's `enum class`
+	case kind == lang.ClassType && d.says("enum"): // Kotlin's `enum class`
 		d.Kind = lang.Enum
-	case d.Kind != lang.Function || m.receiver == "exports":
-	case d.parent != nil || m.receiver != "":
+	case m.role == "function" && d.owner != "" && receiver != "exports":
 		d.Kind = lang.Method
-	case c.prototypes[d.Name]:
+	case !kind.IsType() && c.prototypes[name] && (kind == lang.Function || c.Mining.Public == lang.NotLocal):
 		d.Kind = lang.ClassType
 	}
-	if m.parameters >= 0 {
-		if m.receiver == "" && d.parent != nil {
-			m.receiver = d.parent.Name
-		}
-		c.methods[m.receiver] = append(c.methods[m.receiver], m.name+"/"+strconv.Itoa(m.parameters))
+	if m.parameters.end > 0 {
+		c.methods[d.owner] = append(c.methods[d.owner], name+signature(c.text(m.parameters), c.text(m.result)))
 	}
-	d.Public = !r.local && !r.hidden && d.isPublic(c.visibility)
-	isCode := !lang.KindNamed(m.role).IsType()
-	// Local functions and an impl's associated types are not names that anyone looks for.
-	isAssociated := d.Kind == lang.Alias && d.parent != nil && d.parent.Kind == lang.Impl
-	if d.Name != "" && (!isCode || !r.local) && !isAssociated {
-		c.definitions = append(c.definitions, d)
+	d.Public = !r.local && !r.hidden && d.isPublic(c.Mining.Public)
+	c.add(d)
+	if kind == lang.Value && r.local { // a local variable
+		return r
 	}
-	if d.Kind == lang.Alias {
-		return // a typedef's struct is written inside it but is not its member
+	if kind != lang.Impl && m.name.end > 0 {
+		c.mark(m.name.start, mark{role: Definition, of: d})
 	}
-	r.owner, r.section, r.test = d, "", d.Test
-	r.hidden, r.local = !d.Public, r.local || isCode
-	if isCode {
-		r.owner = nil
+	r.in = join(d.in, name)
+	for _, derived := range marks.derives {
+		d.Implements = append(d.Implements, c.text(derived))
+		c.mark(derived.start, mark{role: Implements, in: r.in})
 	}
-}
-
-func (c *collector) implements(owner *definition, m match, supertype string) {
 	switch {
-	case supertype == "" || supertype[0] == '#':
-	case m.subject != "":
-		d := &definition{Symbol: Symbol{Name: m.subject, Kind: lang.Impl, Implements: []string{supertype}}}
-		d.Line, d.Public = m.line, d.isPublic(c.visibility)
+	case kind == lang.Alias, kind == lang.Value: // a typedef's struct is written inside it but is not its member
+		return r
+	case kind.IsType():
+		r.owner, r.typeName = d, name
+	case !r.local:
+		r.start, r.typeName = m.start, d.owner
+		fallthrough
+	default:
+		r.owner, r.local = nil, true
+	}
+	r.section, r.test, r.hidden = "", d.Test, !d.Public
+	return r
+}
+
+// add keeps a definition unless nobody looks for its name: a local function, a trait's type in an impl,
+// a constant that is private or a member, or one more clause of the function before.
+func (c *collector) add(d *definition) {
+	inImpl := d.parent != nil && d.parent.Kind == lang.Impl
+	switch n := len(c.definitions); {
+	case d.Name == "", d.local && !d.Kind.IsType(),
+		d.Kind == lang.Alias && inImpl && c.Mining.Public == lang.SaysPub,
+		d.Kind == lang.Value && (!d.Public || d.parent != nil || len(d.Name) == 1),
+		d.Kind == lang.Function && n > 0 && d.parent != nil && c.definitions[n-1].Name == d.Name:
+		return
+	}
+	c.definitions = append(c.definitions, d)
+}
+
+func join(outer, inner string) string {
+	if outer == "" || inner == "" {
+		return outer + inner
+	}
+	return outer + "." + inner
+}
+
+func (c *collector) implements(m match, around region) {
+	name := bareName(c.source, m.span)
+	supertype, subject := c.text(name), c.text(m.subject)
+	if supertype == "" || supertype[0] == '#' {
+		return
+	}
+	c.mark(name.start, mark{role: Implements, in: subject})
+	switch {
+	case subject != "" && !around.local:
+		d := &definition{Symbol: Symbol{Name: subject, Kind: lang.Impl, Implements: []string{supertype}}}
+		d.Line, d.Public = c.lineOf(m.subject.start), d.isPublic(c.Mining.Public)
 		c.definitions = append(c.definitions, d)
-	case owner != nil:
-		owner.Implements = append(owner.Implements, supertype)
+	case subject == "" && around.owner != nil:
+		around.owner.Implements = append(around.owner.Implements, supertype)
+		if c.Syntax.Groups {
+			embedded := embeds + strings.TrimPrefix(c.text(span{m.start, name.end}), "*")
+			c.methods[around.owner.Name] = append(c.methods[around.owner.Name], embedded)
+		}
 	}
 }
 
-// include takes in the definitions found inside a macro call.
+// include takes in what was found inside a macro call.
 func (c *collector) include(inner *collector, call macroCall) {
+	lines := c.lineOf(call.start) - 1
 	for _, d := range inner.definitions {
-		d.Line += call.line - 1
+		d.Line += lines
 		d.Test = d.Test || call.around.test
 		if d.Kind == lang.Function && call.around.owner != nil {
 			d.Kind = lang.Method
 		}
 		c.definitions = append(c.definitions, d)
 	}
+	for _, r := range inner.references {
+		r.Line += lines
+		r.In, r.Test = join(call.around.in, r.In), r.Test || call.around.test
+		if r.Role == Definition {
+			r.Owner = cmp.Or(r.Owner, call.around.typeName)
+		}
+		c.references = append(c.references, r)
+	}
 }
 
 // symbols folds each impl into its type's definition, or else into the type's first impl.
 func (c *collector) symbols() []Symbol {
+	slices.SortStableFunc(c.definitions, func(a, b *definition) int { return a.Line - b.Line })
 	types := map[string]*definition{}
+	var all []*definition
 	for _, d := range c.definitions {
+		// Go says nowhere that a type has methods in this file, but the method set must stand somewhere.
+		if c.Syntax.Groups && d.Kind == lang.Method && d.parent == nil {
+			impl := &definition{Symbol: Symbol{Name: d.owner, Kind: lang.Impl, Line: d.Line}}
+			impl.Public, all = impl.isPublic(c.Mining.Public), append(all, impl)
+		}
+		all = append(all, d)
+	}
+	for _, d := range all {
 		if old := types[d.Name]; d.Kind.IsType() && (old == nil || precedence(d.Kind) > precedence(old.Kind)) {
 			types[d.Name] = d
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(c.definitions), func(d *definition) bool {
+	var kept []*definition
+	for _, d := range all {
 		home := types[d.Name]
-		if d.Kind == lang.Alias && home != d {
-			return home.Kind != lang.Alias && d.says("typedef") // `typedef struct Name {...} Name` is one type
-		}
-		if d.Kind != lang.Impl {
-			return false
-		}
-		if home != d && (!d.Test || home.Test) {
+		if d.Kind == lang.Impl && home != d && (!d.Test || home.Test) {
 			home.Implements = append(home.Implements, d.Implements...)
 		}
-		return home != d || isRustBuiltIn(d)
-	})
+		// `typedef struct Name {...} Name` is one type.
+		isTypedef := d.Kind == lang.Alias && home != d && home.Kind != lang.Alias && d.says("typedef")
+		isSpare := d.Kind == lang.Impl && (home != d || d.Name == "" || !c.Syntax.Groups && isBuiltIn(d))
+		if !isTypedef && !isSpare {
+			kept = append(kept, d)
+		}
+	}
 	symbols := make([]Symbol, len(kept))
 	for i, d := range kept {
 		slices.Sort(d.Implements)
@@ -230,49 +359,4 @@ func precedence(kind lang.Kind) int {
 		return 1
 	}
 	return 2
-}
-
-// unparsed returns the words of the lines that hold an error, and of those that look like a
-// definition but gave none: one error can make the parser misread the rest of a file.
-func (c *collector) unparsed(source []byte) []string {
-	lines := bytes.Split(source, newline)
-	const broken, understood = 1, 2
-	marks := make([]uint8, len(lines)+2)
-	for _, r := range c.errors {
-		for line := r.first; line <= min(r.last, len(lines)); line++ {
-			marks[line] = broken
-		}
-	}
-	for _, d := range c.definitions {
-		if d.Line < len(marks) && marks[d.Line] != broken && !d.local {
-			marks[d.Line] = understood
-		}
-	}
-	var words []string
-	for i, line := range lines {
-		if marks[i+1] == broken || marks[i+1] != understood && looksLikeDefinition(line) {
-			for _, word := range identifiers(line) {
-				words = append(words, string(word))
-			}
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
-}
-
-var definitionWords = []string{
-	"struct", "enum", "trait", "union", "type", "typedef", "impl", "class", "interface", "module", "object", "record",
-	"def", "fn", "fun", "func", "function",
-}
-
-func looksLikeDefinition(line []byte) bool {
-	const mostModifiers = 5
-	line = bytes.TrimSpace(line)
-	if len(line) == 0 || !words.IsIdentifierByte(line[0]) && line[0] != '@' {
-		return false
-	}
-	words := identifiers(line)
-	return slices.ContainsFunc(words[:min(len(words), mostModifiers)], func(word []byte) bool {
-		return isAny(word, definitionWords...)
-	})
 }

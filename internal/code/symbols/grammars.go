@@ -1,6 +1,7 @@
 package symbols
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -13,13 +14,18 @@ import (
 	"github.com/smacker/go-tree-sitter/c"
 	"github.com/smacker/go-tree-sitter/cpp"
 	"github.com/smacker/go-tree-sitter/csharp"
+	"github.com/smacker/go-tree-sitter/elixir"
 	"github.com/smacker/go-tree-sitter/golang"
 	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
 	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/lua"
+	"github.com/smacker/go-tree-sitter/php"
 	"github.com/smacker/go-tree-sitter/python"
 	"github.com/smacker/go-tree-sitter/ruby"
 	"github.com/smacker/go-tree-sitter/rust"
+	"github.com/smacker/go-tree-sitter/scala"
+	"github.com/smacker/go-tree-sitter/swift"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 	"github.com/zeebo/xxh3"
@@ -28,14 +34,15 @@ import (
 )
 
 // revision goes up whenever Go code changes what a file yields.
-const revision = 8
+const revision = 9
 
 // bindings are the grammars that the table of languages can name.
 var bindings = map[string]func() *sitter.Language{
 	"c": c.GetLanguage, "cpp": cpp.GetLanguage, "csharp": csharp.GetLanguage, "go": golang.GetLanguage,
 	"java": java.GetLanguage, "javascript": javascript.GetLanguage, "kotlin": kotlin.GetLanguage,
 	"python": python.GetLanguage, "ruby": ruby.GetLanguage, "rust": rust.GetLanguage, "tsx": tsx.GetLanguage,
-	"typescript": typescript.GetLanguage,
+	"typescript": typescript.GetLanguage, "php": php.GetLanguage, "swift": swift.GetLanguage,
+	"scala": scala.GetLanguage, "elixir": elixir.GetLanguage, "lua": lua.GetLanguage,
 }
 
 //go:embed queries/*.scm
@@ -62,15 +69,23 @@ func Version() string {
 	return fmt.Sprintf("symbols %d %x", revision, hash.Sum64())
 }
 
-// compilers holds a function for each grammar, which compiles its query once.
+type queryKey struct {
+	grammar        string
+	withReferences bool
+}
+
+// compilers holds a function for each queryKey, which compiles its query once.
 var compilers sync.Map
 
 // queryOf compiles on first use, as each query costs about as much as starting tkg.
-func queryOf(mining *lang.Mining) (*query, error) {
-	compiler, _ := compilers.LoadOrStore(mining.Grammar, sync.OnceValues(func() (*query, error) {
+func queryOf(mining *lang.Mining, withReferences bool) (*query, error) {
+	compiler, _ := compilers.LoadOrStore(queryKey{mining.Grammar, withReferences}, sync.OnceValues(func() (*query, error) {
 		var text []byte
 		for _, name := range append(slices.Clone(mining.Shares), mining.Grammar) {
 			part, _ := queryFiles.ReadFile("queries/" + name + ".scm")
+			if !withReferences {
+				part, _, _ = bytes.Cut(part, []byte("\n; References.\n"))
+			}
 			text = append(text, part...)
 		}
 		return compileQuery(text, bindings[mining.Grammar]())

@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"bytes"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/text/words"
@@ -12,41 +13,33 @@ func identifiers(text []byte) [][]byte {
 	return bytes.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !words.IsIdentifierByte(byte(r)) })
 }
 
-// bareName reduces `&'a mut pkg::Name<T>` or `pkg.Name[T]` to Name. It returns "" for what has no
-// name, such as a tuple, and for bytes that are not UTF-8.
-func bareName(text []byte) string {
+// bareName finds Name in a node such as `&'a mut pkg::Name<T>` or `pkg.Name[T]`. It returns an empty
+// span for what has no name, such as a tuple.
+func bareName(source []byte, node span) span {
+	text := source[node.start:node.end]
 	if cut := bytes.IndexAny(text, "<([{+"); cut >= 0 {
 		text = text[:cut]
 	}
 	text = bytes.TrimRight(text, " \t\r\n`")
-	start := len(bytes.TrimRight(text, "?!=")) // Ruby's method names may end in these
-	end := start
-	for start > 0 && words.IsIdentifierByte(text[start-1]) {
-		start--
-	}
+	end := len(bytes.TrimRight(text, "?!=")) // Ruby's method names may end in these
+	start := wordStart(text, end)
 	if start == 1 && text[0] == '#' { // JavaScript's private members
 		start = 0
 	}
-	if start == end || !utf8.Valid(text[start:]) {
-		return ""
+	if start == end {
+		return span{}
 	}
-	return string(text[start:])
+	return span{node.start + start, node.start + len(text)}
 }
 
-// countItems counts the items of a bracketed list.
-func countItems(list []byte) int {
-	count, depth, inItem := 0, 0, false
-	for _, c := range list {
-		switch {
-		case c == '(' || c == '[' || c == '{':
-			depth++
-		case c == ')' || c == ']' || c == '}':
-			depth--
-		case c == ',' && depth == 1:
-			inItem = false
-		case words.IsIdentifierByte(c) && !inItem:
-			count, inItem = count+1, true
-		}
+func wordStart(text []byte, end int) int {
+	for end > 0 && words.IsIdentifierByte(text[end-1]) {
+		end--
 	}
-	return count
+	return end
+}
+
+func isCapitalised(word []byte) bool {
+	first, _ := utf8.DecodeRune(word)
+	return unicode.IsUpper(first)
 }

@@ -11,33 +11,28 @@ type query struct {
 	grammar    *sitter.Language
 	compiled   *sitter.Query
 	captures   []string
-	conditions []condition // by pattern
+	conditions [][]condition // by pattern
 }
 
-// condition is a pattern's (#any-of? @capture "word"...), the one predicate that queries here use.
+// condition is (#any-of? @capture "word"...) or its #not-any-of?, the only predicates that queries here use.
 // The binding's own evaluation reads a pattern's predicates anew for every match.
 type condition struct {
 	capture uint32
 	words   []string
+	negated bool
 }
 
 func (c condition) holds(found *sitter.QueryMatch, source []byte) bool {
-	return c.words == nil || slices.ContainsFunc(found.Captures, func(capture sitter.QueryCapture) bool {
-		return capture.Index == c.capture && slices.Contains(c.words, capture.Node.Content(source))
+	return c.negated != slices.ContainsFunc(found.Captures, func(capture sitter.QueryCapture) bool {
+		return capture.Index == c.capture && isAny(source[capture.Node.StartByte():capture.Node.EndByte()], c.words...)
 	})
 }
 
-// match is one pattern found. Its role is the name of its main capture, and start and end are that
-// capture's bytes.
+// match is one pattern found. Its role is the name of its main capture, and its span is that capture's.
 type match struct {
-	role       string
-	start, end int
-	line       int // of the name if there is one
-	nameStart  int
-	name       string
-	subject    string
-	receiver   string
-	parameters int
+	span
+	role                                        string
+	name, subject, receiver, parameters, result span
 }
 
 func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
@@ -45,19 +40,18 @@ func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
 	if err != nil {
 		return nil, err
 	}
-	q := &query{grammar: grammar, compiled: compiled}
+	q := &query{grammar: grammar, compiled: compiled, conditions: make([][]condition, compiled.PatternCount())}
 	for id := range compiled.CaptureCount() {
 		q.captures = append(q.captures, compiled.CaptureNameForId(id))
 	}
 	for pattern := range compiled.PatternCount() {
-		var c condition
 		for _, steps := range compiled.PredicatesForPattern(pattern) {
-			c.capture = steps[1].ValueId
+			c := condition{capture: steps[1].ValueId, negated: compiled.StringValueForId(steps[0].ValueId) == "not-any-of?"}
 			for _, word := range steps[2 : len(steps)-1] {
 				c.words = append(c.words, compiled.StringValueForId(word.ValueId))
 			}
+			q.conditions[pattern] = append(q.conditions[pattern], c)
 		}
-		q.conditions = append(q.conditions, c)
 	}
 	return q, nil
 }
@@ -69,37 +63,44 @@ func (q *query) run(root *sitter.Node, source []byte) []match {
 	cursor.Exec(q.compiled, root)
 	var matches []match
 	for found, more := cursor.NextMatch(); more; found, more = cursor.NextMatch() {
-		if !q.conditions[found.PatternIndex].holds(found, source) {
+		if slices.ContainsFunc(q.conditions[found.PatternIndex], func(c condition) bool { return !c.holds(found, source) }) {
 			continue
 		}
 		if m := q.read(found, source); m.role != "" {
 			matches = append(matches, m)
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.start-b.start, b.end-a.end) })
+	// Of patterns for one node, a constant is the last resort, and a use is read after all that surrounds it.
+	lateness := map[string]int{"constant": 1, "use": 2}
+	slices.SortStableFunc(matches, func(a, b match) int {
+		if order := cmp.Or(a.start-b.start, b.end-a.end); order != 0 {
+			return order
+		}
+		return lateness[a.role] - lateness[b.role]
+	})
 	return matches
 }
 
-func (q *query) read(found *sitter.QueryMatch, source []byte) match {
-	m := match{parameters: -1}
+func (q *query) read(found *sitter.QueryMatch, source []byte) (m match) {
 	for _, capture := range found.Captures {
-		node := capture.Node
-		switch role := q.captures[capture.Index]; {
-		case role[0] == '_': // only for a predicate
-		case role == "name":
-			m.nameStart, m.line = int(node.StartByte()), int(node.StartPoint().Row)+1
-			m.name = bareName(source[m.nameStart:node.EndByte()])
-		case role == "subject":
-			m.subject = bareName(source[node.StartByte():node.EndByte()])
-		case role == "receiver":
-			m.receiver = bareName(source[node.StartByte():node.EndByte()])
-		case role == "parameters":
-			m.parameters = countItems(source[node.StartByte():node.EndByte()])
+		role := q.captures[capture.Index]
+		if role[0] == '_' { // only for a predicate
+			continue
+		}
+		node := span{int(capture.Node.StartByte()), int(capture.Node.EndByte())}
+		switch role {
+		case "name":
+			m.name = bareName(source, node)
+		case "subject":
+			m.subject = bareName(source, node)
+		case "receiver":
+			m.receiver = bareName(source, node)
+		case "parameters":
+			m.parameters = node
+		case "result":
+			m.result = node
 		default:
-			m.role, m.start, m.end = role, int(node.StartByte()), int(node.EndByte())
-			if role == "macro" || role == "implements" {
-				m.line = int(node.StartPoint().Row) + 1
-			}
+			m.role, m.span = role, node
 		}
 	}
 	return m
@@ -113,22 +114,36 @@ func errorLines(root *sitter.Node) []lineRange {
 	if !root.HasError() {
 		return nil
 	}
-	cursor := sitter.NewTreeCursor(root)
-	defer cursor.Close()
 	var lines []lineRange
-	for {
-		if node := cursor.CurrentNode(); node.HasError() {
-			if !node.IsError() && cursor.GoToFirstChild() {
-				continue
-			}
+	walk(root, func(node *sitter.Node, _ int) (descend bool) {
+		if !node.HasError() {
+			return false
+		}
+		isFault := node.IsError() || node.ChildCount() == 0
+		if isFault {
 			lines = append(lines, lineRange{int(node.StartPoint().Row) + 1, int(node.EndPoint().Row) + 1})
 		}
-		for !cursor.GoToNextSibling() {
+		return !isFault
+	})
+	if lines == nil { // the missing token is one that the grammar hides
+		return []lineRange{{}}
+	}
+	return lines
+}
+
+// walk visits the nodes in order, and their children where visit asks for them.
+func walk(root *sitter.Node, visit func(node *sitter.Node, depth int) (descend bool)) {
+	cursor := sitter.NewTreeCursor(root)
+	defer cursor.Close()
+	for depth := 0; ; {
+		descend := visit(cursor.CurrentNode(), depth)
+		if descend && cursor.GoToFirstChild() {
+			depth++
+			continue
+		}
+		for ; !cursor.GoToNextSibling(); depth-- {
 			if !cursor.GoToParent() {
-				if lines == nil { // the missing token is one that the grammar hides
-					lines = []lineRange{{}}
-				}
-				return lines
+				return
 			}
 		}
 	}

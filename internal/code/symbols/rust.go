@@ -10,22 +10,25 @@ import (
 type attributes struct {
 	next    int // where that item starts
 	test    bool
-	derives []string
+	derives []span
 }
 
-func (a *attributes) add(source []byte, m match) {
-	*a = a.before(m.start)
-	lexer := rustLexer{source: source, at: m.end}
-	a.next = lexer.next().start
-	text := source[m.start:m.end]
-	if bytes.HasPrefix(text, []byte("#[derive")) {
-		for name := range bytes.SplitSeq(text[bytes.IndexAny(text, `("`)+1:], []byte{','}) {
-			if name := bareName(bytes.TrimRight(name, ")]\" \t\r\n")); name != "" {
+// add takes a lexer that is at the attribute.
+func (a *attributes) add(l lexer, attribute span) {
+	*a = a.before(attribute.start)
+	if l.hasAt(attribute.start, "#[derive") {
+		start := attribute.start + bytes.IndexAny(l.text(attribute), `("`) + 1
+		for item := range bytes.SplitSeq(l.source[start:attribute.end], []byte{','}) {
+			name := bareName(l.source, span{start, start + len(bytes.TrimRight(item, ")]\" \t\r\n"))})
+			if name.end > 0 {
 				a.derives = append(a.derives, name)
 			}
+			start += len(item) + 1
 		}
 	}
-	a.test = a.test || marksTest(text)
+	a.test = a.test || marksTest(l.text(attribute))
+	l.at = attribute.end
+	a.next = l.next().start
 }
 
 // before returns the attributes of the item that starts at the offset.
@@ -54,27 +57,26 @@ func marksTest(attribute []byte) bool {
 }
 
 // mayDefine reports whether a macro call is worth parsing as items.
-func mayDefine(call []byte) bool {
-	for lexer := (rustLexer{source: call}); ; {
-		switch t := lexer.next(); {
-		case t.start == t.end:
-			return false
-		case lexer.declaresType(t) || string(call[t.start:t.end]) == "fn":
+func mayDefine(call lexer) bool {
+	for t := call.next(); t.start < t.end; t = call.next() {
+		if declaresRustType(&call) || call.is(t, "fn") {
 			return true
 		}
 	}
+	return false
 }
 
-var rustBuiltIns = []string{
+var builtIns = []string{
 	"Self", "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
 	"isize", "f32", "f64", "String", "Vec", "VecDeque", "Box", "Rc", "Arc", "Weak", "Pin", "Cow", "Option", "Result",
 	"Cell", "RefCell", "Mutex", "RwLock", "PhantomData", "HashMap", "HashSet", "BTreeMap", "BTreeSet", "Path",
 	"PathBuf", "OsStr", "OsString", "Duration", "Infallible",
+	"Array", "Dictionary", "Set", "Optional", "Int", "Double", "Bool", "Data", "Date", "URL", "Error", // Swift's
 }
 
-// isRustBuiltIn reports an impl for one of its own type parameters or for a standard type, neither
+// isBuiltIn reports an impl for one of its own type parameters or for a standard type, neither
 // of which is a name of the project's.
-func isRustBuiltIn(d *definition) bool {
+func isBuiltIn(d *definition) bool {
 	if _, generics, ok := bytes.Cut(d.head, []byte("impl<")); ok {
 		for parameter := range bytes.SplitSeq(generics, []byte{','}) {
 			if words := identifiers(parameter); len(words) > 0 && string(words[0]) == d.Name {
@@ -82,5 +84,5 @@ func isRustBuiltIn(d *definition) bool {
 			}
 		}
 	}
-	return slices.Contains(rustBuiltIns, d.Name)
+	return slices.Contains(builtIns, d.Name)
 }

@@ -1,20 +1,28 @@
-// Package symbols finds the types and functions that a source file defines, with tree-sitter.
+// Package symbols finds what a source file defines, and where it uses a name, with tree-sitter.
 //
 // A language is one row in package lang and one query in queries/. Queries share these captures:
 //
 //	@struct, @class, @function...  a definition of that Kind, with its @name in the same pattern
+//	@procedure   a function that is no method, though it has a receiver or is inside a module
 //	@implements  a supertype of the definition around it, or of the @subject in the same pattern
 //	@receiver    the type that owns the function in the same pattern
-//	@parameters  that function's parameter list, where interfaces are met by having the methods
+//	@parameters  with @result, that function's signature, where interfaces are met by having the methods
 //	@scope       a closure or block: what is defined inside is local
 //	@hidden      a region whose definitions are private
 //	@section     a word such as `private` that holds until the end of the type around it
 //	@export      a region whose definitions are exported
 //	@exported    a name that is exported apart from its definition
-//	@prototype   a function that is used as a class
+//	@prototype   a function or table that is used as a class
 //	@attribute   an attribute of the definition after it
 //	@namespace   a region that such an attribute can mark as test code
 //	@macro       a macro call whose brackets may hold more definitions
+//
+// The patterns after the line "; References." are compiled only when references are wanted:
+//
+//	@use         a leaf that is a name, or holds names
+//	@call        a name that is called
+//	@member      a name that is defined but not mined, such as a field
+//	@import      a region whose names are imported
 //
 // Each named parent in a pattern adds up to milliseconds to compiling it, so queries use (_) where
 // field names already tell nodes apart.
@@ -25,6 +33,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -46,8 +55,8 @@ type Symbol struct {
 	Test bool
 	// Implements names supertypes, without their qualifiers or type arguments.
 	Implements []string
-	// Methods holds "name/number of parameters" for a Go type's methods in this file, and for those
-	// that a Go interface asks for.
+	// Methods holds the signatures of a Go type's methods in this file, or of those that an interface asks
+	// for, and the types that it embeds. They are for LinkMethodSets.
 	Methods []string
 }
 
@@ -56,6 +65,8 @@ type File struct {
 	Symbols []Symbol // by line
 	// Unparsed holds the words on lines that a syntax error may have hidden a definition in.
 	Unparsed []string
+	// HiddenAt is the first line that looks like a definition and gave none for a syntax error, or 0.
+	HiddenAt int
 	// Generated says that the file's head declares it a tool's work.
 	Generated bool
 }
@@ -93,96 +104,147 @@ func (m *Miner) Close() {
 	}
 }
 
-// Mine returns the definitions in data, the content of the file at path. Syntax errors are not errors
-// here: the definitions around them are still found. Minified code and binary data yield nothing.
-func (m *Miner) Mine(path string, data []byte) (File, error) {
+// document is a file's code, ready to parse. Its Mining is nil if it has none that can be mined.
+type document struct {
+	lang.Language
+	source    []byte
+	generated bool
+	// component and markup are the name and the template of a component's file.
+	component string
+	markup    []byte
+}
+
+func read(path string, data []byte) (document, error) {
 	source, binary := lang.Decode(data)
 	if !bytes.Contains(source, newline) { // lines may end in CR alone
 		source = bytes.ReplaceAll(source, []byte{'\r'}, newline)
 	}
 	text, head := nocopy.String(source), source[:min(len(source), 8<<10)]
 	language := lang.LanguageOf(path).Refine(text)
-	file := File{Generated: lang.SaysGenerated(text)}
+	doc := document{generated: lang.SaysGenerated(text)}
 	switch {
+	case language.Mining == nil:
+		return doc, nil
 	case binary && bytes.Count(head, []byte{0}) > len(head)/3:
-		return file, errZeros
-	case language.Mining == nil, binary && !utf8.Valid(head), lang.IsMinified(text): // .ts is also a video format
-		return file, nil
-	}
-	if !utf8.Valid(source) {
+		return doc, errZeros
+	case binary && !utf8.Valid(head), lang.IsMinified(text): // .ts is also a video format
+		return doc, nil
+	case !utf8.Valid(source):
 		source = bytes.ToValidUTF8(source, []byte(unknownLetter))
 	}
-	found, err := m.definitions(language, source, 0)
+	doc.Language, doc.source = language, source
+	if language.Mining.Component {
+		var hasJSX bool
+		doc.source, doc.markup, hasJSX = splitComponent(source)
+		doc.component = componentName(path)
+		if hasJSX {
+			doc.Language = lang.LanguageOf(".tsx")
+		}
+	}
+	return doc, nil
+}
+
+// PathKey returns all that Mine takes from a path, for a cache that is keyed by content.
+func PathKey(file string) string {
+	if mining := lang.LanguageOf(file).Mining; mining != nil && mining.Component {
+		return path.Base(file)
+	}
+	return path.Ext(file)
+}
+
+// Mine returns the definitions in data, the content of the file at path. Syntax errors are not errors
+// here: the definitions around them are still found. Minified code and binary data yield nothing.
+func (m *Miner) Mine(path string, data []byte) (File, error) {
+	doc, err := read(path, data)
+	file := File{Generated: doc.generated}
+	if doc.Mining == nil || err != nil {
+		return file, err
+	}
+	found, err := m.definitions(doc, focus{})
 	if err != nil {
 		return file, err
 	}
 	file.Symbols = slices.DeleteFunc(found.symbols(), func(s Symbol) bool { return strings.Contains(s.Name, unknownLetter) })
+	if doc.component != "" {
+		file.Symbols = slices.Insert(file.Symbols, 0, Symbol{Name: doc.component, Kind: lang.Component, Line: 1, Public: true})
+	}
 	if len(found.errors) > 0 {
-		file.Unparsed = found.unparsed(source)
+		file.Unparsed = found.unparsed(doc.source)
+		file.HiddenAt = found.hiddenAt
 	}
 	return file, nil
 }
 
-// definitions parses the cut source, and the whole of it too if that meets a syntax error.
-func (m *Miner) definitions(language lang.Language, source []byte, depth int) (*collector, error) {
-	simple := cut(language, source)
-	found, err := m.parse(language, simple, depth)
-	if err != nil || len(found.errors) == 0 || bytes.Equal(simple, source) {
-		return found, err
-	}
-	// Where there are macros, syntax errors are usual and no sign of a bad cut.
-	if depth > 0 || language.Syntax.Preprocessor || len(source) > maxParsed {
-		return found, err
-	}
-	whole, err := m.parse(language, source, depth)
-	if err == nil && len(whole.definitions) > len(found.definitions) {
-		return whole, nil
+func (m *Miner) definitions(doc document, wanted focus) (*collector, error) {
+	found, err := m.parseRewriting(doc.Language, cut(doc.Language, doc.source, wanted), wanted, nil, 0)
+	if err == nil && len(found.errors) > 0 {
+		m.recoverNames(found, doc.source)
 	}
 	return found, err
 }
 
-func (m *Miner) parse(language lang.Language, source []byte, depth int) (*collector, error) {
+// parseRewriting is parse, and tries again with older syntax if that meets an error.
+func (m *Miner) parseRewriting(language lang.Language, source []byte, wanted focus, whole *module, depth int) (*collector, error) {
+	found, err := m.parse(language, source, wanted, whole, depth)
+	if err != nil || len(found.errors) == 0 {
+		return found, err
+	}
+	if older := rewritten(language, source); !bytes.Equal(older, source) {
+		return m.parse(language, older, wanted, whole, depth)
+	}
+	return found, nil
+}
+
+// parse takes the module of which source is a part, if it is, and the number of macro calls around it.
+func (m *Miner) parse(language lang.Language, source []byte, wanted focus, whole *module, depth int) (*collector, error) {
+	query, err := queryOf(language.Mining, wanted.wantsUses())
+	if err != nil {
+		return nil, err
+	}
+	tree, err := m.tree(query.grammar, source)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	found := newCollector(language, source, wanted, whole)
+	found.errors = errorLines(tree.RootNode())
+	found.collect(query.run(tree.RootNode(), source))
+	if depth == maxMacros {
+		return found, nil
+	}
+	for _, call := range found.macros {
+		inner, err := m.parse(language, cut(language, source[call.start:call.end], wanted), wanted, nil, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		found.include(inner, call)
+	}
+	return found, nil
+}
+
+func (m *Miner) tree(grammar *sitter.Language, source []byte) (*sitter.Tree, error) {
 	if len(source)-bytes.Count(source, newline) > maxParsed {
 		return nil, errTooLong
 	}
 	if nestsTooDeep(source) {
 		return nil, errTooDeep
 	}
-	query, err := queryOf(language.Mining)
-	if err != nil {
-		return nil, err
-	}
 	if m.parser == nil {
 		m.parser = sitter.NewParser()
 		m.parser.SetOperationLimit(int(maxTime.Microseconds()))
 	}
-	m.parser.SetLanguage(query.grammar)
+	m.parser.SetLanguage(grammar)
 	// A context that can be cancelled would leave the parser failing on every later file.
 	tree, err := m.parser.ParseCtx(context.Background(), nil, source)
 	if errors.Is(err, sitter.ErrOperationLimit) {
 		m.Close()
 		return nil, fmt.Errorf("parsing took more than %s", maxTime)
-	} else if err != nil {
-		return nil, err
 	}
-	defer tree.Close()
-	if len(source) > maxDepth && treeTooDeep(tree.RootNode()) {
+	if err == nil && len(source) > maxDepth && treeTooDeep(tree.RootNode()) {
+		tree.Close()
 		return nil, errTooDeep
 	}
-	found := collect(language.Mining.Public, source, query.run(tree.RootNode(), source))
-	found.errors = errorLines(tree.RootNode())
-	if depth == maxMacros {
-		return found, nil
-	}
-	for _, macro := range found.macros {
-		inner, err := m.definitions(language, source[macro.start+1:max(macro.start+1, macro.end-1)], depth+1)
-		if err != nil {
-			return nil, err
-		}
-		found.include(inner, macro)
-	}
-	slices.SortStableFunc(found.definitions, func(a, b *definition) int { return a.Line - b.Line })
-	return found, nil
+	return tree, err
 }
 
 var newline = []byte{'\n'}
@@ -190,14 +252,9 @@ var newline = []byte{'\n'}
 func nestsTooDeep(source []byte) bool {
 	depth := 0
 	for _, c := range source {
-		switch c {
-		case '(', '[', '{':
-			depth++
-			if depth > maxNesting {
-				return true
-			}
-		case ')', ']', '}':
-			depth = max(0, depth-1)
+		depth = max(0, depth+bracket(c))
+		if depth > maxNesting {
+			return true
 		}
 	}
 	return false
@@ -207,18 +264,10 @@ func nestsTooDeep(source []byte) bool {
 // has no time limit, and slows down sharply with depth.
 func treeTooDeep(root *sitter.Node) bool {
 	const tooShortToMatter = 4 << 10
-	cursor := sitter.NewTreeCursor(root)
-	defer cursor.Close()
-	for depth := 0; depth <= maxDepth; {
-		if node := cursor.CurrentNode(); node.EndByte()-node.StartByte() > tooShortToMatter && cursor.GoToFirstChild() {
-			depth++
-			continue
-		}
-		for ; !cursor.GoToNextSibling(); depth-- {
-			if !cursor.GoToParent() {
-				return false
-			}
-		}
-	}
-	return true
+	deepest := 0
+	walk(root, func(node *sitter.Node, depth int) (descend bool) {
+		deepest = max(deepest, depth)
+		return deepest <= maxDepth && node.EndByte()-node.StartByte() > tooShortToMatter
+	})
+	return deepest > maxDepth
 }

@@ -66,6 +66,56 @@ var cases = []struct{ path, source, want string }{
 	{"a.cs", "namespace N;\n[A] public sealed class A<T> : B<T>, c.I { public void M() {} void P() {} }\ninternal struct S {}\npublic interface I { void N(); }\npublic record R(int X) : Q(X);\npublic enum E {}", "class A:B:I, method M, method -P, struct -S, interface I, method N, record R:Q, enum E"},
 	{"a.rb", "module M\n class N::A < B::C\n  include D\n  def ok?; end\n  private\n  def p; end\n end\n P = Struct.new(:x)\n def self.f; end\nend", "module M, class A:C:D, method ok?, method -p, class P, method f"},
 	{"a.kt", "open class A<T>(val x: Int) : B<T>(x), c.I {\n fun m() {}\n private fun p() {}\n}\ninternal interface I\nenum class E { X }\nobject O : J by k\ntypealias T = Int\nfun String.f() {}\n", "class A:B:I, method m, method -p, interface -I, enum E, object O:J, alias T, function f"},
+	{"a.kt", "fun interface Ticker { fun tick(): Int }\nclass A {\n  fun interface Listener<T> {\n    fun on(t: T)\n  }\n}\nconst val MAX = 1\n", "interface Ticker, method tick, class A, interface Listener, method on, constant MAX"},
+	{"a.tsx", "export const Knob = forwardRef((p, r) => <i/>)\nexport const go = (() => 1) as F\nexport const M = React.memo(forwardRef(function () {}))\nexport const playerStore = { a: 1 }, zoom = register({})\nconst hidden = 1\nconst Late = memo(() => 1)\nexport default connect(Late)", "function Knob, function go, function M, constant playerStore, constant zoom, function Late"},
+	{"a.cpp", "struct ALIGN_AS(16) Vec { float x; };\nclass DllExport Camel {};\nclass LIB_API LIB_FINAL Two : B {};\nclass Three MOZ_FINAL {};\nstruct stat info{};", "struct Vec, class Camel, class Two:B, class Three"},
+	{"a.c", "struct __packed wire { int a; };\nstruct __attribute__((packed)) frame { int a; };\nstruct tm now(void) { }", "struct wire, struct frame, function now"},
+	{"a.cu", "struct Kern {};\n__global__ void add(int *a) { k<<<1, 2>>>(a); }", "struct Kern, function add"},
+	{"a.ipp", "struct Kern {};", "struct Kern"},
+	{"a.go", "package a\nvar Big = new(f(1))\nfunc After() {}\nfunc (l *List[T]) Map[U any](f func(T) U) {}\nconst (\n Max, Min = 1, 2\n low = 0\n)\ntype List[T any] struct{}", "constant Big, function After, method Map, constant Max, constant Min, struct List"},
+	{"a.cs", "public class X(string m) : Exception(m);\npublic interface I;\npublic static class E {\n  extension<T>(List<T> l) where T : class {\n    public bool Any() => c?.X = 1;\n  }\n  public static void M() { c?.X = 1; }\n}\npublic class After {}", "class X:Exception, interface I, class E, method Any, method M, class After"},
+	{"a.rs", "pub const MAX: [u8; 1] = [1];\npub static mut ALL: u8 = 0;\nconst LOW: u8 = 0;\nimpl A { pub const NO: u8 = 0; }", "constant MAX, constant ALL, impl A"},
+	{"a.py", "LIMIT = 3\nlogger = 1\nclass A:\n  INNER = 1", "constant LIMIT, class A"},
+	{"a.php", "<p>class No {}</p><?php\nnamespace A;\nuse B\\{C, D};\nconst MAX = 1;\n#[At] final class A extends \\N\\B implements C { use T; private function p() { $a = <<<X\n}\nX; } function m() { return new class extends Q {}; } }\ninterface I extends J {}\ntrait T {}\nenum E: string { case A = 'a'; }\nif (!function_exists('f')) { function f() {} }", "constant MAX, class A:B:C:T, method -p, method m, interface I:J, trait T, enum E, function f"},
+	{"a.swift", "public struct A<T>: B, c.D<T> {\n func m() { \"\\(\"}\")\" }\n private func p() {}\n}\nextension A: P {}\nextension Other: Q {\n typealias Id = Int\n}\nprotocol P: Q { func r() }\nactor X {}\nfileprivate enum E { case a }\npackage final class C: @unchecked Sendable {}\nlet limit = 1\nfunc f() {}", "struct A:B:D:P, method m, method -p, impl Other:Q, alias Id, interface P:Q, method r, class X, enum -E, class C:Sendable, constant limit, function f"},
+	{"a.scala", "import a.{b, c}\ncase class A[T](val x: Int) extends B[T](x) with c.D {\n  def m(a: Int,\n    b: Int) = {\n    '}'\n  }\n  private[a] def p: Int\n}\ntrait T\nobject O:\n  type Id = Int\n  def f =\n    1\nenum E derives Eq:\n  case X\n", "class A:B:D, method m, method -p, trait T, object O, alias Id, method f, enum E:Eq"},
+	{"a.ex", "defmodule App.Repo do\n  @behaviour App.Store\n  use GenServer, a: 1\n  @doc \"\"\"\n  def no\n  \"\"\"\n  def ok?(a) when a > 1, do: ~r/(/\n  def ok?(_) do\n    fn -> ?( end\n  end\n  defp p, do: 1\n  @type t :: a\nend\ndefprotocol Size do\nend\ndefimpl Size, for: App.Repo do\nend", "module Repo:GenServer:Size:Store, function ok?, function -p, alias t, interface Size"},
+	{"a.lua", "local Cache = {}\nfunction Cache:get(k) --[[ end ]] return [[end]] end\nlocal function help() end\nlocal function open() end\nCache.new = function() if a then end end\nfunction Global() end\nreturn { Cache = Cache, open = open }", "class Cache, method get, function -help, function open, function new, function Global"},
+	{"index.vue", "<template><p>class No {}</p></template>\n<!-- <script>class Nor {}</script> -->\n<script lang=\"ts\" generic=\"T extends A<B>\">\nexport class Cart {}\n</script>\n<style>a {}</style>", "class Cart"},
+	{"index.svelte", "<script module>export interface Props {}</script>\n<script>\nfunction add() {}\n</script>", "interface Props, function -add"},
+	{"index.astro", "---\nexport interface Props {}\n---\n<p>{a}</p>\n<script>class Menu extends HTMLElement {}</script>", "interface Props, class -Menu:HTMLElement"},
+}
+
+func TestComponentIsNamedByItsFile(t *testing.T) {
+	if found := mine(t, "ui/CartBadge.vue", "<template/>").Symbols; len(found) != 1 || describe(found[0]) != "component CartBadge" {
+		t.Errorf("got %+v", found)
+	}
+}
+
+// Syntax that no grammar knows must cost no more than its own name, and that must be reported.
+func TestRecovery(t *testing.T) {
+	for _, c := range []struct {
+		path, source, want string
+		hiddenAt           int
+	}{
+		{"a.go", "package a\ntype ((( BProvider struct{\n", "", 2},
+		{"a.go", "package a\nfunc A() {\n\tx := `\n", "function A", 0},
+		{"a.go", "package a\nvar x = @@ ((\nfunc After() {}\ntype Last struct{}\n", "function After, struct Last", 0},
+		{"a.rs", "pub strct Lost { a: u8 }\npub struct Kept;\n", "struct Kept", 1},
+		{"a.cs", "public class A\n{\n    int x = [[ ^^ (;\n    public void M()\n    {\n    }\n}\npublic class B : A\n{\n}\n", "class A, method M, class B:A", 0},
+		{"a.kt", "class A {\n    val x = (( ^\n    fun m() {}\n}\n\nfun top() {}\n", "class A, method m, function top", 0},
+		{"a.py", "x = (1,\nclass A(B):\n  def m(self):\n    pass\n", "class A:B, method m", 0},
+		{"a.ts", "function a() {\nexport class B {}\n", "function -a, class B", 0},
+	} {
+		file := mine(t, c.path, c.source)
+		var got []string
+		for _, s := range file.Symbols {
+			got = append(got, describe(s))
+		}
+		if strings.Join(got, ", ") != c.want || file.HiddenAt != c.hiddenAt {
+			t.Errorf("%q: got %q, hidden at %d", c.source, got, file.HiddenAt)
+		}
+	}
 }
 
 func TestMine(t *testing.T) {
@@ -91,10 +141,28 @@ func TestLinesThatEndInCR(t *testing.T) {
 	}
 }
 
-func TestGoMethodSets(t *testing.T) {
-	file := mine(t, "a.go", "package a\ntype I interface{ Do(a, b int, f func(x, y int)) }\ntype A struct{}\nfunc (A) Do(int, int, F) {}\nfunc (*A) Stop() {}")
-	if got := fmt.Sprint(file.Symbols[0].Methods, file.Symbols[2].Methods); got != "[Do/3] [Do/3 Stop/0]" {
-		t.Error(got)
+func TestLinkMethodSets(t *testing.T) {
+	var types []GoType
+	for _, file := range [][2]string{
+		{"a", "type I interface{ io.Closer; Do(a, b int, w http.Writer) (n int, err error) }\ntype Of[T any] interface{ Get() T }"},
+		{"a", "type hidden interface{ own() }"},
+		{"b", "type Split struct{}\nfunc (Split) Do(int, int, Writer) (int, error) {}\ntype Wraps struct{ *Split }"},
+		{"b", "func (s *Split) Close() error {}\nfunc (Other) Close() error {}\nfunc (Other) Do(a, b, c int) (int, error) {}"},
+		{"b", "type Box int\nfunc (Box) Get() int {}\nfunc (Box) own() {}"},
+	} {
+		for _, s := range mine(t, "a.go", "package p\n"+file[1]).Symbols {
+			if len(s.Methods) > 0 {
+				types = append(types, GoType{&s, file[0], true})
+			}
+		}
+	}
+	LinkMethodSets(types)
+	var got []string
+	for _, linked := range types[3:] {
+		got = append(got, describe(*linked.Symbol))
+	}
+	if want := "struct Split:I, struct Wraps:I:Split, impl Split:I, impl Other, alias Box:Of"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
 	}
 }
 

@@ -2,8 +2,6 @@ package symbols
 
 import (
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 )
@@ -16,15 +14,18 @@ func (d *definition) isPublic(rule lang.Visibility) bool {
 		inTrait := inside(lang.Trait) || inside(lang.Impl) && len(d.parent.Implements) > 0
 		return d.Kind == lang.Impl || inTrait || d.says("pub") && !d.says("crate", "super", "self", "in")
 	case lang.Capitalised:
-		first, _ := utf8.DecodeRuneInString(d.Name)
-		return unicode.IsUpper(first)
+		return isCapitalised([]byte(d.Name))
 	case lang.NoUnderscore:
-		return !strings.HasPrefix(d.Name, "_")
+		return !strings.HasPrefix(d.Name, "_") && (d.Kind != lang.Value || d.Name == strings.ToUpper(d.Name))
 	case lang.Exported:
 		if d.Kind == lang.Method {
 			return d.isPublic(lang.NotRestricted) && !strings.HasPrefix(d.Name, "#")
 		}
-		return d.exported
+		return d.exported || d.inScript && d.Kind != lang.Value
+	case lang.NotLocal:
+		return d.exported && d.Kind != lang.Value || !d.says("local")
+	case lang.NotPrivate:
+		return !d.says("private", "fileprivate", "protected", "defp", "defmacrop", "defguardp", "typep")
 	case lang.SaysPublic:
 		return d.says("public") || inside(lang.Interface) && d.isPublic(lang.NotRestricted)
 	case lang.Linked:

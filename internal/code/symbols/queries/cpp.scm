@@ -10,3 +10,13 @@
 (field_declaration_list (access_specifier) @section)
 (namespace_definition !name) @hidden
 (lambda_expression) @scope
+
+; References.
+(namespace_identifier) @use
+(_ function: [
+  (_ name: (identifier) @call)
+  (_ name: (_ name: (identifier) @call))
+  (_ name: (_ name: (_ name: (identifier) @call)))
+  (_ field: (_ name: (field_identifier) @call))])
+(new_expression type: (_) @call)
+(using_declaration) @import

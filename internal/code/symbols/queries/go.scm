@@ -7,9 +7,10 @@
 (function_declaration name: (_) @name) @function
 (method_declaration
   receiver: (parameter_list (parameter_declaration type: (_) @receiver))
-  name: (_) @name parameters: (_) @parameters) @function
-(type_spec type: (interface_type (method_elem name: (_) @name parameters: (_) @parameters) @function))
+  name: (_) @name parameters: (_) @parameters result: (_)? @result) @function
+(type_spec type: (interface_type (method_elem name: (_) @name parameters: (_) @parameters result: (_)? @result) @function))
 (func_literal) @scope
+[(const_spec (identifier) @name) (var_spec (identifier) @name)] @constant
 
 ; Embedding.
 (type_spec type: (interface_type (type_elem . (_) @implements .)))
@@ -21,3 +22,14 @@
   (composite_literal type: (_) @subject)
   (unary_expression operand: (composite_literal type: (_) @subject))]))
   (#any-of? @_blank "_"))
+
+; References.
+[(identifier) (type_identifier) (field_identifier) (package_identifier)] @use
+(_ function: [
+  (identifier) @call
+  (_ field: (_) @call)
+  (index_expression operand: [(identifier) @call (_ field: (_) @call)])])
+; The grammar takes f[T](x) for a conversion.
+(type_conversion_expression type: (generic_type) @call)
+(import_spec) @import
+(field_declaration (field_identifier) @member)

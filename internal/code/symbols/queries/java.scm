@@ -10,3 +10,13 @@
 (object_creation_expression (class_body) @scope)
 (enum_constant (class_body) @scope)
 (constructor_body) @scope
+
+; References.
+[(identifier) (type_identifier)] @use
+(method_invocation name: (_) @call)
+(object_creation_expression type: (_) @call)
+(object_creation_expression type: (_) @implements (class_body))
+(import_declaration) @import
+(constructor_declaration name: (_) @name) @function
+(enum_constant name: (_) @member)
+(_ declarator: (_ name: (_) @name)) @constant

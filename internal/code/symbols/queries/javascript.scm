@@ -16,3 +16,8 @@
     (_ (shorthand_property_identifier) @exported)
     (_ (_ key: (_) value: (identifier) @exported))])
   (#any-of? @_exports "exports"))
+
+; References.
+[(jsx_opening_element name: (_) @call) (jsx_self_closing_element name: (_) @call)]
+(field_definition property: (_) @name) @constant
+(field_definition property: (_) @name value: (arrow_function)) @function

@@ -11,3 +11,9 @@
 ((body_statement (identifier) @section) (#any-of? @section "private" "protected" "public"))
 ((_ method: (identifier) @_private arguments: (_ (method))) @hidden
   (#any-of? @_private "private" "protected"))
+
+; References.
+[(identifier) (constant)] @use
+(_ method: (_) @call)
+((_ receiver: [(constant) (scope_resolution)] @call method: (_) @_new) (#any-of? @_new "new"))
+(_ left: (constant) @member "=")

@@ -1,0 +1,149 @@
+package lang
+
+// Literals that several languages have.
+var (
+	lineComment   = Literal{"//", "\n", Comment, ""}
+	hashComment   = Literal{"#", "\n", Comment, ""}
+	blockComment  = Literal{"/*", "*/", Comment, ""}
+	nestedComment = Literal{"/*", "*/", NestedComment, ""}
+	directive     = Literal{"#", "\n", Directive, ""}
+	quoted        = Literal{`"`, `"`, OneLine, ""}
+	singleQuoted  = Literal{"'", "'", OneLine, ""}
+	character     = Literal{"'", "'", Character, ""}
+	backticks     = Literal{"`", "`", OneLine, ""}
+	textBlock     = Literal{`"""`, `"""`, Multiline, ""}
+	singleBlock   = Literal{"'''", "'''", Multiline, ""}
+)
+
+var cCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, blockComment, directive, quoted, singleQuoted,
+		{`R"`, "", Delimited, ""}, {`LR"`, "", Delimited, ""}, {`uR"`, "", Delimited, ""},
+		{`UR"`, "", Delimited, ""}, {`u8R"`, "", Delimited, ""},
+	},
+	Containers: list{"struct", "class", "union", "enum", "namespace", "extern"},
+	Declarers:  list{"typedef"},
+}
+
+var rustCut = Cut{
+	Style: CutRustItems,
+	Literals: []Literal{
+		lineComment, nestedComment, {`"`, `"`, Multiline, ""}, character,
+		{"r", "", Hashed, ""}, {"br", "", Hashed, ""}, {"cr", "", Hashed, ""},
+	},
+}
+
+var goCut = Cut{
+	Style:      CutBraces,
+	Literals:   []Literal{lineComment, blockComment, quoted, singleQuoted, {"`", "`", Raw, ""}},
+	Containers: list{"struct", "interface"},
+	Declarers:  list{"type"},
+}
+
+var pythonCut = Cut{
+	Style:     CutStatements,
+	Literals:  []Literal{hashComment, textBlock, singleBlock, quoted, singleQuoted},
+	Declarers: list{"class"},
+	Functions: list{"def"},
+	Stub:      "():0",
+}
+
+var scriptCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, blockComment, quoted, singleQuoted, {"`", "`", Multiline, "${"}, {"/", "/", Regexp, ""},
+	},
+	Containers: list{"class", "namespace", "module", "global"},
+	Declarers:  list{"class", "interface", "enum", "type"},
+	Exporters:  list{"export", "exports", "prototype"},
+}
+
+var javaCut = Cut{
+	Style:      CutBraces,
+	Literals:   []Literal{lineComment, blockComment, textBlock, quoted, singleQuoted},
+	Containers: list{"class", "interface", "enum", "record"},
+	Declarers:  list{"class", "interface", "enum", "record"},
+}
+
+var csharpCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, blockComment, directive, {`"""`, `"""`, Raw, ""}, {`$"""`, `"""`, Raw, ""},
+		{`$@"`, `"`, Raw, "{"}, {`@$"`, `"`, Raw, "{"}, {`@"`, `"`, Raw, ""}, {`$"`, `"`, OneLine, "{"},
+		quoted, singleQuoted,
+	},
+	Containers: list{"namespace", "class", "struct", "interface", "record", "extension"},
+}
+
+var kotlinCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, nestedComment, {`"""`, `"""`, Raw, "${"}, {`"`, `"`, OneLine, "${"}, singleQuoted, backticks,
+	},
+	Containers: list{"class", "interface", "object"},
+	Declarers:  list{"class", "interface"},
+	Functions:  list{"fun"},
+}
+
+var rubyCut = Cut{
+	Literals: []Literal{hashComment, quoted, singleQuoted},
+	Openers:  list{"class", "module", "def"},
+}
+
+var phpCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, blockComment, hashComment, {`"`, `"`, Multiline, ""}, {"'", "'", Multiline, ""},
+		{"<<<", "", Heredoc, ""}, {"?>", "<?", Markup, ""},
+	},
+	// A function may be defined under `if (!function_exists(…))`.
+	Containers: list{"namespace", "class", "interface", "trait", "enum"},
+	Declarers:  list{"class", "interface", "trait", "enum", "function"},
+	Preamble:   "<?php ",
+}
+
+var swiftCut = Cut{
+	Style: CutBraces,
+	Literals: []Literal{
+		lineComment, nestedComment, {`"""`, `"""`, Multiline, `\(`}, {`"`, `"`, OneLine, `\(`},
+		{"#", "", Hashed, ""}, backticks,
+	},
+	Containers: list{"class", "struct", "enum", "protocol", "extension", "actor"},
+	Declarers:  list{"class", "struct", "enum", "protocol", "actor", "typealias"},
+	Functions:  list{"func", "var", "init"},
+}
+
+var scalaCut = Cut{
+	Style: CutBraces | CutStatements,
+	Literals: []Literal{
+		lineComment, nestedComment, {`"""`, `"""`, Raw, ""}, {`s"`, `"`, OneLine, "${"}, quoted, character, backticks,
+	},
+	Containers: list{"class", "trait", "object", "enum", "package", "given", "extension"},
+	Declarers:  list{"class", "trait", "object", "enum", "type"},
+	Functions:  list{"def", "val", "var"},
+	Drops:      list{"import"},
+	Stub:       " =0",
+}
+
+var elixirCut = Cut{
+	Style: CutStatements,
+	Literals: []Literal{
+		hashComment, textBlock, singleBlock, {`"`, `"`, Multiline, "#{"}, {"'", "'", Multiline, "#{"},
+		{"~", "", Sigil, ""}, {"?", "", Character, ""},
+	},
+	Declarers: list{"defmodule", "defprotocol", "defimpl"},
+	Functions: list{"def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"},
+	Drops:     list{"test", "describe", "setup", "schema", "doc", "moduledoc", "typedoc", "spec", "alias", "import"},
+	Openers:   list{"do", "fn"},
+}
+
+var luaCut = Cut{
+	Style: CutLuaFunctions,
+	Literals: []Literal{
+		{"--[[", "]]", Comment, ""}, {"--[=[", "]=]", Comment, ""}, {"--[==[", "]==]", Comment, ""},
+		{"--", "\n", Comment, ""}, quoted, singleQuoted,
+		{"[[", "]]", Raw, ""}, {"[=[", "]=]", Raw, ""}, {"[==[", "]==]", Raw, ""},
+	},
+	Openers: list{"function", "do", "if"},
+}

@@ -1,0 +1,20 @@
+(class_declaration declaration_kind: "struct" name: (_) @name) @struct
+(class_declaration declaration_kind: ["class" "actor"] name: (_) @name) @class
+(class_declaration declaration_kind: "enum" name: (_) @name) @enum
+(class_declaration declaration_kind: "extension" name: (_) @name) @impl
+(protocol_declaration name: (_) @name) @interface
+(typealias_declaration (type_identifier) @name) @alias
+(function_declaration (simple_identifier) @name) @function
+(protocol_function_declaration (simple_identifier) @name) @function
+(property_declaration name: (_) @name) @constant
+(_ inherits_from: (_) @implements)
+[(function_body) (computed_property) (lambda_literal) (statements)] @scope
+
+; References.
+[(simple_identifier) (type_identifier)] @use
+(call_expression . [(simple_identifier) @call (prefix_expression) @call (_ suffix: (_) @call)])
+(_ constructed_type: (_) @call)
+(import_declaration) @import
+(enum_entry (simple_identifier) @member)
+(associatedtype_declaration (type_identifier) @member)
+(protocol_property_declaration name: (_) @member)

@@ -1,0 +1,213 @@
+package symbols
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/text/words"
+)
+
+// rewrite turns syntax that is newer than a grammar into older syntax with the same names on the same lines.
+type rewrite struct {
+	pattern     func() *regexp.Regexp
+	replacement string
+}
+
+func newRewrite(pattern, replacement string) rewrite {
+	return rewrite{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), replacement}
+}
+
+// rewrites are by grammar.
+var rewrites = sync.OnceValue(func() map[string][]rewrite {
+	return map[string][]rewrite{
+		"go": {
+			newRewrite(`(?m)^(func \([^)\n]*\) ?\w+)\[(?:[^\[\]\n]|\[[^\]\n]*\])*\]`, "$1"), // a generic method
+			newRewrite(`\bnew\(`, "_new("), // of a value
+		},
+		"csharp": {
+			newRewrite(`(?m)^((?:[ \t]*\[.*\])*[\w \t]*\b(?:class|struct|interface|enum)[ \t]+\w[^{};]*);`, "$1{}"),
+			newRewrite(`(?m)^([ \t]*)extension\b[^{};\n]*`, "$1 public class extension "),
+			newRewrite(`([\w)\]])\?([.\[][^;\n=]*=[^=>])`, "$1$2"), // an assignment through ?.
+		},
+		"kotlin": {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
+		"swift": {
+			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending|distributed)[ \t]+([\w@])`, "$1"),
+			newRewrite(`@(?:unchecked|retroactive|preconcurrency)\b|~([A-Z])|\b(throws)\(\w*\)`, "$1$2"),
+			newRewrite(`(?m)^[ \t]*#(?:if|else|endif)\b.*|^[ \t]*#elseif\b.*`, ""),
+		},
+	}
+})
+
+func rewritten(language lang.Language, source []byte) []byte {
+	for _, r := range rewrites()[language.Mining.Grammar] {
+		source = r.pattern().ReplaceAll(source, []byte(r.replacement))
+	}
+	return source
+}
+
+// recoverNames finds the definitions that a syntax error hid. One error can make the parser misread the rest of
+// a file, so each declaration that the outline sees and the parse lacks is parsed by itself.
+func (m *Miner) recoverNames(found *collector, source []byte) {
+	const mostTried = 1000
+	var shape outline.Outline
+	text := nocopy.String(source)
+	shape.Scan(text, found.Language)
+	byLine := map[int]*definition{}
+	for _, d := range slices.Backward(found.definitions) {
+		byLine[d.Line] = d
+	}
+	line, counted, tried := 1, 0, 0
+	for _, seen := range shape.Definitions {
+		line, counted = line+strings.Count(text[counted:seen.Line], "\n"), seen.Line
+		name, had := seen.Name.In(text), byLine[line]
+		// After a lost bracket, what is at the top of the file passes for a member, or for local.
+		isMisplaced := had != nil && seen.Indent == 0 && (had.parent != nil || had.local) && !found.Syntax.Preprocessor
+		isWanted := seen.Kind >= lang.Function || seen.Kind == lang.Value && seen.Indent == 0
+		if had != nil && !isMisplaced || !isWanted || text[seen.Line] == '#' || tried == mostTried {
+			continue
+		}
+		tried++
+		d, broken := m.parseAlone(found, source, &shape, seen)
+		switch {
+		case d == nil && broken && had == nil && seen.Kind != lang.Value:
+			found.hide(line)
+		case d != nil && isMisplaced:
+			d.Line = line
+			*had = *d
+		case d != nil:
+			d.Line, found.definitions = line, append(found.definitions, d)
+		}
+		for i, r := range found.references {
+			if d != nil && r.Line == line && r.Name == name {
+				found.references[i] = Reference{Name: name, Role: Definition, Line: line, In: d.in, Owner: d.owner, Kind: d.Kind}
+				break
+			}
+		}
+	}
+}
+
+func (c *collector) hide(line int) {
+	if c.hiddenAt == 0 || line < c.hiddenAt {
+		c.hiddenAt = line
+	}
+}
+
+// parseAlone parses the head of a declaration inside the heads of those around it.
+func (m *Miner) parseAlone(whole *collector, source []byte, shape *outline.Outline, seen outline.Definition) (d *definition, broken bool) {
+	name := string(source[seen.Name.Start:seen.Name.End])
+	text, closers := []byte(whole.Mining.Cut.Preamble), ""
+	for _, outer := range shape.Enclosing(nocopy.String(source), seen.Name.Start) {
+		isAround := outer != seen
+		if isAround && (outer.Kind == lang.Function || outer.Kind == lang.Value) {
+			return nil, false // local, and no loss
+		}
+		if isAround && seen.Kind == lang.Function && string(source[outer.Name.Start:outer.Name.End]) == name {
+			return nil, false // a constructor
+		}
+		head, closer := headOf(whole.Language, source, outer.Line)
+		text, closers = append(append(text, head...), '\n'), closer+"\n"+closers
+	}
+	alone, err := m.parseRewriting(whole.Language, append(text, closers...), focus{}, whole.module, maxMacros)
+	if err != nil {
+		return nil, true
+	}
+	for _, d := range slices.Backward(alone.definitions) {
+		if strings.Trim(d.Name, "#?!=") == name {
+			return d, false
+		}
+	}
+	return nil, len(alone.errors) > 0
+}
+
+// headOf returns the declaration at an offset up to its body, and what would close that body.
+func headOf(language lang.Language, source []byte, start int) (head []byte, closer string) {
+	const longest = 4 << 10
+	l := newLexer(language.Mining.Cut, source[:min(len(source), start+longest)])
+	l.at = start
+	indent := indentAt(source, start)
+	depth := 0
+	for t := l.next(); t.start < t.end; t = l.next() {
+		startsLine := l.last.end > 0 && bytes.Contains(source[l.last.end:t.start], newline)
+		// A body of statements starts on the next line, and any other head ends before a line no deeper than itself.
+		isOver := startsLine && (language.Mining.Cut.Containers == nil || l.is(l.last, ":", "=") && !language.Syntax.CStyle ||
+			l.mark(t) != '{' && indentAt(source, outline.LineStart(nocopy.String(source), t.start)) <= indent)
+		switch {
+		case depth == 0 && isOver && len(language.Mining.Cut.Openers) > 0:
+			return source[start:l.last.end], "end"
+		case depth == 0 && isOver:
+			return source[start:l.last.end], ""
+		case depth == 0 && l.mark(t) == ';':
+			return source[start:t.end], ""
+		case depth == 0 && l.mark(t) == '{' && language.Syntax.Preprocessor:
+			return source[start:t.end], "};"
+		case depth == 0 && l.mark(t) == '{':
+			return source[start:t.end], "}"
+		}
+		depth += bracket(l.mark(t))
+	}
+	return source[start:l.at], ""
+}
+
+func indentAt(source []byte, lineStart int) int {
+	return len(source) - lineStart - len(bytes.TrimLeft(source[lineStart:], " \t"))
+}
+
+// unparsed returns the words of the lines that hold an error, and of those that look like a definition
+// but gave none. A line that is both hid a name.
+func (c *collector) unparsed(source []byte) []string {
+	lines := bytes.Split(source, newline)
+	broken, understood := make([]bool, len(lines)+2), make([]bool, len(lines)+2)
+	for _, r := range c.errors {
+		for line := r.first; line <= min(r.last, len(lines)); line++ {
+			broken[line] = true
+		}
+	}
+	for _, d := range c.definitions {
+		understood[min(d.Line, len(lines))] = !d.local
+	}
+	var unparsed []string
+	for i, line := range lines {
+		isLost := !understood[i+1] && looksLikeDefinition(line)
+		if isLost && broken[i+1] && words.IsIdentifierByte(line[0]) && !c.Syntax.Preprocessor && isDeclaration(line) {
+			c.hide(i + 1)
+		}
+		if isLost || broken[i+1] {
+			for _, word := range identifiers(line) {
+				unparsed = append(unparsed, string(word))
+			}
+		}
+	}
+	slices.Sort(unparsed)
+	return slices.Compact(unparsed)
+}
+
+var definitionWords = []string{
+	"struct", "enum", "trait", "union", "type", "typedef", "impl", "class", "interface", "module", "object", "record",
+	"protocol", "def", "defmodule", "fn", "fun", "func", "function", "pub",
+}
+
+func looksLikeDefinition(line []byte) bool {
+	const mostModifiers = 5
+	line = bytes.TrimSpace(line)
+	if len(line) == 0 || !words.IsIdentifierByte(line[0]) && line[0] != '@' {
+		return false
+	}
+	names := identifiers(line)
+	return slices.ContainsFunc(names[:min(len(names), mostModifiers)], func(word []byte) bool {
+		return isAny(word, definitionWords...)
+	})
+}
+
+// isDeclaration is false of an import, an impl or the like, which has such words and defines no name.
+func isDeclaration(line []byte) bool {
+	names := identifiers(line)
+	return len(names) > 1 && !slices.ContainsFunc(names, func(word []byte) bool {
+		return isAny(word, "import", "use", "from", "mod", "impl", "package", "exports", "const", "static")
+	})
+}

@@ -1,0 +1,251 @@
+package symbols
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"unicode"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+)
+
+// Role is what a reference does with a name.
+type Role string
+
+// The roles.
+const (
+	Definition Role = "definition"
+	Implements Role = "implements"
+	Call       Role = "call"
+	Import     Role = "import"
+	Use        Role = "use"
+)
+
+// Roles lists them, from the one that says most.
+var Roles = []Role{Definition, Implements, Call, Import, Use}
+
+// Unnamed is the Qualifier of a name that follows an expression, as in f().name.
+const Unnamed = "?"
+
+// Reference is one place where the code, and not a comment or a string, has a name.
+type Reference struct {
+	Name string
+	Role Role
+	Line int
+	// In is the definitions around it, outermost first, joined by dots. A method's receiver counts as one.
+	// A supertype is in the type that implements it, and a definition is not in itself.
+	In string
+	// Qualifier is the word before the dot, arrow or colons that the name follows, if it does.
+	Qualifier string
+	// Owner is the type that the name is a member of, where the syntax can tell: the one that it is defined
+	// in, or the one that the Qualifier names or is declared as. It is set only when names were asked for.
+	Owner string
+	// Kind is that of a Definition, or Scope for a field or the like, which is not mined.
+	Kind lang.Kind
+	// Test marks test code inside a file that is not itself a test.
+	Test bool
+}
+
+// References returns, in order, where a file has the names, or any name if none is given. Asking for a
+// few is much faster, as only the code around them is parsed. A name that an import gives another
+// is followed under that one too.
+func (m *Miner) References(path string, data []byte, names ...string) ([]Reference, error) {
+	doc, err := read(path, data)
+	if doc.Mining == nil || err != nil {
+		return nil, err
+	}
+	references, aliases, err := m.references(doc, focus{names: names, all: len(names) == 0})
+	if len(aliases) == 0 || len(names) == 0 || err != nil {
+		return references, err
+	}
+	names = slices.Clone(names)
+	for alias := range aliases {
+		names = append(names, alias)
+	}
+	references, _, err = m.references(doc, focus{names: names})
+	for i, r := range references {
+		if original := aliases[r.Name]; original != "" && r.Qualifier == "" && r.Role != Definition {
+			references[i].Name = original
+		}
+	}
+	return slices.DeleteFunc(references, func(r Reference) bool { return aliases[r.Name] != "" }), err
+}
+
+// references also returns what each name that an import makes up stands for.
+func (m *Miner) references(doc document, wanted focus) (all []Reference, aliases map[string]string, err error) {
+	found, err := m.definitions(doc, wanted)
+	if err != nil {
+		return nil, nil, err
+	}
+	all = found.references
+	if doc.component != "" && wanted.wants([]byte(doc.component)) {
+		all = append(all, Reference{Name: doc.component, Role: Definition, Line: 1, Kind: lang.Component})
+	}
+	if doc.markup != nil {
+		template, err := m.parse(lang.LanguageOf(".tsx"), templateOf(doc), wanted, nil, 0)
+		if err != nil {
+			return nil, nil, err
+		}
+		for _, r := range template.references {
+			r.In = doc.component
+			all = append(all, r)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Reference) int { return a.Line - b.Line })
+	return all, found.aliases, nil
+}
+
+// mark is what a pattern says of the name at an offset.
+type mark struct {
+	role Role
+	// of is the definition that the name belongs to, and in replaces the name's own surroundings.
+	of *definition
+	in string
+}
+
+// mention is a name in focus, and the region that it is in.
+type mention struct {
+	token
+	around region
+}
+
+// mark keeps the role that says most.
+func (c *collector) mark(offset int, m mark) {
+	old, marked := c.marks[offset]
+	if c.wanted.wantsUses() && (!marked || m.of != nil || slices.Index(Roles, m.role) < slices.Index(Roles, old.role)) {
+		c.marks[offset] = m
+	}
+}
+
+// mention notes the names in a leaf. Most leaves are one name, but Elixir's A.B and a C macro's body hold several.
+func (c *collector) mention(leaf span, around region) {
+	l := c.lexerAt(leaf)
+	for t := l.next(); t.start < t.end; t = l.next() {
+		if l.isWord(t) && l.wordEnd(t.start) == t.end && !unicode.IsDigit(rune(c.source[t.start])) {
+			t.end = nameEnd(l.source, t.end)
+			if c.wanted.wants(l.text(t)) {
+				c.mentions = append(c.mentions, mention{t, around})
+			}
+			if t.end < leaf.end && l.byteAt(t.end) == '(' {
+				c.mark(t.start, mark{role: Call})
+			}
+		}
+	}
+}
+
+// lexerAt returns a lexer for a part of the source.
+func (c *collector) lexerAt(part span) lexer {
+	l := c.lexer
+	l.source, l.at = c.source[:part.end], part.start
+	return l
+}
+
+// resolve turns the mentions into references, once every pattern has had its say.
+func (c *collector) resolve() {
+	for _, m := range slices.CompactFunc(c.mentions, func(a, b mention) bool { return a.start == b.start }) {
+		if slices.ContainsFunc(c.macros, func(call macroCall) bool { return call.start <= m.start && m.start < call.end }) {
+			continue // the macro's own parse will find it
+		}
+		marked, qualifier := c.marks[m.start], c.qualifierOf(m.start)
+		if c.lexer.byteAt(m.start-1) == '$' && marked.role == "" && c.Mining.Grammar == "php" {
+			continue // a variable
+		}
+		r := Reference{
+			Name: string(c.source[m.start:m.end]), Role: cmp.Or(marked.role, m.around.role, Use), Line: c.lineOf(m.start),
+			In: cmp.Or(marked.in, m.around.in), Qualifier: qualifier, Test: m.around.test,
+		}
+		switch {
+		case m.around.role == Import:
+			r.Role = Import
+			c.noteAlias(m.token)
+		case r.Role == Use && c.lexer.byteAt(m.end) == '(' && c.isBroken(r.Line):
+			r.Role = Call
+		}
+		switch {
+		case marked.of != nil:
+			r.In, r.Owner, r.Kind = marked.of.in, marked.of.owner, marked.of.Kind
+		case r.Role == Definition:
+			r.Owner = m.around.typeName
+		case !c.wanted.all:
+			r.Owner = c.ownerOf(m, qualifier)
+		}
+		c.references = append(c.references, r)
+	}
+}
+
+// noteAlias reads the `as Other` that may follow an imported name.
+func (c *collector) noteAlias(name token) {
+	l := c.lexerAt(span{name.end, len(c.source)})
+	as, alias := l.next(), l.next()
+	if l.is(as, "as") && l.isWord(alias) && !l.is(alias, "_", "default") && !c.wanted.wants(l.text(alias)) {
+		c.aliases[string(l.text(alias))] = string(l.text(name))
+	}
+}
+
+func (c *collector) qualifierOf(offset int) string {
+	before := bytes.TrimRight(c.source[:offset], " \t\r\n")
+	for _, joint := range []string{"?.", "!.", "?->", "->", "::", ".", `\`, ":"} {
+		head, joined := bytes.CutSuffix(before, []byte(joint))
+		switch {
+		case !joined:
+			continue
+		case bytes.HasSuffix(head, []byte(".")), // a range, or a spread
+			joint == ":" && c.Mining.Grammar != "lua",
+			joint == "->" && (len(before) < offset || !c.Syntax.Preprocessor && c.Mining.Grammar != "php"):
+			return ""
+		}
+		head = bytes.TrimRight(head, " \t\r\n")
+		return cmp.Or(string(head[wordStart(head, len(head)):]), Unnamed)
+	}
+	return ""
+}
+
+// ownerOf guesses the type whose member a name is.
+func (c *collector) ownerOf(m mention, qualifier string) string {
+	switch qualifier {
+	case "":
+		if c.Syntax.Groups || c.Syntax.Script || c.Syntax.TripleQuotes { // a member is never bare there
+			return ""
+		}
+		return m.around.typeName
+	case "self", "this", "$this", "Self", "cls", "static":
+		return m.around.typeName
+	case Unnamed:
+		return ""
+	}
+	if isCapitalised([]byte(qualifier)) {
+		return qualifier
+	}
+	// The variable's last declaration before the name says its type, on one side or the other.
+	const mostRead = 16 << 10
+	owner, l := "", c.lexerAt(span{max(m.around.start, m.start-mostRead), m.start})
+	for t := l.next(); t.start < t.end; t = l.next() {
+		if l.is(t, qualifier) && l.mark(l.last) != '.' {
+			owner = cmp.Or(declaredType(l, c.Syntax), owner)
+		}
+	}
+	return owner
+}
+
+// declaredType returns the type in `Type x`, `x: &mut Type`, `x *pkg.Type` or `x = new Type`, where x was just read.
+func declaredType(l lexer, syntax lang.Syntax) string {
+	before := l.last
+	if l.is(before, "*", "&", "?") {
+		before = l.beforeLast
+	}
+	if (syntax.CStyle || l.rules.Preamble != "") && isCapitalised(l.text(before)) {
+		return string(l.text(before))
+	}
+	t := l.next()
+	for l.is(t, ":", "=", "*", "&", "mut", "new") {
+		t = l.next()
+	}
+	if l.isWord(t) && !isCapitalised(l.text(t)) && l.mark(l.peek()) == '.' && syntax.Groups { // Go's package
+		l.next()
+		t = l.next()
+	}
+	if isCapitalised(l.text(t)) || syntax.Groups && l.isWord(t) && l.is(l.peek(), ")", ",", "{") {
+		return string(l.text(t))
+	}
+	return ""
+}

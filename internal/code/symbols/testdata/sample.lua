@@ -1,0 +1,10 @@
+local Table = {}
+
+function Table:size()
+  return count(self)
+end
+
+Table.open = function(path)
+end
+
+return Table
