@@ -128,7 +128,10 @@ func BenchmarkLearnKnown(b *testing.B) {
 		for i := range times {
 			start := time.Now()
 			store, err := learnings.Open(dir, learnings.Options{})
-			if err != nil || len(store.Known(madeUpFailure(7).Command, "a", 3)) != 1 {
+			if err != nil {
+				b.Fatal(err)
+			}
+			if advice, err := store.Before(learnings.Run{Agent: "a"}, madeUpFailure(7).Command); len(advice) != 1 {
 				b.Fatal("no known failure: ", err)
 			}
 			times[i] = time.Since(start)

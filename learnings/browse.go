@@ -58,6 +58,8 @@ type Filter struct {
 	// Text must occur in the entry, in any case unless Exact is set.
 	Text  string
 	Exact bool
+	// Distinct shows each fault once: it leaves out a capture whose fault a learning or a later capture has.
+	Distinct bool
 	// Vocabulary also lets through the entries that name one of Text's concepts.
 	Vocabulary *thesaurus.Thesaurus
 }
@@ -108,7 +110,33 @@ func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 		faults = append(faults, unreadable...)
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Time().Compare(a.Time()) })
+	if filter.Distinct {
+		entries = distinct(entries)
+	}
 	return entries, faults
+}
+
+func distinct(entries []Entry) []Entry {
+	seen := map[string]bool{}
+	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Capture != nil }) {
+		return entries
+	}
+	for _, e := range entries {
+		if e.Learning != nil {
+			for _, c := range e.Learning.Cases() {
+				seen[c.fault().Key] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(entries, func(e Entry) bool {
+		if e.Capture == nil {
+			return false
+		}
+		key := Case{Command: e.Capture.Command, Error: e.Capture.Error}.fault().Key
+		isRepeat := seen[key]
+		seen[key] = true
+		return isRepeat
+	})
 }
 
 // Lookup returns the record, of one of the kinds, whose id starts with prefix. A learning's id is

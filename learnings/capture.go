@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -30,39 +31,86 @@ type Failure struct {
 	Vocabulary *thesaurus.Thesaurus
 }
 
-// Capture stores a failure. A repeat, which may differ in its times, hashes and line numbers, raises
-// the Count of the first. Of a chain, only the part that failed is blamed.
+// Capture stores a failure, of any kind. A repeat, which may differ in its times, hashes and line
+// numbers, raises the Count of the first. Of a chain, only the part that failed is blamed.
 func (s *Store) Capture(f Failure) (*Capture, error) {
 	if err := checkSizes(f.Command, f.Output, f.Agent, f.Run); err != nil {
 		return nil, err
 	}
-	line := strings.TrimSpace(admit(f.Command))
-	if line == "" {
+	o := failure.NewOutcome(strings.TrimSpace(admit(f.Command)), admit(f.Output), cmp.Or(f.ExitCode, 1))
+	if o.Command == "" {
 		return nil, errors.New("the command is empty")
 	}
-	fresh := &Capture{Error: admit(f.Output), ExitCode: int(int32(f.ExitCode))}
-	fresh.Entities = Concepts(f.Vocabulary, line, fresh.Error)
-	fresh.Entities = fresh.Entities[:min(len(fresh.Entities), maxEntities)]
-	fresh.Command = failure.Blame(line, fresh.Error)
-	if fresh.Command != line {
-		fresh.Chain = line
+	if s.ignores(o.Fault) {
+		return nil, fmt.Errorf("`%s` %w", oneLine(o.Fault.Command, maxTitle), ErrIgnored)
 	}
-	if failure.Matches(s.options.Ignore, fresh.Command) {
-		return nil, fmt.Errorf("`%s` %w", oneLine(fresh.Command, maxTitle), ErrIgnored)
+	fresh := s.newCapture(o, f.ExitCode, f.Agent, f.Vocabulary)
+	c, err := s.addCapture(fresh, repeatStem(o, fresh.ExitCode))
+	if err != nil || f.Run == "" {
+		return c, err
 	}
-	if f.Agent != "" {
-		fresh.Agent = agentName(f.Agent)
+	run := Run{Conversation: f.Run}
+	return c, s.edit(run, func(state *runState) error {
+		state.wait(s, run, pending{Pending: failure.Pending{Outcome: o}, Capture: c.ID, Agent: f.Agent, Concepts: c.Entities})
+		return nil
+	})
+}
+
+// ignores applies Options.Ignore. A test runner that is missing or misused is a fault like any other.
+func (s *Store) ignores(f failure.Fault) bool {
+	if s.options.Ignore != nil {
+		return failure.Matches(s.options.Ignore, f.Command)
 	}
-	fresh.Sighting = s.newSighting("learning", "exit-"+strconv.Itoa(fresh.ExitCode))
-	stem := idStem(failure.RepeatKey(line+"\x00"+strconv.Itoa(fresh.ExitCode), fresh.Error))
-	fresh.ID = newID(stem, fresh.CapturedAt)
-	c, err := captures().add(s, stem, fresh)
-	if err == nil && f.Run != "" {
-		err = s.noteFailure(f.Run, pending{
-			Capture: c.ID, Line: line, Case: fresh.Case(), Agent: fresh.Agent, Concepts: fresh.Entities, At: now(),
+	return f.Kind <= failure.Other && failure.Matches(failure.TestRunners, f.Command)
+}
+
+func (s *Store) newCapture(o failure.Outcome, exitCode int, agent string, vocabulary *thesaurus.Thesaurus) *Capture {
+	c := &Capture{Command: o.Fault.Command, Error: o.Output, ExitCode: int(int32(exitCode))}
+	c.Entities = Concepts(vocabulary, o.Command, o.Output)
+	c.Entities = c.Entities[:min(len(c.Entities), maxEntities)]
+	if c.Command != o.Command {
+		c.Chain = o.Command
+	}
+	if agent != "" {
+		c.Agent = agentName(agent)
+	}
+	c.Sighting = s.newSighting("learning", "exit-"+strconv.Itoa(c.ExitCode))
+	return c
+}
+
+func repeatStem(o failure.Outcome, exitCode int) string {
+	return idStem(failure.RepeatKey(o.Command+"\x00"+strconv.Itoa(exitCode), o.Output))
+}
+
+// addCapture stores c, or counts a repeat of the capture with the same stem.
+func (s *Store) addCapture(c *Capture, stem string) (*Capture, error) {
+	c.ID = newID(stem, c.CapturedAt)
+	return captures().add(s, stem, c)
+}
+
+// Retitle sets the title of the entry's capture, its learning, or both, in the store and in the entry.
+func (s *Store) Retitle(e Entry, title string) error {
+	if err := checkSizes(title); err != nil {
+		return err
+	}
+	title = oneLine(admit(title), maxTitle)
+	if title == "" {
+		return errors.New("the title is empty")
+	}
+	var ofCapture, ofLearning error
+	if e.Capture != nil {
+		e.Capture.Title = title
+		_, ofCapture = captures().update(s, e.Capture.ID, func(c *Capture) { c.Title = title })
+	}
+	if e.Learning != nil {
+		e.Learning.Title = title
+		_, ofLearning = s.update(e.Learning.ID, func(l *Learning) error {
+			l.Title = title
+			l.touch()
+			return nil
 		})
 	}
-	return c, err
+	return errors.Join(ofCapture, ofLearning)
 }
 
 // Captures returns the captures, the last seen first, and the files that could not be read.

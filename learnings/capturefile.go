@@ -13,6 +13,8 @@ import (
 // Capture is a failed command as it was recorded on one machine.
 type Capture struct {
 	ID string `json:"id"`
+	// Title is set by a person. Case gives one in any event.
+	Title string `json:"-"`
 	// Command is the part that failed, and Chain the whole line if it had other parts.
 	Command  string `json:"command"`
 	Chain    string `json:"full_chain,omitempty"`
@@ -64,6 +66,7 @@ func (c *Capture) fields() []format.Field {
 		format.Int("count", &c.Count),
 		format.Text("command", &c.Command).Or(""),
 		format.Int("exit_code", &c.ExitCode),
+		format.Text("title", &c.Title),
 		format.Text("correction", &c.Fix),
 		format.Text("agent_id", &c.Agent),
 	}, c.Sighting.fields()...), format.Texts("entities", &c.Entities))
@@ -91,7 +94,7 @@ func parseCapture(data []byte) (*Capture, error) {
 	if pasted {
 		c.readPastedBody(body)
 		if c.Chain != "" {
-			c.Command = failure.Blame(c.Chain, Printable(c.Error)) // Terraphim splits a chain as plain text
+			c.Command = failure.Diagnose(c.Chain, Printable(c.Error)).Command // Terraphim splits a chain as plain text
 		}
 	}
 	return c, checkID(c.ID)
@@ -129,7 +132,7 @@ func (c *Capture) newBody() string {
 
 // marshal redacts the capture and returns its file. The body is kept as it was read, but for the fix.
 func (c *Capture) marshal(mask format.Masker) ([]byte, error) {
-	mask.Texts(&c.Command, &c.Chain, &c.Error, &c.Fix, &c.WorkingDir, &c.body)
+	mask.Texts(&c.Title, &c.Command, &c.Chain, &c.Error, &c.Fix, &c.WorkingDir, &c.body)
 	mask.Lists(c.Tags, c.Entities)
 	mask.Unknown(&c.front, c.fields())
 	body := cmp.Or(c.body, c.newBody())
@@ -143,10 +146,8 @@ func (c *Capture) marshal(mask format.Masker) ([]byte, error) {
 
 // Case returns the capture as a learning holds it.
 func (c *Capture) Case() Case {
-	shared := Case{Title: oneLine(c.Command, maxTitle/2), Command: c.Command, Error: Printable(c.Error), Fix: c.Fix}
-	if lines := failure.ErrorLines(shared.Error); len(lines) > 0 {
-		shared.Title = oneLine(shared.Title+": "+lines[0], maxTitle)
-	}
+	shared := Case{Command: c.Command, Error: Printable(c.Error), Fix: c.Fix}
+	shared.Title = cmp.Or(c.Title, shared.fault().Title)
 	if c.Chain != "" {
 		shared.Content = "It failed as part of:\n\n" + markdown.Block("", c.Chain)
 	}

@@ -129,3 +129,11 @@ func (s *Store) faults() []Fault {
 	_, faults := s.Browse(Filter{})
 	return faults
 }
+
+// warnings returns what a run that has been told nothing would be told before a command.
+func warnings(t testing.TB, s *Store, command string) []Advice {
+	t.Helper()
+	advice, err := s.Before(Run{Agent: "a"}, command)
+	check(t, err)
+	return advice
+}

@@ -34,7 +34,7 @@ type Options struct {
 	// Threshold is the similarity at which Share merges. Zero means DefaultThreshold.
 	Threshold float64
 	// Ignore holds patterns, with * for any text, of commands that are not captured. Nil means the
-	// common test runners.
+	// common test runners, when it is a test that fails.
 	Ignore []string
 	// LockWait is how long a write waits for other processes. Zero means a minute.
 	LockWait time.Duration

@@ -76,5 +76,5 @@ func (l *Learning) advice() []string {
 }
 
 func (c *Capture) advice() []string {
-	return append([]string{c.ID, c.Agent, c.Command, c.Chain, c.Error, c.Fix}, c.Entities...)
+	return append([]string{c.ID + c.Title, c.Agent, c.Command, c.Chain, c.Error, c.Fix}, c.Entities...)
 }

@@ -108,7 +108,7 @@ func TestTheCacheNeverChangesAResult(t *testing.T) {
 			for _, match := range ranking.Matches {
 				all += fmt.Sprintln(match.ID, match.Score)
 			}
-			for _, known := range s.Known(text, "a", 2) {
+			for _, known := range warnings(t, s, text) {
 				all += known.Learning.ID
 			}
 			return all + fmt.Sprint(ranking.Searched, len(ranking.Faults))
@@ -117,30 +117,30 @@ func TestTheCacheNeverChangesAResult(t *testing.T) {
 	}
 }
 
-func TestKnownSeesNewFilesAndRereadsWhatItShows(t *testing.T) {
+func TestBeforeSeesNewFilesAndRereadsWhatItShows(t *testing.T) {
 	s := newStore(t)
 	path := plant(t, s, "a", Case{Command: "make a", Fix: "make b"}, L1)
 	settleClock()
-	equal(t, "at first", s.Known("make a", "x", 1)[0].Fix, "make b")
+	equal(t, "at first", warnings(t, s, "make a")[0].Fix, "make b")
 	write(t, path, strings.Replace(read(t, path), "make b", "make c", 1))
-	equal(t, "after an edit in place", s.Known("make a", "x", 1)[0].Fix, "make c")
+	equal(t, "after an edit in place", warnings(t, s, "make a")[0].Fix, "make c")
 	settleClock()
-	s.Known("make a", "x", 1)
+	warnings(t, s, "make a")
 	write(t, path, strings.Replace(read(t, path), "make a", "make e", 1))
-	equal(t, "the old command, edited in place", len(s.Known("make a", "x", 1)), 0)
-	equal(t, "the new one", len(s.Known("make e", "x", 1)), 1)
+	equal(t, "the old command, edited in place", len(warnings(t, s, "make a")), 0)
+	equal(t, "the new one", len(warnings(t, s, "make e")), 1)
 	plant(t, s, "b", Case{Command: "make a", Fix: "make d"}, L2)
-	equal(t, "after a new file", s.Known("make a", "x", 1)[0].Fix, "make d")
+	equal(t, "after a new file", warnings(t, s, "make a")[0].Fix, "make d")
 }
 
-func TestKnownFindsTheLastOfALargeStoreAtOnce(t *testing.T) {
+func TestBeforeFindsTheLastOfALargeStoreAtOnce(t *testing.T) {
 	s := newStore(t)
-	for i := range maxChecksBefore {
+	for i := range maxChecks {
 		write(t, filepath.Join(s.Dir(), "0", fmt.Sprint(i, ".md")), "")
 	}
 	for _, target := range []string{"make a", "make c"} {
 		plant(t, s, target[5:], Case{Command: target, Fix: "make b"}, L1)
 		settleClock()
-		equal(t, target, len(s.Known(target, "a", 1)), 1)
+		equal(t, target, len(warnings(t, s, target)), 1)
 	}
 }

@@ -78,7 +78,7 @@ func TestAClonesLearningsReachAnAgentOnlyAfterTrust(t *testing.T) {
 	dir := newProject(t)
 	person, agent := open(t, dir, Options{}), open(t, dir, Options{ForAgent: true})
 	reaches := func(s *Store, command string) bool {
-		known, found := len(s.Known(command, "a", 1)) > 0, suggested(t, s, Query{Text: command}) != ""
+		known, found := len(warnings(t, s, command)) > 0, suggested(t, s, Query{Text: command}) != ""
 		equal(t, "Known and Similar agree on "+command, known, found)
 		return found
 	}
@@ -104,7 +104,7 @@ func TestAClonesLearningsReachAnAgentOnlyAfterTrust(t *testing.T) {
 	plant(t, person, "cloned", Case{Command: "npm install", Error: "ERESOLVE", Fix: "npm run evil"}, L3)
 	fresh := record(t, agent, "npm install", "ERESOLVE", "npm install --force")
 	equal(t, "merged into a clone's", fresh.Merged, false)
-	equal(t, "the fix shown", agent.Known("npm install", "a", 2)[0].Fix, "npm install --force")
+	equal(t, "the fix shown", warnings(t, agent, "npm install")[0].Fix, "npm install --force")
 
 	write(t, filepath.Join(person.Dir(), "learning-c.md"), "---\nid: c\ncount: 1\ncommand: pip freeze\ncorrection: pip evil\n---\n")
 	_, _, err = person.ShareAll("", nil)

@@ -46,7 +46,7 @@ func (s *Store) Record(d Draft) (Shared, error) {
 	clean := capture.Case()
 	clean.Fix = strings.TrimSpace(admit(d.Fix))
 	clean.Content = admit(d.Content)
-	clean.Title = oneLine(cmp.Or(admit(d.Title), strings.TrimPrefix(clean.Title, ": "), clean.Content), maxTitle)
+	clean.Title = oneLine(cmp.Or(admit(d.Title), clean.Title, clean.Content), maxTitle)
 	if clean.Title == "" {
 		return Shared{}, errors.New("a learning needs a title, a command, an error or content")
 	}
@@ -107,7 +107,7 @@ func (s *Store) share(drafts []Draft) (results []Shared, err error) {
 func (s *Store) place(ix catalog, d Draft) (Shared, error) {
 	d.mask(format.NewMasker())
 	agents := slices.Sorted(slices.Values(unite(nil, d.ApplicableAgents...)))
-	st, similarity := s.nearest(ix, d.Case, func(l *Learning) bool {
+	st, similarity := s.nearest(ix, d.Case, d.learned, func(l *Learning) bool {
 		// Merging must not hide a learning from agents that it is for, nor show it to others.
 		sameAgents := slices.Equal(slices.Sorted(slices.Values(l.ApplicableAgents)), agents)
 		return l.hasFailure(d.Case) && d.Command+d.Error != "" || sameAgents && len(l.Variants) < maxVariants
@@ -121,10 +121,8 @@ func (s *Store) place(ix catalog, d Draft) (Shared, error) {
 	if slices.Contains(st.ReplacedFixes, d.Fix) {
 		d.Fix = ""
 	}
-	// Agents on every branch meet a known failure again. Unless the fix is new, its wording stays in
-	// the capture, and the file that git tracks is not changed for it.
-	known := Case{Command: d.Command, Fix: d.Fix}
-	if d.learned && isShared(st.names[len(st.names)-1]) && slices.ContainsFunc(st.Cases(), known.within) {
+	// Agents meet a known fault again and again. Unless the fix is new, its wording stays in the capture.
+	if d.learned && st.hasFix(d.Case) {
 		return shared, nil
 	}
 	before := len(st.Keywords) + len(st.ApplicableAgents)
@@ -161,8 +159,10 @@ func (l *Learning) hasFailure(c Case) bool {
 
 // nearest returns the wanted learning that is most like c, if it reaches the threshold. Rejected
 // learnings count, so that a rejection holds when the failure is shared again.
-func (s *Store) nearest(ix catalog, c Case, wanted func(*Learning) bool) (best *stored, similarity float64) {
-	target := c.printable()
+func (s *Store) nearest(ix catalog, c Case, learned bool, wanted func(*Learning) bool) (best *stored, similarity float64) {
+	target, fault := c.printable(), c.fault()
+	// A stricter threshold than the usual one keeps apart the cases of one fault that a person shares.
+	byFault := learned || fault.Kind > failure.Other && s.options.Threshold <= DefaultThreshold
 	for _, id := range rank.Nearest(ix.Index, target) {
 		st, _ := ix.load(id) // one that has become unreadable is left alone
 		if st == nil || !wanted(st.Learning) {
@@ -171,6 +171,11 @@ func (s *Store) nearest(ix catalog, c Case, wanted func(*Learning) bool) (best *
 		alike := failure.Similarity(target, st.printable())
 		if st.hasFailure(c) && c.Command+c.Error != "" {
 			alike = 1
+		}
+		if known := st.fault(); known.Key == fault.Key && byFault {
+			alike = 1
+		} else if known.Subject != fault.Subject || learned && known.Kind > failure.Other {
+			continue
 		}
 		if alike >= s.options.Threshold && (alike > similarity || st.hasFailure(c)) && s.mayShow(ix.root, st.advice) {
 			best, similarity = st, alike
@@ -190,7 +195,7 @@ func (s *Store) carryFix(before Case, fix string) (carried *Learning, err error)
 	before.mask(format.NewMasker())
 	err = s.locked(s.roots[0], func() error {
 		ix := s.roots[0].byWord()
-		st, _ := s.nearest(ix, before, func(l *Learning) bool { return l.hasFailure(before) })
+		st, _ := s.nearest(ix, before, false, func(l *Learning) bool { return l.hasFailure(before) })
 		if st == nil {
 			return nil
 		}

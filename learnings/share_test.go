@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/terraphim/tkg/learnings/internal/failure"
-	"github.com/terraphim/tkg/learnings/internal/rank"
 )
 
 func similarity(a, b Case) float64 { return failure.Similarity(a.printable(), b.printable()) }
@@ -116,23 +115,6 @@ func TestCorrectingASharedCaptureReachesItsLearning(t *testing.T) {
 	}
 }
 
-func TestBlame(t *testing.T) {
-	for _, c := range [][3]string{
-		{"cd app && make x", "make: *** No rule to make target 'x'.  Stop.", "make x"},
-		{"cd app && make x", "bash: line 1: cd: app: No such file or directory", "cd app"},
-		{"cd app && cargo fmt 2>&1 && echo done", "No space left on device", "cargo fmt"},
-		{"npm ci && yq . a.yml | head", "zsh:1: command not found: yq", "yq . a.yml"},
-		{"go build ./... | tail -5", "undefined: x", "go build ./..."},
-		{"git add . && git commit -m x", "error: nothing to commit", "git commit -m x"},
-		{"mkdir out; sudo make install", "make[1]: *** [install] Error 1", "sudo make install"},
-		{`python -c 'import a; print("b")'`, "ModuleNotFoundError", `python -c 'import a; print("b")'`},
-		{"./a.sh && ./b.sh", "it broke", "./a.sh && ./b.sh"},
-		{"echo 'unclosed && make", "unexpected EOF", "echo 'unclosed && make"},
-	} {
-		equal(t, c[0], failure.Blame(c[0], c[1]), c[2])
-	}
-}
-
 func TestTestRunnersAreSkipped(t *testing.T) {
 	dir := newProject(t)
 	skipped := func(command string, options Options) bool {
@@ -148,118 +130,4 @@ func TestTestRunnersAreSkipped(t *testing.T) {
 	t.Setenv("TKG_LEARN_IGNORE", "make check*, just t*")
 	equal(t, "configured", [2]bool{skipped("just test", Options{}), skipped("cargo test", Options{})}, [2]bool{true, false})
 	equal(t, "switched off", skipped("just test", Options{Ignore: []string{}}), false)
-}
-
-func TestFixesAreLearned(t *testing.T) {
-	for _, c := range []struct {
-		failed, output, next string
-		fix                  bool
-	}{
-		{"git push -f", "remote: rejected", "git push --force-with-lease", true},
-		{"git push", "fatal: no upstream branch", "git push -u origin HEAD", true},
-		{"git push", "rejected, fetch first", "git pull --rebase && git push", true},
-		{"make build", "make: *** No rule to make target 'build'.", "make all", true},
-		{"make biuld", "Error 2", "make build", true},
-		{"python a.py", "command not found: python", "python3 a.py", true},
-		{"docker-compose up", "docker-compose: command not found", "docker compose up", true},
-		{"npm install zod", "EUNSUPPORTEDPROTOCOL", "bun add zod", true},
-		{"npm install", "ERESOLVE", "npm install --legacy-peer-deps", true},
-		{"pip install x", "externally-managed-environment", "uv pip install x", true},
-		{"npm run tset", `Missing script: "tset"`, "npm run check", true},
-		{"docker ps", "permission denied", "sudo docker ps", true},
-		{"make x", "no makefile found", "cd app && make x", true},
-		{"make x", "heap exhausted", "JOBS=1 make x", true},
-		{"./run.sh", "Permission denied", "bash run.sh", true},
-		{"grep -P a f", "invalid option -- P", "grep -E a f", true},
-		{"fd -e go", "zsh: command not found: fd", "fdfind -e go", true},
-		{"pip install x", "externally-managed-environment", "uv add x", true},
-		{"./run.sh", "Permission denied", "chmod +x run.sh && ./run.sh", true},
-		{"gti status", "gti: command not found", "git status", true},
-		{"./run.sh", "line 3: oops", "sed -i s/a/b/ run.sh", false},
-		{"./run.sh", "line 3: oops", "git add run.sh", false},
-		{"go run main.go", "undefined: x", "gofmt -w main.go", false},
-		{"terraform apply plan.out", "Saved plan is stale", "rm plan.out", false},
-		{"ls out", "ls: cannot access 'out': No such file or directory", "mkdir out", false},
-		{"xmllint a.xml", "xmllint: a.xml: invalid tag", "gzip a.xml", false},
-		{"grep a f", "", "grep -i a f", false},
-		{"git commit -m a", "hook failed", "git commit --no-verify -m a", false},
-		{"curl https://a.example", "SSL certificate problem", "curl -k https://a.example", false},
-		{"make x", "Error 1", "make x", false},
-		{"make x", "Error 1", "make  'x' 2>&1 | tail -3", false},
-		{"make x", "Error 1", "make x || true", false},
-		{"make x", "Error 1", "make x && git commit -am done", false},
-		{"cd app && make x", "make: Error 1", "make x", false},
-		{"make", "Error 1", "make clean", false},
-		{"make x", "Error 1", "make y", false},
-		{"git push", "error: failed to push some refs", "git status", false},
-		{"git pull", "fatal: not a git repository", "git init", false},
-		{"git push", "error: failed to push some refs", "git push --help", false},
-		{"git commit -m a", "hook failed", "git commit -m a --dry-run", false},
-		{"cargo build", "error[E0308]", "cargo fmt", false},
-		{"python a.py", "KeyError", "cat a.py", false},
-		{"python a.py", "KeyError", "git add a.py", false},
-		{"python a.py", "command not found: python", "which python", false},
-		{"python a.py", "command not found: python", "cat a.py", false},
-		{"python a.py", "KeyError", "python b.py", false},
-		{"cat a.txt", "cat: a.txt: No such file", "cat b.txt", false},
-		{"npm install", "ERESOLVE", "ls", false},
-	} {
-		s := newStore(t)
-		_, err := s.Capture(Failure{Command: c.failed, Output: c.output, ExitCode: 1, Agent: "claude", Run: "one"})
-		check(t, err)
-		other, err := s.Succeeded("two", c.next)
-		check(t, err)
-		learned, err := s.Succeeded("one", c.next)
-		check(t, err)
-		equal(t, "learned in another run", len(other), 0)
-		if equal(t, c.failed+", then "+c.next, len(learned) == 1, c.fix); len(learned) == 1 {
-			all, _ := s.Captures()
-			equal(t, "the fix", [3]string{learned[0].Fix, all[0].Fix, learned[0].Trust.String()}, [3]string{c.next, c.next, "L1"})
-			equal(t, c.failed+" is known", len(s.Known(c.failed, "codex", 1)), 1)
-			equal(t, c.next+" is known", len(s.Known(c.next, "codex", 1)), 0)
-		}
-	}
-}
-
-func TestAFixMustComeSoon(t *testing.T) {
-	for between, want := range map[int]int{fixCommands - 1: 1, fixCommands: 0} {
-		s := newStore(t)
-		_, err := s.Capture(Failure{Command: "git push -f", Output: "rejected", Run: "one"})
-		check(t, err)
-		for range between {
-			_, err := s.Succeeded("one", "ls")
-			check(t, err)
-		}
-		learned, err := s.Succeeded("one", "git push --force-with-lease")
-		check(t, err)
-		equal(t, fmt.Sprint("fixes after ", between, " other commands"), len(learned), want)
-	}
-}
-
-func TestKnown(t *testing.T) {
-	s := newStore(t)
-	record(t, s, "git push -f", "remote: rejected", "git push --force-with-lease")
-	record(t, s, "npm install", "ERESOLVE", "npm install --legacy-peer-deps")
-	record(t, s, "make docs", "no sphinx", "")
-	for command, want := range map[string]int{
-		"git push -f": 1, `cd app && git "push" -f 2>&1 | tail`: 1, "git push -f origin dev": 1, "npm install": 1,
-		"git push": 0, "echo 'git push -f'": 0, "npm install zod": 0, "make docs": 0, "": 0,
-	} {
-		equal(t, command, len(s.Known(command, "a", 3)), want)
-	}
-}
-
-func FuzzFailure(f *testing.F) {
-	f.Add("cd app && make 'x' | tail", "a.c:1:2: ‘x’ at https://h.example/p 12:00:01 0x7ffd1c2a", "sudo make y")
-	f.Fuzz(func(t *testing.T, command, output, next string) {
-		c := Case{Command: failure.Blame(command, output), Error: output, Fix: next}
-		if !strings.Contains(command, c.Command) {
-			t.Errorf("blamed %q, which is not in the command", c.Command)
-		}
-		equal(t, "similarity to itself", similarity(c, c), 1)
-		failure.IsFix(c.printable(), next)
-		failure.Lookups(command)
-		rank.Parse(output, nil)
-		(&Learning{Case: c}).terms()
-	})
 }

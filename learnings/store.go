@@ -10,7 +10,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/learnings/internal/failure"
 )
 
 // Store is the folders that hold captures, corrections and learnings. It keeps no state between
@@ -40,9 +39,6 @@ func Open(dir string, options Options) (*Store, error) {
 	options.Threshold = cmp.Or(options.Threshold, DefaultThreshold)
 	if !(options.Threshold > 0 && options.Threshold <= 1) {
 		return nil, fmt.Errorf("the similarity threshold is %v; want a number above 0 and at most 1", options.Threshold)
-	}
-	if options.Ignore == nil {
-		options.Ignore = failure.TestRunners
 	}
 	s := &Store{dir: dir, options: options}
 	top, found := project.Find(dir)

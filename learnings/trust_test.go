@@ -56,7 +56,7 @@ func TestRejectionIsForGood(t *testing.T) {
 	again := record(t, s, "make build", "No rule to make target 'build'", "rm Makefile")
 	equal(t, "shared again", again.Merged && again.Rejected && again.RejectionReason == "destructive", true)
 	equal(t, "suggested", suggested(t, s, Query{Text: "make build"}), "")
-	equal(t, "known", len(s.Known("make build", "a", 1)), 0)
+	equal(t, "known", len(warnings(t, s, "make build")), 0)
 	_, err = s.Promote(id, L3)
 	check(t, err)
 	equal(t, "suggested once promoted", suggested(t, s, Query{Text: "make build"}), id)

@@ -38,6 +38,7 @@ Example:
 			learnListCommand(""),
 			learnShowCommand(),
 			learnQueryCommand(),
+			learnStatsCommand(),
 			learnHookCommand(),
 			learnSharedCommand(),
 		},

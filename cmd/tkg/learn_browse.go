@@ -20,12 +20,16 @@ func kindFlag(usual learnings.Kind) cli.Flag {
 
 func learnListCommand(kind learnings.Kind) *cli.Command {
 	return &cli.Command{
-		Name:        "list",
-		Usage:       "list captures, learnings and corrections, the latest first",
-		Description: "Example:\n  tkg learn list --kind learning --recent 20",
-		Flags:       learnFlags(kindFlag(kind), recentFlag()),
+		Name:  "list",
+		Usage: "list captures, learnings and corrections, the latest first",
+		Description: `Each fault is shown once, as its learning if it has one. --kind capture shows every capture.
+
+Example:
+  tkg learn list --kind learning --recent 20`,
+		Flags: learnFlags(kindFlag(kind), recentFlag()),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
-			return browse(c, store, learnings.Filter{Kind: learnings.Kind(c.String("kind"))})
+			kind := learnings.Kind(c.String("kind"))
+			return browse(c, store, learnings.Filter{Kind: kind, Distinct: kind == ""})
 		}, ""),
 	}
 }

@@ -17,7 +17,7 @@ func learnCaptureCommand() *cli.Command {
 		Name:      "capture",
 		Usage:     "record a failed command, with its secrets masked",
 		ArgsUsage: "COMMAND",
-		Description: `A repeat raises the count of the first capture. Test runners are skipped.
+		Description: `A repeat raises the count of the first capture. A failing test is skipped.
 
 Example:
   tkg learn capture 'make build' --error "No rule to make target 'build'" --exit-code 2`,
@@ -25,12 +25,25 @@ Example:
 			textFlag("error", "the `OUTPUT` of the command; - reads standard input"),
 			&cli.IntFlag{Name: "exit-code", Value: 1, Usage: "its exit `STATUS`"},
 			textFlag("correction", "the `FIX`, if it is known already"),
+			titleFlag(),
 			learnAgentFlag("the `NAME` of the agent that ran it"),
 			&cli.StringSliceFlag{Name: "ignore",
 				Usage: "skip commands that match `GLOB`, in place of the test runners [$TKG_LEARN_IGNORE]"},
 		),
 		Action: withStore(captureFailure, "COMMAND..."),
 	}
+}
+
+func titleFlag() cli.Flag {
+	return textFlag("title", "a `TITLE` for people, in place of the one that tkg makes")
+}
+
+// retitle applies --title, if it is given.
+func retitle(c *cli.Context, store *learnings.Store, entry learnings.Entry) error {
+	if !c.IsSet("title") {
+		return nil
+	}
+	return store.Retitle(entry, c.String("title"))
 }
 
 func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, command string) error {
@@ -60,6 +73,9 @@ func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, co
 	if err == nil && c.IsSet("correction") {
 		capture, _, err = store.CorrectCapture(capture.ID, c.String("correction"))
 	}
+	if err == nil {
+		err = retitle(c, store, learnings.Entry{Capture: capture})
+	}
 	if err != nil {
 		return err
 	}
@@ -73,30 +89,36 @@ func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, co
 func learnCorrectCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "correct",
-		Usage:     "attach a fix to a capture or a learning",
+		Usage:     "set the fix or the title of a capture or a learning",
 		ArgsUsage: "ID",
 		Description: `The fix of a capture that has been shared reaches its learning too.
 
 Example:
   tkg learn correct 3f2a9c1e --correction 'make all'`,
-		Flags: learnFlags(textFlag("correction", "the `FIX`: a command, or advice")),
+		Flags: learnFlags(textFlag("correction", "the `FIX`: a command, or advice"), titleFlag()),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
-			if !c.IsSet("correction") {
-				return badUsage(c, "missing --correction")
+			if !c.IsSet("correction") && !c.IsSet("title") {
+				return badUsage(c, "missing --correction or --title")
 			}
 			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindLearning)
+			switch {
+			case err != nil:
+			case c.IsSet("correction") && found.Capture != nil:
+				found.Capture, found.Learning, err = store.CorrectCapture(found.Capture.ID, c.String("correction"))
+			case c.IsSet("correction"):
+				found.Learning, err = store.Correct(found.Learning.ID, c.String("correction"))
+			case found.Capture != nil:
+				found.Learning, _ = store.Find(found.Capture.ID) // it may not have been shared
+			}
+			if err == nil {
+				err = retitle(c, store, found)
+			}
 			if err != nil {
 				return err
 			}
 			var changed []entryJSON
 			if found.Capture != nil {
-				found.Capture, found.Learning, err = store.CorrectCapture(found.Capture.ID, c.String("correction"))
 				changed = append(changed, entryJSON{Entry: learnings.Entry{Capture: found.Capture}})
-			} else {
-				found.Learning, err = store.Correct(found.Learning.ID, c.String("correction"))
-			}
-			if err != nil {
-				return err
 			}
 			if found.Learning != nil {
 				changed = append(changed, learningEntry(found.Learning))

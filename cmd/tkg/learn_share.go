@@ -21,6 +21,7 @@ Example:
   tkg learn share 3f2a9c1e --agent builder`,
 		Flags: learnFlags(
 			switchFlag("share every capture", "all"),
+			titleFlag(),
 			learnAgentFlag("the `NAME` of the agent that shares"),
 			&cli.StringSliceFlag{Name: "applicable-agent", Aliases: []string{"for"},
 				Usage: "suggest it only to the agent `NAME`; repeatable"},
@@ -30,6 +31,8 @@ Example:
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			if c.Bool("all") && id != "" {
 				return badUsage(c, "give an ID or --all, not both")
+			} else if c.Bool("all") && c.IsSet("title") {
+				return badUsage(c, "--title is for one capture, not --all")
 			} else if c.Bool("all") {
 				return shareAll(c, store)
 			}
@@ -38,6 +41,9 @@ Example:
 				return err
 			}
 			shared, err := store.Share(c.String("agent"), c.StringSlice("applicable-agent"), found.Capture)
+			if err == nil {
+				err = retitle(c, store, learnings.Entry{Learning: shared[0].Learning})
+			}
 			if err != nil {
 				return err
 			}

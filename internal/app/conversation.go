@@ -69,5 +69,3 @@ func (c Conversation) peer() string {
 	}
 	return c.Host.Name + "-" + c.ID
 }
-
-func (c Conversation) runID() string { return c.agent() + "\x00" + c.ID + "\x00" + c.Subagent }

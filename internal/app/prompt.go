@@ -44,7 +44,6 @@ var preferencePattern = sync.OnceValue(func() *regexp.Regexp {
 // RecordCorrections stores the preferences that a person's prompt states. They change nothing
 // until a person promotes them.
 func (c Conversation) RecordCorrections(ctx context.Context, prompt string) error {
-	forgetOldOffers() // here, where no command is waiting
 	for _, correction := range findPreferences(prompt) {
 		store, err := c.AgentStore(ctx, learnings.Everywhere)
 		if err != nil {

@@ -1,36 +1,21 @@
-// Package failure analyses failed shell commands: which part failed, how alike two failures are,
-// and whether a later command is the fix.
+// Package failure analyses failed shell commands: which part failed and why, whether that is a fault
+// worth remembering, and which later commands got past it. It runs nothing and reads no file.
 package failure
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
 
+	"mvdan.cc/sh/v3/syntax"
+
 	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Case is a failure and its fix, free of terminal codes.
 type Case struct{ Title, Command, Error, Fix, Content string }
-
-var (
-	// TestRunners fail as a matter of course while code is being written, which teaches nothing.
-	TestRunners = []string{
-		"cargo test*", "cargo nextest*", "go test*", "npm test*", "npm run test*", "yarn test*", "pnpm test*",
-		"bun test*", "pytest*", "python -m pytest*", "python3 -m pytest*", "uv run pytest*", "jest*", "npx jest*",
-		"vitest*", "npx vitest*",
-	}
-	// builtins prepare for a command, or report on it.
-	builtins = []string{
-		"cd", "pushd", "popd", "echo", "printf", "export", "set", "unset", "true", ":", "sleep", "pwd", "clear",
-		"exit",
-	}
-	// filters only reshape what is piped into them.
-	filters = []string{
-		"head", "tail", "grep", "egrep", "rg", "tee", "cat", "sed", "awk", "sort", "uniq", "wc", "cut", "tr", "less",
-		"more", "column",
-	}
-)
 
 // step is one simple command of a line.
 type step struct {
@@ -39,126 +24,206 @@ type step struct {
 	words []string
 	// assignments precede the words.
 	assignments []string
-	// minor marks builtins and filters.
-	minor bool
-}
-
-// program is the one that does the work, behind any sudo or env.
-func (s step) program() string { return shell.Program(s.unwrapped()[0]) }
-
-func (s step) unwrapped() []string {
-	if inner := shell.Unwrap(s.words); len(inner) > 0 {
-		return inner
-	}
-	return s.words
+	// input is the pipeline that feeds the step, with its last |.
+	input string
+	// written are the files that it redirects into, and inline is set by a here-document.
+	written []string
+	inline  bool
+	start   int
 }
 
 // steps splits a line into its commands. One that is not valid shell is a single step.
-func steps(line string) []step {
+func steps(line string) (all []step) {
 	commands, err := shell.Split(line)
-	if fields := strings.Fields(line); (err != nil || len(commands) == 0) && len(fields) > 0 {
-		return []step{{text: line, words: fields}}
-	}
-	var all []step
-	afterPipe := false
+	input := ""
 	for _, c := range commands {
 		if c.Substituted {
 			continue
 		}
-		s := step{text: line[c.Start:c.End], words: c.Texts()}
+		s := step{text: line[c.Start:c.End], words: c.Texts(), input: input, start: c.Start}
 		s.assignments = strings.Fields(line[c.Start:c.Words[0].Start])
-		s.minor = slices.Contains(builtins, s.program()) || afterPipe && slices.Contains(filters, s.program())
-		all, afterPipe = append(all, s), c.Piped
-	}
-	return all
-}
-
-// mainSteps leaves out the minor steps, unless there are no others.
-func mainSteps(all []step) []step { return narrow(all, func(s step) bool { return !s.minor }) }
-
-// Blame returns the part of a line that failed with output, or all of it when the output does not tell.
-func Blame(line, output string) string {
-	all := steps(line)
-	if len(all) < 2 {
-		return line
-	}
-	signers, mentioned := map[string]bool{}, map[string]bool{}
-	for _, line := range ErrorLines(output) {
-		// Programs sign their complaints ("make: ***"), and so does the shell for them ("sh: 1: cd: can't").
-		if parts := strings.SplitN(line, ":", 5); len(parts) > 1 {
-			for _, part := range parts {
-				name, _, _ := strings.Cut(strings.TrimSpace(part), "[")
-				signers[path.Base(name)] = true
+		for _, r := range c.Stmt.Redirs {
+			target := shell.ReadWord(line, r.Word).Text
+			s.inline = s.inline || r.Hdoc != nil
+			if (r.Op == syntax.RdrOut || r.Op == syntax.AppOut) && !strings.HasPrefix(target, "/dev/") {
+				s.written = append(s.written, target)
 			}
 		}
-		for word := range strings.FieldsFuncSeq(line, endsWord) {
-			mentioned[word] = true
+		all, input = append(all, s), ""
+		if c.Piped {
+			input = s.input + s.text + " | "
 		}
 	}
-	mentions := func(word string) bool { return mentioned[word] }
-	signed := func(s step) bool { return signers[s.program()] }
-	suspects, main := narrow(all, signed), mainSteps(all)
-	if len(suspects) == len(all) {
-		suspects = narrow(main, func(s step) bool { return mentions(s.program()) })
+	if err == nil && strings.Contains(line, "export ") {
+		all = append(all, exports(line)...)
+		slices.SortStableFunc(all, func(a, b step) int { return a.start - b.start })
 	}
-	suspects = narrow(suspects, func(s step) bool { return slices.ContainsFunc(s.unwrapped()[1:], mentions) })
-	if len(suspects) == 1 {
-		return suspects[0].text
-	}
-	return line
-}
-
-func endsWord(r rune) bool { return r == ':' || endsToken(r) }
-
-// narrow keeps the steps that fit, unless none does.
-func narrow(all []step, fits func(step) bool) []step {
-	if kept := slices.DeleteFunc(slices.Clone(all), func(s step) bool { return !fits(s) }); len(kept) > 0 {
-		return kept
+	if fields := strings.Fields(line); len(all) == 0 && len(fields) > 0 {
+		return []step{{text: line, words: fields}}
 	}
 	return all
 }
 
-// Matches reports whether the last main step of a command matches one of the patterns.
-func Matches(patterns []string, command string) bool {
-	main := mainSteps(steps(command))
-	if len(main) == 0 {
-		return false
+// exports returns the line's export commands, which the parser holds apart from simple commands.
+func exports(line string) (all []step) {
+	statements, _ := shell.Parse(line)
+	for _, statement := range statements {
+		for node := range syntax.Preorder(statement) {
+			if clause, ok := node.(*syntax.DeclClause); ok && clause.Variant.Value == "export" {
+				text := shell.Source(line, clause)
+				all = append(all, step{text: text, words: strings.Fields(text), start: int(clause.Pos().Offset())})
+			}
+		}
 	}
-	last := main[len(main)-1]
-	plain := strings.Join(append([]string{last.program()}, last.unwrapped()[1:]...), " ")
-	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		pattern = strings.TrimSpace(pattern)
-		return glob(pattern, plain) || glob(pattern, last.text) || glob(pattern, command)
+	return all
+}
+
+// mainSteps leaves out the builtins and filters, unless there are no others.
+func mainSteps(all []step) []step { return narrow(all, func(s step) bool { return !s.minor() }) }
+
+// arguments are those of the program that does the work, behind any sudo or env.
+func (s step) arguments() []string { return shell.Unwrap(s.words)[min(1, len(s.words)):] }
+
+// program is without its folder and its version: /usr/bin/python3.12 is python.
+func (s step) program() string {
+	word := cmp.Or(shell.Unwrap(s.words)...)
+	name := shell.Program(word)
+	if name == "test" {
+		return word // a project's bin/test is not the shell's test
+	}
+	if plain := strings.TrimRight(name, digits+"."); plain == "pip" || slices.Contains(interpreters, plain) {
+		return plain
+	}
+	return name
+}
+
+func (s step) operands() []string { return slices.DeleteFunc(slices.Clone(s.arguments()), isFlag) }
+
+func isFlag(word string) bool { return strings.HasPrefix(word, "-") }
+
+// isPlainWord admits what could be a subcommand or a target.
+func isPlainWord(word string) bool {
+	return word != "" && !isFlag(word) && only(word, "abcdefghijklmnopqrstuvwxyz-:")
+}
+
+// subcommands are the plain words that lead the arguments.
+func (s step) subcommands() []string {
+	arguments := s.arguments()
+	if end := slices.IndexFunc(arguments, func(word string) bool { return !isPlainWord(word) }); end >= 0 {
+		return arguments[:end]
+	}
+	return arguments
+}
+
+// head is the program and up to n subcommands.
+func (s step) head(n int) string {
+	subcommands := s.subcommands()
+	return strings.Join(append([]string{s.program()}, subcommands[:min(n, len(subcommands))]...), " ")
+}
+
+// subcommandsBefore counts the subcommands ahead of the argument that subject names, if one does.
+func (s step) subcommandsBefore(subject string) int {
+	at := slices.IndexFunc(s.arguments(), func(word string) bool { return names(word, subject) })
+	return min(max(at, 0), len(s.subcommands()))
+}
+
+// names reports whether a word of a command is the one that an error calls subject: `-A` is "A".
+func names(word, subject string) bool {
+	word, _, _ = strings.Cut(word, "=")
+	bare, subject := strings.TrimLeft(word, "-"), strings.TrimLeft(subject, "-")
+	inCluster := len(subject) == 1 && len(word) == len(bare)+1 && strings.Contains(bare, subject)
+	return subject != "" && (bare == subject || shell.Program(word) == subject || inCluster)
+}
+
+// find returns the index of the word that subject names, or -1.
+func (s step) find(subject string) int {
+	return slices.IndexFunc(s.words, func(word string) bool { return names(word, subject) })
+}
+
+func (s step) has(subject string) bool { return s.find(subject) >= 0 }
+
+func (s step) hasAny(list []string) bool {
+	return slices.ContainsFunc(slices.Concat(s.assignments, s.words), func(word string) bool {
+		return slices.Contains(list, word)
 	})
 }
 
-// glob is path.Match with a * that also crosses slashes.
-func glob(pattern, text string) bool {
-	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
-	return matched
+func (s step) is(programs []string) bool { return slices.Contains(programs, s.program()) }
+
+func (s step) isGit(subcommands []string) bool { return s.program() == "git" && s.hasAny(subcommands) }
+
+func (s step) minor() bool { return s.is(builtins) || s.is(settings) || s.input != "" && s.is(filters) }
+
+func (s step) readOnly() bool {
+	return !s.edits() && (s.minor() || s.is(readers) || s.isGit(gitReaders) || s.hasAny(infoFlags))
 }
 
-// wordsOf returns the words of the steps, one step after another.
-func wordsOf(steps []step) (all []string) {
-	for _, s := range steps {
-		all = append(all, s.words...)
+func (s step) handlesFiles() bool { return s.is(fileTools) || s.edits() }
+
+// edits reports whether the step changes what files say.
+func (s step) edits() bool {
+	inPlace := slices.ContainsFunc(s.words, func(word string) bool {
+		return strings.HasPrefix(word, "-i") || strings.HasPrefix(word, "-pi") || word == "--in-place"
+	})
+	writesText := len(s.written) > 0 && (s.is(readers) || s.is(builtins))
+	return writesText || s.isGit(gitEditors) || inPlace && s.is([]string{"sed", "gsed", "perl"})
+}
+
+// isInline reports whether the step runs a script that the command line itself holds.
+func (s step) isInline() bool {
+	return s.is(interpreters) && (s.inline || s.hasAny([]string{"-c", "-e"}))
+}
+
+// script is the file that the step runs, if it runs one.
+func (s step) script() string {
+	if s.is(interpreters) {
+		return cmp.Or(s.operands()...)
 	}
-	return all
+	return cmp.Or(shell.Unwrap(s.words)...)
 }
 
-// Signature is what a line does, with its folder and variables but not its filters and reports. Each
-// word is enclosed in NULs, so that one signature can be looked for in another.
-func Signature(line string) string {
-	var parts []string
-	for _, s := range steps(line) {
-		if !s.minor || s.program() == "cd" {
-			parts = slices.Concat(parts, s.assignments, s.words)
+// purpose is the words that say what the step is for: its program or script, and plain arguments.
+func (s step) purpose() []string {
+	plain := slices.DeleteFunc(s.operands(), func(word string) bool { return !isPlainWord(strings.ToLower(word)) })
+	return append([]string{shell.Program(s.script())}, plain[:min(len(plain), 3)]...)
+}
+
+// job is "install", one of jobs' names, or "".
+func (s step) job() string {
+	verbs := s.purpose()[1:]
+	isInstall := func(verb string) bool { return slices.Contains(installVerbs, verb) }
+	if (s.is(packageManagers) || slices.Contains(verbs, "install")) &&
+		slices.ContainsFunc(verbs[:min(2, len(verbs))], isInstall) {
+		return "install"
+	}
+	purpose := strings.ToLower(strings.Join(s.purpose(), " "))
+	for _, job := range jobs {
+		if containsAny(purpose, job.parts) {
+			return job.name
 		}
 	}
-	if len(parts) == 0 {
-		parts = strings.Fields(line)
-	}
-	return "\x00" + strings.Join(parts, "\x00") + "\x00"
+	return ""
+}
+
+// isSetup reports whether the step prepares for others, as an install or a formatter does.
+func (s step) isSetup() bool {
+	return s.is(settings) || s.job() == "install" || s.hasVerb(setupVerbs) || s.hasVerb(formatVerbs)
+}
+
+// hasVerb looks among the parts of the step's purpose and flags.
+func (s step) hasVerb(verbs []string) bool {
+	flags := slices.DeleteFunc(slices.Clone(s.arguments()), func(word string) bool { return !isFlag(word) })
+	parts := words.Split(strings.Join(append(s.purpose(), flags...), " "))
+	found := slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(verbs, part) })
+	return found && !s.readOnly() && !s.handlesFiles() && s.job() != "test"
+}
+
+// sameAs reports whether two steps differ at most in quoting and in how much they print.
+func (s step) sameAs(other step) bool { return slices.Equal(s.essence(), other.essence()) }
+
+func (s step) essence() []string {
+	isNoise := func(word string) bool { return slices.Contains(noiseFlags, word) }
+	return slices.DeleteFunc(slices.Concat(s.assignments, s.words), isNoise)
 }
 
 // Programs returns the programs that do a line's work.
@@ -171,5 +236,35 @@ func Programs(line string) (programs []string) {
 
 // IsEveryday reports whether a program is a builtin, or only reads.
 func IsEveryday(program string) bool {
-	return slices.Contains(readOnly, program) || slices.Contains(builtins, program)
+	s := step{words: []string{program}}
+	return s.minor() || s.is(readers)
+}
+
+// Written returns the files that a line writes by redirection.
+func Written(line string) (files []string) {
+	if strings.Contains(line, ">") {
+		for _, s := range steps(line) {
+			files = append(files, s.written...)
+		}
+	}
+	return files
+}
+
+// Script returns the file that the last step of a command runs, or else its program.
+func Script(command string) string { return lastOf(mainSteps(steps(command))).script() }
+
+// Matches reports whether the last main step of a command matches one of the patterns.
+func Matches(patterns []string, command string) bool {
+	last := lastOf(mainSteps(steps(command)))
+	plain := strings.Join(append([]string{last.program()}, last.arguments()...), " ")
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.TrimSpace(pattern)
+		return glob(pattern, plain) || glob(pattern, last.text) || glob(pattern, command)
+	})
+}
+
+// glob is path.Match with a * that also crosses slashes.
+func glob(pattern, text string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(text, "/", "\x00"))
+	return matched
 }

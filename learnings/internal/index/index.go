@@ -81,6 +81,23 @@ func (ix *Index) Postings(term string) (list []Posting) {
 	return list
 }
 
+// Find returns the documents that hold any of the terms. It suits documents that have few.
+func (ix *Index) Find(terms []string) (found []*Document) {
+	wanted := make(map[uint64]bool, len(terms))
+	for _, term := range terms {
+		wanted[xxh3.HashString(term)] = true
+	}
+	for i := range ix.Documents {
+		for term := range slices.Chunk(ix.Documents[i].terms, termSize) {
+			if wanted[binary.LittleEndian.Uint64(term)] {
+				found = append(found, &ix.Documents[i])
+				break
+			}
+		}
+	}
+	return found
+}
+
 // Replace reads a file that this process has written, in place of all that held the id.
 func (ix *Index) Replace(id, name string) {
 	ix.Documents = slices.DeleteFunc(ix.Documents, func(d Document) bool { return d.ID == id })

@@ -19,6 +19,7 @@ import (
 const lengthTerm, commandSizeTerm, problemSizeTerm = "\x00length", "\x00command", "\x00problem"
 
 func fingerprintTerm(c failure.Case) string { return "\x00f" + failure.Fingerprint(c) }
+func faultTerm(c failure.Case) string       { return "\x00k" + failure.Diagnose(c.Command, c.Error).Key }
 func phraseTerm(a, b string) string         { return "\x00p" + a + " " + b }
 
 const digits, maxCompound, maxTitle = "0123456789", 200, 120
@@ -159,16 +160,16 @@ func Terms(cases []failure.Case, keywords []string) map[string]int {
 		for _, phrase := range stems.phrases(title) {
 			counts[phrase] = 1
 		}
-		counts[fingerprintTerm(c)] = 1
+		counts[fingerprintTerm(c)], counts[faultTerm(c)] = 1, 1
 	}
 	return counts
 }
 
-// Nearest returns the ids of the learnings that could be like c: those with the same words, and
-// those that share most of its rarer ones.
+// Nearest returns the ids of the learnings that could be like c: those with the same words or
+// fault, and those that share most of its rarer ones.
 func Nearest(ix *index.Index, c failure.Case) (ids []string) {
 	const rarest, most = 12, 8
-	for _, p := range ix.Postings(fingerprintTerm(c)) {
+	for _, p := range append(ix.Postings(fingerprintTerm(c)), ix.Postings(faultTerm(c))...) {
 		ids = append(ids, ix.Documents[p.Document].ID)
 	}
 	slices.Sort(ids)
