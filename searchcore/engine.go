@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 )
@@ -42,9 +41,7 @@ func OpenContext(ctx context.Context, tree Tree, progress func(done, total int64
 		Root:     tree.Root,
 		Covers:   tree.covers,
 		Progress: progress,
-		Read: func(buf []byte, file string) ([]byte, error) {
-			return safefile.ReadInto(buf, tree.Root+"/"+file, MaxFileSize)
-		},
+		Read:     tree.read,
 	})
 	if err := e.refresh(ctx); err != nil {
 		e.Close()

@@ -59,6 +59,9 @@ func (e *Engine) FindFiles(ctx context.Context, request Request) ([]FileMatch, S
 	SortFiles(matches)
 	stats := Stats{FilesSearched: selected.Count}
 	if request.Limit > 0 && len(matches) > request.Limit {
+		stats.MoreExact = slices.ContainsFunc(matches[request.Limit:], func(match FileMatch) bool {
+			return strings.Contains(strings.ToLower(match.Path), strings.ToLower(request.Query))
+		})
 		matches, stats.Truncated = matches[:request.Limit], true
 	}
 	stats.ChunksReturned = len(matches)

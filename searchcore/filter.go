@@ -117,9 +117,26 @@ func globMatches(pattern, file string, orFolder bool) bool {
 type selection struct {
 	rank.Corpus
 	skipped int
+	unread  []int32 // the skipped files that may be text
 }
 
-func (s *selection) stats() Stats { return Stats{FilesSearched: s.Count, FilesSkipped: s.skipped} }
+// stats counts a selection, and names what the filter would have taken if it could be searched.
+func (e *Engine) stats(f *compiledFilter, s selection) Stats {
+	stats := Stats{FilesSearched: s.Count, FilesSkipped: s.skipped, FilesBinary: s.skipped - len(s.unread)}
+	for _, i := range s.unread {
+		file, why := e.index.Files[i], "unreadable"
+		if file.Size > MaxFileSize {
+			why = fmt.Sprintf("over %d MiB", MaxFileSize>>20)
+		}
+		stats.PassedOver = append(stats.PassedOver, Omission{Path: f.shown(file.Path), Why: why})
+	}
+	for _, folder := range e.listing.Omitted {
+		if (Tree{Paths: f.Paths}).covers(folder.Path) {
+			stats.PassedOver = append(stats.PassedOver, Omission{Path: f.shown(folder.Path), Why: folder.Why})
+		}
+	}
+	return stats
+}
 
 func (f *compiledFilter) takesClass(class lang.Class) bool {
 	return (f.Haystack != Code || class == lang.Code) && (f.Haystack != Docs || class == lang.Docs)
@@ -135,6 +152,9 @@ func (f *compiledFilter) apply(ix *index.Index, keepSkipped bool) selection {
 			case !f.takesClass(doc.Class), s.Files.Has(int32(i)), byName && !f.takesName(ix.Files[i].Path):
 			case doc.Skipped && !keepSkipped:
 				s.skipped++
+				if doc.Unread {
+					s.unread = append(s.unread, int32(i))
+				}
 			default:
 				s.Files.Add(int32(i))
 				s.Count++

@@ -84,7 +84,7 @@ func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileM
 	out := inOrder{found: found, limit: request.Limit, after: request.After, waiting: map[int]FileMatches{}}
 	e.consult(func() {
 		selected := filter.apply(e.index, false)
-		out.stats, paths = selected.stats(), nil
+		out.stats, paths = e.stats(filter, selected), nil
 		for file := range pattern.MayMatch(e.index).And(selected.Files).All() {
 			paths = append(paths, e.index.Files[file].Path)
 		}
@@ -95,6 +95,7 @@ func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileM
 		}
 		var matches FileMatches
 		if data, err := e.index.Read(buffers[worker], paths[i]); err == nil {
+			data, _ = lang.Decode(data)
 			buffers[worker], matches = data, request.search(matchers[worker], paths[i], data)
 		}
 		if matches.Count > 0 {

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/searchcore/internal/rank"
 )
 
@@ -21,6 +20,8 @@ type Result struct {
 	Sufficiency            Sufficiency `json:"sufficiency"`
 	SufficiencyExplanation string      `json:"sufficiency_explanation"`
 	Stats                  Stats       `json:"stats"`
+	// Corrections are the words that were searched for in the place of those that no file has.
+	Corrections []Correction `json:"corrections,omitempty"`
 	// QueryType and Words are how the query was read, under Request.Explain.
 	QueryType string `json:"query_type,omitempty"`
 	Words     []Word `json:"query_words,omitempty"`
@@ -39,6 +40,8 @@ type Chunk struct {
 	Line int `json:"line"`
 	// Definition names what encloses Line, such as "Pool.acquire".
 	Definition string `json:"definition,omitempty"`
+	// Cell is set in a notebook, whose line numbers are those of its JSON.
+	Cell *Cell `json:"cell,omitempty"`
 	// Highlights are the byte ranges of Content that match.
 	Highlights [][2]int `json:"highlights,omitempty"`
 	// Signals add up to the score before it is scaled, under Request.Explain.
@@ -107,12 +110,25 @@ type Stats struct {
 	FilesSearched   int    `json:"files_searched"`
 	// FilesSkipped counts those that are binary, over MaxFileSize or unreadable.
 	FilesSkipped int `json:"files_skipped"`
+	// FilesBinary counts the binary ones among those.
+	FilesBinary int `json:"-"`
 	// Truncated says that more matched than was returned.
 	Truncated bool `json:"truncated"`
-	// MoreExact says that the files hold a piece of code that was asked for in more places than are shown.
+	// MoreExact says that the query stands as typed in more files than are shown, or, for a piece of code, more lines.
 	MoreExact bool `json:"more_exact,omitempty"`
+	// PassedOver names what may hold text and was not searched.
+	PassedOver []Omission `json:"passed_over,omitempty"`
 	// Partial, if set, says why a remote search may have missed files.
 	Partial string `json:"partial,omitempty"`
+}
+
+// SkippedText reports whether a file that may hold text was too large or unreadable.
+func (s Stats) SkippedText() bool { return s.FilesSkipped > s.FilesBinary }
+
+// Omission is a file or folder that was not searched.
+type Omission struct {
+	Path string `json:"path"`
+	Why  string `json:"why"`
 }
 
 // Add counts in a search of another tree.
@@ -121,6 +137,8 @@ func (s *Stats) Add(other Stats) {
 	s.ChunksReturned += other.ChunksReturned
 	s.FilesSearched += other.FilesSearched
 	s.FilesSkipped += other.FilesSkipped
+	s.FilesBinary += other.FilesBinary
+	s.PassedOver = append(s.PassedOver, other.PassedOver...)
 	s.Truncated = s.Truncated || other.Truncated
 	s.MoreExact = s.MoreExact || other.MoreExact
 }
@@ -130,6 +148,11 @@ func (r *Result) Merge(other *Result, limit int) {
 	r.Stats.Add(other.Stats)
 	if len(other.Chunks) > 0 && (len(r.Chunks) == 0 || other.Chunks[0].RelevanceScore > r.Chunks[0].RelevanceScore) {
 		r.Sufficiency, r.SufficiencyExplanation = other.Sufficiency, other.SufficiencyExplanation
+	}
+	for _, correction := range other.Corrections {
+		if !slices.Contains(r.Corrections, correction) {
+			r.Corrections = append(r.Corrections, correction)
+		}
 	}
 	r.Chunks = append(r.Chunks, other.Chunks...)
 	slices.SortStableFunc(r.Chunks, func(a, b Chunk) int { return cmp.Compare(b.RelevanceScore, a.RelevanceScore) })
@@ -165,8 +188,6 @@ func (c *Chunk) addLine(line string, marks [][2]int) {
 			from = min(max(0, marks[0][0]-MaxLineBytes/4), len(line)-MaxLineBytes)
 		}
 		from, to = runeStart(line, from), runeStart(line, from+MaxLineBytes)
-	} else {
-		from = safefile.MarkLength(line)
 	}
 	// Bytes that are not UTF-8 are replaced here, not by the JSON encoder, so that offsets stay true.
 	write := func(upTo int) int {

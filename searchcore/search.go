@@ -70,11 +70,14 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	q, limit := query.Parse(request.Query, request.Vocabulary), cmp.Or(request.Limit, DefaultLimit)
-	var selected selection
+	limit := cmp.Or(request.Limit, DefaultLimit)
+	result := &Result{Chunks: []Chunk{}}
+	var q *query.Query
 	var ranking *rank.Ranking
 	e.consult(func() {
-		selected = filter.apply(e.index, false)
+		selected := filter.apply(e.index, false)
+		result.Stats = e.stats(filter, selected)
+		q, result.Corrections = readQuery(request.Query, request.Vocabulary, &selected.Corpus)
 		ranking, err = rank.Rank(ctx, &selected.Corpus, q, limit)
 	})
 	if err != nil {
@@ -82,7 +85,7 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 	}
 	defer ranking.Close()
 
-	result := &Result{Chunks: []Chunk{}, Concepts: listConcepts(q), Stats: selected.stats()}
+	result.Concepts = listConcepts(q)
 	result.Stats.Truncated = ranking.More
 	exactLeft := ranking.ExactMatches()
 	for excerpt := range ranking.Excerpts(request.Context) {
@@ -98,7 +101,7 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 		result.Chunks = append(result.Chunks, chunk)
 		exactLeft -= len(excerpt.Marks)
 	}
-	result.Stats.MoreExact = exactLeft > 0
+	result.Stats.MoreExact = exactLeft > 0 || ranking.ExactPast(limit)
 	if request.Explain {
 		result.QueryType, result.Words = string(q.Type), explainWords(ranking)
 	}
@@ -124,6 +127,7 @@ func chunkOf(excerpt rank.Excerpt) Chunk {
 		offset += len(line)
 	}
 	chunk.LineEnd = max(chunk.LineEnd, chunk.LineStart) // an empty file has a line too
+	chunk.placeIn(excerpt.File.Notebook)
 	return chunk
 }
 

@@ -3,6 +3,7 @@ package searchcore
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -85,12 +87,38 @@ func (t Tree) covers(file string) bool {
 	})
 }
 
+// read reads a file, or only the start of a binary one that is too large, which is all that it takes to skip it.
+func (t Tree) read(buf []byte, file string) ([]byte, error) {
+	data, err := safefile.ReadInto(buf, t.Root+"/"+file, MaxFileSize)
+	if errors.Is(err, safefile.ErrTooLarge) {
+		if start := startOf(t.Root + "/" + file); isBinary(start) {
+			return start, nil
+		}
+	}
+	return data, err
+}
+
+func startOf(path string) []byte {
+	file, err := safefile.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 32<<10))
+	return start
+}
+
+func isBinary(data []byte) bool {
+	_, binary := lang.Decode(data)
+	return binary
+}
+
 // list lists the wanted parts. A file or folder named in Paths is searched even if git ignores it.
 func (t Tree) list() (worktree.Listing, error) {
 	var all worktree.Listing
 	if _, inGit := worktree.Top(t.Root); inGit || t.whole() {
 		var err error
-		if all, err = worktree.List(t.Root); err != nil || t.whole() {
+		if all, err = worktree.ListNested(t.Root); err != nil || t.whole() {
 			return all, err
 		}
 	}
@@ -102,7 +130,7 @@ func (t Tree) list() (worktree.Listing, error) {
 			paths = append(paths, all.Paths[from:to]...)
 		} else if !isDir(full) {
 			paths = append(paths, part)
-		} else if inner, err := worktree.List(full); err != nil {
+		} else if inner, err := worktree.ListNested(full); err != nil {
 			return all, err
 		} else {
 			for _, file := range inner.Paths {

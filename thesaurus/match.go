@@ -16,7 +16,8 @@ type Boundary int
 
 const (
 	// WholeWords wants no letter, digit or underscore on either side. Han characters, whose script
-	// has no spaces, are each a word.
+	// has no spaces, are each a word. A change to or from Hangul or kana is a boundary too, and so is
+	// the start of a Korean particle or ending.
 	WholeWords Boundary = iota
 	// Anywhere matches inside words too.
 	Anywhere
@@ -134,22 +135,22 @@ func lowerASCII(c byte) byte {
 func startsWord(text string, i int) bool {
 	before, _ := utf8.DecodeLastRuneInString(text[:i])
 	first, _ := utf8.DecodeRuneInString(text[i:])
-	return !continues(before, first)
+	return !isInWord(before) || !joins(before, first)
 }
 
 func endsWord(text string, i int) bool {
 	last, _ := utf8.DecodeLastRuneInString(text[:i])
 	after, _ := utf8.DecodeRuneInString(text[i:])
-	return !continues(after, last)
+	return !isInWord(after) || !joins(last, after) || after > unicode.MaxASCII && words.StartsWithKoreanEnding(text[i:])
 }
 
-// continues reports whether the character outside a match makes its edge part of a longer word.
-func continues(outside, edge rune) bool {
-	if edge > unicode.MaxASCII && unicode.Is(unicode.Han, edge) {
-		return false
+func isInWord(r rune) bool {
+	if r <= unicode.MaxASCII {
+		return words.IsWordByte(byte(r))
 	}
-	if outside <= unicode.MaxASCII {
-		return words.IsWordByte(byte(outside))
-	}
-	return (unicode.IsLetter(outside) || unicode.IsDigit(outside) || unicode.IsMark(outside)) && !unicode.Is(unicode.Han, outside)
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+}
+
+func joins(first, second rune) bool {
+	return first|second <= unicode.MaxASCII || words.Joins(first, second)
 }

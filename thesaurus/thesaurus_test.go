@@ -28,7 +28,8 @@ func marked(t *Thesaurus, text string, boundary Boundary) string {
 }
 
 func TestMatches(t *testing.T) {
-	vocabulary := ofKeys("pip", "pip install", "npm", "npm i", "c++", "café", "cafe", "σας", "会话", "kelvin")
+	vocabulary := ofKeys("pip", "pip install", "npm", "npm i", "c++", "café", "cafe", "σας", "会话", "kelvin",
+		"환불", "サーバー")
 	for _, c := range []struct {
 		boundary Boundary
 		want     string
@@ -42,6 +43,8 @@ func TestMatches(t *testing.T) {
 		{Anywhere, "cafe\u0300 <cafe>s"},
 		{WholeWords, "<σας> <\u212aelvin>"},
 		{WholeWords, "用<npm>开始<会话>id"},
+		{WholeWords, "<환불>을 <환불>에서는 <환불>합니다 <npm>으로 환불금을 미환불"},
+		{WholeWords, "この<サーバー>は サーバーレス"},
 		{WholeWords, "\xff<pip>\xc3 <npm>"},
 	} {
 		text := strings.NewReplacer("<", "", ">", "").Replace(c.want)

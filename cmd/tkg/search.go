@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -100,6 +99,9 @@ func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchP
 	}
 	result.Stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	remarkOnNoGraph(c, scope.NoGraph())
+	if corrected := app.Corrected(result.Corrections); corrected != "" && !c.Bool("json") {
+		remark("%s", corrected)
+	}
 	switch { // a person can read the hits while the model is at work
 	case c.Bool("json"):
 	case c.Bool("files-with-matches"):
@@ -118,7 +120,7 @@ func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchP
 	if err != nil || result.Answer != nil && len(result.Chunks) == 0 {
 		return err
 	}
-	return concludeSearch(c, scope, app.Ranked, result.Stats)
+	return concludeSearch(c, scope, app.Ranked, result.Stats, result.Sufficiency != searchcore.Insufficient)
 }
 
 func searchExactly(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
@@ -163,7 +165,7 @@ func searchExactly(c *cli.Context, scope app.Searcher, query string, out *search
 	if err := cmp.Or(err, out.Flush()); err != nil {
 		return err
 	}
-	return concludeSearch(c, scope, app.Exact, stats)
+	return concludeSearch(c, scope, app.Exact, stats, !stats.SkippedText())
 }
 
 func searchFileNames(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
@@ -183,11 +185,11 @@ func searchFileNames(c *cli.Context, scope app.Searcher, query string, out *sear
 		}
 		_ = out.Flush() // stdout keeps a failure
 	}
-	return concludeSearch(c, scope, app.FileNames, stats)
+	return concludeSearch(c, scope, app.FileNames, stats, true)
 }
 
 // concludeSearch says what the results do not: that there are none and why, or that some are missing.
-func concludeSearch(c *cli.Context, scope app.Searcher, mode app.Mode, stats searchcore.Stats) error {
+func concludeSearch(c *cli.Context, scope app.Searcher, mode app.Mode, stats searchcore.Stats, isSure bool) error {
 	if stats.Partial != "" {
 		remark("partial results: %s", stats.Partial)
 	}
@@ -198,14 +200,15 @@ func concludeSearch(c *cli.Context, scope app.Searcher, mode app.Mode, stats sea
 		}))
 	case c.Bool("json"):
 		return nil
-	case stats.Truncated:
+	case app.IsCut(mode, stats) && mode == app.Ranked:
 		remark("results cut at %d; -n shows more, and -F lists every exact match", stats.ChunksReturned)
+	case app.IsCut(mode, stats):
+		remark("results cut at %d; -n shows more", stats.ChunksReturned)
 	case stats.MoreExact:
 		remark("more lines hold the query as typed; -F lists every exact match")
 	}
-	if stats.FilesSkipped > 0 {
-		remark("skipped %s: binary, unreadable or over %d MiB",
-			words.Counted(stats.FilesSkipped, "file"), searchcore.MaxFileSize>>20)
+	if passedOver := app.PassedOver(stats, isSure); passedOver != "" {
+		remark("%s", passedOver)
 	}
 	return negativeIf(stats.ChunksReturned == 0)
 }

@@ -149,6 +149,9 @@ func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error 
 			p.write("\n")
 		}
 		p.write(p.place(chunk.Source, chunk.Line))
+		if chunk.Cell != nil {
+			p.write("  ", chunk.Cell.String())
+		}
 		if chunk.Definition != "" {
 			p.write("  ", p.styled(nameStyle, words.Printable(chunk.Definition)))
 		}

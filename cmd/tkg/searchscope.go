@@ -39,6 +39,7 @@ func scopeOf(c *cli.Context, w *app.Workspace, paths []string) (*app.Scope, erro
 	scope, err := w.Scope(filterOf(c), append(c.StringSlice("paths"), paths...)...)
 	if err == nil {
 		scope.Graph, scope.Resident, scope.Progress = graphSelection(c), askWatcher, indexProgress
+		scope.Mining = miningProgress
 	}
 	return scope, err
 }

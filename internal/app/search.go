@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
 
 	"github.com/terraphim/tkg/internal/app/resident"
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -34,6 +32,8 @@ type Scope struct {
 	Resident resident.Runner
 	// Progress, if set, is called before an index is opened.
 	Progress func() (update func(done, total int64), finish func())
+	// Mining, if set, is called before the code may be mined for the graph's sake.
+	Mining func() (update func(done, total int), finish func())
 
 	noGraph string
 	opened  []*searchcore.Engine
@@ -93,6 +93,11 @@ func (s *Scope) run(
 	core, err := s.Open(ctx, tree)
 	if err != nil {
 		return nil, err
+	}
+	if s.Mining != nil {
+		var finish func()
+		job.Mining, finish = s.Mining()
+		defer finish()
 	}
 	return job.Run(ctx, core, found)
 }
@@ -161,38 +166,5 @@ func (s *Scope) FindFiles(
 
 // Read returns the file that a result names as its source.
 func (s *Scope) Read(source string) ([]byte, error) {
-	return safefile.Read(filepath.Join(s.Filter.Dir, source), searchcore.MaxFileSize)
-}
-
-// Mode is a way to search.
-type Mode int
-
-// The modes.
-const (
-	Ranked Mode = iota
-	Exact
-	FileNames
-)
-
-// OptionNames are an interface's own words for the options of a search.
-type OptionNames struct{ Filters, IgnoreCase, Exact, Ranked string }
-
-// WhyEmpty explains a search that found nothing, and names what to try next.
-func WhyEmpty(searcher Searcher, mode Mode, stats searchcore.Stats, names OptionNames) string {
-	hint := "try other words, or " + names.Exact + " for exact text"
-	switch {
-	case mode == Exact:
-		hint = names.IgnoreCase + " ignores case, and " + names.Ranked + " matches words loosely"
-	case mode == FileNames:
-		hint = "a path must hold the query's letters in order"
-	case searcher.NoGraph() != "":
-		hint = "there is no graph to supply synonyms; `tkg init` proposes one"
-	}
-	switch _, local := searcher.(*Scope); {
-	case !local:
-		return "no match on the Zoekt server; check any --repo and paths, or else " + hint
-	case stats.FilesSearched == 0:
-		return "no file was searched; check " + names.Filters + ". Files that git ignores are searched only when named"
-	}
-	return fmt.Sprintf("no match in %s; %s", words.Counted(stats.FilesSearched, "file"), hint)
+	return safefile.ReadText(filepath.Join(s.Filter.Dir, source), searchcore.MaxFileSize)
 }

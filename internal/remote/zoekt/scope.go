@@ -139,6 +139,7 @@ type candidates struct {
 func (c *candidates) count(stats *searchcore.Stats) {
 	stats.Truncated, stats.Partial = stats.Truncated || c.cut, c.gap
 	stats.FilesSkipped += c.skipped
+	stats.FilesBinary += c.skipped
 }
 
 // countListing is count for a search that promises every match.

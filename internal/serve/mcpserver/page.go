@@ -46,9 +46,9 @@ func (p *page) add(entry string) {
 	p.entries++
 }
 
-// heading adds a line that counts as no entry, unless it would take half of the page.
+// heading adds a line that counts as no entry, unless it is empty or would take half of the page.
 func (p *page) heading(line string) {
-	if len(line) < (p.tokens*bytesPerToken-noteBytes)/2 {
+	if line != "" && len(line) < (p.tokens*bytesPerToken-noteBytes)/2 {
 		p.text.WriteString(words.Printable(line) + "\n")
 	}
 }

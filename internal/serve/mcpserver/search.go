@@ -76,11 +76,17 @@ func (s *server) search(call call, in searchInput) (string, error) {
 	out := newPage(in.MaxTokens)
 	stats, err := show(call, scope, in, out)
 	if err != nil || stats.ChunksReturned > 0 {
-		return out.finish(stats.Truncated), err
+		if mode == app.Exact && stats.SkippedText() {
+			out.heading(app.PassedOver(stats, false))
+		}
+		return out.finish(app.IsCut(mode, stats)), err
 	}
 	why := app.WhyEmpty(scope, mode, stats, app.OptionNames{
 		Filters: "paths and globs", IgnoreCase: "ignore_case", Exact: "mode literal", Ranked: "mode ranked",
 	})
+	if passedOver := app.PassedOver(stats, false); passedOver != "" {
+		return sentence(why) + " " + sentence(passedOver), nil
+	}
 	return sentence(why), nil
 }
 
@@ -113,6 +119,7 @@ func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page
 	if err != nil {
 		return searchcore.Stats{}, err
 	}
+	out.heading(app.Corrected(result.Corrections))
 	if len(result.Concepts) > 0 {
 		var names []string
 		for _, concept := range result.Concepts {
@@ -122,9 +129,13 @@ func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page
 	}
 	if result.Sufficiency == searchcore.Insufficient {
 		out.heading("weak match: " + result.SufficiencyExplanation)
+		out.heading(app.PassedOver(result.Stats, false))
 	}
 	for _, chunk := range result.Chunks {
 		entry := words.QuoteIfNeeded(chunk.Source) + ":" + strconv.Itoa(chunk.Line)
+		if chunk.Cell != nil {
+			entry += " (" + chunk.Cell.String() + ")"
+		}
 		if chunk.Definition != "" {
 			entry += " in " + chunk.Definition
 		}

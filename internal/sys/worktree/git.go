@@ -60,10 +60,10 @@ func Git(top string, stdin []byte, args ...string) ([]byte, error) {
 	return gitWith(context.Background(), nil, top, stdin, args...)
 }
 
+// gitWith takes the whole environment, or nil for the caller's.
 func gitWith(ctx context.Context, env []string, top string, stdin []byte, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = top
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Dir, cmd.Env = top, env
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}

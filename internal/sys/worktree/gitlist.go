@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
@@ -20,10 +19,9 @@ const maxPathspecs = 64
 
 const suspectHangAfter = 2 * time.Second
 
-// listGit returns git's list for the work tree at top, asking git only about what may have changed.
-func listGit(top string) (Listing, error) {
-	start := time.Now()
-	cachePath := filepath.Join(project.CacheDir(top), "files")
+// list returns git's list for the work tree, asking git only about what may have changed.
+func (r repository) list(cachePath string) (Listing, error) {
+	start, top := time.Now(), r.top
 	old, cached := loadSnapshot(cachePath)
 	var fresh []string
 	relistAll, restamped := !cached || old.rulesChanged(), false
@@ -42,10 +40,10 @@ func listGit(top string) (Listing, error) {
 	next := &snapshot{}
 	var err error
 	if relistAll {
-		next.paths, err = lsFiles(top, nil)
-		next.repoRules = repoRules(top)
+		next.paths, err = r.lsFiles(nil)
+		next.repoRules = r.rules()
 	} else {
-		next.paths, err = lsFiles(top, fresh)
+		next.paths, err = r.lsFiles(fresh)
 		next.paths, next.repoRules = append(next.paths, old.paths...), old.repoRules
 	}
 	if err != nil {
@@ -53,7 +51,7 @@ func listGit(top string) (Listing, error) {
 	}
 	slices.Sort(next.paths)
 	next.paths = slices.Compact(next.paths)
-	if err := next.findDirs(top, old, start); err != nil {
+	if err := next.findDirs(r, old, start); err != nil {
 		return Listing{}, err
 	}
 	next.stampRules(top, start)
@@ -61,16 +59,16 @@ func listGit(top string) (Listing, error) {
 	return next.listing(), nil
 }
 
-func lsFiles(top string, only []string) ([]string, error) {
+func (r repository) lsFiles(only []string) ([]string, error) {
 	args := []string{"ls-files", "-z", "--cached", "--others", "--exclude-standard", "--"}
 	for _, name := range only {
 		args = append(args, ":(literal)"+name)
 	}
 	ctx, stop := context.WithCancelCause(context.Background())
 	defer stop(nil)
-	watchdog := time.AfterFunc(suspectHangAfter, func() { stopForFIFO(ctx, stop, top) })
+	watchdog := time.AfterFunc(suspectHangAfter, func() { stopForFIFO(ctx, stop, r.top) })
 	defer watchdog.Stop()
-	out, err := gitWith(ctx, nil, top, nil, args...)
+	out, err := r.git(ctx, nil, args...)
 	// A trailing slash marks another repository inside this one.
 	return slices.DeleteFunc(SplitNUL(out), func(p string) bool { return strings.HasSuffix(p, "/") }), err
 }
@@ -98,12 +96,11 @@ func (s *snapshot) rereadChangedDirs(top string) (fresh []string, changed, rules
 		if info.Kind != stamp.Dir || now.holds != was.holds {
 			rulesMoved = true
 		}
-		if now.names == was.names {
+		if now.names == was.names || now.holds&holdsRepo != 0 && slices.Contains(s.repositories, was.path) {
 			continue
 		}
 		for _, name := range names {
-			_, listed := slices.BinarySearch(s.paths, name)
-			if _, known := s.folder(name); !listed && !known {
+			if _, known := s.folder(name); !known && !s.lists(name) {
 				fresh = append(fresh, name)
 			}
 		}
@@ -119,7 +116,8 @@ func (s *snapshot) rereadChangedDirs(top string) (fresh []string, changed, rules
 
 // findDirs records every folder in which git would list a new file, and drops the paths that lie in
 // no real folder: those behind a symlink could lead anywhere.
-func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
+func (s *snapshot) findDirs(r repository, old *snapshot, start time.Time) error {
+	top := r.top
 	holdsFiles := map[string]bool{}
 	for _, file := range s.paths {
 		for dir := parent(file); !holdsFiles[dir]; dir = parent(dir) {
@@ -140,11 +138,12 @@ func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
 		})
 		s.dirs, level = append(s.dirs, found...), nil
 		for _, dir := range found {
-			if dir.holds&holdsRepo != 0 && dir.path != "." && !holdsFiles[dir.path] {
+			if dir.path != "." && !holdsFiles[dir.path] && (dir.holds&holdsRepo != 0 || s.lists(dir.path)) {
+				s.repositories = append(s.repositories, dir.path)
 				continue
 			}
 			for _, name := range dir.subdirs {
-				if sub := path.Join(dir.path, name); holdsFiles[sub] {
+				if sub := path.Join(dir.path, name); holdsFiles[sub] || s.lists(sub) {
 					level = append(level, sub)
 				} else {
 					unlisted = append(unlisted, sub)
@@ -153,13 +152,14 @@ func (s *snapshot) findDirs(top string, old *snapshot, start time.Time) error {
 		}
 		if len(level) == 0 && len(unlisted) > 0 {
 			var err error
-			level, err = notIgnored(top, unlisted)
+			level, err = r.notIgnored(unlisted)
 			if err != nil {
 				return err
 			}
 			unlisted = nil
 		}
 	}
+	slices.Sort(s.repositories)
 	slices.SortFunc(s.dirs, func(a, b folder) int { return strings.Compare(a.path, b.path) })
 	lastDir, isReal := "", false
 	s.paths = slices.DeleteFunc(s.paths, func(file string) bool {
@@ -180,10 +180,10 @@ func (s *snapshot) mayBeFolder(top, dir string) bool {
 	return next == "" || stamp.All(top, []string{next})[0].Denied
 }
 
-func notIgnored(top string, dirs []string) ([]string, error) {
+func (r repository) notIgnored(dirs []string) ([]string, error) {
 	// The "./" keeps git from reading a leading colon as pathspec magic.
 	input := "./" + strings.Join(dirs, "\x00./") + "\x00"
-	out, err := Git(top, []byte(input), "check-ignore", "-z", "--stdin", "--no-index")
+	out, err := r.git(context.Background(), []byte(input), "check-ignore", "-z", "--stdin", "--no-index")
 	if err != nil && !SaidNo(err) {
 		return nil, err
 	}

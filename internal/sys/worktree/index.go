@@ -78,7 +78,7 @@ func (x *Index) git(stdin []byte, args ...string) ([]byte, error) {
 	if x.file == "" {
 		return Git(x.top, stdin, args...)
 	}
-	return gitWith(context.Background(), []string{"GIT_INDEX_FILE=" + x.file}, x.top, stdin, args...)
+	return gitWith(context.Background(), append(os.Environ(), "GIT_INDEX_FILE="+x.file), x.top, stdin, args...)
 }
 
 func (x *Index) list() error {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
@@ -32,6 +33,10 @@ type Listing struct {
 	Rules []string
 	// Closed are the folders outside git that could not be read, so that their files are unknown.
 	Closed []string
+	// Repositories are the submodules and other repositories inside. Only ListNested lists their
+	// files, and Omitted has those for which it did not.
+	Repositories []string
+	Omitted      []Omission
 }
 
 // Scan returns the regular files under the absolute path dir that keep accepts, sorted by path.
@@ -70,7 +75,7 @@ func List(dir string) (Listing, error) {
 	if !inGit {
 		return walk(dir)
 	}
-	whole, err := listGit(top)
+	whole, err := repository{top: top}.list(filepath.Join(project.CacheDir(top), "files"))
 	if err != nil || dir == top {
 		return whole, err
 	}
@@ -80,7 +85,10 @@ func List(dir string) (Listing, error) {
 	}
 	dirs := append(relativeTo(whole.Dirs, sub), ".")
 	slices.Sort(dirs)
-	return Listing{Paths: relativeTo(whole.Paths, sub), Dirs: dirs, Rules: whole.Rules}, nil
+	return Listing{
+		Paths: relativeTo(whole.Paths, sub), Dirs: dirs, Rules: whole.Rules,
+		Repositories: relativeTo(whole.Repositories, sub),
+	}, nil
 }
 
 // Under returns the range of n sorted paths that lie inside the folder dir.

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,9 +10,10 @@ import (
 	"github.com/terraphim/tkg/internal/sys/project"
 )
 
-// repoRules names the files outside the work tree's folders that decide what git lists: the index,
+// rules names the files outside the work tree's folders that decide what git lists: the index,
 // the ignore files, and every file of settings that git reads, or would read if it were there.
-func repoRules(top string) []string {
+func (r repository) rules() []string {
+	ctx, top := context.Background(), r.top
 	gitHome := filepath.Join(project.ConfigHome(), "git")
 	rules := []string{
 		cmp.Or(os.Getenv("GIT_CONFIG_GLOBAL"), "~/.gitconfig"),
@@ -20,9 +22,9 @@ func repoRules(top string) []string {
 		filepath.Join(GitDir(top), "config.worktree"),
 	}
 	// These fail only if ls-files has too.
-	own, _ := Git(top, nil, "rev-parse", "--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
+	own, _ := r.git(ctx, nil, "rev-parse", "--git-path", "index", "--git-path", "info/exclude", "--git-path", "config")
 	rules = append(rules, strings.Split(strings.TrimSuffix(string(own), "\n"), "\n")...)
-	out, _ := Git(top, nil, "config", "-z", "--show-origin", "--path", "--get-regexp",
+	out, _ := r.git(ctx, nil, "config", "-z", "--show-origin", "--path", "--get-regexp",
 		`^(core\.excludesfile|include\.path|includeif\..*\.path)$`)
 	// A record is "file:<origin>\0<key>\n<value>".
 	for records := SplitNUL(out); len(records) >= 2; records = records[2:] {

@@ -22,6 +22,8 @@ type snapshot struct {
 	repoRules  []string
 	rules      []string // repoRules and every .gitignore
 	ruleStamps []stamp.Stamp
+	// repositories are the folders that hold another repository, or are submodules.
+	repositories []string
 }
 
 type folder struct {
@@ -88,7 +90,12 @@ func (s *snapshot) dirPaths() []string {
 }
 
 func (s *snapshot) listing() Listing {
-	return Listing{Paths: s.paths, Dirs: s.dirPaths(), Rules: s.rules}
+	return Listing{Paths: s.paths, Dirs: s.dirPaths(), Rules: s.rules, Repositories: s.repositories}
+}
+
+func (s *snapshot) lists(path string) bool {
+	_, listed := slices.BinarySearch(s.paths, path)
+	return listed
 }
 
 func (s *snapshot) stampRules(top string, start time.Time) {
@@ -119,7 +126,7 @@ func snapshotFormat() string {
 		return !strings.HasPrefix(name, "GIT_CONFIG") && !slices.Contains(gitVariables, name)
 	})
 	slices.Sort(steering)
-	return "worktree 2\x00" + strings.Join(steering, "\x00")
+	return "worktree 3\x00" + strings.Join(steering, "\x00")
 }
 
 var gitVariables = []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "HOME", "XDG_CONFIG_HOME"}
@@ -135,6 +142,7 @@ func (s *snapshot) save(path string) {
 		e.Int(dir.holds)
 		e.Strings(dir.subdirs)
 	}
+	e.Strings(s.repositories)
 	e.Strings(s.repoRules)
 	e.Strings(s.rules)
 	for _, ruleStamp := range s.ruleStamps {
@@ -152,7 +160,7 @@ func loadSnapshot(path string) (s *snapshot, cached bool) {
 	for i := range s.dirs {
 		s.dirs[i] = folder{d.String(), stamp.Stamp(d.Uint64()), d.Uint64(), d.Int(), d.Strings()}
 	}
-	s.repoRules, s.rules = d.Strings(), d.Strings()
+	s.repositories, s.repoRules, s.rules = d.Strings(), d.Strings(), d.Strings()
 	for range s.rules {
 		s.ruleStamps = append(s.ruleStamps, stamp.Stamp(d.Uint64()))
 	}

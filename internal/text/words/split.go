@@ -18,6 +18,10 @@ const (
 	upper
 	digit
 	ideograph // a word by itself, as its script has no spaces
+	// These scripts are written against other words, as in "API를", so a change of script is a break.
+	hangul
+	hiragana
+	katakana
 	multibyte
 )
 
@@ -49,16 +53,42 @@ func classAt(text string, i int) (class, int) {
 
 func runeClass(text string) (class, int) {
 	r, size := utf8.DecodeRuneInString(text)
+	return classOf(r), size
+}
+
+func classOf(r rune) class {
 	switch {
 	case unicode.IsUpper(r):
-		return upper, size
+		return upper
+	case !unicode.IsLetter(r) && !unicode.IsMark(r):
+		return separator
+	case r < firstEastAsian:
+		return lower
 	case unicode.Is(unicode.Han, r):
-		return ideograph, size
-	case unicode.IsLetter(r) || unicode.IsMark(r):
-		return lower, size
+		return ideograph
+	case unicode.Is(unicode.Hangul, r):
+		return hangul
+	case unicode.Is(unicode.Hiragana, r):
+		return hiragana
+	case unicode.Is(unicode.Katakana, r):
+		return katakana
 	}
-	return separator, size
+	return lower
 }
+
+const firstEastAsian = 0x1100
+
+// Joins reports whether two neighbouring letters can be in one word, as far as their scripts tell.
+func Joins(first, second rune) bool {
+	if extendsKana(first) {
+		return classOf(second) == katakana
+	}
+	a, b := max(classOf(first), digit), max(classOf(second), digit) // all that have spaces count as one
+	return a == b && a != ideograph || a > ideograph && extendsKana(second)
+}
+
+// extendsKana reports whether r lengthens or voices the kana before it.
+func extendsKana(r rune) bool { return strings.ContainsRune("ーｰ\u3099\u309Aﾞﾟ", r) }
 
 // Next returns the bounds of the first word in text[from:], or len(text) twice. Identifiers break
 // at underscores and changes of case, and digits stay with the letters before them:
@@ -77,12 +107,25 @@ func Next(text string, from int) (start, end int) {
 			from += size
 		case ideograph:
 			return from, from + size
+		case hangul, hiragana, katakana:
+			return from, scriptEnd(text, from+size, c)
 		case upper:
 			return from, capitalsEnd(text, from+size)
 		default:
 			return from, smallEnd(text, from+size)
 		}
 	}
+}
+
+func scriptEnd(text string, i int, script class) int {
+	for i < len(text) {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		if classOf(r) != script && !extendsKana(r) {
+			break
+		}
+		i += size
+	}
+	return i
 }
 
 // smallEnd skips small letters and digits.

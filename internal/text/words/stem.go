@@ -2,19 +2,69 @@ package words
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/arabic"
 	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/tamil"
 )
 
-// Stem returns the English (Porter2) stem of a folded word.
+// Stem returns the stem of a folded word, without its accents. The word's script picks the language.
+// That is English (Porter2) for Latin letters: the others that use them are left to Inflections.
 func Stem(word string) string {
+	if IsASCII(word) {
+		return stemEnglish(word)
+	}
+	word = Plain(word)
+	switch first, _ := utf8.DecodeRuneInString(word); {
+	case unicode.Is(unicode.Cyrillic, first):
+		return snowball(russian.Stem, word)
+	case unicode.Is(unicode.Arabic, first):
+		return snowball(arabic.Stem, word)
+	case unicode.Is(unicode.Tamil, first):
+		return snowball(tamil.Stem, word)
+	case IsKorean(word):
+		return stemKorean(word)
+	}
+	return stemEnglish(word)
+}
+
+func stemEnglish(word string) string {
 	if word == "" || strings.IndexByte("cdegilmnrsty", word[len(word)-1]) < 0 {
 		return word // every suffix that the stemmer knows ends in one of these
 	}
+	return snowball(english.Stem, word)
+}
+
+type stemmer = func(*snowballstem.Env) bool
+
+func snowball(stem stemmer, word string) string {
 	env := snowballstem.NewEnv(word)
-	english.Stem(env)
+	stem(env)
+	if env.Current() == "" {
+		return word
+	}
 	return env.Current()
+}
+
+// Variants returns the terms besides its stem under which a folded word should be found: its own
+// spelling and its transliteration if it has accents, and its pieces if it is Korean.
+func Variants(word string) []string {
+	switch {
+	case IsASCII(word):
+		return nil
+	case IsKorean(word):
+		return koreanPieces(word)
+	case !IsASCII(Plain(word)):
+		return nil
+	}
+	if spelledOut := Stem(transliterate(word)); spelledOut != Stem(word) {
+		return []string{word, spelledOut}
+	}
+	return []string{word}
 }
 
 // Terms returns the stems of the words of text, in order, without stop words.

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"bytes"
 	"math"
 	"path"
 	"slices"
@@ -11,6 +10,7 @@ import (
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // builder makes one segment from files given in path order.
@@ -23,32 +23,57 @@ type builder struct {
 	outline     outline.Outline
 	runs        []spelling
 	edges, ids  []int32
+	escaped     []byte
 	inDoc       []int32 // the terms seen in the current document
 }
 
 func (b *builder) docCount() int32 { return int32(len(b.docs) / docSize) }
 
-// IsBinary is git's test: a NUL among the first 8000 bytes.
-func IsBinary(data []byte) bool { return bytes.IndexByte(data[:min(len(data), 8000)], 0) >= 0 }
-
-// add indexes a file, or only records it when it could not be read.
+// add indexes a file, or only records it when it is binary or could not be read.
 func (b *builder) add(file worktree.File, data []byte, readErr error) {
-	language := lang.LanguageOf(file.Path)
-	doc := Doc{Class: language.Class, Purpose: lang.PurposeOf(file.Path), Skipped: readErr != nil || IsBinary(data)}
+	data, isBinary := lang.Decode(data)
+	text := contentOf(file.Path, data)
+	doc := Doc{Class: text.Language.Class, Purpose: lang.PurposeOf(file.Path)}
+	doc.Skipped, doc.Unread = readErr != nil || isBinary, readErr != nil
 	if b.vocabulary.recent == nil {
 		b.vocabulary = newVocabulary()
 	}
 	if !doc.Skipped {
 		b.textBytes += len(data)
+		if text.Notebook != nil {
+			data = slices.Concat(data, text.Bytes) // an exact search reads the one, and a ranked search the other
+			b.addOutputs(text.Bytes[text.Notebook.Outputs:])
+		}
 		b.grams.add(b.docCount(), data)
-		b.addText(&doc, data, language)
+		b.addText(&doc, text.Source(), text.Language)
 		dir, name := path.Split(file.Path)
 		b.count([]byte(strings.TrimSuffix(name, path.Ext(name))), FileName, nil)
 		b.count([]byte(dir), Directory, nil)
-		b.flushTerms()
+		doc.Foreign = b.flushTerms()*wordsPerForeignSign > doc.Words
 	}
 	b.paths = append(b.paths, file.Path...)
 	b.docs = appendDoc(b.docs, doc, file.Stamp, len(b.paths))
+}
+
+// wordsPerForeignSign lets code count as foreign for its comments, but not for its author's name.
+const wordsPerForeignSign = 200
+
+// addOutputs gives each word that a notebook prints the least weight, however often it does.
+// It must come before the document's other text.
+func (b *builder) addOutputs(outputs []byte) {
+	b.count(outputs, Text, nil)
+	for _, id := range b.inDoc {
+		b.vocabulary.inDoc[id] = 1
+	}
+}
+
+// addEscaped counts the words that escapes hide. They do not add to the file's length.
+func (b *builder) addEscaped(text string) {
+	b.escaped = b.escaped[:0]
+	for word := range words.Unescaped(text) {
+		b.escaped = append(append(b.escaped, word.Word...), ' ')
+	}
+	b.count(b.escaped, Text, nil)
 }
 
 func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
@@ -58,6 +83,7 @@ func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
 	}
 	b.outline.Scan(text, language)
 	doc.Words = b.count(data, Text, b.outline.Comments)
+	b.addEscaped(text)
 	for _, definition := range b.outline.Definitions {
 		name := definition.Name.In(text)
 		if definition.Kind >= lang.Function || language.Class == lang.Docs {
@@ -123,14 +149,19 @@ func (b *builder) countTerms(ids []int32, field Field) {
 	b.inDoc = inDoc[:seen]
 }
 
-func (b *builder) flushTerms() {
+// flushTerms ends the document, and returns how many of its terms are signs of another language.
+func (b *builder) flushTerms() (foreign uint32) {
 	doc := b.docCount()
 	for _, id := range b.inDoc {
 		term := &b.vocabulary.terms[id]
 		term.postings = appendPosting(term.postings, doc-term.lastDoc, b.vocabulary.inDoc[id])
 		term.lastDoc, b.vocabulary.inDoc[id] = doc, 0
+		if term.foreign {
+			foreign++
+		}
 	}
 	b.inDoc = b.inDoc[:0]
+	return foreign
 }
 
 // finish returns the segment's bytes and empties the builder. The vocabulary serves the next segment

@@ -15,6 +15,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -60,7 +61,7 @@ func TestFormatNamesItsContent(t *testing.T) {
 	for _, path := range []string{"a.c", "a.go", "a.java", "a.md", "a.py", "a.ts", "src/tests/pool.rs"} {
 		b.add(worktree.File{Path: path}, []byte(sample+"# Top\nclass A {\nint run(void) {\n}\nfunc f() {}\n"), nil)
 	}
-	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 6 f29c256b6390c1d8" {
+	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 7 74e1e6e6d8c78866" {
 		t.Errorf("files are now indexed differently: raise the number in format, then pin the new value here (now %q)", got)
 	}
 }
@@ -148,7 +149,7 @@ func FuzzIndexing(f *testing.F) {
 		f.Add(text.String(), random.Uint())
 	}
 	f.Fuzz(func(t *testing.T, text string, at uint) {
-		if IsBinary([]byte(text)) {
+		if _, isBinary := lang.Decode([]byte(text)); isBinary {
 			return
 		}
 		x := Open(Source{Read: func([]byte, string) ([]byte, error) { return []byte(text), nil }})

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
 
@@ -46,6 +48,14 @@ func Term(word string) string {
 	return words.Stem(word)
 }
 
+// Variants returns the terms besides Term under which a word is indexed. An ASCII word has none.
+func Variants(word string) []string {
+	if words.IsASCII(word) || !mayBeTerm(word) {
+		return nil
+	}
+	return words.Variants(words.Fold(word))
+}
+
 // Terms returns the index terms of text, in order.
 func Terms(text string) []string {
 	var terms []string
@@ -58,7 +68,9 @@ func Terms(text string) []string {
 }
 
 func mayBeTerm(word string) bool {
-	return len(word) >= 2 && len(word) <= 40 && (word[0] > '9' || len(word) <= maxNumber)
+	const maxLetters = 40
+	isShort := len(word) <= maxLetters || utf8.RuneCountInString(word) <= maxLetters
+	return len(word) >= 2 && isShort && (word[0] > '9' || len(word) <= maxNumber)
 }
 
 // maxNumber is the length of the longest number that is a term: enough for a status code.
@@ -93,6 +105,20 @@ func (x *Index) Postings(term string) iter.Seq2[int32, Frequencies] {
 					FileName: uint16(rest >> 1 & 1), Directory: uint16(rest & 1),
 				}
 				if file := s.files[doc]; file >= 0 && !yield(file, f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// TermsFrom yields the terms that start with prefix. It may repeat one, or give one that no file has
+// any longer. They last until the next Sync.
+func (x *Index) TermsFrom(prefix string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, s := range x.segments {
+			for i, _ := s.findTerm(prefix); i < s.termCount() && strings.HasPrefix(s.term(i), prefix); i++ {
+				if !yield(s.term(i)) {
 					return
 				}
 			}

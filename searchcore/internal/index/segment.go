@@ -36,7 +36,7 @@ import (
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 6"
+const format = "tkg index 7"
 
 type section int
 
@@ -67,6 +67,10 @@ type Doc struct {
 	Purpose     lang.Purpose
 	// Skipped marks a file that is binary, over MaxFileSize or unreadable.
 	Skipped bool
+	// Unread marks a skipped file that may be text.
+	Unread bool
+	// Foreign marks a file with text in Latin letters that is not English.
+	Foreign bool
 }
 
 func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
@@ -74,11 +78,13 @@ func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
 	docs = le.AppendUint32(docs, uint32(pathEnd))
 	docs = le.AppendUint32(docs, doc.Words)
 	docs = le.AppendUint32(docs, doc.Definitions)
-	var skipped byte
-	if doc.Skipped {
-		skipped = 1
+	var flags byte
+	for bit, isSet := range [...]bool{doc.Skipped, doc.Unread, doc.Foreign} {
+		if isSet {
+			flags |= 1 << bit
+		}
 	}
-	return append(docs, byte(doc.Class), byte(doc.Purpose), skipped, 0)
+	return append(docs, byte(doc.Class), byte(doc.Purpose), flags, 0)
 }
 
 type segment struct {
@@ -193,7 +199,8 @@ func (s *segment) doc(doc int) Doc {
 	record := s.docs[doc*docSize:][:docSize]
 	return Doc{
 		Words: le.Uint32(record[12:]), Definitions: le.Uint32(record[16:]),
-		Class: lang.Class(record[20]), Purpose: lang.Purpose(record[21]), Skipped: record[22] != 0,
+		Class: lang.Class(record[20]), Purpose: lang.Purpose(record[21]),
+		Skipped: record[22]&1 != 0, Unread: record[22]&2 != 0, Foreign: record[22]&4 != 0,
 	}
 }
 
@@ -209,10 +216,16 @@ func (s *segment) termPart(in section, i int) []byte {
 	return s.read(in, int(uint32(from)), int(uint32(to)))
 }
 
+func (s *segment) termCount() int { return s.size(termsSection) / 8 }
+
+func (s *segment) term(i int) string { return nocopy.String(s.termPart(termTextSection, i)) }
+
+func (s *segment) findTerm(term string) (int, bool) {
+	return sort.Find(s.termCount(), func(i int) int { return strings.Compare(term, s.term(i)) })
+}
+
 func (s *segment) postings(term string) []byte {
-	i, found := sort.Find(s.size(termsSection)/8, func(i int) int {
-		return strings.Compare(term, nocopy.String(s.termPart(termTextSection, i)))
-	})
+	i, found := s.findTerm(term)
 	if !found {
 		return nil
 	}

@@ -15,6 +15,7 @@ type term struct {
 	text     string
 	postings []byte
 	lastDoc  int32
+	foreign  bool
 }
 
 // vocabulary numbers a segment's terms. Finding them in text is most of the cost of indexing, so
@@ -99,24 +100,31 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 	if known := v.slot(key); known.key != 0 {
 		return *known
 	}
-	learned, run := spelling{key: key}, nocopy.String(text[start:end])
+	run := nocopy.String(text[start:end])
+	ids := make([]int32, 0, 16)
 	if from, to := words.Next(run, 0); to-from == len(run) {
 		if term := Term(run); term != "" {
-			learned.count, learned.first = 1, v.idOf(term)
+			ids = append(ids, v.idOf(term))
+		}
+		for _, variant := range Variants(run) {
+			ids = append(ids, v.idOf(variant))
 		}
 	} else {
-		learned.first = int32(len(v.lists))
 		for ; from < to; from, to = words.Next(run, to) {
 			wordStart, wordEnd := start+int32(from), start+int32(to)
 			word := v.learn(spellingKey(text, wordStart, wordEnd), text, wordStart, wordEnd)
 			if word.count == 1 {
-				v.lists = append(v.lists, word.first)
+				ids = append(ids, word.first)
+			} else {
+				ids = append(ids, v.lists[word.first:word.first+word.count]...)
 			}
 		}
-		learned.count = int32(len(v.lists)) - learned.first
-		if learned.count == 1 {
-			learned.first, v.lists = v.lists[learned.first], v.lists[:learned.first]
-		}
+	}
+	learned := spelling{key: key, count: int32(len(ids))}
+	if len(ids) == 1 {
+		learned.first = ids[0]
+	} else {
+		learned.first, v.lists = int32(len(v.lists)), append(v.lists, ids...)
 	}
 	v.remember(learned)
 	return learned
@@ -165,7 +173,8 @@ func (v *vocabulary) idOf(text string) int32 {
 		return known.first
 	}
 	id := int32(len(v.terms))
-	v.terms = append(v.terms, term{text: strings.Clone(text)}) // the original may lie in a reused buffer
+	text = strings.Clone(text) // the original may lie in a reused buffer
+	v.terms = append(v.terms, term{text: text, foreign: words.IsForeign(text)})
 	v.inDoc = append(v.inDoc, 0)
 	v.remember(spelling{key, 1, id})
 	return id

@@ -6,12 +6,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
-	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
 
@@ -37,9 +35,8 @@ const maxHits = 20000
 // buckets, and a byte's entry in the table has, for each of the next four places, a bit for each
 // bucket that the byte would rule out there.
 type hitFinder struct {
-	rulesOut        [256]uint32
-	targets         map[string]target
-	stopsEverywhere bool
+	rulesOut [256]uint32
+	targets  map[string]target
 }
 
 const openingLength = 4
@@ -71,16 +68,13 @@ func (f *hitFinder) add(term string, t target) {
 	old := f.targets[term]
 	t.words, t.weight = t.words|old.words, max(t.weight, old.weight)
 	f.targets[term] = t
-	// A stem's last letter may not be the word's: "proxi" is from "proxy". Beyond ASCII, case and
-	// composition change the bytes, so they rule nothing out.
+	if !words.IsASCII(term) {
+		return // withUnusual finds it
+	}
+	// A stem's last letter may not be the word's: "proxi" is from "proxy".
 	opening := term
 	if len(term) > 2 && strings.IndexByte("iel", term[len(term)-1]) >= 0 {
 		opening = term[:len(term)-1]
-	}
-	if other := strings.IndexFunc(opening, func(r rune) bool { return r >= utf8.RuneSelf }); other == 0 {
-		f.stopsEverywhere = true
-	} else if other > 0 {
-		opening = opening[:other]
 	}
 	bucket := uint32(1) << (len(f.targets) % 7)
 	if len(opening) < openingLength {
@@ -104,13 +98,7 @@ func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]tar
 		}
 		start, end := wordAt(text, at)
 		if start == at {
-			found, known := spellings[text[start:end]]
-			if !known {
-				spelling := strings.Clone(text[start:end])
-				found = f.targets[index.Term(spelling)]
-				spellings[spelling] = found
-			}
-			if found.weight > 0 {
+			if found := f.targetOf(text[start:end], spellings); found.weight > 0 {
 				hits = append(hits, hit{outline.Span{Start: start, End: end}, found})
 			}
 		}
@@ -120,13 +108,10 @@ func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]tar
 			at++
 		}
 	}
-	return hits
+	return f.withUnusual(hits, text, spellings)
 }
 
 func (f *hitFinder) nextOpening(text string, at int) int {
-	if f.stopsEverywhere {
-		return at
-	}
 	t := &f.rulesOut
 	state := uint64(1<<(8*(openingLength-1)) - 1) // nothing opens before at
 	for ; at < len(text)+openingLength; at += 4 {

@@ -71,6 +71,8 @@ type Ranking struct {
 	Files []*Candidate
 	// More says that further files match.
 	More bool
+
+	exactInPool bool
 }
 
 // Rank returns at least limit files, if so many match.
@@ -100,6 +102,7 @@ func Rank(ctx context.Context, corpus *Corpus, q *query.Query, limit int) (*Rank
 		}
 		r.More = pool.hasMore(ctx)
 	}
+	r.exactInPool = r.More && pool.holdsExact()
 	recycle(pool.read)
 	return r, ctx.Err()
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/searchcore/internal/notebook"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
 
@@ -26,6 +26,8 @@ type reading struct {
 	defines string
 	anchor  bool
 	literal bool
+	// Notebook is nil for other files.
+	Notebook *notebook.Notebook
 }
 
 // spareReadings keeps memory as spareMatches does.
@@ -59,11 +61,12 @@ func newReader(corpus *Corpus, q *weightedQuery) *reader {
 func (r *reader) read(worker int, c *Candidate) {
 	defer c.rescore(r.weights)
 	spare := spareReadings.Get().(*reading)
-	data, err := r.corpus.Index.Read(spare.data, c.Path)
+	file, err := r.corpus.Index.ReadText(spare.data, c.Path)
 	if err != nil {
 		*c = Candidate{} // gone since the index was brought up to date
 		return
 	}
+	data := file.Bytes
 	text, literal := nocopy.String(data), r.literalSignal()
 	var hits []hit
 	if c.signals[literal] > 0 {
@@ -78,6 +81,7 @@ func (r *reader) read(worker int, c *Candidate) {
 		}
 	}
 	c.reading = &reading{data: data, text: text, outline: spare.outline, hits: hits, literal: len(hits) > 0}
+	c.Notebook = file.Notebook
 	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed || c.signals[mainOfConcept] > 0
 	if !c.literal || literal == hasPhrase { // else the text as typed says all that its words would
 		onWords := r.finder.appendHits(spare.hits[:0], text, r.spellings[worker])
@@ -86,12 +90,13 @@ func (r *reader) read(worker int, c *Candidate) {
 		}
 		c.hits = mergeHits(hits, onWords)
 	}
+	r.weighOutputs(c)
 	c.signals[closeTogether] = r.closeness(c.hits)
 
 	if len(c.hits) > 0 && !needsGraph { // nothing much past the last hit can matter
 		text = text[:outline.LineEnd(text, min(len(text), c.hits[len(c.hits)-1].End+passageBytes))]
 	}
-	c.outline.Scan(text, lang.LanguageOf(c.Path))
+	c.outline.Scan(text[:min(len(text), len(file.Source()))], file.Language)
 	c.passages = r.cutPassages(c.reading)
 	r.scorePassages(c)
 	slices.SortStableFunc(c.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
