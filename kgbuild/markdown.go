@@ -91,7 +91,7 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 	}
 	level := len(content) - len(strings.TrimLeft(content, "#"))
 	switch {
-	case strings.HasPrefix(line, "<<<<<<< "):
+	case strings.HasPrefix(line, "<<<<<<<") && strings.HasPrefix(strings.TrimLeft(line, "<"), " "):
 		p.fault(number, "a merge conflict", "run `tkg refresh` if it holds only synonyms:: lines, or else resolve it")
 	case inFrontMatter:
 	case content == "":

@@ -88,6 +88,9 @@ func installGitHooks(c *cli.Context, w *app.Workspace) error {
 		return err
 	}
 	printEdits(c, edits, fromWorkingDir)
+	if step := clone.LeftToDo(); step != "" && install && !c.Bool("dry-run") {
+		remark("%s", step)
+	}
 	switch {
 	case install && w.Root() != w.Project:
 		remark("%s has no graph yet; `tkg init` there makes one", clone.Root)

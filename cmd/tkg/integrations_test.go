@@ -32,6 +32,18 @@ func TestPreCommitFramework(t *testing.T) {
 	testscript.Run(t, params)
 }
 
+// TestHookManagers has the real husky, lefthook and Prettier work beside tkg's hooks.
+func TestHookManagers(t *testing.T) {
+	programs := filepath.Dir(testneed.NodeProgram(t, "../..", "husky"))
+	params := scriptParams(t, "testdata/managers")
+	setup := params.Setup
+	params.Setup = func(env *testscript.Env) error {
+		env.Setenv("PATH", env.Getenv("PATH")+string(filepath.ListSeparator)+programs)
+		return setup(env)
+	}
+	testscript.Run(t, params)
+}
+
 // TestAction runs the script of action.yml's last step, as $WORK/action.sh.
 func TestAction(t *testing.T) {
 	text, err := os.ReadFile("../../action.yml")

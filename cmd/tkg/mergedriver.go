@@ -18,12 +18,15 @@ func mergeDriverCommand() *cli.Command {
 
 Example:
   tkg merge-driver base.md ours.md theirs.md .terraphim/kg/cart.md`,
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "marker-size", Value: githooks.MarkerSize, Usage: "the length of conflict markers"},
+		},
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 4 {
 				return badUsage(c, "want three files and the name of what they are versions of")
 			}
 			args := c.Args()
-			clean, err := githooks.Merge(args.Get(0), args.Get(1), args.Get(2), args.Get(3))
+			clean, err := githooks.Merge(args.Get(0), args.Get(1), args.Get(2), args.Get(3), c.Int("marker-size"))
 			return cmp.Or(err, negativeIf(!clean))
 		},
 	}

@@ -60,8 +60,10 @@ func runRefresh(c *cli.Context) error {
 	collectLessOften()
 	progress, finish := miningProgress()
 	fromGitHook := c.Bool("staged") && c.Bool("quiet") && !c.Bool("check")
+	onlyReports := c.String("after") != "" && githooks.OnlyReports(w.Repository, c.String("after"))
 	request := app.RefreshRequest{
-		Here: c.Args().Present(), AllRoles: c.Bool("all-roles"), PlanOnly: c.Bool("check") || c.Bool("dry-run"),
+		Here: c.Args().Present(), AllRoles: c.Bool("all-roles"),
+		PlanOnly: c.Bool("check") || c.Bool("dry-run") || onlyReports,
 		Options: anchors.Options{
 			Staged: c.Bool("staged"), NoStage: c.Bool("no-stage"), Adopt: c.Bool("adopt"),
 			QuoteGlobs: c.Bool("quote-globs"), Automatic: fromGitHook, Progress: progress,
@@ -78,7 +80,11 @@ func runRefresh(c *cli.Context) error {
 			return
 		}
 		reports, stale = append(reports, newRefreshReport(graph, plan)), stale || plan.Stale()
-		printPlan(c, graph, plan)
+		if !onlyReports {
+			printPlan(c, graph, plan)
+		} else if plan.Stale() {
+			remark("the graph is stale after this %s; your next commit refreshes it, or run `tkg refresh`", c.String("after"))
+		}
 	})
 	switch {
 	case fromGitHook && errors.Is(err, kgbuild.ErrNoGraph):

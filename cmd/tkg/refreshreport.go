@@ -92,7 +92,7 @@ func printPlan(c *cli.Context, graph kgbuild.Graph, plan *anchors.Plan) {
 }
 
 func remarkOnNextStep(c *cli.Context, plan *anchors.Plan) {
-	hadConflict := func(file anchors.File) bool { return bytes.Contains(file.Old, []byte("\n<<<<<<< ")) }
+	hadConflict := func(file anchors.File) bool { return bytes.Contains(file.Old, []byte("\n<<<<<<<")) }
 	switch {
 	case c.Bool("no-stage"):
 		remark("the staged graph was stale; `git add` the refreshed files and commit again")

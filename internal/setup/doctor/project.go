@@ -148,6 +148,10 @@ func (r *Report) checkGit(dir string) {
 	case errors.Is(err, worktree.ErrNotInGit):
 	case err != nil:
 		r.add("git", Fault, "mend that, then "+install, "%v", err)
+	case !health.Installed && health.Manager != "":
+		r.add("git", OK, "", "%s refreshes the graph on each commit; there is no merge driver", health.Manager)
+	case !health.Installed && r.refreshesInCI():
+		r.add("git", OK, "", "no hooks, and none needed: this project refreshes its graph in CI")
 	case !health.Installed:
 		r.add("git", Note, install, "no hooks, so a commit does not refresh the graph")
 	case len(health.Problems) > 0:
@@ -158,7 +162,16 @@ func (r *Report) checkGit(dir string) {
 			runs = append(runs, hook+" "+ago(when))
 		}
 		slices.Sort(runs)
-		r.add("git", OK, "", "hooks and merge driver installed; last ran: %s",
-			cmp.Or(strings.Join(runs, ", "), "never"))
+		through := ""
+		if health.Manager != "" {
+			through = ", through " + health.Manager
+		}
+		r.add("git", OK, "", "hooks and merge driver installed%s; last ran: %s",
+			through, cmp.Or(strings.Join(runs, ", "), "never"))
 	}
+}
+
+func (r *Report) refreshesInCI() bool {
+	settings, _ := kgbuild.DefaultGraph(r.Project).Settings() // the graph's check reports a fault
+	return r.Project != "" && settings.RefreshInCI
 }

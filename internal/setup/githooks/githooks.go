@@ -1,12 +1,10 @@
 // Package githooks makes git keep a graph fresh: it installs the hooks that refresh on a commit and
 // after a merge, and is the merge driver for the graph's files. All of it lives in one clone's own
-// settings, so installing changes no tracked file unless core.hooksPath names a tracked folder.
+// settings, unless a hook manager or a tracked hooks folder is in charge of the hooks.
 package githooks
 
 import (
 	"bytes"
-	"fmt"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,6 +23,14 @@ type step struct {
 
 func newStep(path string, before, after []byte, apply func() error) step {
 	return step{setup.NewEdit(path, before, after), apply}
+}
+
+// fileStep writes a plain file, and removes one that held nothing but tkg's lines.
+func fileStep(path string, before, after []byte) step {
+	if len(after) == 0 && len(before) > 0 {
+		after = nil
+	}
+	return newStep(path, before, after, func() error { return setup.Write(path, after, 0o644) })
 }
 
 // Setup is one project in one clone.
@@ -76,12 +82,43 @@ func (s *Setup) plan(install bool, program string) ([]step, error) {
 	}
 	// The driver is shared by every project in the repository.
 	edits := []step{s.configEdit(bytes.Contains(attributes.After, []byte(blockStart)), program), attributes}
-	for _, name := range hookNames {
-		hook, err := s.hookEdits(name, install)
+	managed, err := s.managerEdits(install)
+	if err != nil {
+		return nil, err
+	}
+	edits = append(edits, managed...)
+	_, underHusky := s.huskyDir()
+	for _, h := range hooks {
+		// A manager would drop the block from a hook that it generates, and until then run tkg twice.
+		generated := underHusky || s.isLefthooks(h) && !h.onlyReports
+		own, err := s.hookEdits(h, install && !generated)
 		if err != nil {
 			return nil, err
 		}
-		edits = append(edits, hook...)
+		if generated {
+			own = slices.DeleteFunc(own, func(edit step) bool { return !edit.Changes() })
+		}
+		edits = append(edits, own...)
+	}
+	return edits, nil
+}
+
+// managerEdits leaves out the hooks that only report, which are not worth a tracked file each.
+func (s *Setup) managerEdits(install bool) ([]step, error) {
+	husky, underHusky := s.huskyDir()
+	if settings := s.lefthookSettings(); settings != "" && !underHusky {
+		return s.lefthookEdits(settings, install)
+	}
+	var edits []step
+	for _, h := range hooks {
+		if husky == "" || h.onlyReports {
+			continue
+		}
+		edit, err := s.huskyEdit(husky, h, install)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, edit)
 	}
 	return edits, nil
 }
@@ -97,38 +134,4 @@ func (s *Setup) Apply(install, dryRun bool, program string) ([]setup.Edit, error
 		edits = append(edits, step.Edit)
 	}
 	return edits, err
-}
-
-// Health is the state of a project's hooks.
-type Health struct {
-	Installed bool
-	// Problems say why installed hooks would not work. `tkg install-hook --agent git` mends them all.
-	Problems []string
-}
-
-// Check returns the health of the hooks of the project around the absolute path dir.
-// Outside git the error is worktree.ErrNotInGit.
-func Check(dir string) (Health, error) {
-	s, err := Open(dir)
-	if err != nil {
-		return Health{}, err
-	}
-	removals, err := s.plan(false, "")
-	if err != nil || !slices.ContainsFunc(removals[1:], step.Changes) {
-		return Health{}, err
-	}
-	health, program := Health{Installed: true}, s.setting(programKey)
-	if _, err := exec.LookPath(program); err != nil {
-		if _, err := exec.LookPath("tkg"); err != nil {
-			health.Problems = append(health.Problems,
-				fmt.Sprintf("the hooks cannot find tkg: it is neither %q nor on PATH", program))
-		}
-	}
-	edits, err := s.plan(true, program)
-	for _, edit := range edits {
-		if edit.Changes() {
-			health.Problems = append(health.Problems, edit.Path+" lacks what tkg needs there")
-		}
-	}
-	return health, err
 }

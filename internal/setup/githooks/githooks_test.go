@@ -46,7 +46,7 @@ func TestMergeConcept(t *testing.T) {
 		for file, text := range map[string]string{base: c.base, ours: c.ours, theirs: c.theirs} {
 			must(t, os.WriteFile(file, []byte(text), 0o600))
 		}
-		clean, err := Merge(base, ours, theirs, "kg/a.md")
+		clean, err := Merge(base, ours, theirs, "kg/a.md", MarkerSize)
 		must(t, err)
 		if got, _ := os.ReadFile(ours); string(got) != c.want || clean == strings.Contains(c.want, "<<<") {
 			t.Errorf("%s: got %q, clean %t", c.why, got, clean)
@@ -89,5 +89,44 @@ func TestHooksFolderMayNotLeadOutside(t *testing.T) {
 	_, err = setup.Apply(true, false, "tkg")
 	if written, _ := os.ReadDir(outside); err == nil || len(written) > 0 {
 		t.Errorf("wrote %v, error %v", written, err)
+	}
+}
+
+func TestAnInstallThatWasKilledHeals(t *testing.T) {
+	const program = "#!/usr/bin/env python3\n"
+	for _, isLink := range []bool{false, true} {
+		for _, install := range []bool{true, false} {
+			dir := newRepo(t)
+			path := filepath.Join(dir, ".git/hooks/pre-commit")
+			aside := filepath.Join(dir, ".git/hooks", asideName("pre-commit", isLink))
+			must(t, os.WriteFile(path, []byte(program), 0o755))
+			if isLink {
+				must(t, os.Rename(path, filepath.Join(dir, "hook.py")))
+				must(t, os.Symlink("../../hook.py", path))
+			}
+			must(t, copyHook(path, aside)) // and no further
+
+			setup, err := Open(dir)
+			must(t, err)
+			_, err = setup.Apply(install, false, "tkg")
+			must(t, err)
+			if fileHolds(path, blockStart) != install || fileHolds(aside, program) != install {
+				t.Errorf("symlink %t, install %t: the hooks are not as a whole run leaves them", isLink, install)
+			}
+		}
+	}
+}
+
+func TestExtendsIsAddedAndRemoved(t *testing.T) {
+	for before, want := range map[string]string{
+		"# ours\npre-commit: {}\n":        "# ours\npre-commit: {}\nextends:\n  - \"f.yml\"\n",
+		"extends:\r\n- a.yml\r\nx: 1\r\n": "extends:\r\n- \"f.yml\"\r\n- a.yml\r\nx: 1\r\n",
+		"extends: [a.yml]\n":              "extends: [a.yml]\n",
+		"{colors: false}\n":               "{colors: false}\n",
+	} {
+		after := withExtends([]byte(before), "f.yml")
+		if string(after) != want || string(withoutExtends(after, "f.yml")) != before {
+			t.Errorf("%q became %q, and then %q", before, after, withoutExtends(after, "f.yml"))
+		}
 	}
 }

@@ -12,50 +12,33 @@ import (
 	"github.com/google/renameio/v2"
 
 	"github.com/terraphim/tkg/internal/setup"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
-var hookNames = [...]string{"pre-commit", "post-merge", "post-rewrite"}
-
-// findProgram sets $tkg. The path is in git's config and not in the hook, which may be tracked.
-const findProgram = `tkg=$(git config ` + programKey + `) && [ -x "$tkg" ] || tkg=$(command -v tkg)`
-
-// header starts a hook that tkg made, and so may remove.
-const header = "#!/bin/sh\n# Made by `tkg install-hook --agent git`; --uninstall undoes it.\n"
-
-// script returns the project's block for a hook. It leaves the hook's variables and input alone.
-func (s *Setup) script(hook string) string {
-	condition, after, onFailure := "", "", "exit"
-	switch hook {
-	case "post-merge":
-		after, onFailure = " --after merge", "true"
-	case "post-rewrite":
-		condition, after, onFailure = `[ "$1" != rebase ] || `, " --after rebase", "true"
-	}
-	return fmt.Sprintf(`%s(
-  %s || { echo 'tkg is not installed, so the knowledge graph was not refreshed' >&2; exit 0; }
-  exec "$tkg" refresh --staged --all-roles --quiet%s -- '%s' </dev/null
-) || %s
-`, condition, findProgram, after, strings.ReplaceAll(s.dir(), "'", `'\''`), onFailure)
-}
+const (
+	madeByTkg = "# Made by `tkg install-hook --agent git`; --uninstall undoes it.\n"
+	// header starts a hook that tkg made, and so may remove.
+	header = "#!/bin/sh\n" + madeByTkg
+)
 
 // hookEdits puts the block at the top of a shell script, which then still knows its own name and
 // folder. Any other hook is set aside and called from a new script.
-func (s *Setup) hookEdits(name string, install bool) ([]step, error) {
-	path := filepath.Join(s.hooks, name)
+func (s *Setup) hookEdits(h hook, install bool) ([]step, error) {
+	path := filepath.Join(s.hooks, h.name)
 	// `pre-commit install` renames the hook that it finds, and goes on running it.
 	if legacy, _ := setup.Read(path + ".legacy"); bytes.Contains(legacy, []byte(blockStart)) {
-		edit, err := s.hookEdit(name, path+".legacy", install)
+		edit, err := s.hookEdit(h, path+".legacy", install)
 		if install || err != nil {
 			return []step{edit}, err
 		}
-		own, err := s.hookEdit(name, path, false)
+		own, err := s.hookEdit(h, path, false)
 		return []step{edit, own}, err
 	}
-	edit, err := s.hookEdit(name, path, install)
+	edit, err := s.hookEdit(h, path, install)
 	return []step{edit}, err
 }
 
-func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
+func (s *Setup) hookEdit(h hook, path string, install bool) (step, error) {
 	info, err := os.Lstat(path)
 	exists, isLink := err == nil, err == nil && info.Mode()&fs.ModeSymlink != 0
 	var before []byte
@@ -65,15 +48,15 @@ func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
 		return step{}, err
 	}
 	if !install {
-		return s.removal(name, path, before), nil
+		return s.removal(h.name, path, before), nil
 	}
 	write := func(after []byte) func() error { return func() error { return setup.Write(path, after, 0o755) } }
 	switch runs := exists && info.Mode()&0o100 != 0; {
 	case !exists:
-		after := s.withBlock([]byte(header), len(header), s.script(name))
+		after := s.withBlock([]byte(header), len(header), s.script(h))
 		return newStep(path, nil, after, write(after)), nil
 	case !runs && bytes.HasPrefix(before, []byte(header)):
-		after := s.withBlock(before, len(header), s.script(name))
+		after := s.withBlock(before, len(header), s.script(h))
 		before = append([]byte("# not executable\n"), before...)
 		return newStep(path, before, after, func() error { return replaceHook(path, after) }), nil
 	case runs && isShellScript(before):
@@ -81,18 +64,21 @@ func (s *Setup) hookEdit(name, path string, install bool) (step, error) {
 		if bytes.HasPrefix(before, []byte(header)) {
 			offset = len(header)
 		}
-		after := s.withBlock(before, offset, s.script(name))
+		after := s.withBlock(before, offset, s.script(h))
 		return newStep(path, before, after, write(after)), nil
 	}
-	aside := asideName(name, isLink)
-	if _, err := os.Lstat(filepath.Join(s.hooks, aside)); err == nil {
+	aside := asideName(h.name, isLink)
+	isCopied := isCopyOf(path, filepath.Join(s.hooks, aside)) // by a run that was killed
+	if !isCopied && safefile.Exists(filepath.Join(s.hooks, aside)) {
 		return step{}, fmt.Errorf("cannot set %s aside as %s, which exists; remove the one that you no longer need",
 			path, aside)
 	}
-	after := s.withBlock(wrapper(aside), len(header), s.script(name))
+	after := s.withBlock(wrapper(aside), len(header), s.script(h))
 	return newStep(path, before, after, func() error {
-		if err := copyHook(path, filepath.Join(s.hooks, aside)); err != nil {
-			return err
+		if !isCopied {
+			if err := copyHook(path, filepath.Join(s.hooks, aside)); err != nil {
+				return err
+			}
 		}
 		return replaceHook(path, after)
 	}), nil
@@ -106,6 +92,9 @@ func (s *Setup) removal(name, path string, before []byte) step {
 	}
 	for _, isLink := range []bool{false, true} {
 		aside := filepath.Join(s.hooks, asideName(name, isLink))
+		if isCopyOf(path, aside) { // left by a run that was killed
+			return newStep(aside, []byte("# a second name of "+name+"\n"), nil, func() error { return os.Remove(aside) })
+		}
 		if _, err := os.Lstat(aside); err == nil && bytes.Equal(after, wrapper(asideName(name, isLink))) {
 			after = []byte("# the hook from before tkg's\n")
 			return newStep(path, before, after, func() error { return restoreHook(aside, path) })
@@ -140,17 +129,34 @@ func wrapper(aside string) []byte {
 
 // copyHook gives a hook a second name, so that it is never without one that git runs.
 func copyHook(from, to string) error {
-	target, err := os.Readlink(from)
-	if err != nil {
+	target, isLink := targetFromAside(from)
+	if !isLink {
 		return os.Link(from, to)
-	}
-	if !filepath.IsAbs(target) {
-		target = "../" + target
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o755); err != nil {
 		return err
 	}
 	return os.Symlink(target, to)
+}
+
+// targetFromAside returns what a symlink's copy in linksAside must point to.
+func targetFromAside(link string) (target string, isLink bool) {
+	target, err := os.Readlink(link)
+	if !filepath.IsAbs(target) {
+		target = "../" + target
+	}
+	return target, err == nil
+}
+
+// isCopyOf reports whether aside is what copyHook makes of the hook.
+func isCopyOf(hook, aside string) bool {
+	if want, isLink := targetFromAside(hook); isLink {
+		target, _ := os.Readlink(aside)
+		return target == want
+	}
+	original, hookErr := os.Lstat(hook)
+	copied, asideErr := os.Lstat(aside)
+	return hookErr == nil && asideErr == nil && os.SameFile(original, copied)
 }
 
 func replaceHook(path string, script []byte) error {

@@ -8,25 +8,17 @@ import (
 	"github.com/terraphim/tkg/internal/sys/statefile"
 )
 
-// NoteRun records that a hook has just refreshed the project at root. After is "merge" or
-// "rebase", or empty for a commit.
+// NoteRun records that a hook has just refreshed the project at root. after is that hook's.
 func NoteRun(root, after string) {
-	hook := hookNames[0]
-	switch after {
-	case "merge":
-		hook = "post-merge"
-	case "rebase":
-		hook = "post-rewrite"
-	}
-	_ = statefile.Write(runPath(root, hook), "") // only `tkg doctor` would miss it
+	_ = statefile.Write(runPath(root, hookAfter(after).name), "") // only `tkg doctor` would miss it
 }
 
 // LastRuns returns when each hook last ran in the project at root, leaving out those that never have.
 func LastRuns(root string) map[string]time.Time {
 	runs := map[string]time.Time{}
-	for _, hook := range hookNames {
-		if when := statefile.ModTime(runPath(root, hook)); !when.IsZero() {
-			runs[hook] = when
+	for _, h := range hooks {
+		if when := statefile.ModTime(runPath(root, h.name)); !when.IsZero() {
+			runs[h.name] = when
 		}
 	}
 	return runs
