@@ -3,7 +3,9 @@ description: Check that a project's knowledge graph is true to its code, or refr
 
 inputs:
   mode:
-    description: '`check` fails on a stale graph and annotates it. `refresh` updates the files in the workspace.'
+    description: >-
+      `review` fails on a fault in the concept files, and lets the generated files lag. `check` fails on a stale
+      graph and annotates it. `refresh` updates the files in the workspace.
     default: check
   directory:
     description: The folder that holds .terraphim.
@@ -20,19 +22,26 @@ outputs:
 runs:
   using: composite
   steps:
-    - uses: actions/setup-go@v5
+    # setup-go changes PATH for the rest of the job, so it runs only where there is no Go to displace.
+    - id: go
+      shell: bash
+      run: command -v go >/dev/null || echo missing=true >>"$GITHUB_OUTPUT"
+
+    - if: steps.go.outputs.missing == 'true'
+      uses: actions/setup-go@v6
       with:
         go-version: stable
         cache: false
 
     - name: Build tkg
-      id: build
       shell: bash
       env:
         SOURCE: ${{ github.action_path }}
       run: |
         bin=$(mktemp -d)
-        go build -C "$SOURCE" -buildvcs=false -o "$bin/tkg" ./cmd/tkg
+        # An older Go fetches the one that go.mod names into its module cache, for this command alone.
+        env -u GOOS -u GOARCH -u GOFLAGS GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=1 \
+          go build -C "$SOURCE" -buildvcs=false -o "$bin/tkg" ./cmd/tkg
         echo "$bin" >>"$GITHUB_PATH"
 
     - name: Check or refresh the graph
@@ -49,13 +58,17 @@ runs:
             tkg refresh --check --all-roles -- "$DIRECTORY" || status=$?
             stale=$((status == 1))
             ;;
-          refresh)
+          review | refresh)
             changes=$(tkg refresh --dry-run --all-roles --quiet -- "$DIRECTORY")
             stale=$((${#changes} > 0))
-            tkg refresh --all-roles -- "$DIRECTORY"
+            if [ "$MODE" = refresh ]; then
+              tkg refresh --all-roles -- "$DIRECTORY"
+            else
+              (cd -- "$DIRECTORY" && tkg lint) || status=$?
+            fi
             ;;
           *)
-            echo "mode must be check or refresh" >&2
+            echo "mode must be review, check or refresh" >&2
             exit 2
             ;;
         esac

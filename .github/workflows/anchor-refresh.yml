@@ -1,5 +1,6 @@
-# Keeps the knowledge graph true to the code, under GitHub Actions or Gitea Actions.
-# To use it in your own repository, change `uses: ./` to `uses: terraphim/tkg@<tag>`.
+# Keeps the knowledge graph true to the code, under GitHub Actions or Gitea Actions. Pull requests touch no
+# generated file, and the default branch's job refreshes them: put `refresh = "ci"` in .terraphim/tkg.toml.
+# In your own repository, change `uses: ./` to `uses: OWNER/REPO@COMMIT`, a copy of tkg that you trust.
 name: Anchor refresh
 
 on:
@@ -12,21 +13,21 @@ permissions:
   contents: read
 
 jobs:
-  check:
+  review:
     if: github.event_name == 'pull_request'
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
 
       - uses: ./
         with:
+          mode: review
           base: ${{ github.event.pull_request.base.sha }}
 
-  # A merge on the server runs no hooks, and two fresh graphs can merge into a stale one.
   refresh:
     if: github.event_name != 'pull_request'
     runs-on: ubuntu-latest
@@ -35,7 +36,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           ref: ${{ github.ref }}
 
