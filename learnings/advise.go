@@ -165,7 +165,7 @@ func (s *Store) Start(r Run, forgotten bool) (advice []Advice, err error) {
 	cost := func(a Advice) int { return max(a.journal.count(met), a.Learning.Quality().AgentCount) }
 	isStanding := func(a Advice) bool {
 		isRecent := time.Since(later(a.journal.last, a.Learning.ModifiedAt())) < factLife && a.journal.idle < maxIdle
-		return isRecent && cost(a) >= factConversations && len(a.triggers()) > 0
+		return isRecent && cost(a) >= factConversations && len(a.triggers()) > 0 && a.fault.IsGeneral()
 	}
 	var facts []Advice
 	journals, _ := os.ReadDir(journalPath(""))

@@ -72,7 +72,8 @@ func (s *Store) meet(r Run, state *runState, o failure.Outcome, exitCode int, kn
 	isScratch := o.Fault.Kind <= failure.Other &&
 		(r.wrote(script) || slices.Contains(failure.Written(o.Command), script))
 	isFault := o.Fault.Kind >= failure.Other && !isScratch && !s.ignores(o.Fault)
-	if isFault || p.Learning != "" || o.Fault.Kind == failure.Work && !isScratch {
+	isWork := o.Fault.Kind == failure.Work && !isScratch && o.Fault.IsSpecific()
+	if isFault || p.Learning != "" || isWork {
 		defer func() { state.wait(s, r, p) }()
 	}
 	if !isFault {

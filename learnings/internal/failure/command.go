@@ -22,6 +22,8 @@ type step struct {
 	// text is as it was written, and words are without quotes. Neither has the redirections at its end.
 	text  string
 	words []string
+	// brief is text with each long message, such as a commit's, left out.
+	brief string
 	// assignments precede the words.
 	assignments []string
 	// input is the pipeline that feeds the step, with its last |.
@@ -42,6 +44,7 @@ func steps(line string) (all []step) {
 		}
 		s := step{text: line[c.Start:c.End], words: c.Texts(), input: input, start: c.Start}
 		s.assignments = strings.Fields(line[c.Start:c.Words[0].Start])
+		s.brief = brief(line, c)
 		for _, r := range c.Stmt.Redirs {
 			target := shell.ReadWord(line, r.Word).Text
 			s.inline = s.inline || r.Hdoc != nil
@@ -59,9 +62,20 @@ func steps(line string) (all []step) {
 		slices.SortStableFunc(all, func(a, b step) int { return a.start - b.start })
 	}
 	if fields := strings.Fields(line); len(all) == 0 && len(fields) > 0 {
-		return []step{{text: line, words: fields}}
+		return []step{{text: line, brief: line, words: fields}}
 	}
 	return all
+}
+
+func brief(line string, c shell.Command) string {
+	const longest = 100
+	text := line[c.Start:c.End]
+	for _, word := range c.Words {
+		if source := line[word.Start:word.End]; len(source) > longest && strings.Contains(source, " ") {
+			text = strings.Replace(text, source, `"…"`, 1)
+		}
+	}
+	return text
 }
 
 // exports returns the line's export commands, which the parser holds apart from simple commands.
@@ -70,8 +84,8 @@ func exports(line string) (all []step) {
 	for _, statement := range statements {
 		for node := range syntax.Preorder(statement) {
 			if clause, ok := node.(*syntax.DeclClause); ok && clause.Variant.Value == "export" {
-				text := shell.Source(line, clause)
-				all = append(all, step{text: text, words: strings.Fields(text), start: int(clause.Pos().Offset())})
+				text, start := shell.Source(line, clause), int(clause.Pos().Offset())
+				all = append(all, step{text: text, brief: text, words: strings.Fields(text), start: start})
 			}
 		}
 	}
@@ -132,7 +146,8 @@ func names(word, subject string) bool {
 	word, _, _ = strings.Cut(word, "=")
 	bare, subject := strings.TrimLeft(word, "-"), strings.TrimLeft(subject, "-")
 	inCluster := len(subject) == 1 && len(word) == len(bare)+1 && strings.Contains(bare, subject)
-	return subject != "" && (bare == subject || shell.Program(word) == subject || inCluster)
+	inList := slices.Contains(strings.Split(bare, ","), subject)
+	return subject != "" && (inList || shell.Program(word) == subject || inCluster)
 }
 
 // find returns the index of the word that subject names, or -1.

@@ -26,6 +26,8 @@ const (
 	Usage
 	// Folder is a program run in the wrong place.
 	Folder
+	// Quoting is a word that the shell took for a pattern.
+	Quoting
 	// Setup needs a step or a setting first.
 	Setup
 )
@@ -45,7 +47,7 @@ type Fault struct {
 func Diagnose(line, output string) Fault {
 	lower := lowerASCII(output)
 	isWork := containsAny(lower, workSigns) || hasFinding(output)
-	found, f := findSign(output, lower, isWork)
+	found, f := findSign(line, output, lower, isWork)
 	if found.phrases == nil {
 		f.Line = firstError(output)
 	}
@@ -85,6 +87,12 @@ func Diagnose(line, output string) Fault {
 	return f
 }
 
+// IsSpecific reports whether the line tells this failure from others, as "1 test failed" does not.
+func (f Fault) IsSpecific() bool {
+	const fewestWords = 3
+	return len(patternOf(f.Line, step{})) >= fewestWords && !containsAny(lowerASCII(f.Line), boilerplate)
+}
+
 // DecidingLine returns the line of output that says why a command failed, as it was printed.
 func DecidingLine(output string) string { return Diagnose("", output).Line }
 
@@ -93,14 +101,13 @@ const maxTitle = 120
 func shorten(text string, limit int) string { return words.Shorten(words.OneLine(text), limit) }
 
 // findSign returns the first sign that output shows. The reports of tests and compilers quote all
-// sorts of messages, so in those only a missing thing or a missing step counts.
-func findSign(output, lower string, isWork bool) (sign, Fault) {
+// sorts of messages, so those show only a missing thing or step, or a word of the command itself.
+func findSign(command, output, lower string, isWork bool) (sign, Fault) {
 	for _, s := range signs {
-		if isWork && s.kind != Missing && s.kind != Setup {
-			continue
-		}
 		for _, phrase := range s.phrases {
-			if line, subject := findPhrase(phrase, output, lower); line != "" {
+			line, subject := findPhrase(phrase, output, lower)
+			isOwn := func(s step) bool { return s.has(subject) }
+			if line != "" && (!isWork || s.kind == Missing || s.kind == Setup || slices.ContainsFunc(steps(command), isOwn)) {
 				return s, Fault{Kind: s.kind, Line: line, Subject: subject}
 			}
 		}

@@ -29,6 +29,15 @@ func Triggers(f Fault, fix string) []string {
 	return []string{key("command", s.essence()...)}
 }
 
+// IsGeneral reports whether other tasks would run the fault's command too: it is about a program or
+// a flag, or has no operand of its own.
+func (f Fault) IsGeneral() bool {
+	failed := lastOf(mainSteps(steps(f.Command)))
+	return failed.has(f.Subject) || !slices.ContainsFunc(failed.operands(), func(word string) bool {
+		return !isPlainWord(word)
+	})
+}
+
 // wordKey stands for a word of the step, under the program as it was written and its subcommands.
 func (s step) wordKey(at int) string {
 	if at == 0 {

@@ -73,10 +73,10 @@ func (p *Pending) Next(o Outcome, offer string) Result {
 			break
 		}
 		switch before := failed[len(retries)]; {
-		case s.sameAs(before):
-			retries = append(retries, s)
-		case p.Fault.Kind >= Other && replaces(p.Fault, before, s), p.isSetting(before, s):
+		case p.isChange(before, s):
 			retries, changes = append(retries, s), append(changes, s)
+		case p.isRetry(before, s):
+			retries = append(retries, s)
 		default:
 			p.note(s, o, offer)
 		}
@@ -85,7 +85,7 @@ func (p *Pending) Next(o Outcome, offer string) Result {
 	last := lastOf(retries)
 	switch {
 	case len(retries) == len(failed) && len(changes) == 0 && len(p.Steps) > earlier:
-		result = Result{Unchanged: true, Fix: p.fix(nil, last.text)} // `git pull && git push` stays whole
+		result = Result{Unchanged: true, Fix: p.fix(nil, last.brief)} // `git pull && git push` stays whole
 	case len(retries) == len(failed):
 		result = Result{Unchanged: len(changes) == 0, Fix: p.fix(changes, "")}
 	case Runs(o.Command, p.Fault, offer) && !IsStep(p.Fault, offer):
@@ -124,12 +124,23 @@ func (p *Pending) failedSteps() []step {
 	return narrow(mainSteps(all), func(s step) bool { return !s.handlesFiles() && !s.readOnly() })
 }
 
-// isSetting reports whether after is before with a variable that the error names.
-func (p *Pending) isSetting(before, after step) bool {
-	return slices.Equal(before.words, after.words) && slices.ContainsFunc(after.assignments, func(text string) bool {
-		name, _, _ := strings.Cut(text, "=")
-		return strings.Contains(p.Fault.Line, name)
-	})
+// isChange reports whether after tries the job of before in another way.
+func (p *Pending) isChange(before, after step) bool {
+	switch {
+	case after.sameAs(before):
+		return p.Fault.Kind == Quoting && after.text != before.text
+	case p.Fault.Kind == Work:
+		return reconfigures(before, after)
+	}
+	return p.Fault.Kind > Work && replaces(p.Fault, before, after)
+}
+
+// isRetry reports whether after runs before again. A missing step stops a program whatever its
+// operands, so after one they may differ.
+func (p *Pending) isRetry(before, after step) bool {
+	isLike := p.Fault.Kind == Setup && len(p.Steps) > 0 && len(before.subcommands()) > 0 &&
+		after.head(2) == before.head(2) && !after.readOnly() && !after.hasAny(bypasses)
+	return isLike || after.sameAs(before)
 }
 
 // note takes a step that is not a retry.
@@ -199,9 +210,12 @@ func (p *Pending) fix(changes []step, retry string) string {
 		parts = p.helpfulSteps(len(changes) == 0)
 	}
 	for _, s := range changes {
-		parts = append(parts, s.input+s.text)
+		if s.isInline() && s.brief != s.text {
+			return "" // the script is the fix, and is too long
+		}
+		parts = append(parts, s.input+s.brief)
 	}
-	if retry != "" && len(parts) > 0 {
+	if retry != "" && len(parts) > 0 && len(parts) < maxFixSteps {
 		parts = append(parts, retry)
 	}
 	fix := strings.Join(parts, " && ")
@@ -215,11 +229,15 @@ func (p *Pending) fix(changes []step, retry string) string {
 // something up, else, if nothing else changed, the only one there was.
 func (p *Pending) helpfulSteps(alone bool) (texts []string) {
 	isCD := func(s step) bool { return s.program() == "cd" }
+	mayGuess := alone && p.Fault.Kind != Work
 	claims := []func(step) bool{
 		p.isNamed,
 		func(s step) bool { return s.isSetup() && !isCD(s) && (alone || s.is(settings)) },
-		func(s step) bool { return alone && p.Fault.Kind != Work && isCD(s) },
-		func(s step) bool { return alone && p.Fault.Kind != Work && len(p.Steps) == 1 && s.program() != "git" },
+		func(s step) bool { return mayGuess && isCD(s) },
+		// Agents commit and add all the time, so only a sign makes such a command more than chance.
+		func(s step) bool {
+			return mayGuess && len(p.Steps) == 1 && (s.program() != "git" || p.Fault.Kind == Setup)
+		},
 	}
 	for _, claim := range claims {
 		for _, text := range p.Steps {

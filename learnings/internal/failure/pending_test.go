@@ -98,6 +98,14 @@ func TestTheNextCommandAsAFix(t *testing.T) {
 		{"python a.py", traceback + "KeyError: 'DATABASE_URL'", "DATABASE_URL=x python a.py", true},
 		{"go test ./...", "--- FAIL: TestA", "go test ./... -run TestB", false},
 		{"go test ./...", "--- FAIL: TestA", "UPDATE=1 go test ./...", false},
+		{"bun test", "ReferenceError: vi is not defined", "bun run test", true},
+		{"pytest -x", traceback + "AttributeError: no attribute 'v2'", "uv run pytest -x", true},
+		{"cargo test", "error[E0432]: unresolved import", "cargo test --features tls", true},
+		{"go test ./...", "--- FAIL: TestA", "timeout 60 go test ./...", false},
+		{"go test ./...", "--- FAIL: TestA", "go test -short ./...", false},
+		{"git add app/[id]/a.ts", "zsh: no matches found: app/[id]/a.ts", "git add 'app/[id]/a.ts'", true},
+		{"gh pr view --json url,diff", `Unknown JSON field: "diff"`, "gh pr view --json url,files", true},
+		{"npx vitest --bail1", "CACError: Unknown option `--bail1`\n at /a/cac.js:4:7", "npx vitest --bail 1", true},
 		{"bin/test t.py", "1 failed, 2 passed", "cat t.py", false},
 		{"rm repro.py", "rm: cannot remove 'repro.py': No such file or directory", "rm -rf scratch", false},
 		{"make build", "No rule to make target 'build'", "make all || true", false},
@@ -110,12 +118,15 @@ func TestTheNextCommandAsAFix(t *testing.T) {
 
 func TestLongerWaysPastAFault(t *testing.T) {
 	const tidy, behind = "go: updates to go.mod needed; to update it:\n\tgo mod tidy", "hint: Updates were rejected because"
+	message := strings.Repeat("A long message.\n", 30)
 	for _, c := range []struct {
 		want, failed, output string
 		later                []string
 	}{
 		{"go mod tidy", "go vet", tidy, []string{"git status", "go mod tidy", "git fetch", "go vet"}},
 		{"go mod tidy", "go test", tidy, []string{"go mod tidy 2>&1", "go test\t--- FAIL: TestA"}},
+		{"go mod tidy", "go vet ./a", tidy, []string{"go mod tidy", "go vet ./b"}},
+		{"git add -u", "git commit -m A", "- files were modified by this hook", []string{"git add -u", "git commit -m B"}},
 		{"git pull --rebase", "git push", behind, []string{"git pull --rebase", "git push"}},
 		{"pip install pytest", "pytest", "pytest: command not found", []string{"pip install pytest", "pytest"}},
 		{"cargo install cargo-nextest", "cargo nextest run", "no such command: `nextest`", []string{"cargo install cargo-nextest", "cargo nextest run"}},
@@ -135,7 +146,8 @@ func TestLongerWaysPastAFault(t *testing.T) {
 		{"", "npm run docs", `Missing script: "docs"`, []string{"edit", "npm run docs -- --out x"}},
 		{"", "go test", "--- FAIL: TestA", []string{"go build ./...", "go test"}},
 		{"", "go vet", tidy, []string{"go mod tidy", "go vet\t" + tidy}},
-		{"", "git push", behind, []string{"git push -m '" + strings.Repeat("long ", 80) + "'"}},
+		{"", "git push", behind, []string{"git push" + strings.Repeat(" --long", 80)}},
+		{`git commit -S -m "…"`, "git commit -m '" + message + "'", "error: unsigned", []string{"git commit -S -m '" + message + "'"}},
 	} {
 		if got := fixOf(c.failed, c.output, c.later...); got != c.want {
 			t.Errorf("%q, then %q: got the fix %q, want %q", c.failed, c.later, got, c.want)

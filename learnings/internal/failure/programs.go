@@ -34,6 +34,10 @@ var (
 		"GIT_SSL_NO_VERIFY=true", "NODE_TLS_REJECT_UNAUTHORIZED=0", "-DskipTests", "--skip-checks",
 		"--skip-tests", "--passWithNoTests",
 	}
+	// configFlags choose how code is built or run, and not which of it.
+	configFlags = []string{"features", "all-features", "tags", "config", "settings", "profile", "env-file"}
+	// idleVariables, as parts of a name, skip a check, rewrite what a test expects or print more.
+	idleVariables = []string{"SKIP", "IGNORE", "UPDATE", "BLESS", "SNAPSHOT", "DEBUG", "LOG", "BACKTRACE", "VERBOSE"}
 	// noiseFlags change only how much a program prints.
 	noiseFlags = []string{"-v", "-vv", "--verbose", "-q", "--quiet", "--silent", "--no-pager", "--stacktrace"}
 	// setupVerbs mark a command that prepares for others. They count as parts of words: lint:fix, db:migrate.

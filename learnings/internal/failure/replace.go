@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // maxWords bounds the comparison of every word with every other. A longer command is no fix to offer.
@@ -44,6 +46,34 @@ func replaces(f Fault, before, after step) bool {
 		return len(lost) == 0 && len(kept) > 0 && after.hasAny([]string{"run", "exec"}) // `uv run a.py`
 	}
 	return false
+}
+
+// reconfigures reports whether after does the same work as before, all of it, under another variable,
+// runner or configuration. Nothing less is a fix for a failing test or build: the rest only narrow it.
+func reconfigures(before, after step) bool {
+	isIdle := func(assignment string) bool {
+		name, _, _ := strings.Cut(assignment, "=")
+		return containsAny(name, idleVariables) && !slices.Contains(before.assignments, assignment)
+	}
+	if slices.ContainsFunc(after.assignments, isIdle) || isUnrelated(before, after) {
+		return false
+	}
+	var rest []string
+	for i := 0; i < len(after.words); i++ {
+		word := after.words[i]
+		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		switch {
+		case slices.Contains(before.words, word):
+			rest = append(rest, word)
+		case isFlag(word) && slices.Contains(configFlags, name) && !hasValue && name != "all-features":
+			i++
+		case isFlag(word) && slices.Contains(configFlags, name), word == "run":
+		default:
+			rest = append(rest, word)
+		}
+	}
+	return endsWith(rest, before.words) && !slices.Equal(shell.Unwrap(after.words), before.words) ||
+		slices.Equal(before.words, after.words) && len(after.assignments) > len(before.assignments)
 }
 
 // isUnrelated reports whether after, however like before, only looks around, handles files, skips a

@@ -48,6 +48,7 @@ var signs = []sign{
 	{Setup, "The push is behind the remote", []string{"updates were rejected because"}},
 	{Setup, "The branch has no upstream", []string{"has no upstream branch"}},
 	{Setup, "git's index is locked", []string{"index.lock': file exists"}},
+	{Setup, "A commit hook changed the files", []string{"files were modified by this hook"}},
 	{Setup, "Biome wants the code formatted", []string{
 		"formatter would have printed", "file content differs from formatting",
 	}},
@@ -60,7 +61,11 @@ var signs = []sign{
 	{Usage, "{program} has no script or target {}", []string{
 		"missing script: {}", "script not found {}", "no rule to make target {}", "no task {} found",
 		"task {} not found", "task {} does not exist", "does not contain recipe {}", "command {} not found",
-		"don't know how to build task {}",
+		"don't know how to build task {}", "packages has a {} script",
+	}},
+	{Usage, "{program} does not know {}", []string{
+		"package id specification {} did not match", "no bin target named {}", "no test target named {}",
+		"no such service: {}", "project {} not found", "unknown json field: {}", "invalid value {} for",
 	}},
 	{Usage, "{program} has no command {}", []string{
 		"unrecognized subcommand {}", "unknown subcommand {}", "unknown command {}", "unknown command: {}",
@@ -74,6 +79,9 @@ var signs = []sign{
 		"unrecognized argument: {}", "unrecognized arguments: {}", "unexpected argument {}", "no such option: {}",
 		"flag provided but not defined: {}", "bad option: {}", "{}: unknown primary or operator",
 		"found argument {} which wasn't expected",
+	}},
+	{Quoting, "zsh takes an unquoted [, ? or * for a pattern", []string{
+		"no matches found: *[", "no matches found: *?", "no matches found: --",
 	}},
 	{Folder, "{program} was run outside its project", []string{
 		"not a git repository", "could not find `cargo.toml`", "cannot find main module", "go.mod file not found",
@@ -91,6 +99,7 @@ var signs = []sign{
 		"connection refused", "econnrefused", "address already in use", "eaddrinuse", "port is already allocated",
 		"environment variable*not set", "environment variable*not found", "missing*environment variable",
 		"executable doesn't exist", "migrations are pending", "did not initialize yet", "not logged in",
+		"unsupported engine", "is incompatible with this module", "go.mod requires go", "requires rustc",
 	}},
 	{Other, "", []string{"permission denied", "operation not permitted", "eacces", "eresolve", "usage:*]"}},
 }
@@ -119,5 +128,5 @@ var strongWords = []string{"err", "fatal", "fail", "exception", "denied", "rejec
 var boilerplate = []string{
 	"traceback (most", "exit code", "exit status", "exited with", "task failed", "command failed", "*** [",
 	"build failed", "failure: build", "a complete log", "npm error code", "npm err! code", "--help", "warning",
-	"during handling of",
+	"during handling of", " passed", "test result:", "to rerun", "could not compile", "errors were emitted",
 }
