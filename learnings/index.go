@@ -11,7 +11,7 @@ import (
 
 const (
 	// indexVersion changes with anything that changes a learning's terms.
-	indexVersion = "5"
+	indexVersion = "6"
 	// trustTerm counts one more than a learning's level. A rejected learning lacks it.
 	trustTerm = "\x00trust"
 )

@@ -72,7 +72,8 @@ func brief(line string, c shell.Command) string {
 	text := line[c.Start:c.End]
 	for _, word := range c.Words {
 		if source := line[word.Start:word.End]; len(source) > longest && strings.Contains(source, " ") {
-			text = strings.Replace(text, source, `"…"`, 1)
+			name := source[:max(0, strings.IndexAny(source, `"'`))] // as in body="…"
+			text = strings.Replace(text, source, name+`"…"`, 1)
 		}
 	}
 	return text

@@ -13,7 +13,8 @@ type sign struct {
 }
 
 // signs are tried in order, so a cause comes before what it leads to. In a title, {} is the word
-// that the fault is about, and {program} makes it a fault of that program alone.
+// that the fault is about, and {program} makes it a fault of that program alone. A change
+// here changes what the index holds, and so needs a new indexVersion in package learnings.
 var signs = []sign{
 	{Missing, "{} is not installed", []string{
 		"command not found: {}", "{}: command not found", "sh: *{}: not found", "fish: unknown command: {}",
