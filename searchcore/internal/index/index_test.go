@@ -61,7 +61,7 @@ func TestFormatNamesItsContent(t *testing.T) {
 	for _, path := range []string{"a.c", "a.go", "a.java", "a.md", "a.py", "a.ts", "src/tests/pool.rs"} {
 		b.add(worktree.File{Path: path}, []byte(sample+"# Top\nclass A {\nint run(void) {\n}\nfunc f() {}\n"), nil)
 	}
-	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 7 74e1e6e6d8c78866" {
+	if got := fmt.Sprintf("%s %x", format, xxh3.Hash(b.finish())); got != "tkg index 8 fe026108679cdb30" {
 		t.Errorf("files are now indexed differently: raise the number in format, then pin the new value here (now %q)", got)
 	}
 }
@@ -184,6 +184,31 @@ func TestLooksEncoded(t *testing.T) {
 	} {
 		if looksEncoded([]byte(run)) != want {
 			t.Errorf("%s: want %v", run, want)
+		}
+	}
+}
+
+// Short words at the end of a text are hashed as terms are, and must not be taken for other terms.
+func TestEveryShortWordIsItsOwnTerm(t *testing.T) {
+	var text strings.Builder
+	var names []string
+	for i := range 26 * 26 {
+		names = append(names, string([]byte{'t', 'a' + byte(i/26), 'a' + byte(i%26)}))
+		fmt.Fprintf(&text, "def %s():\n", names[i])
+	}
+	x := newTree(t, map[string]string{"a.py": text.String()}).open(t)
+	want := map[string]int{}
+	for _, name := range names {
+		want[Term(name)]++
+	}
+	delete(want, "")
+	for term, count := range want {
+		got := 0
+		for _, frequencies := range x.Postings(term) {
+			got = int(frequencies[Names])
+		}
+		if got != count {
+			t.Fatalf("%s names %d functions, want %d", term, got, count)
 		}
 	}
 }

@@ -36,7 +36,7 @@ import (
 
 // format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 7"
+const format = "tkg index 8"
 
 type section int
 

@@ -168,7 +168,7 @@ func (v *vocabulary) grow() {
 
 // idOf numbers a term. Terms share the table with spellings, under keys of another hash.
 func (v *vocabulary) idOf(text string) int32 {
-	key := xxh3.HashStringSeed(text, 1) | 1
+	key := ^xxh3.HashString(text) | 1 // not by a seed, under which one short text hashes as another does without
 	if known := v.slot(key); known.key != 0 {
 		return known.first
 	}
