@@ -80,7 +80,7 @@ func (s *Store) lookUp(r Run, keys []string, checks int, fits func(Advice) bool)
 // fix that a person has set or approved stays ahead.
 func (s *Store) adviceOf(r Run, ix catalog, id string, fits func(Advice) bool) (best Advice, found bool) {
 	st, _ := ix.load(id)
-	if st == nil || st.Rejected || !st.AppliesTo(r.Agent) || !s.mayShow(ix.root, st.advice) {
+	if st == nil || st.Rejected || !st.AppliesTo(r.Agent) || !s.mayShow(ix.root, st) {
 		return best, false
 	}
 	j, isChosen := readJournal(id), len(st.ReplacedFixes) > 0 || !st.DecidedAt.IsZero()

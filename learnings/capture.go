@@ -117,8 +117,17 @@ func (s *Store) Retitle(e Entry, title string) error {
 func (s *Store) Captures() ([]*Capture, []Fault) { return captures().list(s) }
 
 // CorrectCapture attaches a fix to a capture. If the capture has been shared, it returns the learning
-// too, which gets the fix in place of the capture's old one.
+// too, which gets the fix in place of the capture's old one. The fix counts as a person's words, and so is
+// published as it is.
 func (s *Store) CorrectCapture(prefix, fix string) (*Capture, *Learning, error) {
+	if written, err := admitFix(fix); err == nil {
+		markWritten(written)
+	}
+	return s.AttachFix(prefix, fix)
+}
+
+// AttachFix is CorrectCapture for a fix that an agent may have given, which is published in its public form.
+func (s *Store) AttachFix(prefix, fix string) (*Capture, *Learning, error) {
 	fix, err := admitFix(fix)
 	if err != nil {
 		return nil, nil, err

@@ -43,7 +43,8 @@ type Sighting struct {
 	// Path is the file that a Store read or wrote.
 	Path string `json:"path,omitempty"`
 
-	front string
+	front       string
+	byTerraphim bool
 }
 
 // LastSeen is the time of the last repeat, or else of the first sighting.
@@ -85,7 +86,7 @@ func parseCapture(data []byte) (*Capture, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Capture{Sighting: Sighting{front: front}, body: format.Trim(body)}
+	c := &Capture{Sighting: Sighting{front: front, byTerraphim: pasted}, body: format.Trim(body)}
 	if err := format.Read(front, c.fields(), "id", "command"); err != nil {
 		return nil, err
 	}
@@ -144,12 +145,14 @@ func (c *Capture) marshal(mask format.Masker) ([]byte, error) {
 	return format.Write(c.front, new(Capture).fields(), c.fields(), format.Trim(body))
 }
 
+const chainNote = "It failed as part of:\n\n"
+
 // Case returns the capture as a learning holds it.
 func (c *Capture) Case() Case {
 	shared := Case{Command: c.Command, Error: Printable(c.Error), Fix: c.Fix}
 	shared.Title = cmp.Or(c.Title, shared.fault().Title)
 	if c.Chain != "" {
-		shared.Content = "It failed as part of:\n\n" + markdown.Block("", c.Chain)
+		shared.Content = chainNote + markdown.Block("", c.Chain)
 	}
 	return shared
 }

@@ -46,11 +46,11 @@ func (c *Correction) fields() []format.Field {
 }
 
 func parseCorrection(data []byte) (*Correction, error) {
-	front, body, _, err := format.Split(data, "correction_type", "working_dir", "hostname", "session_id")
+	front, body, pasted, err := format.Split(data, "correction_type", "working_dir", "hostname", "session_id")
 	if err != nil {
 		return nil, err
 	}
-	c := &Correction{Sighting: Sighting{front: front}, body: format.Trim(body)}
+	c := &Correction{Sighting: Sighting{front: front, byTerraphim: pasted}, body: format.Trim(body)}
 	if err := format.Read(front, c.fields(), "id"); err != nil {
 		return nil, err
 	}

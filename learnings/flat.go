@@ -14,8 +14,8 @@ import (
 // A flatRecord is a capture or a correction. Both lie directly in their folder, named by their id,
 // so they are found by listing it and need no index.
 type flatRecord interface {
+	anyRecord
 	identity() (id string, seen *Sighting)
-	advice() []string
 	marshal(format.Masker) ([]byte, error)
 }
 
@@ -58,6 +58,7 @@ func (k flatKind[R]) read(r *root, name string) (record R, err error) {
 }
 
 func (k flatKind[R]) list(s *Store) (all []R, faults []Fault) {
+	listed := map[string]bool{} // a move that was cut short leaves two copies
 	for _, r := range s.captureRoots {
 		names, err := k.names(r, "")
 		if err != nil {
@@ -68,8 +69,9 @@ func (k flatKind[R]) list(s *Store) (all []R, faults []Fault) {
 		for i, record := range records {
 			if errs[i] != nil {
 				faults = append(faults, r.fault(names[i], errs[i]))
-			} else if s.mayShow(r, record.advice) {
+			} else if !listed[names[i]] && s.mayShow(r, record) {
 				all = append(all, record)
+				listed[names[i]] = true
 			}
 		}
 	}
@@ -101,7 +103,7 @@ func (k flatKind[R]) find(s *Store, prefix string) (record R, in *root, err erro
 		}
 		if len(names) == 1 {
 			record, err = k.read(r, k.filePrefix+names[0]+".md")
-			if err == nil && !s.mayShow(r, record.advice) {
+			if err == nil && !s.mayShow(r, record) {
 				return *new(R), nil, errUntrusted(prefix)
 			}
 			return record, r, err
@@ -123,16 +125,19 @@ func (k flatKind[R]) add(s *Store, stem string, fresh R) (stored R, err error) {
 		return stored, err
 	}
 	for _, name := range names {
-		if old, err := k.read(r, name); err == nil && s.mayShow(r, old.advice) {
+		if old, err := k.read(r, name); err == nil && s.mayShow(r, old) {
 			_, seen := old.identity()
 			seen.Count, seen.RepeatedAt = seen.Count+1, now()
-			return old, k.write(r, name, old, r.isLocal(old.advice))
+			return old, k.write(r, name, old, r.isLocal(old))
 		}
 	}
 	id, _ := fresh.identity()
 	name := k.filePrefix + id + ".md"
 	if _, err := os.Lstat(r.path(name)); err == nil {
 		return stored, fmt.Errorf("%s is in the way; move it", r.path(name))
+	}
+	if err := r.markUnconfined(id); err != nil {
+		return stored, err
 	}
 	return fresh, k.write(r, name, fresh, true)
 }
@@ -152,7 +157,7 @@ func (k flatKind[R]) update(s *Store, prefix string, edit func(R)) (record R, er
 	if record, err = k.read(r, name); err != nil {
 		return record, err
 	}
-	local := r.isLocal(record.advice)
+	local := r.isLocal(record)
 	edit(record)
 	return record, k.write(r, name, record, local)
 }
@@ -163,7 +168,7 @@ func (k flatKind[R]) write(r *root, name string, record R, local bool) error {
 		return r.fault(name, err)
 	}
 	if local {
-		r.markLocal(record.advice())
+		r.markLocal(record)
 	}
 	_, seen := record.identity()
 	seen.Path = r.path(name)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -88,7 +89,7 @@ func TestOwnFormatIsPinned(t *testing.T) {
 	l, err := Parse([]byte(file))
 	check(t, err)
 	l.front = ""
-	equal(t, "file", marshal(t, l), file)
+	equal(t, "file", marshal(t, l), regexp.MustCompile(`(replaced_corrections:\n  - ).*`).ReplaceAllString(file, "${1}sha256:17ae408de401b976"))
 }
 
 func TestRewriteKeepsWhatTkgDoesNotKnow(t *testing.T) {

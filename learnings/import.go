@@ -15,7 +15,8 @@ const savers = 32
 // Save stores learnings that come from outside, such as a wiki, in the store's own folder, and
 // redacts them. Each replaces the stored learning of its id, but for what it could not know of: the
 // stored uses are kept, and a stored learning whose UpdatedAt is later is merged in. Pass many at
-// once, since each call looks at the whole store. One that cannot be saved does not stop the rest.
+// once, since each call looks at the whole store. One that cannot be saved does not stop the rest,
+// and one that was forgotten is passed over.
 //
 // A learning that is new here counts as made on this machine, so save only what the user asked for.
 func (s *Store) Save(learnings ...*Learning) error {
@@ -50,29 +51,50 @@ func (s *Store) Save(learnings ...*Learning) error {
 
 // replace saves the versions, in turn, over the learning that the named files hold.
 func (r *root) replace(id string, names []string, versions []*Learning) error {
-	if err := checkID(id); err != nil {
+	if err := checkID(id); err != nil || r.hasForgotten(id) {
 		return err
 	}
 	st, err := r.load(id, names)
 	if err != nil {
 		return err
 	}
-	local := st == nil || r.isLocal(st.advice)
+	local := st == nil || r.isLocal(st)
 	for _, version := range versions {
 		l := version.Clone()
 		for i, use := range l.Uses {
 			l.Uses[i].Agent = agentName(use.Agent)
 		}
 		l.Uses = uniteUses(l.Uses, nil)
+		if st == nil {
+			l.keepAsIs(l)
+			st = &stored{root: r, Learning: l}
+			continue
+		}
+		l = st.withFullText(l)
+		taken := l.publication
 		switch {
-		case st == nil:
-			st = &stored{root: r}
 		case st.UpdatedAt.After(l.UpdatedAt):
 			l = Merge(l, st.Learning)
 		default:
 			l.mergeUses(st.Learning)
 		}
+		l.store, l.file, l.publication = r, st.file, taken
 		st.Learning = l
 	}
-	return st.save(local)
+	_, err = st.save(local)
+	return err
+}
+
+// withFullText returns a public version of the learning with l's full text wherever it has not changed.
+func (l *Learning) withFullText(version *Learning) *Learning {
+	public, own := l.Public(), l.Clone()
+	own.publication.fields = public.publication.fields
+	full := own.restore(version)
+	if version.textDigest() == public.textDigest() {
+		full.Case, full.Variants, full.Keywords = own.Case, own.Variants, own.Keywords
+	}
+	full.ReplacedFixes = unite(full.ReplacedFixes, own.ReplacedFixes...)
+	full.publication = own.publication
+	full.keepAsIs(version)
+	return full
 }

@@ -20,6 +20,8 @@ const (
 type catalog struct {
 	*index.Index
 	root *root
+	// unreadable are the files that are no learning.
+	unreadable []Fault
 }
 
 // byKey finds learnings by id and by command. For maxChecks, see index.Source.
@@ -32,7 +34,29 @@ func (r *root) byWord() catalog {
 	return r.open(index.Source{Name: "learnings.words"}, (*Learning).terms)
 }
 
+// open joins the indexes of a home and its checkout. A published learning has a document in each.
 func (r *root) open(source index.Source, terms func(*Learning) map[string]int) catalog {
+	c := catalog{root: r}
+	for _, in := range r.folders() {
+		ix := in.openFolder(source, terms)
+		for i := range ix.Documents {
+			if d := &ix.Documents[i]; d.Problem != "" {
+				c.unreadable = append(c.unreadable, Fault{Path: in.path(d.Name), Problem: d.Problem})
+			}
+		}
+		switch {
+		case c.Index == nil:
+			c.Index = ix
+		case len(c.Documents) == 0:
+			c.Documents = ix.Documents
+		default:
+			c.Documents = append(c.Documents, ix.Documents...)
+		}
+	}
+	return c
+}
+
+func (r *root) openFolder(source index.Source, terms func(*Learning) map[string]int) *index.Index {
 	source.Dir, source.Version = r.dir, indexVersion
 	source.Read = func(name string) (string, map[string]int, error) {
 		l, err := r.readLearning(name)
@@ -45,7 +69,7 @@ func (r *root) open(source index.Source, terms func(*Learning) map[string]int) c
 		}
 		return l.ID, counts, nil
 	}
-	return catalog{index.Open(source), r}
+	return index.Open(source)
 }
 
 func (l *Learning) terms() map[string]int {
@@ -84,7 +108,7 @@ func (c catalog) idsStarting(prefix string) (ids []string) {
 func (c catalog) namesOf(id string) (names []string) {
 	for i := range c.Documents {
 		if c.Documents[i].ID == id {
-			names = append(names, c.Documents[i].Name)
+			names = unite(names, c.Documents[i].Name)
 		}
 	}
 	return names
@@ -95,18 +119,11 @@ func (c catalog) load(id string) (*stored, error) { return c.root.load(id, c.nam
 
 // save writes a learning, and lets the rest of this process find it.
 func (c catalog) save(st *stored, local bool) error {
-	err := st.save(local)
+	name, err := st.save(local)
 	if err == nil {
-		c.Replace(st.ID, st.names[0])
+		c.Replace(st.ID, name)
 	}
 	return err
 }
 
-func (c catalog) faults() (faults []Fault) {
-	for _, d := range c.Documents {
-		if d.Problem != "" {
-			faults = append(faults, Fault{Path: c.root.path(d.Name), Problem: d.Problem})
-		}
-	}
-	return faults
-}
+func (c catalog) faults() []Fault { return c.unreadable }

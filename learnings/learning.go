@@ -71,7 +71,7 @@ func (c Case) printable() failure.Case {
 	}
 }
 
-func (c *Case) mask(m format.Masker) { m.Texts(&c.Title, &c.Command, &c.Error, &c.Fix, &c.Content) }
+func (c *Case) mask(m format.Masker) { m.Texts(c.texts()...) }
 
 // Learning is a failure and its fix, shared between agents. One that was parsed also carries the
 // fields, values and comments that tkg does not know, which Marshal writes back.
@@ -80,7 +80,7 @@ type Learning struct {
 	Case
 	// Variants are the other cases that were merged into this learning.
 	Variants []Case `json:"variants,omitempty"`
-	// ReplacedFixes were put aside by Store.Correct. They are never suggested.
+	// ReplacedFixes are the digests of the fixes that were put aside. See Replaced.
 	ReplacedFixes []string `json:"replaced_corrections,omitempty"`
 	// Agent made the learning.
 	Agent string `json:"agent_id"`
@@ -111,8 +111,14 @@ type Learning struct {
 	// Path is the file that a Store read or wrote.
 	Path string `json:"path,omitempty"`
 
-	unlisted Quality // uses that were counted but not listed, as Terraphim leaves them
-	front    string  // the front matter as it was read
+	unlisted          Quality // uses that were counted but not listed, as Terraphim leaves them
+	front             string  // the front matter as it was read
+	heldReplacedFixes bool
+
+	// These let Public work. store has read the learning, and file is what its shared/ holds.
+	publication publication
+	store       *root
+	file        *Learning
 }
 
 // Published reports whether the learning belongs in git and on a wiki: L2 or L3, and not rejected.

@@ -20,6 +20,11 @@ func Parse(data []byte) (*Learning, error) {
 	if err := format.Read(front, l.fields(&totals), "id", "trust_level"); err != nil {
 		return nil, err
 	}
+	for i, fix := range l.ReplacedFixes {
+		if !isDigest(fix) {
+			l.ReplacedFixes[i], l.heldReplacedFixes = digest(fix), true
+		}
+	}
 	l.Content = format.Trim(body)
 	l.Uses = uniteUses(l.Uses, nil)
 	l.unlisted = totals.without(l.Uses)
@@ -35,7 +40,12 @@ func (l *Learning) check() error {
 }
 
 // Marshal returns the learning's file, with all its uses. Parse reads it back with nothing lost.
-func (l *Learning) Marshal() ([]byte, error) {
+func (l *Learning) Marshal() ([]byte, error) { return l.marshal(publication{}) }
+
+// marshal writes the publication too, which only the file of the full text holds.
+func (l *Learning) marshal(published publication) ([]byte, error) {
+	l = new(*l)
+	l.publication = published
 	if err := l.check(); err != nil {
 		return nil, err
 	}
@@ -67,6 +77,8 @@ func (l *Learning) fields(totals *Quality) []format.Field {
 		format.Text("wiki_page_name", &l.WikiPageName),
 		format.Text("wiki_base", &l.WikiBase),
 		format.Texts("replaced_corrections", &l.ReplacedFixes),
+		format.Texts("published_texts", &l.publication.texts),
+		format.Texts("published_fields", &l.publication.fields),
 		format.List("variants", &l.Variants, func(c *Case) format.Field { return format.Mapping("", c.fields()) }),
 		format.List("uses", &l.Uses, func(use *Use) format.Field { return format.Plain("", use, parseUse) }),
 	}

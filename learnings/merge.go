@@ -18,7 +18,7 @@ func Merge(a, b *Learning) *Learning {
 	merged := a.Clone()
 	merged.ReplacedFixes = unite(merged.ReplacedFixes, b.ReplacedFixes...)
 	for _, other := range b.Cases() {
-		if slices.Contains(a.ReplacedFixes, other.Fix) {
+		if a.Replaced(other.Fix) {
 			other.Fix = ""
 		}
 		merged.absorb(other)
@@ -90,4 +90,17 @@ func (c Case) within(whole Case) bool {
 	same := func(part, whole string) bool { return part == "" || part == whole }
 	return same(c.Title, whole.Title) && same(c.Command, whole.Command) && same(c.Error, whole.Error) &&
 		same(c.Fix, whole.Fix) && same(c.Content, whole.Content)
+}
+
+// WithStatus returns what text says, with the status of both copies.
+func WithStatus(text, other *Learning) *Learning {
+	status := Merge(text, other)
+	lead, bare := text.Clone(), other.Clone()
+	lead.UpdatedAt = status.UpdatedAt
+	bare.Case, bare.VerifyPattern = Case{}, ""
+	bare.Variants, bare.ReplacedFixes, bare.Keywords = nil, nil, nil
+	l := Merge(lead, bare)
+	l.Trust, l.PromotedAt, l.DecidedAt = status.Trust, status.PromotedAt, status.DecidedAt
+	l.Rejected, l.RejectionReason = status.Rejected, status.RejectionReason
+	return l
 }

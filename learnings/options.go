@@ -17,7 +17,7 @@ const DefaultThreshold = 0.85
 type Scope int
 
 const (
-	// Everywhere writes to the project's store, or outside a project to the global one, and reads both.
+	// Everywhere writes to the store of the project or repository, or outside both to the global one. It reads both.
 	Everywhere Scope = iota
 	// ProjectOnly is the project's store, or Options.Dir, and never the global one.
 	ProjectOnly

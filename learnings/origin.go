@@ -1,29 +1,49 @@
 package learnings
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/statefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
 // A record is local when tkg wrote its text on this machine. The proof is an empty file in the
-// user's state folder, named by the SHA-256 of the store's path and of all the text that could reach
+// user's state folder, named by the SHA-256 of the store's key and of all the text that could reach
 // an agent. A repository cannot write there, and by changing a word it loses the proof.
 
-func (r *root) proofPath(advice []string) string {
+// anyRecord is a learning, a capture or a correction.
+type anyRecord interface {
+	// advice returns all its text that could reach an agent, the id first.
+	advice() []string
+}
+
+func statePath(names ...string) string {
+	return filepath.Join(project.UserStateDir(), "learnings", filepath.Join(names...))
+}
+
+func proofPath(key string, of anyRecord) string {
 	digest := sha256.New()
-	for _, text := range append([]string{r.dir}, advice...) {
+	for _, text := range append([]string{key}, of.advice()...) {
 		_, _ = fmt.Fprintf(digest, "%d:%s", len(text), text)
 	}
-	return filepath.Join(project.UserStateDir(), "learnings", "local", hex.EncodeToString(digest.Sum(nil)))
+	return statePath("local", hex.EncodeToString(digest.Sum(nil)))
+}
+
+// key names the store wherever its clone is moved. Outside git only its path does.
+func (r *root) key() string {
+	if r.clone == nil {
+		return r.dir
+	}
+	return cmp.Or(r.clone.Key(r.project), r.dir)
 }
 
 // owner returns the top of the project or repository that could have filled the store, if any.
@@ -37,26 +57,26 @@ func (r *root) owner() (top string, found bool) {
 	return worktree.Top(r.dir)
 }
 
-func (r *root) isLocal(advice func() []string) bool {
+func (r *root) isLocal(record anyRecord) bool {
 	if _, owned := r.owner(); !owned {
 		return true
 	}
-	_, err := os.Lstat(r.proofPath(advice()))
-	return err == nil
+	return safefile.Exists(proofPath(r.key(), record)) || safefile.Exists(proofPath(r.checkout.dir, record))
 }
 
 // markLocal comes before the write that it vouches for. If it fails, the record needs `tkg trust`.
-func (r *root) markLocal(advice []string) {
+func (r *root) markLocal(record anyRecord) {
 	if _, owned := r.owner(); owned {
-		if path := r.proofPath(advice); os.MkdirAll(filepath.Dir(path), 0o700) == nil {
-			_ = os.WriteFile(path, nil, 0o600)
-		}
+		_ = statefile.Write(proofPath(r.key(), record), "")
 	}
 }
 
 // mayShow reports whether the store's user may see a record in r.
-func (s *Store) mayShow(r *root, advice func() []string) bool {
-	if !s.options.ForAgent || r.isLocal(advice) {
+func (s *Store) mayShow(r *root, record anyRecord) bool {
+	if s.isElsewhere(r, record) {
+		return false
+	}
+	if !s.options.ForAgent || r.isLocal(record) {
 		return true
 	}
 	top, _ := r.owner()
@@ -64,7 +84,7 @@ func (s *Store) mayShow(r *root, advice func() []string) bool {
 }
 
 func errUntrusted(prefix string) error {
-	return fmt.Errorf("%q was not recorded on this machine; it reaches an agent only after `tkg trust`", prefix)
+	return fmt.Errorf("%q was recorded in another repository, or on another machine and needs `tkg trust`", prefix)
 }
 
 func (l *Learning) advice() []string {

@@ -68,7 +68,7 @@ func (s *Store) rank(q Query, wanted func(*Learning) bool) (ranking Ranking, err
 			}
 			st, _ := ix.load(hit.ID)
 			isRepeat := slices.ContainsFunc(ranking.Matches, func(m Match) bool { return m.ID == hit.ID })
-			if st != nil && !isRepeat && !st.Rejected && wanted(st.Learning) && s.mayShow(r, st.advice) {
+			if st != nil && !isRepeat && !st.Rejected && wanted(st.Learning) && s.mayShow(r, st) {
 				ranking.Matches = append(ranking.Matches, Match{st.Learning, hit.Score})
 			}
 		}

@@ -68,7 +68,7 @@ func (s *Store) Share(agent string, applicable []string, all ...*Capture) ([]Sha
 		at := slices.IndexFunc(s.captureRoots, func(r *root) bool { return filepath.Dir(c.Path) == r.dir })
 		drafts[i] = Draft{
 			Case: c.Case(), Agent: cmp.Or(agent, c.Agent), Source: SourceHook, ApplicableAgents: applicable,
-			Keywords: c.Entities, captureID: c.ID, foreign: at >= 0 && !s.captureRoots[at].isLocal(c.advice),
+			Keywords: c.Entities, captureID: c.ID, foreign: at >= 0 && !s.captureRoots[at].isLocal(c),
 		}
 	}
 	return s.share(drafts)
@@ -78,7 +78,7 @@ func (s *Store) Share(agent string, applicable []string, all ...*Capture) ([]Sha
 // captures, which may come from other projects, are not brought into a project.
 func (s *Store) ShareAll(agent string, applicable []string) ([]Shared, []Fault, error) {
 	own := *s
-	own.captureRoots = s.captureRoots[:1]
+	own.captureRoots = s.captureRoots[0].folders()
 	all, faults := own.Captures()
 	slices.SortStableFunc(all, func(a, b *Capture) int { return a.CapturedAt.Compare(b.CapturedAt) })
 	shared, err := s.Share(agent, applicable, all...)
@@ -117,8 +117,8 @@ func (s *Store) place(ix catalog, d Draft) (Shared, error) {
 		return Shared{Learning: st.Learning}, ix.save(st, !d.foreign)
 	}
 	shared := Shared{Learning: st.Learning, Merged: true, Similarity: similarity}
-	local := !d.foreign && ix.root.isLocal(st.advice)
-	if slices.Contains(st.ReplacedFixes, d.Fix) {
+	local := !d.foreign && ix.root.isLocal(st)
+	if st.Replaced(d.Fix) {
 		d.Fix = ""
 	}
 	// Agents meet a known fault again and again. Unless the fix is new, its wording stays in the capture.
@@ -177,7 +177,7 @@ func (s *Store) nearest(ix catalog, c Case, learned bool, wanted func(*Learning)
 		} else if known.Subject != fault.Subject || learned && known.Kind > failure.Other {
 			continue
 		}
-		if alike >= s.options.Threshold && (alike > similarity || st.hasFailure(c)) && s.mayShow(ix.root, st.advice) {
+		if alike >= s.options.Threshold && (alike > similarity || st.hasFailure(c)) && s.mayShow(ix.root, st) {
 			best, similarity = st, alike
 			if st.hasFailure(c) && alike == 1 {
 				break
@@ -203,7 +203,7 @@ func (s *Store) carryFix(before Case, fix string) (carried *Learning, err error)
 		if before.Fix == fix && slices.Contains(st.Fixes(), fix) {
 			return nil
 		}
-		local := ix.root.isLocal(st.advice)
+		local := ix.root.isLocal(st)
 		if before.Fix != "" && before.Fix != fix {
 			st.replaceFix(before.Fix, fix)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ func (s *Store) List() ([]*Learning, []Fault) {
 		found, unreadable := r.loadAll()
 		faults = append(faults, unreadable...)
 		for _, l := range found {
-			if !seen[l.ID] && s.mayShow(r, l.advice) {
+			if !seen[l.ID] && s.mayShow(r, l) {
 				all, seen[l.ID] = append(all, l), true
 			}
 		}
@@ -34,24 +35,30 @@ func (s *Store) List() ([]*Learning, []Fault) {
 }
 
 func (r *root) loadAll() (all []*Learning, faults []Fault) {
-	names := index.Files(r.dir)
-	read, errs := make([]*Learning, len(names)), make([]error, len(names))
-	parallel.Each(len(names), func(_, i int) { read[i], errs[i] = r.readLearning(names[i]) })
-	copies := make(map[string]map[string]*Learning, len(names))
+	var places []place
+	for _, in := range r.folders() {
+		for _, name := range index.Files(in.dir) {
+			places = append(places, place{in, name})
+		}
+	}
+	read, errs := make([]*Learning, len(places)), make([]error, len(places))
+	parallel.Each(len(places), func(_, i int) { read[i], errs[i] = places[i].in.readLearning(places[i].name) })
+	copies := make(map[string]map[place]*Learning, len(places))
 	for i, l := range read {
 		if errs[i] != nil {
-			faults = append(faults, r.fault(names[i], errs[i]))
+			faults = append(faults, places[i].in.fault(places[i].name, errs[i]))
 			continue
 		}
 		if copies[l.ID] == nil {
-			copies[l.ID] = map[string]*Learning{}
+			copies[l.ID] = map[place]*Learning{}
 		}
-		copies[l.ID][names[i]] = l
+		copies[l.ID][places[i]] = l
 	}
-	for _, ofOne := range copies {
-		if st, err := r.assemble(ofOne); err != nil {
+	for id, ofOne := range copies {
+		st, err := r.assemble(id, ofOne)
+		if err != nil {
 			faults = append(faults, r.fault("", err))
-		} else {
+		} else if st != nil {
 			all = append(all, st.Learning)
 		}
 	}
@@ -82,14 +89,14 @@ func (s *Store) resolve(ix catalog, prefix string) (*stored, error) {
 	}
 	if len(ids) == 0 {
 		for _, fault := range ix.faults() {
-			if strings.Contains(strings.TrimPrefix(fault.Path, ix.root.dir), prefix) {
+			if strings.Contains(filepath.Base(fault.Path), prefix) {
 				return nil, fault
 			}
 		}
 		return nil, nil
 	}
 	st, err := ix.load(ids[0])
-	if st != nil && !s.mayShow(ix.root, st.advice) {
+	if st != nil && !s.mayShow(ix.root, st) {
 		return nil, errUntrusted(prefix)
 	}
 	return st, err
@@ -106,12 +113,13 @@ func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Lear
 			if st == nil {
 				return err
 			}
-			local := r.isLocal(st.advice)
+			local := r.isLocal(st)
 			if err := edit(st.Learning); err != nil {
 				return err
 			}
 			updated = st.Learning
-			return st.save(local)
+			_, err = st.save(local)
+			return err
 		})
 		if err != nil {
 			return nil, err
@@ -181,12 +189,14 @@ func (s *Store) Reject(prefix, reason string) (*Learning, error) {
 	})
 }
 
-// Correct makes fix the learning's own. The one it had goes to ReplacedFixes.
+// Correct makes fix the learning's own. The one it had is put aside. The fix counts as a
+// person's words, and so is published as it is.
 func (s *Store) Correct(prefix, fix string) (*Learning, error) {
 	fix, err := admitFix(fix)
 	if err != nil {
 		return nil, err
 	}
+	markWritten(fix)
 	return s.update(prefix, func(l *Learning) error {
 		if l.Fix != fix {
 			l.replaceFix(l.Fix, fix)
@@ -220,7 +230,8 @@ func (l *Learning) replaceFix(old, fix string) {
 			l.Variants[i].Fix = fix
 		}
 	}
-	l.ReplacedFixes = unite(slices.DeleteFunc(l.ReplacedFixes, func(f string) bool { return f == fix }), old)
+	l.ReplacedFixes = slices.DeleteFunc(l.ReplacedFixes, func(replaced string) bool { return replaced == digest(fix) })
+	l.PutAside(old)
 }
 
 // touch marks a change, as later than all else in the learning whatever the clock says.

@@ -2,11 +2,7 @@ package learnings
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -17,18 +13,28 @@ import (
 
 // stored is a learning with the files that hold it.
 //
-// Until it reaches L2 it is <agent>/<id>.md, which git ignores, and lists its own uses. From then on
-// it is shared/<agent>-<id>.md. In a git work tree each further use is an empty file of its own in
-// shared/uses/<id>/, and leaves the learning's file alone: two branches then never touch one file,
-// so any merge, on a laptop or on a server, keeps the uses of both.
+// Its full text is <agent>/<id>.md in the home, which git never sees, and lists all its uses. From L2 on,
+// its public form is also shared/<agent>-<id>.md in the checkout. In a git work tree each further use is
+// an empty file of its own in shared/uses/<id>/, and leaves that file alone: two branches then never touch
+// one file, so any merge, on a laptop or on a server, keeps the uses of both.
 type stored struct {
 	*Learning
 	root *root
-	// names has more than one entry when Terraphim, or a crash during the move, left two copies.
-	names []string
-	// inShared are the uses that the file in shared/ lists, and beside those with files of their own.
-	inShared, beside []Use
+	// copies are the files of the full text. There are several if Terraphim, or a crash, left them.
+	copies []place
+	// sharedNames are the files in the checkout's shared/. Learning.file is what they say.
+	sharedNames []string
+	// loaded is the learning as it was read.
+	loaded Learning
 }
+
+// A place is a file in a home or a checkout.
+type place struct {
+	in   *root
+	name string
+}
+
+func (p place) path() string { return p.in.path(p.name) }
 
 // usesNote opens the front matter of such a file, whose reader could take its counts for the totals.
 const usesNote = "# Later uses are files in uses/, and are not counted here. `tkg learn show` has the totals.\n"
@@ -51,40 +57,70 @@ func (r *root) readLearning(name string) (*Learning, error) {
 
 // load reads the files that were last seen to hold the learning id. It returns nil if none does now.
 func (r *root) load(id string, names []string) (*stored, error) {
-	copies := map[string]*Learning{}
-	for _, name := range names {
-		l, err := r.readLearning(name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, r.fault(name, err)
-		}
-		if err == nil && l.ID == id {
-			copies[name] = l
+	found := map[place]*Learning{}
+	for _, in := range r.folders() {
+		for _, name := range names {
+			l, err := in.readLearning(name)
+			if err != nil && !safefile.IsAbsent(err) {
+				return nil, in.fault(name, err)
+			}
+			if err == nil && l.ID == id {
+				found[place{in, name}] = l
+			}
 		}
 	}
-	return r.assemble(copies)
+	return r.assemble(id, found)
 }
 
-// assemble joins the copies of one learning, by file name, with the uses kept beside them.
-func (r *root) assemble(copies map[string]*Learning) (*stored, error) {
-	if len(copies) == 0 {
+// assemble joins the files of one learning, and the uses kept beside them.
+func (r *root) assemble(id string, found map[place]*Learning) (*stored, error) {
+	if len(found) == 0 || r.hasForgotten(id) {
 		return nil, nil
 	}
-	// The agent's copy comes first, and so leads a tie, as in Terraphim.
-	st := &stored{root: r, names: slices.SortedFunc(maps.Keys(copies), func(a, b string) int {
-		return cmp.Or(strings.Count(a, sharedFolder+"/")-strings.Count(b, sharedFolder+"/"), cmp.Compare(a, b))
-	})}
-	st.Learning = copies[st.names[0]]
-	for _, name := range st.names[1:] {
-		st.Learning = Merge(st.Learning, copies[name])
+	st := &stored{root: r}
+	var own, file *Learning
+	homeFirst := func(a, b place) int {
+		return cmp.Or(slices.Index(r.folders(), a.in)-slices.Index(r.folders(), b.in), cmp.Compare(a.name, b.name))
 	}
-	last := st.names[len(st.names)-1]
-	if !isShared(last) {
-		return st, nil
+	for _, at := range slices.SortedFunc(maps.Keys(found), homeFirst) {
+		l := found[at]
+		if at.in == r.checkout && isShared(at.name) {
+			st.sharedNames, file = append(st.sharedNames, at.name), mergeIfBoth(file, l)
+			continue
+		}
+		if at.in == r.checkout && l.Published() && len(l.publication.texts) == 0 {
+			l.keepAsIs(l) // Terraphim left it in git's sight
+		}
+		st.copies, own = append(st.copies, at), mergeIfBoth(own, l)
 	}
-	st.inShared = copies[last].Uses
-	folder := usesFolder(st.ID)
-	if _, err := os.Lstat(r.path(folder)); errors.Is(err, fs.ErrNotExist) {
-		return st, nil
+	if file == nil {
+		st.Learning = own
+	} else {
+		beside, err := r.checkout.usesBeside(id)
+		if err != nil {
+			return nil, err
+		}
+		withUses := file.Clone()
+		withUses.Uses = uniteUses(file.Uses, beside)
+		st.Learning = joinPublished(own, withUses)
+		st.Path = file.Path
+	}
+	st.store, st.file = r, file
+	st.loaded = *st.Clone()
+	return st, nil
+}
+
+func mergeIfBoth(a, b *Learning) *Learning {
+	if a == nil {
+		return b
+	}
+	return Merge(a, b)
+}
+
+func (r *root) usesBeside(id string) (uses []Use, err error) {
+	folder := usesFolder(id)
+	if !safefile.Exists(r.path(folder)) {
+		return nil, nil
 	}
 	if _, err := safefile.Inside(r.dir, r.path(folder)); err != nil {
 		return nil, r.fault(folder, err)
@@ -95,95 +131,10 @@ func (r *root) assemble(copies map[string]*Learning) (*stored, error) {
 	}
 	for _, name := range names {
 		if use, err := parseUse(name); err == nil {
-			st.beside = append(st.beside, use)
+			uses = append(uses, use)
 		}
 	}
-	st.beside = uniteUses(st.beside, nil)
-	st.Uses = uniteUses(st.Uses, st.beside)
-	return st, nil
-}
-
-// home returns the file that the learning belongs in.
-func (st *stored) home() string {
-	agent := agentName(st.Agent)
-	switch last := len(st.names) - 1; {
-	case last >= 0 && isShared(st.names[last]):
-		return st.names[last]
-	case st.Published() || !st.PromotedAt.IsZero() && len(st.names) == 0:
-		return fmt.Sprintf("%s/%.40s-%s.md", sharedFolder, agent, st.ID)
-	case last >= 0:
-		return st.names[0]
-	case strings.EqualFold(agent, sharedFolder):
-		agent += "_"
-	}
-	return agent + "/" + st.ID + ".md"
-}
-
-// save redacts and writes the learning, under the root's lock. Uses go first and old copies last,
-// so that a crash at any point leaves files that load as the old learning, the new one, or the old
-// one with its new uses.
-func (st *stored) save(local bool) error {
-	r := st.root
-	st.mask(format.NewMasker())
-	name := st.home()
-	isNew := !slices.Contains(st.names, name)
-	if _, err := os.Lstat(r.path(name)); isNew && err == nil {
-		return fmt.Errorf("%s is in the way, and does not read as learning %s; repair or move it", r.path(name), st.ID)
-	}
-	file := *st.Learning
-	tracked := isShared(name) && r.inGit()
-	if tracked {
-		if isNew {
-			st.inShared = slices.Clone(st.Uses[:usesUntil(st.Uses, st.PromotedAt)])
-		}
-		file.Uses = st.inShared
-	}
-	data, err := file.Marshal()
-	if err != nil {
-		return r.fault(name, err)
-	}
-	if local {
-		r.markLocal(st.advice())
-	}
-	written := uniteUses(file.Uses, st.beside)
-	for _, use := range st.Uses {
-		if _, found := slices.BinarySearchFunc(written, use, compareUses); !found {
-			if err := r.write(path.Join(usesFolder(st.ID), use.String()), nil); err != nil {
-				return err
-			}
-		}
-	}
-	if isNew || !sameLearning(r, name, data) {
-		if tracked && len(data)+len(usesNote) <= MaxFileSize {
-			data = slices.Insert(data, len("---\n"), []byte(usesNote)...)
-		}
-		if err := r.write(name, data); err != nil {
-			return err
-		}
-	}
-	for _, old := range st.names {
-		if old != name {
-			if err := os.Remove(r.path(old)); err != nil {
-				return err
-			}
-		}
-	}
-	st.names, st.Path = []string{name}, r.path(name)
-	return nil
-}
-
-// sameLearning reports whether the file differs from data in layout at most, so that a use recorded
-// beside it does not restyle a file that a person, or Terraphim, wrote.
-func sameLearning(r *root, name string, data []byte) bool {
-	if !isShared(name) {
-		return false
-	}
-	old, err := r.readLearning(name)
-	if err != nil {
-		return false
-	}
-	restyled, err := old.Marshal()
-	return err == nil && string(restyled) == string(data)
+	return uses, nil
 }
 
 func (l *Learning) mask(m format.Masker) {
@@ -192,6 +143,6 @@ func (l *Learning) mask(m format.Masker) {
 		l.Variants[i].mask(m)
 	}
 	m.Texts(&l.Agent, &l.Source, &l.VerifyPattern, &l.WikiPageName, &l.WikiBase, &l.RejectionReason)
-	m.Lists(l.Keywords, l.ReplacedFixes, l.ApplicableAgents)
+	m.Lists(l.Keywords, l.ApplicableAgents)
 	m.Unknown(&l.front, l.fields(new(Quality)))
 }

@@ -56,8 +56,8 @@ func (p *page) withEdits() *learnings.Learning {
 		l.UpdatedAt = p.learning.UpdatedAt
 		return keepBoth(p.learning, l)
 	}
-	if old := p.learning.Fix; old != "" && !slices.Contains(l.Fixes(), old) && !slices.Contains(l.ReplacedFixes, old) {
-		l.ReplacedFixes = append(l.ReplacedFixes, old) // or a stale copy would bring it back
+	if old := p.learning.Fix; old != "" && !slices.Contains(l.Fixes(), old) {
+		l.PutAside(old)
 	}
 	return l
 }

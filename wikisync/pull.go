@@ -107,7 +107,7 @@ func (at *slot) take() (l *learnings.Learning, action Action, err error) {
 		theirs.Case = learnings.Case{Content: tidy(at.other)}
 		l, both = learnings.Merge(at.local, theirs.Redacted()), true
 	case at.tombstone != nil:
-		l = withStatus(at.local, at.tombstone)
+		l = learnings.WithStatus(at.local, at.tombstone)
 	default:
 		return nil, "", nil
 	}

@@ -44,19 +44,6 @@ func (c export) fingerprint() string {
 	return shortHash(fmt.Sprintf("%q %q", fields, c.Content)) // fmt sorts maps
 }
 
-// withStatus returns what text says, with the status of both copies.
-func withStatus(text, other *learnings.Learning) *learnings.Learning {
-	status := learnings.Merge(text, other)
-	lead, bare := text.Clone(), other.Clone()
-	lead.UpdatedAt = status.UpdatedAt
-	bare.Case, bare.VerifyPattern = learnings.Case{}, ""
-	bare.Variants, bare.ReplacedFixes, bare.Keywords = nil, nil, nil
-	l := learnings.Merge(lead, bare)
-	l.Trust, l.PromotedAt, l.DecidedAt = status.Trust, status.PromotedAt, status.DecidedAt
-	l.Rejected, l.RejectionReason = status.Rejected, status.RejectionReason
-	return l
-}
-
 // keepBoth is learnings.Merge, but also keeps what that takes from one copy alone.
 func keepBoth(a, b *learnings.Learning) *learnings.Learning {
 	l := learnings.Merge(a, b)
@@ -96,13 +83,13 @@ func outgoing(p *page, local export) (next *page, behind bool, err error) {
 	descends := true
 	switch {
 	case !p.isEdited() && text == p.Text:
-		next.learning = withStatus(p.learning, local.Learning)
+		next.learning = learnings.WithStatus(p.learning, local.Learning)
 	case local.WikiBase == p.version():
-		next.learning = withStatus(local.Learning, p.learning)
+		next.learning = learnings.WithStatus(local.Learning, p.learning)
 	case p.hasHad(text) || local.UpdatedAt.Before(p.learning.UpdatedAt):
-		next.learning, behind = withStatus(p.learning, local.Learning), true
+		next.learning, behind = learnings.WithStatus(p.learning, local.Learning), true
 	case local.WikiBase == p.learning.WikiBase:
-		next.learning, descends = withStatus(local.Learning, p.learning), false
+		next.learning, descends = learnings.WithStatus(local.Learning, p.learning), false
 	default: // one of them took in a text that the other never saw
 		next.learning = keepBoth(local.Learning, p.learning)
 		next.learning.WikiBase = p.Text
@@ -132,9 +119,9 @@ func incoming(p *page, local export) (l *learnings.Learning, both bool) {
 	text, theirs := local.fingerprint(), p.withEdits()
 	switch {
 	case local.WikiBase == p.version() || !p.isEdited() && text == p.Text:
-		return withStatus(local.Learning, p.learning), false
+		return learnings.WithStatus(local.Learning, p.learning), false
 	case text == p.Text || slices.Contains(p.DescendsFrom, text) || text == local.WikiBase && p.hasHad(text):
-		l = withStatus(theirs, local.Learning)
+		l = learnings.WithStatus(theirs, local.Learning)
 	default:
 		if p.hasHad(text) {
 			l = keepBoth(theirs, local.Learning)

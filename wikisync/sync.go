@@ -177,7 +177,7 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 func (at *slot) nextPage() (next *page, behind bool, err error) {
 	l := at.local
 	if at.page == nil && at.tombstone != nil {
-		l = withStatus(l, at.tombstone)
+		l = learnings.WithStatus(l, at.tombstone)
 	}
 	local, err := newExport(l)
 	switch {

@@ -110,7 +110,7 @@ type slot struct {
 	tombstone *learnings.Learning
 }
 
-// slots pairs the wiki's pages and tombstones with the redacted local learnings, in order of name.
+// slots pairs the wiki's pages and tombstones with the public forms of the local learnings, in order of name.
 func (r *remote) slots(s *snapshot, local []*learnings.Learning) []*slot {
 	byFile := map[string]*slot{}
 	var slots []*slot
@@ -146,7 +146,7 @@ func (r *remote) slots(s *snapshot, local []*learnings.Learning) []*slot {
 func (at *slot) load(s *snapshot, secrets []string) {
 	belongs := func(l *learnings.Learning) bool { return PageName(l.ID)+pageExtension == at.file }
 	if at.local != nil {
-		at.local = at.local.Redacted(secrets...)
+		at.local = at.local.Public().Redacted(secrets...)
 	}
 	if entry, ok := s.top[at.file]; ok {
 		text := s.read(entry)

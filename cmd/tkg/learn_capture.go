@@ -71,7 +71,7 @@ func captureFailure(c *cli.Context, _ *app.Workspace, store *learnings.Store, co
 		return printResult(c, map[string]bool{"skipped": true}, "")
 	}
 	if err == nil && c.IsSet("correction") {
-		capture, _, err = store.CorrectCapture(capture.ID, c.String("correction"))
+		capture, _, err = store.AttachFix(capture.ID, c.String("correction"))
 	}
 	if err == nil {
 		err = retitle(c, store, learnings.Entry{Capture: capture})

@@ -32,7 +32,7 @@ func steers(name string) bool {
 // digests hashes every file that trust in the project covers.
 func digests(root string, extra []string) (map[string]string, error) {
 	entries, err := os.ReadDir(filepath.Join(root, project.DirName))
-	if err != nil {
+	if err != nil && !safefile.IsAbsent(err) {
 		return nil, err
 	}
 	covered := slices.Clone(extra)

@@ -103,7 +103,8 @@ func TestOddFiles(t *testing.T) {
 func TestStoredRecord(t *testing.T) {
 	root := trustedProject(t)
 	write(t, root, ".terraphim/commands/just.md", "")
-	realRoot, path, err := locate(root)
+	p, err := locate(root)
+	realRoot, path := p.root, p.folderPaths()[0]
 	must(t, err)
 	write(t, "", path, `{"root": "`+realRoot+`", "sha256": {".terraphim/commands/just.md": "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"}}`)
 	if !Is(root) {

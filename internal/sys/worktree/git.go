@@ -88,3 +88,8 @@ func SplitNUL(out []byte) []string {
 	}
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
 }
+
+// GitContext is Git, ending early with the context's error.
+func GitContext(ctx context.Context, top string, stdin []byte, args ...string) ([]byte, error) {
+	return gitWith(ctx, nil, top, stdin, args...)
+}

@@ -1,0 +1,147 @@
+package shape
+
+import (
+	"net/netip"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// Up to shortWord letters are too few to be a secret, and often an abbreviation.
+	shortWord   = 5
+	longestWord = 15
+	// longestProgram is the most letters that a program's name may have without reading as a word.
+	longestProgram = 10
+	// randomLength is where a run of letters and digits counts as random, even if it is public.
+	randomLength = 16
+)
+
+// followers has, for each letter from a to z, those that commonly follow it: the 260 commonest pairs
+// in the words of program comments.
+var followers = [26]string{
+	"bcdfgiklmnprstuvy", "aeilorsu", "acehiklorstu", "adeilorsu", "acdefgilmnpqrstvwx", "aefiloruy", "aeghilnorsu",
+	"aeiort", "abcdefglmnoprstvxz", "e", "eis", "adeilostuvy", "abeimopsu", "acdefgiklnostuv", "abcdfgiklmnoprstuvw",
+	"aehiloprstu", "u", "acdefgiklmnorstuvy", "acehiklopstuwy", "acehilorstuy", "abcdefgilmnprst", "aeio", "aehinors",
+	"ceipt", "imnps", "e",
+}
+
+var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", "ry", "ty", "ly", "cy", "ch", "ow"}
+
+// jargon is common, and spelt as few words are.
+var jargon = []string{
+	"django", "kubectl", "dockerfile", "makefile", "github", "gitlab", "webpack", "esbuild", "rustfmt", "symlink", "systemd",
+	"systemctl", "openssl", "python", "unknown", "keyword", "mongodb", "graphql", "eacces", "eexist", "enospc", "etimedout",
+	"eaddrinuse", "econnrefused", "sigkill", "sigsegv", "goroot", "gopath", "lockfile", "javascript", "typescript",
+}
+
+var (
+	// A name with a version in it is plain only if it is one of these. hunter2 has the same shape.
+	versioned = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\b(?:python|pypy|pip|sqlite|sha|md|utf-?|base|ipv|https?/?|tlsv?|x86_|arm|amd|` +
+			`aarch|llvm-?|clang-?|gcc-?|node|php|java|ruby|lua|perl|go|es|libssl|oauth|ssh|win|int|uint|float|[a-z])` +
+			`\d{1,3}(?:\.\d{1,2}){0,2}\b`)
+	})
+	// A version may follow a package's name. A code is a compiler's or a linter's, such as E0432 and TS2304.
+	numbered = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:^v?|[@:]\^?v?|[<>=~]=)\d{1,3}(?:\.\d{1,3}){0,2}$|\[?\b[A-Z]{1,2}\d{3,4}$`)
+	})
+	errorName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:[a-z]+\.)*[A-Z][A-Za-z]*(?:Error|Exception|Warning|NotFound)$`)
+	})
+	capitalised = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Z][a-z]+`) })
+)
+
+// isPlain reports whether word is made only of what is common in commands and messages and rare in secrets.
+func isPlain(word string) bool {
+	if errorName().MatchString(word) {
+		return allPlain(strings.FieldsFunc(capitalised().ReplaceAllString(word, ".$0"), isNotLetter))
+	}
+	if ip, err := netip.ParseAddr(word); err == nil {
+		return ip.IsLoopback() || ip.IsUnspecified()
+	}
+	word = versioned().ReplaceAllString(numbered().ReplaceAllString(word, ""), "v")
+	parts := strings.FieldsFunc(word, isNotLetter)
+	switch {
+	case len(parts) == 0: // an operator, or a small number
+		return len(word) <= shortWord && !strings.ContainsFunc(word, unicode.IsDigit) || len(word) <= 3
+	case word == "-"+parts[0] && len(word) <= shortWord: // as in -xzF
+		return true
+	case strings.ContainsFunc(strings.Trim(word, "*+"), isOdd) && !isPattern(word) || !allPlain(parts):
+		return false
+	case strings.HasPrefix(word, "--") || strings.ToUpper(word) == word && strings.Contains(word, "_"):
+		return true // a long flag, or a variable
+	}
+	for segment := range strings.SplitSeq(word, "/") {
+		// Three words in a row are how passphrases are made, unless the last is a file's extension.
+		segment = strings.TrimSuffix(segment, filepath.Ext(segment))
+		if len(strings.FieldsFunc(segment, isNotLetter)) > 2 {
+			return false
+		}
+	}
+	return true
+}
+
+// isPattern reports whether the only odd sign in word is a * that starts a part of a path.
+func isPattern(word string) bool {
+	return !strings.ContainsFunc(strings.ReplaceAll(strings.ReplaceAll(word, "**", "*"), "/*", "/"), isOdd)
+}
+
+func isNotLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
+
+// isOdd is true of digits, and of the signs that join no words in a name, a path or a sentence.
+func isOdd(r rune) bool {
+	return isNotLetter(r) && !strings.ContainsRune("-_./:,@~$'’、。，：", r)
+}
+
+func allPlain(words []string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return !isPlainWord(word) })
+}
+
+// isPlainWord reports whether a run of letters is cased and spelt as words are.
+func isPlainWord(word string) bool {
+	lower := strings.ToLower(word)
+	_, first := utf8.DecodeRuneInString(word)
+	isCased := word == strings.ToUpper(word) || strings.ToLower(word[first:]) == word[first:]
+	length := utf8.RuneCountInString(word)
+	switch {
+	case length <= shortWord:
+		return isCased
+	case slices.Contains(jargon, lower):
+		return true
+	case !strings.ContainsFunc(lower, func(r rune) bool { return unicode.Is(unicode.Latin, r) }):
+		return isCased // some scripts put no space between words
+	}
+	return isCased && length <= longestWord && readsAsWord(strings.TrimPrefix(lower, "py"))
+}
+
+// readsAsWord allows one rare pair of letters, in a long word only with a common ending.
+func readsAsWord(lower string) bool {
+	rare, vowels := 0, 0
+	for i := range len(lower) {
+		c := lower[i]
+		if strings.IndexByte("aeiouy", c) >= 0 || c >= utf8.RuneSelf {
+			vowels++
+		}
+		if i > 0 && c < utf8.RuneSelf && lower[i-1] < utf8.RuneSelf && strings.IndexByte(followers[lower[i-1]-'a'], c) < 0 {
+			rare++
+		}
+	}
+	endsCommonly := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(lower, ending) })
+	return rare == 0 || rare == 1 && 4*vowels >= len(lower) && (len(lower) < 8 || endsCommonly)
+}
+
+// isRandom reports whether word holds a long run of letters and digits, or is a UUID.
+func isRandom(word string) bool {
+	isSign := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if strings.Trim(word, "0123456789abcdefABCDEF-") == "" && len(word) >= randomLength {
+		return true
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(word, isSign), func(run string) bool {
+		return len(run) >= randomLength && strings.ContainsFunc(run, unicode.IsDigit)
+	})
+}

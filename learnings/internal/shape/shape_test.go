@@ -1,0 +1,82 @@
+package shape
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
+
+func shaped(text string, public ...string) string {
+	Texts([]*string{&text}, []string{text}, func([]string) []string { return public })
+	return text
+}
+
+func TestCommonTextStays(t *testing.T) {
+	for _, text := range []string{
+		"git push --force-with-lease origin main", "helmfile sync; x && kustomize build", "ls src/**/*.go *.md", "g++ a.cc", "kubectl get pods -n default", "go test ./... 2>&1 | tail -n 20",
+		"python3 -m pip install 'requests>=2.31'", "npm i -D @types/node zod@3.22 && npm run build:docs",
+		"ModuleNotFoundError: No module named 'yaml'", "make: *** No rule to make target 'build'.  Stop.",
+		"error[E0432]: unresolved import", "bash: line 1: pytest: command not found", "main.go:12:3: undefined: parse",
+		"DATABASE_URL=$URL ./bin/test tests/test_cart.py", "mytool -x $PW push", `cd "$(git rev-parse --show-toplevel)"`,
+		"curl http://localhost/health", "connect 127.0.0.1: connection refused", "tar -xzf a.tar.gz -C ~/src",
+		"Error: ENOENT: no such file or directory", "you don't have permission", "ошибка: нет доступа", "找不到文件",
+		"run [REDACTED] [VALUE] [PATH] [EMAIL] [IP]", "sudo apt-get install build-essential", "source .venv/bin/activate",
+		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast)",
+	} {
+		if got := shaped(text); got != text {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}
+
+func TestTheRestBecomesPlaceholders(t *testing.T) {
+	for text, want := range map[string]string{
+		"./deploy.sh kim Tr0ub4dorPear":                   "./deploy.sh kim [VALUE]",
+		"mytool -x Qu1nceMadeUp push":                     "mytool -x [VALUE] push",
+		"login --as=kim --with='p@ss!w0rd' PIN=482913":    "login --as=kim --with='[VALUE]' PIN=[VALUE]",
+		"bad 9fceb02d0ae598e95dc970b74767f19372d61af8.":   "bad [VALUE].",
+		"for <kim@corp.example> at 10.2.3.4:22, fe80::1":  "for <[EMAIL]> at [IP]:22, [IP]",
+		"use hunter2 or plum-otter-quince or PlumOtterZz": "use [VALUE] or [VALUE] or [VALUE]",
+		"cat /tmp/x8Kq2/out.txt (k9/Zz+aQ==)":             "cat [PATH] ([PATH])",
+		"cut at Trou…":                                    "cut at …",
+		"see CartStore and cart_total_v2":                 "see CartStore and [VALUE]",
+		"get https://kim:plum7@db.example/a?b=c":          "get [PATH]",
+	} {
+		got := shaped(text, "CartStore", "9fceb02d0ae598e95dc970b74767f19372d61af8", "kim@corp.example")
+		if got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+		if again := shaped(got, "CartStore"); again != got {
+			t.Errorf("%q then became %q", got, again)
+		}
+	}
+}
+
+// Lower-case letters alone are the hardest case, as nothing but their order tells them from a word.
+func TestFewRandomStringsPass(t *testing.T) {
+	const lower, tries = "abcdefghijklmnopqrstuvwxyz", 5000
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, c := range []struct {
+		alphabet     string
+		length, most int
+	}{
+		{lower, 8, tries / 30}, {lower, 10, tries / 100}, {lower, 12, tries / 400}, {lower, 16, 0},
+		{lower + strings.ToUpper(lower) + "0123456789", 10, 1}, {"0123456789", 6, 0}, {"0123456789abcdef", 12, 0},
+		{lower + strings.ToUpper(lower) + "0123456789!#$%&*+-/=?@^_~", 12, 1},
+	} {
+		passed := 0
+		for range tries {
+			secret := make([]byte, c.length)
+			for i := range secret {
+				secret[i] = c.alphabet[random.IntN(len(c.alphabet))]
+			}
+			if strings.Contains(shaped("run "+string(secret)), string(secret[2:c.length-2])) {
+				passed++
+			}
+		}
+		t.Logf("%d of %d strings of %d from %d characters pass", passed, tries, c.length, len(c.alphabet))
+		if passed > c.most {
+			t.Errorf("that is more than %d", c.most)
+		}
+	}
+}
