@@ -25,10 +25,25 @@ type Correction struct {
 	// PromotedAt is when a person promoted it, and is zero again once they reject it.
 	PromotedAt time.Time `json:"promoted_at,omitzero"`
 	Rejected   bool      `json:"rejected"`
+	Promotion  Promotion `json:"-"`
 	Sighting
 
 	body string
 }
+
+// Promotion is what promoting a correction did, so that rejecting it can undo just that.
+type Promotion struct {
+	// Scope is PromotedGlobally or PromotedHere. tkg's first release left it empty.
+	Scope string
+	// KeptSynonym says that a person's own file already made the replacement.
+	KeptSynonym bool
+}
+
+// The scopes of a Promotion.
+const (
+	PromotedGlobally = "global"
+	PromotedHere     = "repository"
+)
 
 // Promoted reports whether a person has approved the correction.
 func (c *Correction) Promoted() bool { return !c.PromotedAt.IsZero() && !c.Rejected }
@@ -41,6 +56,8 @@ func (c *Correction) fields() []format.Field {
 		format.Text("correction_type", &c.Type),
 		format.Text("session_id", &c.SessionID),
 		format.Time("promoted_at", &c.PromotedAt),
+		format.Text("promoted_to", &c.Promotion.Scope),
+		format.Bool("kept_synonym", &c.Promotion.KeptSynonym),
 		format.Bool("rejected", &c.Rejected),
 	}, c.Sighting.fields()...)
 }
@@ -104,13 +121,17 @@ func (s *Store) AddCorrection(c Correction) (*Correction, error) {
 }
 
 // PromoteCorrection records that a person approves a correction.
-func (s *Store) PromoteCorrection(prefix string) (*Correction, error) {
-	return corrections().update(s, prefix, func(c *Correction) { c.PromotedAt, c.Rejected = now(), false })
+func (s *Store) PromoteCorrection(prefix string, did Promotion) (*Correction, error) {
+	return corrections().update(s, prefix, func(c *Correction) {
+		c.PromotedAt, c.Rejected, c.Promotion = now(), false, did
+	})
 }
 
 // RejectCorrection records that a person refuses a correction. Repeats do not undo that.
 func (s *Store) RejectCorrection(prefix string) (*Correction, error) {
-	return corrections().update(s, prefix, func(c *Correction) { c.PromotedAt, c.Rejected = time.Time{}, true })
+	return corrections().update(s, prefix, func(c *Correction) {
+		c.PromotedAt, c.Rejected, c.Promotion = time.Time{}, true, Promotion{}
+	})
 }
 
 func corrections() flatKind[*Correction] {

@@ -69,7 +69,7 @@ func TestFixturesOpenWhole(t *testing.T) {
 		t.Errorf("unknown fields were lost:\n%s", file)
 	}
 
-	correction, err := s.PromoteCorrection("9b1d")
+	correction, err := s.PromoteCorrection("9b1d", Promotion{})
 	check(t, err)
 	mustBeYAML(t, read(t, correction.Path))
 	correction, _, err = corrections().find(s, "9b1d")

@@ -114,6 +114,7 @@ type Learning struct {
 	unlisted          Quality // uses that were counted but not listed, as Terraphim leaves them
 	front             string  // the front matter as it was read
 	heldReplacedFixes bool
+	forgotten         bool
 
 	// These let Public work. store has read the learning, and file is what its shared/ holds.
 	publication publication

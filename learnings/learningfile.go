@@ -145,3 +145,6 @@ func (l *Learning) JSON() JSON {
 	clone.Keywords = append([]string{}, l.Keywords...)
 	return JSON{Learning: &clone, Quality: l.Quality()}
 }
+
+// OtherFields returns, as YAML, the front matter that tkg does not know and writes back.
+func (l *Learning) OtherFields() string { return format.Unknown(l.front, l.fields(new(Quality))) }

@@ -26,7 +26,8 @@ type Store struct {
 
 var (
 	// ErrNoProject is returned by Open when ProjectOnly finds no store to open.
-	ErrNoProject = errors.New("no git repository or .terraphim folder here; run `tkg init`, or set TERRAPHIM_LEARNINGS_DIR")
+	ErrNoProject = errors.New("no .terraphim folder or git repository here or above; " +
+		"run `tkg init`, or set TERRAPHIM_LEARNINGS_DIR")
 	// ErrNotFound marks an id that nothing starts with.
 	ErrNotFound = errors.New("not found")
 )

@@ -20,7 +20,7 @@ import (
 // ErrNotCommand marks a preference that is not between two commands, such as one about style.
 var ErrNotCommand = errors.New("not a plain command")
 
-// directiveOrigin marks the files that Prefer wrote, the only ones that it takes a synonym from.
+// directiveOrigin marks the files that Prefer wrote, the only ones that give way to a later preference.
 const directiveOrigin, originCorrection = "origin", "correction"
 
 const (
@@ -51,18 +51,35 @@ func Prefer(folder kgbuild.Folder, use, insteadOf string) (file string, err erro
 	return file, err
 }
 
-// Withdraw undoes Prefer. It leaves alone the files that a person wrote.
+// Says reports whether a file that a person wrote already has use replace insteadOf.
+func Says(folder kgbuild.Folder, use, insteadOf string) bool {
+	concepts, _ := folder.Load() // Prefer reports a fault
+	concept, _ := replacement(concepts, use, insteadOf)
+	return concept != nil && !isPreference(concept)
+}
+
+// Withdraw takes out the replacement that Prefer adds, and the file too if Prefer wrote it for that alone.
 func Withdraw(folder kgbuild.Folder, use, insteadOf string) error {
 	return editFolder(folder, func(concepts []*kgbuild.Concept) ([]kgbuild.File, error) {
-		for _, concept := range concepts {
-			at := slices.IndexFunc(concept.Synonyms, func(s kgbuild.Item) bool { return sameTerm(s.Text, insteadOf) })
-			if at >= 0 && isPreference(concept) && sameTerm(concept.Display(), use) {
-				change, err := without(concept, []string{concept.Synonyms[at].Text})
-				return []kgbuild.File{change}, err
+		concept, synonym := replacement(concepts, use, insteadOf)
+		if concept == nil {
+			return nil, nil
+		}
+		change, err := without(concept, []string{synonym})
+		return []kgbuild.File{change}, err
+	})
+}
+
+// replacement returns the concept in which use replaces insteadOf, and how it spells that synonym.
+func replacement(concepts []*kgbuild.Concept, use, insteadOf string) (*kgbuild.Concept, string) {
+	for _, concept := range concepts {
+		for _, synonym := range concept.Synonyms {
+			if sameTerm(synonym.Text, insteadOf) && sameTerm(concept.Display(), use) {
+				return concept, synonym.Text
 			}
 		}
-		return nil, nil
-	})
+	}
+	return nil, ""
 }
 
 // editFolder makes the changes that plan returns, while no other tkg can. A file with no Data is removed.

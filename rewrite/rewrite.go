@@ -12,6 +12,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 )
 
@@ -49,7 +50,9 @@ type Options struct {
 	Thesaurus string
 	// NoProject leaves out the project's commands and roles, as is right until the user trusts it.
 	NoProject bool
-	BuiltIn   BuiltInUse
+	// NoClone leaves out CloneFolder.
+	NoClone bool
+	BuiltIn BuiltInUse
 }
 
 // Result is a rewritten text, in the form of Terraphim's JSON.
@@ -92,6 +95,22 @@ func ProjectFolder(root string) kgbuild.Folder {
 	return kgbuild.Folder{Root: root, Dir: project.DirName + "/commands"}
 }
 
+// CloneFolder holds the corrections that the user has promoted in the clone around dir, for all its work
+// trees and branches. It lies in the user's state folder. It reports false until the clone is registered.
+func CloneFolder(dir string) (kgbuild.Folder, bool) {
+	clone, inClone := worktree.FindClone(dir)
+	if !inClone {
+		return kgbuild.Folder{}, false
+	}
+	root, _ := project.Find(dir)
+	if len(root) < len(clone.Top) {
+		root = clone.Top
+	}
+	key := clone.Key(root)
+	home := filepath.Join(project.UserStateDir(), "commands", key)
+	return kgbuild.Folder{Root: home, Dir: ".", Trusted: true}, key != ""
+}
+
 // UserFolder is the user's own command vocabulary.
 func UserFolder() kgbuild.Folder {
 	root := filepath.Join(project.ConfigHome(), "terraphim", "docs", "src", "kg")
@@ -109,11 +128,14 @@ func (o Options) selection() kgbuild.Selection {
 
 // folders returns the command folders that exist, the one with most authority first.
 func (o Options) folders() (folders []kgbuild.Folder) {
-	candidates := []kgbuild.Folder{UserFolder()}
+	var candidates []kgbuild.Folder
 	if root, found := project.Find(o.Dir); found && !o.NoProject {
-		candidates = []kgbuild.Folder{ProjectFolder(root), UserFolder()}
+		candidates = append(candidates, ProjectFolder(root))
 	}
-	for _, folder := range candidates {
+	if folder, found := CloneFolder(o.Dir); found && !o.NoClone {
+		candidates = append(candidates, folder)
+	}
+	for _, folder := range append(candidates, UserFolder()) {
 		if safefile.Exists(folder.Abs(folder.Dir)) {
 			folders = append(folders, folder)
 		}

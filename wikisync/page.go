@@ -104,6 +104,11 @@ func parsePage(text string) *page {
 	if err != nil {
 		return nil
 	}
+	if p.learning.HeldReplacedFixes() && (export{p.learning, p.file}).fingerprint() == p.Text {
+		// The learning now has digests in their place, and so another fingerprint.
+		cleaned, _ := newExport(p.learning) // it is smaller than the file that was parsed
+		p.Text, p.DescendsFrom = cleaned.fingerprint(), append(p.DescendsFrom, p.Text)
+	}
 	if !intact {
 		p.editedBody, p.editID = body, shortHash(tidy(text))
 	}

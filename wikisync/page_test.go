@@ -19,7 +19,8 @@ func pageOf(l *learnings.Learning) string {
 // since edits are found by comparing with a fresh rendering.
 func TestPageFixture(t *testing.T) {
 	fixture := string(must(os.ReadFile("testdata/page.md")))
-	wantEqual(t, "page", pageOf(fullLearning(t)), fixture)
+	wantEqual(t, "page", pageOf(fullLearning(t)), string(must(os.ReadFile("testdata/page-with-digests.md"))))
+	wantEqual(t, "what people see", shown(pageOf(fullLearning(t))), shown(fixture))
 	for _, saved := range []string{fixture, "\uFEFF" + strings.ReplaceAll(fixture, "\n", "\r\n"), strings.TrimSpace(fixture), fixture + "\n\n"} {
 		p := parsePage(saved)
 		wantEqual(t, "edited", p.isEdited(), false)

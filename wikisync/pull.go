@@ -19,7 +19,7 @@ func (w Wiki) Pull(ctx context.Context, store *learnings.Store) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-	local, faults := store.List() // after the fetch, which may be slow
+	local, faults := store.Outgoing() // after the fetch, which may be slow
 	report := r.newReport()
 	report.Unreadable = faults
 	changed, err := planPull(r.slots(s, local), report)
@@ -87,6 +87,9 @@ func planPull(slots []*slot, report *Report) ([]*learnings.Learning, error) {
 
 // take returns what the store should hold for this slot, or nil if that is what it does hold.
 func (at *slot) take() (l *learnings.Learning, action Action, err error) {
+	if at.local != nil && at.local.Forgotten() {
+		return nil, "", nil
+	}
 	if at.local == nil {
 		if at.page == nil {
 			return nil, "", nil

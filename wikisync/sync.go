@@ -21,8 +21,8 @@ type SyncOptions struct {
 	Vocabulary *thesaurus.Thesaurus
 }
 
-// Sync publishes those of local that are at L2 or L3, and withdraws those known to be demoted or
-// rejected, in one commit. The pages of other learnings stay, so local may be a part of a store.
+// Sync publishes those of local that are at L2 or L3, and withdraws those known to be demoted,
+// rejected or forgotten (see Store.Outgoing), in one commit. The pages of other learnings stay, so local may be a part of a store.
 // A page that needs a person is in the report and is no error.
 func (w Wiki) Sync(ctx context.Context, local []*learnings.Learning, options SyncOptions) (*Report, error) {
 	r, err := connect(ctx, w)
@@ -141,6 +141,12 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 		return stays("")
 	case at.taken && at.page == nil:
 		return stays(Foreign)
+	case at.local.Forgotten() && at.page != nil: // even if a person has edited it
+		buried := learnings.WithStatus(at.local, at.page.learning)
+		buried.Trust, buried.Rejected, buried.RejectionReason = learnings.L1, true, ""
+		return at.withdraw(buried)
+	case at.local.Forgotten():
+		return stays("")
 	case at.page != nil && at.page.isEdited() && at.local.WikiBase != at.page.version():
 		return stays(Edited)
 	}

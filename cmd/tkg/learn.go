@@ -35,6 +35,7 @@ Example:
 			learnApplyCommand(),
 			learnPromoteCommand(),
 			learnRejectCommand(),
+			learnForgetCommand(),
 			learnListCommand(""),
 			learnShowCommand(),
 			learnQueryCommand(),

@@ -100,11 +100,12 @@ func learnShowCommand() *cli.Command {
 		Name:      "show",
 		Usage:     "show a capture, a learning or a correction in full",
 		ArgsUsage: "ID",
-		Description: `A learning's id is "learning-" and the id of its first capture.
+		Description: `A learning's id is "learning-" and the id of its first capture. From L2 on, this prints its
+public form: all that git and a wiki get.
 
 Example:
   tkg learn show learning-3f2a9c1e`,
-		Flags: learnFlags(),
+		Flags: learnFlags(switchFlag("show the full text of a published learning, which stays on this machine", "local")),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindCorrection, learnings.KindLearning)
 			if err != nil {
@@ -114,6 +115,12 @@ Example:
 				if l, err := store.Find(found.Capture.ID); err == nil {
 					defer remark("this capture is shared, as [%s, %s]; see `tkg learn show %s`",
 						trustLabel(l), usesSummary(l), l.ID)
+				}
+			}
+			if l := found.Learning; l != nil && l.Published() && !c.Bool("local") {
+				found.Learning = l.Public()
+				if !slices.Equal(l.Cases(), found.Learning.Cases()) {
+					defer remark("this is what is published; --local shows the full text")
 				}
 			}
 			return printResult(c, entryJSON{Entry: found}, entryDetails(found))

@@ -43,7 +43,8 @@ func learnPromoteCommand() *cli.Command {
 		Name:      "promote",
 		Usage:     "approve a learning or a correction",
 		ArgsUsage: "ID",
-		Description: `git sees a learning from L2 on. Only a person gives L3, which failures never take away.
+		Description: `From L2 on, git and a wiki get a learning's public form, which this prints.
+Only a person gives L3, which failures never take away.
 A promoted correction between two commands becomes a command concept, and rewrites from then on.
 
 Example:
@@ -65,7 +66,8 @@ Example:
 			if err != nil {
 				return err
 			}
-			return printChanged(c, "promoted", learningEntry(promoted))
+			public := learningEntry(promoted.Public())
+			return printResult(c, []entryJSON{public}, "promoted "+entryDetails(public.Entry))
 		}, "ID"),
 	}
 }

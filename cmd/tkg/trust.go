@@ -49,7 +49,7 @@ func runTrust(c *cli.Context) error {
 	}
 	act := w.GrantTrust
 	switch {
-	case w.Project == "":
+	case w.Project == "" && w.Repository == "":
 		return fmt.Errorf("no %s folder in or above %s, so there is nothing to trust; `tkg init` makes one",
 			project.DirName, w.Dir)
 	case c.Bool("revoke"):

@@ -99,7 +99,7 @@ func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	if err != nil {
 		return err
 	}
-	local, faults := store.List()
+	local, faults := store.Outgoing()
 	remarkFaults(faults)
 	report, err := wiki.Sync(c.Context, local, wikisync.SyncOptions{DryRun: c.Bool("dry-run"), Vocabulary: vocabulary})
 	if err != nil {
@@ -136,7 +136,7 @@ func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) erro
 	if err != nil {
 		return err
 	}
-	local, faults := store.List()
+	local, faults := store.Outgoing()
 	remarkFaults(faults)
 	status, err := wiki.Status(c.Context, local, vocabulary)
 	if err != nil {

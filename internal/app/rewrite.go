@@ -9,6 +9,7 @@ import (
 	"github.com/terraphim/tkg/guard"
 	"github.com/terraphim/tkg/internal/text/jsonfile"
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/rewrite"
 )
 
@@ -40,7 +41,8 @@ func (w *Workspace) rewriteOptions() rewrite.Options {
 		files := roleFiles(status.Root, role)
 		trusted = files != nil && !slices.ContainsFunc(files, func(file string) bool { return !status.Covers(file) })
 	}
-	return rewrite.Options{Dir: w.Dir, Role: role, BuiltIn: w.env.builtIn, NoProject: !trusted}
+	return rewrite.Options{Dir: w.Dir, Role: role, BuiltIn: w.env.builtIn, NoProject: !trusted,
+		NoClone: status.State == trust.Changed}
 }
 
 // rewrite puts the command through the vocabulary. decision is the guard's on the original.

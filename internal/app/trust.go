@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+
 	"github.com/terraphim/tkg/guard"
 	"github.com/terraphim/tkg/internal/rolefile"
 	"github.com/terraphim/tkg/internal/trust"
@@ -8,21 +10,24 @@ import (
 	"github.com/terraphim/tkg/rewrite"
 )
 
+// trustRoot is the project, or else the repository, whose learnings may have come from another user.
+func (w *Workspace) trustRoot() string { return cmp.Or(w.Project, w.Repository) }
+
 func (w *Workspace) checkTrust() (trust.Status, error) {
-	if w.Project == "" {
+	if w.trustRoot() == "" {
 		return trust.Status{State: trust.Untrusted}, nil
 	}
-	return trust.Check(w.Project)
+	return trust.Check(w.trustRoot())
 }
 
 // GrantTrust trusts the project as it is now, and lets the workspace's role rewrite commands.
 func (w *Workspace) GrantTrust() (trust.Status, error) {
-	return trust.Grant(w.Project, roleFiles(w.Project, w.Role)...)
+	return trust.Grant(w.trustRoot(), roleFiles(w.trustRoot(), w.Role)...)
 }
 
 // RevokeTrust ends the trust in the project.
 func (w *Workspace) RevokeTrust() (trust.Status, error) {
-	return trust.Status{Root: w.Project, State: trust.Untrusted}, trust.Revoke(w.Project)
+	return trust.Status{Root: w.trustRoot(), State: trust.Untrusted}, trust.Revoke(w.trustRoot())
 }
 
 // GuardWith is Guard with the lists in options.

@@ -101,6 +101,7 @@ func (r *Report) checkStore(w *app.Workspace) {
 		case entry.Capture != nil:
 			captures++
 		case entry.Learning != nil:
+			r.checkReplacedFixes(entry.Learning)
 			shared++
 			if entry.Learning.Published() {
 				published++
@@ -174,4 +175,16 @@ func (r *Report) checkGit(dir string) {
 func (r *Report) refreshesInCI() bool {
 	settings, _ := kgbuild.DefaultGraph(r.Project).Settings() // the graph's check reports a fault
 	return r.Project != "" && settings.RefreshInCI
+}
+
+func (r *Report) checkReplacedFixes(l *learnings.Learning) {
+	if !l.HeldReplacedFixes() || l.PromotedAt.IsZero() && !l.Published() {
+		return
+	}
+	rewrite := fmt.Sprintf("promote %s --to %s", l.ID, strings.ToLower(l.Trust.String()))
+	if !l.Published() {
+		rewrite = "reject " + l.ID
+	}
+	r.add("learnings", Note, "`tkg learn "+rewrite+"` cleans the file, and `tkg wiki sync` the page; history keeps both",
+		"%s spells out replaced fixes, which may hold a secret; so does any wiki page of %s", l.Path, l.ID)
 }

@@ -131,7 +131,7 @@ func resolve(path string) (string, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return resolved, err
 	}
-	if _, err := os.Lstat(path); err == nil {
+	if _, err := os.Readlink(path); err == nil { // anything else has only just been made
 		return "", fmt.Errorf("%s is a broken symlink; remove it or restore its target", path)
 	}
 	parent, err := resolve(filepath.Dir(path))

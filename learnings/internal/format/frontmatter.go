@@ -270,3 +270,18 @@ func WithUnknown(front, other string, known []Field) string {
 		return changed
 	})
 }
+
+// Unknown returns the part of front whose keys are not known.
+func Unknown(front string, known []Field) string {
+	rest := editFront(front, func(mapping *yaml.Node) bool {
+		var others []*yaml.Node
+		for pair := range slices.Chunk(mapping.Content, 2) {
+			if fieldAt(known, pair[0].Value) < 0 {
+				others = append(others, pair...)
+			}
+		}
+		mapping.Content = others
+		return true
+	})
+	return strings.TrimSuffix(strings.TrimSpace(rest), "{}")
+}

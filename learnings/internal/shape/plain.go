@@ -48,7 +48,7 @@ var (
 	})
 	// A version may follow a package's name. A code is a compiler's or a linter's, such as E0432 and TS2304.
 	numbered = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^v?|[@:]\^?v?|[<>=~]=)\d{1,3}(?:\.\d{1,3}){0,2}$|\[?\b[A-Z]{1,2}\d{3,4}$`)
+		return regexp.MustCompile(`(?:^v?|[@:]\^?v?|HEAD~|[<>=~]=)\d{1,3}(?:\.\d{1,3}){0,2}$|\[?\b[A-Z]{1,2}\d{3,4}$`)
 	})
 	errorName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:[a-z]+\.)*[A-Z][A-Za-z]*(?:Error|Exception|Warning|NotFound)$`)
@@ -71,7 +71,7 @@ func isPlain(word string) bool {
 		return len(word) <= shortWord && !strings.ContainsFunc(word, unicode.IsDigit) || len(word) <= 3
 	case word == "-"+parts[0] && len(word) <= shortWord: // as in -xzF
 		return true
-	case strings.ContainsFunc(strings.Trim(word, "*+"), isOdd) && !isPattern(word) || !allPlain(parts):
+	case hasOddSigns(word) || !allPlain(parts):
 		return false
 	case strings.HasPrefix(word, "--") || strings.ToUpper(word) == word && strings.Contains(word, "_"):
 		return true // a long flag, or a variable
@@ -86,16 +86,18 @@ func isPlain(word string) bool {
 	return true
 }
 
-// isPattern reports whether the only odd sign in word is a * that starts a part of a path.
-func isPattern(word string) bool {
-	return !strings.ContainsFunc(strings.ReplaceAll(strings.ReplaceAll(word, "**", "*"), "/*", "/"), isOdd)
+// hasOddSigns lets pass the signs that start a part of a path, as in ~/$DIR/*.go, and those of c++.
+func hasOddSigns(word string) bool {
+	return slices.ContainsFunc(strings.Split(word, "/"), func(segment string) bool {
+		return strings.ContainsFunc(strings.TrimSuffix(strings.TrimLeft(segment, "~$*"), "++"), isOdd)
+	})
 }
 
 func isNotLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
 
 // isOdd is true of digits, and of the signs that join no words in a name, a path or a sentence.
 func isOdd(r rune) bool {
-	return isNotLetter(r) && !strings.ContainsRune("-_./:,@~$'’、。，：", r)
+	return isNotLetter(r) && !strings.ContainsRune("-_./:,@'’、。，：", r)
 }
 
 func allPlain(words []string) bool {
