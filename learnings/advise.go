@@ -15,9 +15,6 @@ import (
 )
 
 const (
-	// maxChecks is the size of store up to which a command that has not failed checks every file, at
-	// about two microseconds each. In a larger one it checks the folders.
-	maxChecks = 500
 	// maxRead bounds the learnings that are read for one command, and maxAdvice those that are offered.
 	maxRead, maxAdvice = 32, 2
 
@@ -57,10 +54,17 @@ func (l *Learning) keys() map[string]int {
 }
 
 // lookUp returns the advice of the learnings that have one of keys and a case that fits, the most
-// trusted first. checks is index.Source's MaxChecks.
-func (s *Store) lookUp(r Run, keys []string, checks int, fits func(Advice) bool) (all []Advice) {
+// trusted first. quick is for a command that has not failed: see index.Source.Wanted.
+func (s *Store) lookUp(r Run, keys []string, quick bool, fits func(Advice) bool) (all []Advice) {
 	for _, root := range s.roots {
-		ix := root.byKey(checks)
+		var ix catalog
+		if quick {
+			ix = root.byKey(keys...)
+		}
+		// A learning that is found in one folder may have a copy in another.
+		if !quick || ix.partial && len(ix.Find(keys)) > 0 {
+			ix = root.byKey()
+		}
 		found := ix.Find(keys)
 		slices.SortFunc(found, func(a, b *index.Document) int {
 			return cmp.Or(b.Count(trustTerm)-a.Count(trustTerm), cmp.Compare(a.ID, b.ID))
@@ -117,7 +121,7 @@ func (s *Store) triggered(r Run, line string) []Advice {
 		}
 		return part
 	}
-	all := s.lookUp(r, slices.Collect(maps.Keys(parts)), maxChecks, func(a Advice) bool {
+	all := s.lookUp(r, slices.Collect(maps.Keys(parts)), true, func(a Advice) bool {
 		return partFor(a) != "" && !failure.Runs(line, a.fault, a.Fix)
 	})
 	for i := range all {
@@ -170,7 +174,7 @@ func (s *Store) Start(r Run, forgotten bool) (advice []Advice, err error) {
 	var facts []Advice
 	journals, _ := os.ReadDir(journalPath(""))
 	for _, root := range s.roots {
-		ix := root.byKey(0)
+		ix := root.byKey()
 		for _, d := range ix.Documents {
 			_, hasJournal := slices.BinarySearchFunc(journals, d.ID, func(entry fs.DirEntry, id string) int {
 				return strings.Compare(entry.Name(), id)

@@ -29,7 +29,7 @@ func (s *Store) Save(learnings ...*Learning) error {
 	}
 	ids := slices.Sorted(maps.Keys(versions))
 	return s.locked(s.roots[0], func() error {
-		ix := s.roots[0].byKey(0)
+		ix := s.roots[0].byKey()
 		errs := make([]error, len(ids))
 		var group errgroup.Group
 		group.SetLimit(savers)

@@ -22,11 +22,13 @@ type catalog struct {
 	root *root
 	// unreadable are the files that are no learning.
 	unreadable []Fault
+	// partial is set if a folder was skipped, as it had none of the wanted keys.
+	partial bool
 }
 
-// byKey finds learnings by id and by command. For maxChecks, see index.Source.
-func (r *root) byKey(maxChecks int) catalog {
-	return r.open(index.Source{Name: "learnings.keys", MaxChecks: maxChecks}, (*Learning).keys)
+// byKey finds learnings by id, by fault and by command. For wanted, see index.Source.
+func (r *root) byKey(wanted ...string) catalog {
+	return r.open(index.Source{Name: "learnings.keys", Summary: true, Wanted: wanted}, (*Learning).keys)
 }
 
 // byWord finds learnings by their words. It is several times the size of byKey.
@@ -44,6 +46,7 @@ func (r *root) open(source index.Source, terms func(*Learning) map[string]int) c
 				c.unreadable = append(c.unreadable, Fault{Path: in.path(d.Name), Problem: d.Problem})
 			}
 		}
+		c.partial = c.partial || ix.Skipped
 		switch {
 		case c.Index == nil:
 			c.Index = ix

@@ -38,7 +38,7 @@ func (s *Store) after(r Run, command, output string, exitCode int) (advice []Adv
 	o := failure.NewOutcome(strings.TrimSpace(admit(command)), admit(output), exitCode)
 	var known, unchanged []Advice
 	if o.Failed {
-		known = s.lookUp(r, o.Keys(), 0, func(a Advice) bool { return o.Shows(a.fault) })
+		known = s.lookUp(r, o.Keys(), false, func(a Advice) bool { return o.Shows(a.fault) })
 	} else {
 		unchanged = slices.DeleteFunc(s.triggered(r, o.Command), func(a Advice) bool { return !o.Passes(a.fault) })
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/terraphim/tkg/learnings/internal/index"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -135,12 +136,18 @@ func TestBeforeSeesNewFilesAndRereadsWhatItShows(t *testing.T) {
 
 func TestBeforeFindsTheLastOfALargeStoreAtOnce(t *testing.T) {
 	s := newStore(t)
-	for i := range maxChecks {
+	for i := range index.Large {
 		write(t, filepath.Join(s.Dir(), "0", fmt.Sprint(i, ".md")), "")
 	}
 	for _, target := range []string{"make a", "make c"} {
 		plant(t, s, target[5:], Case{Command: target, Fix: "make b"}, L1)
 		settleClock()
 		equal(t, target, len(warnings(t, s, target)), 1)
+		equal(t, "another command", len(warnings(t, s, "make d")), 0)
+		equal(t, target+" again", len(warnings(t, s, target)), 1)
 	}
+	plant(t, s, "c", Case{Command: "make d", Fix: "make b"}, L1)
+	settleClock()
+	newAgent(t, s, "one").fails("grep a f", "")
+	equal(t, "edited in place, after a failure", len(warnings(t, s, "make d")), 1)
 }

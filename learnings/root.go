@@ -126,7 +126,7 @@ func (r *root) hideFromGit() error {
 	}
 	rules := ignoreRules
 	if r.inGit() {
-		for _, d := range newRoot(r.dir, r.project).byKey(0).Documents {
+		for _, d := range newRoot(r.dir, r.project).byKey().Documents {
 			level, _ := trustOf(&d)
 			if level >= L2 && !isShared(d.Name) && checkID(strings.Replace(d.Name, "/", "_", 1)) == nil {
 				rules += "!/" + d.Name + "\n"

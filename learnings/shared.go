@@ -68,7 +68,7 @@ func (r *root) loadAll() (all []*Learning, faults []Fault) {
 // Find returns the learning whose id starts with prefix. "learning-" may be left off.
 func (s *Store) Find(prefix string) (*Learning, error) {
 	for _, r := range s.roots {
-		st, err := s.resolve(r.byKey(0), prefix)
+		st, err := s.resolve(r.byKey(), prefix)
 		if err != nil {
 			return nil, err
 		} else if st != nil {
@@ -109,7 +109,7 @@ func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Lear
 			continue
 		}
 		err := s.locked(r, func() error {
-			st, err := s.resolve(r.byKey(0), prefix)
+			st, err := s.resolve(r.byKey(), prefix)
 			if st == nil {
 				return err
 			}

@@ -1,8 +1,5 @@
 // Package index finds a store's learnings without reading them. For each file it keeps the id and
 // the count of each term in one cache file, keyed by the file's stamp.
-//
-// The cache holds each folder's name and stamp, and then, in order of name, each file's name,
-// id, problem, stamp and terms. Terms are sorted, and take 12 bytes: a hash and a count.
 package index
 
 import (
@@ -19,14 +16,17 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/terraphim/tkg/internal/sys/cachefile"
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
-const termSize = 12
+const (
+	// Large is the most files that are always checked one by one, at a few microseconds each.
+	Large = 500
+
+	termSize = 12
+)
 
 // Source says what to index.
 type Source struct {
@@ -36,9 +36,12 @@ type Source struct {
 	Name, Version string
 	// Read is called concurrently, with a path from Dir.
 	Read func(name string) (id string, counts map[string]int, err error)
-	// MaxChecks, if set, is the most files whose stamps are checked while no folder has changed.
-	// A larger index then misses a file that is overwritten in place, until it is opened without.
-	MaxChecks int
+	// Summary also keeps a large index's terms in a small cache of their own.
+	Summary bool
+	// Wanted are the terms of one look-up that must cost little. While no folder has changed, a large
+	// index then checks no file, and so misses one that is overwritten in place until it is opened
+	// without them. If its summary has none of them, it is not even read.
+	Wanted []string
 }
 
 // Document is what the index knows of one file.
@@ -47,7 +50,8 @@ type Document struct {
 	// Problem says why the file cannot be read.
 	Problem string
 	stamp   stamp.Stamp
-	terms   []byte
+	// terms are sorted, and each is a hash in 8 bytes and a count in 4.
+	terms []byte
 }
 
 // Count returns how often the document holds term.
@@ -64,8 +68,10 @@ func (d *Document) Count(term string) int {
 // Index is the documents of a Source. They are numbered by their place.
 type Index struct {
 	Documents []Document
-	source    Source
-	folders   map[string]stamp.Stamp
+	// Skipped is set if the documents were left out, since none has a wanted term.
+	Skipped bool
+	source  Source
+	folders map[string]stamp.Stamp
 }
 
 // Posting is a document that holds a term.
@@ -107,13 +113,13 @@ func (ix *Index) Replace(id, name string) {
 // Open returns the index, reading only the files that have changed since it was last opened.
 func Open(source Source) *Index {
 	ix := &Index{source: source}
-	cache := filepath.Join(project.CacheDir(source.Dir), source.Name)
-	ix.load(cache)
-	sameFolders := len(ix.folders) > 0
-	for name, seen := range ix.folders {
-		sameFolders = sameFolders && stamp.Of(filepath.Join(source.Dir, name)).Stamp.Same(seen)
+	if source.Wanted != nil && source.lacksWanted() {
+		ix.Skipped = true
+		return ix
 	}
-	if sameFolders && source.MaxChecks > 0 && len(ix.Documents) > source.MaxChecks {
+	ix.load()
+	sameFolders := source.hasFolders(ix.folders)
+	if sameFolders && source.Wanted != nil && len(ix.Documents) > Large {
 		return ix
 	}
 	var names []string
@@ -126,7 +132,7 @@ func Open(source Source) *Index {
 	}
 	changed := ix.update(names)
 	if changed || !sameFolders && len(names) > 0 {
-		ix.save(cache)
+		ix.save()
 	}
 	return ix
 }
@@ -207,38 +213,4 @@ func (ix *Index) read(name string, seen stamp.Stamp) Document {
 		d.terms = binary.LittleEndian.AppendUint32(d.terms, uint32(counts[term]))
 	}
 	return d
-}
-
-func (ix *Index) load(cache string) {
-	d, found := cachefile.Map(cache, ix.source.Name+ix.source.Version)
-	if !found {
-		return
-	}
-	ix.folders = map[string]stamp.Stamp{}
-	for range d.Count() {
-		name := d.String()
-		ix.folders[name] = stamp.Stamp(d.Uint64())
-	}
-	ix.Documents = make([]Document, d.Count())
-	for i := range ix.Documents {
-		ix.Documents[i] = Document{d.String(), d.String(), d.String(), stamp.Stamp(d.Uint64()), d.Blob()}
-	}
-}
-
-func (ix *Index) save(cache string) {
-	var e cachefile.Encoder
-	e.Int(len(ix.folders))
-	for name, seen := range ix.folders {
-		e.String(name)
-		e.Uint64(uint64(seen))
-	}
-	e.Int(len(ix.Documents))
-	for _, d := range ix.Documents {
-		e.String(d.Name)
-		e.String(d.ID)
-		e.String(d.Problem)
-		e.Uint64(uint64(d.stamp))
-		e.String(string(d.terms))
-	}
-	cachefile.Save(cache, ix.source.Name+ix.source.Version, &e)
 }
