@@ -19,8 +19,11 @@ type site struct {
 
 func (e *expander) site() site { return site{e.sc, e.st, e.lookUp("PWD")} }
 
-func (at site) in(dir string) site {
-	at.dir = absolute(at.dir, dir)
+// in returns the site after changing to each folder in turn.
+func (at site) in(dirs ...string) site {
+	for _, dir := range dirs {
+		at.dir = absolute(at.dir, dir)
+	}
 	return at
 }
 
@@ -88,13 +91,12 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 	name := programName(words[0])
 	files := w.rules.filesFor(name)
 	in := readInvocation(files, name, words[1:])
-	for _, dir := range in.dirs {
-		at = at.in(dir)
-	}
 	found := w.rules.lists.match(name, words[1:])
 	if found.decision == 0 {
-		weigh := func(check, path string) weight { return w.places.weigh(check, path, at.dir, at.remote) }
-		found = w.rules.consult(files, matcher{invocation: in, weigh: weigh, late: w.late})
+		found = w.match(files, in, words, at)
+	}
+	if at.guessed && found.decision > Allow {
+		found.decision, found.detail = Ask, "the words after -- may be run as a command"
 	}
 	w.report(words, found)
 	if slices.ContainsFunc(w.rules.broken, func(text []byte) bool { return mentions(text, name) }) {
@@ -103,10 +105,28 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 	return in, found
 }
 
-// programName is the name that rules know a program by. macOS finds RM as rm, and mkfs.ext4 and
-// python3.12 are kinds of mkfs and python3.
+// match applies the patterns to a command.
+func (w *walker) match(files []*ruleFile, in *invocation, words []string, at site) finding {
+	dir := at.in(in.dirs...).dir
+	m := matcher{invocation: in, variable: at.env.exported, late: w.late}
+	m.weigh = func(check, path string) weight { return w.places.weigh(check, path, dir, at.remote) }
+	found := w.rules.consult(files, m)
+	if w.agent.Reviewer == nil || at.remote {
+		return found
+	}
+	step := stepOf(words, at)
+	found = w.review(found, files, m, step, dir)
+	w.agent.Reviewer.Observe(step)
+	return found
+}
+
+// programName is the name that rules know a program by. macOS finds RM as rm, mkfs.ext4 and
+// python3.12 are kinds of mkfs and python3, and a package runner takes prisma@5 or alembic==1.13.
 func programName(word string) string {
-	name := strings.ToLower(shell.Program(word))
+	name := strings.ToLower(strings.TrimPrefix(shell.Program(word), "npm:"))
+	if version := strings.IndexAny(name, "@=["); version > 0 {
+		name = name[:version]
+	}
 	if family, _, _ := strings.Cut(name, "."); oneOf(family, "mkfs", "python3") {
 		return family
 	}
@@ -124,18 +144,14 @@ func (w *walker) run(words []string, at site) string {
 		return w.runUnknown(words, name, at)
 	}
 	in, found := w.consult(words, at)
-	if in.grammar.As != "" && in.depth == 0 {
+	if in.grammar.As != "" && in.grammar.Runs == "" && in.depth == 0 {
 		if found.rule.Decision == Allow {
 			return unknown
 		}
 		return w.run(append(strings.Fields(in.grammar.As), words[1:]...), at)
 	}
 	if inner, chdir := shell.Wrapped(words); inner > 0 {
-		for _, word := range words[1:inner] {
-			if name, value, ok := shell.Assignment(word); ok {
-				at.env = at.env.set(name, value, true)
-			}
-		}
+		at.env = at.env.withAssignments(words[1:inner])
 		return w.run(words[inner:], at.in(chdir.Value))
 	}
 	switch in.program {
@@ -160,9 +176,7 @@ func (w *walker) run(words []string, at site) string {
 	if script := w.content(words[0], at.dir); strings.Contains(words[0], "/") && isShellScript(script) {
 		return w.runScript(script, words[1:], at)
 	}
-	for _, dir := range in.dirs {
-		at = at.in(dir)
-	}
+	at = at.in(in.dirs...)
 	w.noteEffects(in, at)
 	output, ranInner := w.runInner(in, words, at)
 	if ranInner || !at.captured {

@@ -128,13 +128,13 @@ func (g *Guard) Rules() []Rule { return g.rules.all() }
 
 // Judge decides on a command line. It reads the file system, and runs git only to learn whether
 // a path that would be destroyed is tracked. It never runs the command.
-func (g *Guard) Judge(command string) Verdict { return g.judge(command, false) }
+func (g *Guard) Judge(command string) Verdict { return g.judge(command, Agent{}, false) }
 
 // Explain is Judge, with a stage for each command that the line would run.
-func (g *Guard) Explain(command string) Verdict { return g.judge(command, true) }
+func (g *Guard) Explain(command string) Verdict { return g.judge(command, Agent{}, true) }
 
-func (g *Guard) judge(command string, explain bool) Verdict {
-	w := newWalker(g, explain)
+func (g *Guard) judge(command string, agent Agent, explain bool) Verdict {
+	w := newWalker(g, agent, explain)
 	w.script(command, scope{}, startingState(g.dir, g.home, g.temp))
 	if w.exhausted(scope{depth: w.deepest}) {
 		w.raise("too-complex", []string{unknown}, "")

@@ -37,13 +37,13 @@ func sampleProject(tb testing.TB) (root string) {
 	tb.Setenv("HOME", home)
 	tb.Setenv("XDG_CONFIG_HOME", "")
 	write(tb, filepath.Join(home, ".ssh/id_test"), "")
-	write(tb, filepath.Join(root, ".gitignore"), "node_modules/\ngenerated/\ndata/\nclone/\n")
-	tracked := []string{"src/main.go", "src/[id]/page.tsx", "out/kept.txt", "src/Fixture.class", "docs/index.md"}
-	untracked := []string{"notes.txt", "drafts/plan.md", "build/app", "src/__pycache__/a.pyc", "out.log", "main"}
-	ignored := []string{"node_modules/dep/index.js", "generated/api.go", "data/rows.csv", "clone/.git/HEAD"}
+	write(tb, filepath.Join(root, ".gitignore"), "node_modules/\ngenerated/\ndata/\nclone/\nvault/\n.env\n")
+	tracked := []string{"src/main.go", "src/[id]/page.tsx", "out/kept.txt", "src/Fixture.class", "docs/index.md", ".env.example"}
+	untracked := []string{"notes.txt", "drafts/plan.md", "build/app", "src/__pycache__/a.pyc", "out.log", "main", "backup.py"}
+	ignored := []string{"node_modules/dep/index.js", "generated/api.go", "data/rows.csv", "clone/.git/HEAD", ".env", "vault/a/b/site.pem"}
 	for _, files := range [][]string{tracked, untracked, ignored} {
 		for _, file := range files {
-			write(tb, filepath.Join(root, file), "")
+			write(tb, filepath.Join(root, file), "text")
 		}
 	}
 	if err := os.Symlink("/etc", filepath.Join(root, "link-to-etc")); err != nil {
@@ -53,6 +53,9 @@ func sampleProject(tb testing.TB) (root string) {
 	git(tb, root, append([]string{"--literal-pathspecs", "add", "-f", ".gitignore"}, tracked...)...)
 	git(tb, root, "-c", "user.name=Test", "-c", "user.email=test@example.invalid", "commit", "-qm", "Start")
 	git(tb, root, "branch", "docs")
+	git(tb, root, "update-ref", "refs/remotes/origin/trunk", "HEAD")
+	git(tb, root, "symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/trunk")
+	write(tb, filepath.Join(root, ".git/hooks/pre-push"), "")
 	return root
 }
 

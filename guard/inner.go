@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 func isShellScript(text string) bool {
@@ -26,10 +28,17 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 	for _, script := range scripts {
 		output = concat(output, w.runScript(script, nil, at))
 	}
+	if marker := slices.IndexFunc(words, func(word string) bool { return oneOf(word, grammar.After...) }); marker > 0 {
+		w.runCommand(words[marker+1:], at)
+	}
 	switch grammar.Runs {
+	case "":
+		if len(grammar.Names) == 0 {
+			w.guessWrapped(words, at)
+		}
 	case runsCommand:
 		if len(in.rest) > 0 && len(scripts) == 0 {
-			return w.run(in.rest, at), true
+			return w.runCommand(append(strings.Fields(grammar.As), in.rest...), at), true
 		}
 	case runsScript:
 		if len(in.rest) > 0 {
@@ -47,11 +56,7 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 		}
 		return w.runShell(in, at), true
 	case runsInterpreter:
-		inline := in.values(grammar.Valued...)
-		readsDownload := len(inline) == 0 && strings.Contains(w.scriptInput(in.rest, at), downloaded)
-		if readsDownload || oneOf(downloaded, inline...) {
-			w.raise("downloaded-script", words, "")
-		}
+		w.runInterpreter(in, words, at)
 	case runsSQL:
 		for _, file := range in.values("-f", "--file") {
 			w.sql(w.content(file, at.dir), at)
@@ -61,6 +66,35 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 		}
 	}
 	return output, len(scripts) > 0
+}
+
+// runCommand judges what a runner is given. Some take assignments first, or the whole line as one word.
+func (w *walker) runCommand(words []string, at site) string {
+	if len(words) == 1 && strings.Contains(words[0], " ") && !at.remote && !isFile(absolute(at.dir, words[0])) {
+		return w.runScript(words[0], nil, at)
+	}
+	if len(words) > 0 {
+		if _, _, assigns := shell.Assignment(words[0]); assigns && !strings.Contains(words[0], "==") {
+			words = append([]string{"env"}, words...)
+		}
+	}
+	return w.run(words, at)
+}
+
+// takesNoCommand are programs for which the words after -- are text, names, or another program's arguments.
+var takesNoCommand = []string{
+	"echo", "printf", "grep", "egrep", "fgrep", "rg", "ag", "ack", "fd", "cat", "ls", "man", "which", "whatis",
+	"type", "pgrep", "logger", "touch", "sed", "awk", "test", "[", "tkg", "cargo", "dotnet", "pytest", "tox",
+}
+
+// guessWrapped judges what follows -- in a program that the rules do not describe.
+func (w *walker) guessWrapped(words []string, at site) {
+	inner := words[slices.Index(words, "--")+1:]
+	isCommand := len(inner) < len(words) && len(inner) > 1 && !isUnknown(inner[0])
+	if isCommand && !oneOf(programName(words[0]), takesNoCommand...) {
+		at.guessed = true
+		w.runCommand(inner, at)
+	}
 }
 
 func (w *walker) runShell(in *invocation, at site) string {
@@ -77,6 +111,7 @@ func (w *walker) runShell(in *invocation, at site) string {
 	case in.options.Has("-s"):
 		return w.runInput(append([]string{"-"}, in.rest...), at)
 	}
+	w.runByName(in.rest, at)
 	return w.runInput(in.rest, at)
 }
 

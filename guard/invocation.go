@@ -11,7 +11,8 @@ import (
 type program struct {
 	// Names are programs, or programs with subcommands: "git", "git commit".
 	Names []string `toml:"names"`
-	// As is the command that it is judged as: docker-compose as "docker compose".
+	// As is the command that it is judged as: docker-compose as "docker compose". With Runs, it is
+	// put before the operands: `yarn workspace api run x` is judged as `yarn run x`.
 	As string `toml:"as"`
 
 	Valued      flags `toml:"valued"`
@@ -24,9 +25,12 @@ type program struct {
 	Runs   string `toml:"runs"`
 	Skip   int    `toml:"skip"`
 	Remote bool   `toml:"remote"`
-	// Script and SQL list the options whose value is a shell script, or SQL.
+	// After lists the words, such as --, behind which everything is a command.
+	After flags `toml:"after"`
+	// Script, SQL and Code list the options whose value is a shell script, SQL, or an interpreter's code.
 	Script flags `toml:"script"`
 	SQL    flags `toml:"sql"`
+	Code   flags `toml:"code"`
 }
 
 // flags are options' names, which a rule file separates by spaces.

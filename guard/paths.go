@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // maxPath is the longest path that the kernel accepts.
@@ -30,22 +32,10 @@ func isFile(path string) bool {
 
 func hasGlob(path string) bool { return strings.ContainsAny(path, "*?[") }
 
-// realPath resolves the symlinks in as much of an absolute path as exists.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	at := strings.LastIndexByte(path, '/')
-	if at <= 0 {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(realPath(path[:at]), path[at+1:])
-}
-
 // target is the path that deleting acts on: a symlink itself, unless a slash follows it.
 func target(path string) string {
 	at := strings.LastIndexByte(path, '/')
-	return filepath.Join(realPath(path[:at]+"/"), path[at+1:])
+	return filepath.Join(safefile.Resolve(path[:at]+"/"), path[at+1:])
 }
 
 func components(path string) []string {

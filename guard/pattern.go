@@ -18,7 +18,8 @@ import (
 //	--             some operand follows "--"
 //	!word          no such option, or no such operand among those left
 //	... a b        each of a and b is some later operand; a last $ makes b the last one
-//	<tree>         a path, weighed as pathCheck describes
+//	$NAME=v*       a variable that the line exports to the command
+//	<tree>         a path, weighed as pathChecks describes
 type pattern string
 
 const (
@@ -77,6 +78,11 @@ func heavier(a, b weight) weight {
 type matcher struct {
 	*invocation
 	weigh func(check, path string) weight
+	// variable returns the values that the line may export under a name.
+	variable func(name string) []string
+	// For a recoverable rule, spares excuses one path and spared the whole command. spares may be nil.
+	spares              func(path string) bool
+	spared, recoverable bool
 	// late reports that time is up, after which nothing matches.
 	late func() bool
 	// exact is for patterns that allow. They must account for every operand, and their wildcards
@@ -91,9 +97,14 @@ func (m matcher) match(p pattern) weight {
 	}
 	var operandTerms []string
 	for term := range strings.FieldsSeq(rest) {
-		if option, negated := strings.CutPrefix(term, "!"); !strings.HasPrefix(option, "-") {
+		switch option, negated := strings.CutPrefix(term, "!"); {
+		case len(option) > 1 && option[0] == '$' && strings.Contains(option, "="):
+			if m.hasVariable(option) == negated {
+				return weight{}
+			}
+		case !strings.HasPrefix(option, "-"):
 			operandTerms = append(operandTerms, term)
-		} else if m.hasOption(option, !negated && !m.exact) == negated {
+		case m.hasOption(option, !negated && !m.exact) == negated:
 			return weight{}
 		}
 	}
@@ -149,11 +160,26 @@ func (m matcher) weighAny(term string, operands []operand) (found weight) {
 			if !isPath {
 				found = heavier(found, weightOf(m.glob(alternative, operand.text)))
 			} else if path, ok := strings.CutPrefix(operand.text, prefix); ok && path != "" {
-				found = heavier(found, m.weigh(check, path))
+				found = heavier(found, m.weighPath(check, path))
 			}
 		}
 	}
 	return found
+}
+
+func (m matcher) weighPath(check, path string) weight {
+	found := m.weigh(check, path)
+	if found.ceiling > Allow && m.recoverable && m.spares != nil && m.spares(path) {
+		return weight{Allow, display(path) + " is this conversation's own"}
+	}
+	return found
+}
+
+func (m matcher) hasVariable(term string) bool {
+	return anyAlternative(term, func(alternative string) bool {
+		name, glob, _ := strings.Cut(strings.TrimPrefix(alternative, "$"), "=")
+		return slices.ContainsFunc(m.variable(name), func(value string) bool { return m.glob(glob, value) })
+	})
 }
 
 func (m matcher) glob(pattern, text string) bool {

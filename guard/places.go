@@ -13,13 +13,19 @@ import (
 
 // pathChecks name the ways in which a pattern can weigh a path:
 //
-//	tree     what deleting it and all beneath would cost
-//	content  what losing the content of a file that is there would cost
-//	many     as tree, but only for a sweep: a bare *, a ** or a list that is not known
-//	system   whether the system, the home directory or a repository depends on it
-//	disk     whether it is a device that stores data
-//	tracked  whether git would read it as tracked files, and not as a branch
-var pathChecks = []string{"tree", "content", "many", "system", "disk", "tracked"}
+//	tree            what deleting it and all beneath would cost
+//	content         what losing the content of a file that is there would cost
+//	many            as tree, but only for a sweep: a bare *, a ** or a list that is not known
+//	system          whether the system, the home directory or a repository depends on it
+//	disk            whether it is a device that stores data
+//	secret          whether it is a file that git has no copy of, named like secrets or a database
+//	data            as secret, and also an ignored file in a folder with such a name
+//	hook            whether it is one of git's hooks
+//	tracked         whether git would read it as tracked files, and not as a branch
+//	default-branch  whether a push to it goes to the default branch
+var pathChecks = []string{
+	"tree", "content", "many", "system", "disk", "secret", "data", "hook", "tracked", "default-branch",
+}
 
 // places knows the folders that matter around a command: home, the project and temp. It finds
 // them only when a rule asks about a path.
@@ -42,15 +48,15 @@ func (p *places) locate() {
 	}
 	p.located, p.lists = true, p.guard.rules.paths()
 	if filepath.IsAbs(p.guard.home) {
-		p.home = realPath(p.guard.home)
+		p.home = safefile.Resolve(p.guard.home)
 	}
 	for _, dir := range append(slices.Clip(p.lists.Temp), p.guard.temp) {
-		if dir := underHome(dir, p.home); filepath.IsAbs(dir) && realPath(dir) != "/" {
-			p.temps = append(p.temps, realPath(dir))
+		if dir := underHome(dir, p.home); filepath.IsAbs(dir) && safefile.Resolve(dir) != "/" {
+			p.temps = append(p.temps, safefile.Resolve(dir))
 		}
 	}
 	// A repository of dotfiles does not make all of home one project.
-	start := realPath(p.guard.dir)
+	start := safefile.Resolve(p.guard.dir)
 	top, _ := worktree.Top(start)
 	root, _ := project.Find(start)
 	for _, dir := range []string{top, root, start} {
@@ -106,6 +112,12 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 		return weight{}
 	case check == "tracked":
 		return p.weighPathspec(path, whole, remote)
+	case check == "default-branch":
+		return weighRefspec(path, dir, remote)
+	case check == "secret", check == "data":
+		return p.weighPrecious(whole, check == "data", remote)
+	case check == "hook":
+		return weighHook(whole, remote)
 	case check == "content" && !remote && !isUnknown(whole) && !hasGlob(whole) && !isFile(whole):
 		return weight{}
 	case check == "many" && !sweeps:
@@ -120,7 +132,7 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	s := p.spot(path, dir, remote)
 	switch check {
 	case "disk":
-		isDevice := within("/dev", s.path) || within("/dev", realPath(s.path))
+		isDevice := within("/dev", s.path) || within("/dev", safefile.Resolve(s.path))
 		if !isDevice || matchesAny(p.lists.NotDisks, s.path) || matchesAny(p.lists.NotDisks, filepath.Clean(path)) {
 			return weight{}
 		}

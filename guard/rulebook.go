@@ -111,6 +111,7 @@ func (b *rulebook) filesFor(name string) []*ruleFile {
 // inForce returns the rule with the decision that the user or the project gave it.
 func (b *rulebook) inForce(rule Rule) Rule {
 	rule.Decision = cmp.Or(b.decisions[rule.ID], rule.Decision)
+	rule.Recoverable = rule.Recoverable && b.decisions[rule.ID] != Block
 	return rule
 }
 
@@ -179,7 +180,10 @@ func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
 				break
 			}
 			rule := b.inForce(written)
-			m.exact = written.Decision == Allow
+			if rule.Recoverable && m.spared {
+				continue
+			}
+			m.exact, m.recoverable = written.Decision == Allow, rule.Recoverable
 			for _, text := range rule.Match {
 				found := m.match(pattern(text))
 				decision := min(found.ceiling, rule.Decision)

@@ -22,6 +22,8 @@ type Rule struct {
 	Match       []string `toml:"match" json:"match,omitempty"`
 	Reason      string   `toml:"reason" json:"reason,omitempty"`
 	Alternative string   `toml:"alternative" json:"alternative,omitempty"`
+	// Recoverable says that all the command destroys is files or commits, so a Reviewer may let it through.
+	Recoverable bool `toml:"recoverable" json:"-"`
 	// Source is the rule's file, or "built-in".
 	Source string `toml:"-" json:"source"`
 

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // What only running the command would reveal is marked in text by runes of the private use area.
@@ -92,6 +94,24 @@ func (s *state) put(v variable) *state {
 
 func (s *state) set(name, value string, export bool) *state {
 	return s.put(variable{name, []string{value}, export || s.get(name).exported})
+}
+
+// withAssignments exports each of the words that has the form NAME=value.
+func (s *state) withAssignments(words []string) *state {
+	for _, word := range words {
+		if name, value, ok := shell.Assignment(word); ok {
+			s = s.set(name, value, true)
+		}
+	}
+	return s
+}
+
+// exported returns the values that the line itself gives a program under the name.
+func (s *state) exported(name string) []string {
+	if v := s.get(name); v.exported {
+		return v.values
+	}
+	return nil
 }
 
 // child is the state of a new shell that this one starts.

@@ -26,6 +26,7 @@ const (
 type walker struct {
 	rules   *rulebook
 	places  *places
+	agent   Agent
 	verdict Verdict
 	explain bool
 	stages  []Stage
@@ -52,6 +53,8 @@ type scope struct {
 	forked bool
 	// captured is true when the output goes to a pipe, a file or a substitution.
 	captured bool
+	// guessed is true where the guard only supposes that words are a command, and so at most asks.
+	guessed bool
 }
 
 type function struct {
@@ -60,9 +63,10 @@ type function struct {
 	called, running bool
 }
 
-func newWalker(g *Guard, explain bool) *walker {
+func newWalker(g *Guard, agent Agent, explain bool) *walker {
 	return &walker{
-		rules: &g.rules, verdict: Verdict{Decision: Allow}, explain: explain, deadline: time.Now().Add(maxTime),
+		rules: &g.rules, verdict: Verdict{Decision: Allow},
+		agent: agent, explain: explain, deadline: time.Now().Add(maxTime),
 		places: &places{guard: g, made: map[string]bool{}, filled: map[string]bool{}, git: gitView{}},
 		staged: map[Stage]bool{}, functions: map[string]*function{}, written: map[string]string{},
 	}
@@ -139,9 +143,17 @@ func (w *walker) evaluate(source string, sc scope, st *state) outcome {
 	if errors.Is(err, shell.ErrTooLong) {
 		w.raise("too-complex", []string{source}, err.Error())
 	} else if err != nil {
-		w.raise("unparsable", []string{source}, display(err.Error()))
+		w.raiseUnparsable(source, err, sc)
 	}
 	return result
+}
+
+func (w *walker) raiseUnparsable(source string, err error, sc scope) {
+	rule := w.rules.byID("unparsable")
+	if rule.Decision == Ask && !sc.guessed {
+		rule.Decision = cmp.Or(w.agent.Unparsable, Ask)
+	}
+	w.report([]string{source}, finding{rule: rule, decision: rule.Decision, detail: display(err.Error())})
 }
 
 func (w *walker) sequence(stmts []*syntax.Stmt, sc scope, st *state) outcome {

@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 		wikiCommand(),
 		replaceCommand(),
 		guardCommand(),
+		restoreCommand(),
 		hookCommand(),
 		installHookCommand(),
 		trustCommand(),

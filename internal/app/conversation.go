@@ -3,6 +3,7 @@ package app
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,7 +11,9 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/discard"
 	"github.com/terraphim/tkg/internal/host"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/statefile"
 )
@@ -28,10 +31,35 @@ func (c Conversation) StatePath(name string) string {
 	return filepath.Join(statefile.Conversation(c.ID), name)
 }
 
-// Note records an event, so that the guard can tell the conversation's work from a person's.
-func (c Conversation) Note(ctx context.Context, moment host.Moment, edited []string) error {
-	return nil
+func (c Conversation) ledger() discard.Ledger { return discard.Ledger(statefile.Conversation(c.ID)) }
+
+// Note records an event, so that the guard can tell the conversation's work from a person's. source
+// is that of a start, and paths are those of an edit.
+func (c Conversation) Note(ctx context.Context, moment host.Moment, source string, paths []string) error {
+	if c.ID == "" {
+		return nil
+	}
+	ledger := c.ledger()
+	first, err := ledger.Note(moment == host.OnPrompt || moment == host.OnStart && source == "resume")
+	if err != nil {
+		return err
+	}
+	if first {
+		statefile.ForgetConversations()
+		Copies().Expire()
+	}
+	err = ledger.Enter(ctx, c.Dir)
+	if moment == host.AfterEdit {
+		return errors.Join(err, ledger.NoteEdits(paths))
+	}
+	for _, path := range paths {
+		err = errors.Join(err, ledger.Enter(ctx, filepath.Dir(path)))
+	}
+	return err
 }
+
+// Copies holds what agents were let discard.
+func Copies() discard.Store { return discard.Store(filepath.Join(project.UserStateDir(), "discarded")) }
 
 // keepLateNotes holds notes until the command's result, for a host that would drop them before it.
 func (c Conversation) keepLateNotes(command string, notes []string) error {

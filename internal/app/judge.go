@@ -5,11 +5,18 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/terraphim/tkg/guard"
+	"github.com/terraphim/tkg/internal/discard"
+	"github.com/terraphim/tkg/internal/text/redact"
 )
 
-const maxReason = 1000
+const (
+	maxReason = 1000
+	// reviewTime bounds the work of finding out whose files a command would discard.
+	reviewTime = 2 * time.Second
+)
 
 // Command is what an agent is about to run.
 type Command struct {
@@ -33,18 +40,48 @@ type Reply struct {
 func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) error {
 	command := next.Text
 	_, trustErr := c.Trust()
-	verdict := c.Guard().Judge(command)
+	verdict, dirs := c.verdict(ctx, next)
 	reply := verdictReply(verdict)
 	say(reply)
 	if reply.Block != "" {
 		return trustErr
+	}
+	var enterErr error
+	for _, dir := range dirs { // the command may change files in another repository
+		enterErr = errors.Join(enterErr, c.ledger().Enter(ctx, dir))
 	}
 	rewriteErr := c.rewrite(command, verdict.Decision, &reply)
 	say(reply)
 	notes, err := c.Warn(ctx, cmp.Or(reply.Command, command))
 	reply.Notes = append(reply.Notes, notes...)
 	say(reply)
-	return errors.Join(trustErr, rewriteErr, err, c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes))
+	return errors.Join(trustErr, enterErr, rewriteErr, err, c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes))
+}
+
+// verdict lets the conversation discard its own work, once a copy is saved. It also returns the
+// folders that the command runs in.
+func (c Conversation) verdict(ctx context.Context, command Command) (guard.Verdict, []string) {
+	// An agent can mend its own syntax, so no person is asked about that.
+	agent := guard.Agent{Unparsable: guard.Block}
+	if command.MayNotBeBash {
+		agent.Unparsable = guard.Allow
+	}
+	if c.ID == "" {
+		return c.Guard().JudgeFor(agent, command.Text), nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, reviewTime)
+	defer cancel()
+	review := c.ledger().Review(ctx)
+	verdict := c.Guard().JudgeFor(guard.Agent{Reviewer: review, Unparsable: agent.Unparsable}, command.Text)
+	if verdict.Decision == guard.Block || review.IsEmpty() {
+		return verdict, review.Dirs()
+	}
+	about := discard.Copy{Command: oneLine(redact.Text(command.Text), maxQuotedCommand), Dir: c.Dir}
+	if err := review.Save(Copies(), about); err != nil {
+		verdict = c.Guard().JudgeFor(agent, command.Text)
+		verdict.Reason += "; no copy could be kept: " + err.Error()
+	}
+	return verdict, review.Dirs()
 }
 
 func verdictReply(verdict guard.Verdict) Reply {

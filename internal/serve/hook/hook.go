@@ -108,7 +108,7 @@ func (h *hook) run(ctx context.Context) error {
 	}
 	conversation := app.Conversation{Workspace: workspace, Host: h.agent, ID: h.conversation, Subagent: h.subagent}
 	if !h.LearnOnly {
-		err = conversation.Note(ctx, h.moment, h.paths)
+		err = conversation.Note(ctx, h.moment, h.source, h.paths)
 	}
 	notes, handleErr := h.handle(ctx, conversation)
 	if len(notes) > 0 {

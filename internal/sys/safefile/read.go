@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
 var (
@@ -24,6 +26,18 @@ func Open(path string) (*os.File, error) { return OpenFile(path, os.O_RDONLY, 0)
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// Resolve follows the symlinks in as much of an absolute path as exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	at := strings.LastIndexByte(path, '/')
+	if at <= 0 {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(Resolve(path[:at]), path[at+1:])
 }
 
 // Read returns a regular file of at most limit bytes.

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
@@ -60,10 +62,18 @@ func Git(top string, stdin []byte, args ...string) ([]byte, error) {
 	return gitWith(context.Background(), nil, top, stdin, args...)
 }
 
+// Query runs git in dir for an answer. It takes no lock that another git could trip over, starts no
+// file monitor and fetches nothing.
+func Query(ctx context.Context, dir string, stdin []byte, args ...string) ([]byte, error) {
+	env := append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1")
+	return gitWith(ctx, env, dir, stdin, append([]string{"-c", "core.fsmonitor=false"}, args...)...)
+}
+
 // gitWith takes the whole environment, or nil for the caller's.
 func gitWith(ctx context.Context, env []string, top string, stdin []byte, args ...string) ([]byte, error) {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir, cmd.Env = top, env
+	cmd.WaitDelay = time.Second // a filter that git started may hold its output open
 	if stdin != nil {
 		cmd.Stdin = bytes.NewReader(stdin)
 	}
@@ -75,7 +85,10 @@ func gitWith(ctx context.Context, env []string, top string, stdin []byte, args .
 		return nil, fmt.Errorf("tkg needs git to read the repository at %s; put git on PATH", top)
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case err != nil:
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		for len(args) > 2 && args[0] == "-c" {
+			args = args[2:]
+		}
 		return out, fmt.Errorf("git %s: %w: %s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
 	return out, nil

@@ -1,0 +1,61 @@
+package guard
+
+import "slices"
+
+// Agent is what a hook knows of whoever sent a command, beyond the command itself.
+type Agent struct {
+	// Reviewer, unless nil, may let through what a rule marked recoverable would hold.
+	Reviewer Reviewer
+	// Unparsable, unless zero, replaces the question about a line that is not valid shell.
+	Unparsable Decision
+}
+
+// A Reviewer knows whose work a command would destroy. It is shown one line's commands in order.
+type Reviewer interface {
+	// Observe is given each command that would run on this machine, after it has been judged.
+	Observe(Step)
+	// Command returns nil if the command may discard what it would, and else the reason why not.
+	Command(Step) error
+	// Path does the same for deleting an absolute path or glob, with all beneath it.
+	Path(path string) error
+}
+
+// Step is one command of a line, after expansion.
+type Step struct {
+	Words []string
+	// Dir is the folder that it starts in.
+	Dir string
+	// Opaque marks a command whose words or folder are not all known, or that the line's variables
+	// point at another repository. Its Words and Dir cannot be relied on.
+	Opaque bool
+}
+
+// JudgeFor is Judge for a command that an agent is about to run.
+func (g *Guard) JudgeFor(agent Agent, command string) Verdict { return g.judge(command, agent, false) }
+
+// gitLocators are the variables that change which files git's commands act on.
+var gitLocators = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"}
+
+func stepOf(words []string, at site) Step {
+	relocated := slices.ContainsFunc(gitLocators, func(name string) bool { return at.env.find(name) >= 0 })
+	return Step{Words: words, Dir: at.dir, Opaque: relocated || isUnknown(at.dir) || slices.ContainsFunc(words, isUnknown)}
+}
+
+// review judges a command again, with the reviewer's help, if a recoverable rule holds it.
+func (w *walker) review(found finding, files []*ruleFile, m matcher, step Step, dir string) finding {
+	if found.decision <= Allow || !found.rule.Recoverable {
+		return found
+	}
+	m.spares = func(path string) bool {
+		whole := absolute(dir, path)
+		return !isUnknown(whole) && w.agent.Reviewer.Path(target(whole)) == nil
+	}
+	if m.program == "git" {
+		if err := w.agent.Reviewer.Command(step); err != nil {
+			found.detail = display(err.Error())
+			return found
+		}
+		m.spared = true
+	}
+	return w.rules.consult(files, m)
+}

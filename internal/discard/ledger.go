@@ -1,0 +1,117 @@
+// Package discard lets an agent throw away its own work, and keeps a copy whenever it does.
+//
+// A Ledger notes what was there when a conversation began. A Review uses it to tell the guard whose
+// files and commits a command would destroy. A Copy holds them, since a person may have typed too.
+package discard
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
+	"github.com/terraphim/tkg/internal/sys/statefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+)
+
+// The files of a ledger. Each work tree's baseline is another.
+const (
+	startFile = "start" // the time of the first event, in nanoseconds
+	seenFile  = "seen"  // dated at the latest event
+	idleFile  = "idle"  // a line "FROM TO" for each wait for a person
+	editsFile = "edits" // the real path of each file that an edit tool changed, ended by a NUL
+)
+
+const maxLedgerFile = 16 << 20
+
+// Ledger is the folder of one conversation. Those of the others lie beside it.
+type Ledger string
+
+func (l Ledger) path(name string) string { return filepath.Join(string(l), name) }
+
+// Note records an event. It reports whether this is the conversation's first.
+// afterWait marks one before which the agent had stopped: a prompt, or the conversation's resumption.
+func (l Ledger) Note(afterWait bool) (first bool, err error) {
+	now := time.Now().UnixNano()
+	last := statefile.ModTime(l.path(seenFile))
+	switch {
+	case last.IsZero():
+		// Of several first events at once, the one that is first in the file counts.
+		err = statefile.Append(l.path(startFile), fmt.Sprintln(now))
+	case afterWait:
+		err = statefile.Append(l.path(idleFile), fmt.Sprintln(last.UnixNano(), now))
+	}
+	return last.IsZero(), cmp.Or(err, statefile.Write(l.path(seenFile), ""))
+}
+
+// NoteEdits records that the conversation has changed these files, which others must then not discard.
+func (l Ledger) NoteEdits(paths []string) error {
+	var records strings.Builder
+	for _, path := range paths {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			records.WriteString(resolved + "\x00")
+		}
+	}
+	return statefile.Append(l.path(editsFile), records.String())
+}
+
+// history is what a ledger says of who may have changed a file.
+type history struct {
+	start time.Time
+	// idle holds pairs of times, between which the agent was waiting.
+	idle []time.Time
+	// foreign holds the files that other conversations have edited since the start.
+	foreign map[string]bool
+}
+
+func (l Ledger) history() (history, error) {
+	starts := l.times(startFile)
+	if len(starts) == 0 {
+		return history{}, errors.New("tkg has no record of how this conversation began")
+	}
+	h := history{start: starts[0], idle: l.times(idleFile), foreign: map[string]bool{}}
+	others, _ := os.ReadDir(filepath.Dir(string(l)))
+	for _, entry := range others {
+		other := Ledger(filepath.Join(filepath.Dir(string(l)), entry.Name()))
+		if other == l || statefile.ModTime(other.path(editsFile)).Before(h.start) {
+			continue
+		}
+		records, _ := safefile.Read(other.path(editsFile), maxLedgerFile)
+		for _, path := range worktree.SplitNUL(records) {
+			h.foreign[path] = true
+		}
+	}
+	return h, nil
+}
+
+func (l Ledger) times(name string) (times []time.Time) {
+	text, _ := safefile.Read(l.path(name), maxLedgerFile)
+	for field := range strings.FieldsSeq(string(text)) {
+		if nanoseconds, err := strconv.ParseInt(field, 10, 64); err == nil {
+			times = append(times, time.Unix(0, nanoseconds))
+		}
+	}
+	return times
+}
+
+// wasIdle reports whether the agent was waiting for a person at that time.
+func (h history) wasIdle(when time.Time) bool {
+	for i := 0; i+1 < len(h.idle); i += 2 {
+		if when.After(h.idle[i]) && when.Before(h.idle[i+1]) {
+			return true
+		}
+	}
+	return false
+}
+
+// saw reports whether the file at path is known to have been made since the start.
+func (h history) saw(path string) bool {
+	birth := stamp.Birth(path)
+	return birth.After(h.start) && !h.wasIdle(birth)
+}
