@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,7 +45,9 @@ func runAnchors(c *cli.Context, w *app.Workspace) error {
 		return err
 	}
 	remarkOnFaults(inventory.Unread)
+	remarkOnFaults(inventory.Broken)
 	remarkOnAbsent(inventory.Absent)
+	remarkOnUnmined(inventory.Unmined)
 	listed, mined := inventory.Identifiers, len(inventory.Identifiers)
 	if !c.Bool("all") {
 		listed = slices.DeleteFunc(listed, func(id anchors.Identifier) bool { return id.Concept == "" })
@@ -66,6 +70,16 @@ func runAnchors(c *cli.Context, w *app.Workspace) error {
 		remark("no rule takes any of %s; `tkg anchors --all` lists them", words.Counted(mined, "identifier"))
 	}
 	return errNegative
+}
+
+func remarkOnUnmined(unmined map[string]int) {
+	var counts []string
+	for _, language := range slices.Sorted(maps.Keys(unmined)) {
+		counts = append(counts, fmt.Sprintf("%s (%s)", language, words.Counted(unmined[language], "file")))
+	}
+	if counts != nil {
+		remark("tkg cannot mine %s; search still reads them", strings.Join(counts, ", "))
+	}
 }
 
 const noSourceFiles = "no source file in a language that tkg mines; " +

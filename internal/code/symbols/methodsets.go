@@ -44,7 +44,7 @@ func LinkMethodSets(types []GoType) {
 	}
 	methods, havers := make([][]string, len(types)), map[string][]int{}
 	for i, t := range types {
-		methods[i] = sets.of(typeKey{t.Dir, t.Name}, 0)
+		methods[i] = sets.of(typeKey{t.Dir, t.Name})
 		for _, method := range methods[i] {
 			if t.Kind != lang.Interface {
 				havers[methodName(method)] = append(havers[methodName(method)], i)
@@ -80,34 +80,48 @@ var standardMethods = sync.OnceValue(func() map[string][]string {
 	}
 })
 
-// of returns a type's methods, with those of the types that it embeds.
-func (s methodSets) of(key typeKey, depth int) []string {
-	const deepest = 5
-	var own, promoted []string
-	for _, entry := range s.declared[key] {
-		embedded, isEmbedded := strings.CutPrefix(entry, embeds)
-		if !isEmbedded {
-			own = append(own, entry)
-			continue
-		}
-		dirs, name := []string{key.dir}, embedded
-		if pkg, bare, qualified := strings.Cut(embedded, "."); qualified {
-			dirs, name = s.dirs[pkg], bare
-		}
-		at := slices.IndexFunc(dirs, func(dir string) bool { return s.declared[typeKey{dir, name}] != nil })
-		if at >= 0 && depth < deepest {
-			promoted = append(promoted, s.of(typeKey{dirs[at], name}, depth+1)...)
-		} else {
-			promoted = append(promoted, standardMethods()[embedded]...)
+// of returns a type's methods, and then those that the types it embeds bring under other names.
+func (s methodSets) of(key typeKey) (methods []string) {
+	const mostEmbedded = 64
+	names := map[string]bool{}
+	add := func(method string) {
+		if !names[methodName(method)] {
+			names[methodName(method)], methods = true, append(methods, method)
 		}
 	}
-	declared := len(own)
-	for _, method := range promoted {
-		if !slices.ContainsFunc(own[:declared], func(m string) bool { return methodName(m) == methodName(method) }) {
-			own = append(own, method)
+	queue := []typeKey{key}
+	for i := 0; i < min(len(queue), mostEmbedded); i++ {
+		for _, entry := range s.declared[queue[i]] {
+			embedded, isEmbedded := strings.CutPrefix(entry, embeds)
+			if !isEmbedded {
+				add(entry)
+				continue
+			}
+			inner, found := s.find(queue[i].dir, embedded)
+			if !found {
+				for _, method := range standardMethods()[embedded] {
+					add(method)
+				}
+			} else if !slices.Contains(queue, inner) {
+				queue = append(queue, inner)
+			}
 		}
 	}
-	return own
+	return methods
+}
+
+// find returns the type that a package in dir means by a name such as T or pkg.T.
+func (s methodSets) find(dir, name string) (key typeKey, found bool) {
+	dirs := []string{dir}
+	if pkg, bare, qualified := strings.Cut(name, "."); qualified {
+		dirs, name = s.dirs[pkg], bare
+	}
+	for _, dir := range dirs {
+		if key := (typeKey{dir, name}); s.declared[key] != nil {
+			return key, true
+		}
+	}
+	return typeKey{}, false
 }
 
 func methodName(method string) string { return method[:strings.IndexByte(method, '(')] }

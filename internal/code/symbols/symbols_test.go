@@ -148,6 +148,7 @@ func TestLinkMethodSets(t *testing.T) {
 		{"a", "type hidden interface{ own() }"},
 		{"b", "type Split struct{}\nfunc (Split) Do(int, int, Writer) (int, error) {}\ntype Wraps struct{ *Split }"},
 		{"b", "func (s *Split) Close() error {}\nfunc (Other) Close() error {}\nfunc (Other) Do(a, b, c int) (int, error) {}"},
+		{"c", "type Loop struct{" + strings.Repeat(" *Loop;", 100) + "}"},
 		{"b", "type Box int\nfunc (Box) Get() int {}\nfunc (Box) own() {}"},
 	} {
 		for _, s := range mine(t, "a.go", "package p\n"+file[1]).Symbols {
@@ -161,7 +162,7 @@ func TestLinkMethodSets(t *testing.T) {
 	for _, linked := range types[3:] {
 		got = append(got, describe(*linked.Symbol))
 	}
-	if want := "struct Split:I, struct Wraps:I:Split, impl Split:I, impl Other, alias Box:Of"; strings.Join(got, ", ") != want {
+	if want := "struct Split:I, struct Wraps:I:Split, impl Split:I, impl Other, struct Loop:Loop, alias Box:Of"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %s", got, want)
 	}
 }
