@@ -16,6 +16,7 @@ func commands() []*cli.Command {
 		initCommand(),
 		buildCommand(),
 		lintCommand(),
+		conceptCommand(),
 		diffCommand(),
 		graphCommand(),
 		anchorsCommand(),

@@ -4,14 +4,13 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/graph/kgreport"
 )
 
 func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
 		Category:  groupGraph,
-		Usage:     "summarise the concepts and terms added, removed and moved between commits",
+		Usage:     "say what a change does to the graph, which concepts it touches, and which depend on those",
 		ArgsUsage: "REV [REV]",
 		Description: `With one revision, compares it with the work tree. A...B starts where the two diverged,
 as a pull request does.
@@ -36,11 +35,10 @@ func runDiff(c *cli.Context, w *app.Workspace) error {
 	if c.NArg() < 1 || c.NArg() > 2 {
 		return badUsage(c, "name one or two revisions, such as HEAD")
 	}
-	graph, err := w.Graph()
-	if err != nil {
-		return err
-	}
-	diff, err := kgreport.Compare(graph, c.Args().Get(0), c.Args().Get(1))
+	progress, finish := miningProgress()
+	options := app.MapOptions{Resident: askWatcher, Progress: progress}
+	diff, err := w.Diff(c.Context, c.Args().Get(0), c.Args().Get(1), options)
+	finish()
 	switch {
 	case err != nil:
 	case format == "json":

@@ -10,7 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/graph/kgreport"
+	"github.com/terraphim/tkg/internal/graph/codemap"
+	"github.com/terraphim/tkg/internal/graph/picture"
+	"github.com/terraphim/tkg/internal/sys/forge"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -30,6 +32,7 @@ Examples:
 		Flags: []cli.Flag{
 			choiceFlag("format", "html", "write `FORMAT`: html, mermaid, dot or json"),
 			outputFlag(),
+			sourceFlag(),
 			graphRoleFlag(),
 			jsonFlag(),
 		},
@@ -47,20 +50,17 @@ func runGraph(c *cli.Context, w *app.Workspace) error {
 	if !c.IsSet("format") && !c.Bool("json") {
 		format = cmp.Or(byExtension[filepath.Ext(c.String("output"))], format)
 	}
-	graph, err := w.Graph()
+	source, err := sourceOf(c, w, os.Getenv("GITEA_URL"))
 	if err != nil {
 		return err
 	}
-	picture, err := kgreport.Draw(graph)
+	m, err := mapOf(c, w)
 	if err != nil {
 		return err
 	}
-	text, err := renderPicture(picture, format)
+	text, err := renderPicture(m, format, source)
 	if err != nil {
 		return err
-	}
-	if len(picture.Concepts) == 0 {
-		remark("%s holds no concept; `tkg init` proposes some", graph.Dir)
 	}
 	file := c.String("output")
 	if file == "" && format == "html" {
@@ -78,19 +78,38 @@ func runGraph(c *cli.Context, w *app.Workspace) error {
 		return err
 	}
 	remark("wrote %s: %s, %s", file,
-		words.Counted(len(picture.Concepts), "concept"), words.Counted(len(picture.Links), "link"))
+		words.Counted(len(m.Concepts), "concept"), words.Counted(len(m.Links), "link"))
 	return nil
 }
 
-func renderPicture(picture kgreport.Picture, format string) (string, error) {
+func renderPicture(m *codemap.Map, format string, source forge.Source) (string, error) {
 	switch format {
 	case "mermaid":
-		return picture.Mermaid(), nil
+		return picture.Mermaid(m), nil
 	case "dot":
-		return picture.DOT(), nil
+		return picture.DOT(m), nil
 	case "json":
-		data, err := json.MarshalIndent(picture, "", "  ")
+		data, err := json.MarshalIndent(m, "", "  ")
 		return string(data) + "\n", err
 	}
-	return picture.HTML()
+	return picture.HTML(m, source)
+}
+
+func sourceFlag() cli.Flag {
+	return &cli.StringFlag{
+		Name: "source-url", Usage: "link files to `URL`/PATH", DefaultText: "from git's remote",
+		EnvVars: []string{"TKG_SOURCE_URL"},
+	}
+}
+
+// sourceOf returns where the project's files are on the web, if that is known. gitea is as for forge.Find.
+func sourceOf(c *cli.Context, w *app.Workspace, gitea string) (forge.Source, error) {
+	if c.String("source-url") == "" {
+		return forge.Find(cmp.Or(w.Project, w.Root()), gitea), nil
+	}
+	source, err := forge.Parse(c.String("source-url"))
+	if err != nil {
+		return "", badUsage(c, "--source-url: %w", err)
+	}
+	return source, nil
 }

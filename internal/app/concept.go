@@ -1,139 +1,182 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/app/resident"
+	"github.com/terraphim/tkg/internal/graph/card"
+	"github.com/terraphim/tkg/internal/graph/codemap"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
+	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// Card is what the graph and the code say about one concept.
-type Card struct {
-	*kgbuild.Concept
-	// Related follows related:: lines in both directions.
-	Related []string
-	// Definitions are those of the concept's terms. The term that was asked for leads.
-	Definitions []anchors.Identifier
+const mostCardLearnings = 5
+
+// MapOptions say how the code is read for a map of concepts. Either field may be nil.
+type MapOptions struct {
+	// Resident spares a check of every file, if it will take the job.
+	Resident resident.Runner
+	Progress anchors.Progress
 }
 
-// UnknownConcept is the error for a name that is no term of the graph.
+// Map joins the role's graph to the code. With no graph, the error is kgbuild.ErrNoGraph.
+func (w *Workspace) Map(ctx context.Context, options MapOptions) (*codemap.Map, error) {
+	source, err := w.mapSource()
+	if err != nil {
+		return nil, err
+	}
+	return buildMap(ctx, source, options)
+}
+
+// mapSource falls back on the vocabulary for a graph that is only a thesaurus, or is a role of the user's.
+func (w *Workspace) mapSource() (codemap.Source, error) {
+	if graph, err := w.Graph(); err == nil {
+		source, err := codemap.FromGraph(graph)
+		if !errors.Is(err, kgbuild.ErrNoGraph) {
+			return source, err
+		}
+	}
+	vocabulary, err := kgbuild.Vocabulary(w.Selection())
+	if err != nil {
+		return codemap.Source{}, err
+	}
+	return codemap.FromVocabulary(w.Root(), vocabulary), nil
+}
+
+func buildMap(ctx context.Context, source codemap.Source, options MapOptions) (*codemap.Map, error) {
+	files := func(known uint64) (worktree.State, error) {
+		dir, err := filepath.EvalSymlinks(source.Root())
+		if err == nil && options.Resident != nil {
+			tree, inGit := worktree.Top(dir)
+			if !inGit {
+				tree = dir
+			}
+			out, err := options.Resident(ctx, tree, resident.Job{State: &resident.StateRequest{Dir: dir, Known: known}})
+			if err == nil {
+				return out.State, nil
+			} else if !errors.Is(err, resident.ErrDeclined) {
+				return worktree.State{}, err
+			}
+		}
+		return worktree.StateOf(source.Root())
+	}
+	return codemap.Build(ctx, source, codemap.Options{Files: files, Progress: options.Progress})
+}
+
+// UnknownConcept is the error for a term that no concept has.
 type UnknownConcept struct {
-	// Concepts are all that the graph has, and Near those with a term that holds the name. Both are sorted.
+	// Concepts are all that the graph has, and Near those with a term like it. The most central come first.
 	Concepts, Near []string
 }
 
 func (*UnknownConcept) Error() string { return "no concept has that term" }
 
-// Concept looks a concept up by any of its terms. With no graph, the error is kgbuild.ErrNoGraph.
-func (w *Workspace) Concept(ctx context.Context, name string) (*Card, error) {
+// Advice says what to try next. search is the interface's own name for a search.
+func (u *UnknownConcept) Advice(search string) string {
+	const most = 20
+	list := func(names []string) string {
+		if len(names) > most {
+			names = append(names[:most:most], fmt.Sprintf("%d more", len(names)-most))
+		}
+		return words.OneLine(strings.Join(names, ", "))
+	}
+	switch {
+	case len(u.Concepts) == 0:
+		return "the graph has no concepts; `tkg init` proposes some"
+	case len(u.Near) > 0:
+		return u.Error() + "; these have one like it: " + list(u.Near)
+	}
+	return u.Error() + "; " + search + " may find it in the code. The concepts are: " + list(u.Concepts)
+}
+
+// Concept returns the card of the concept with a term. Its learnings are those that agent may see.
+func (w *Workspace) Concept(ctx context.Context, term, agent string, options MapOptions) (*card.Card, error) {
+	source, err := w.mapSource()
+	if err != nil {
+		return nil, err
+	}
+	m, err := buildMap(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
 	vocabulary, err := kgbuild.Vocabulary(w.Selection())
 	if err != nil {
 		return nil, err
 	}
-	term, found := vocabulary.Lookup(name)
-	if !found {
-		match, within := vocabulary.Find(name, 0, thesaurus.WholeWords)
-		if !within {
-			return nil, unknownConcept(vocabulary, name)
-		}
-		term = match.Term
+	concept := conceptWith(term, m, vocabulary)
+	if concept == nil {
+		return nil, unknownConcept(term, m)
 	}
-	concepts, err := w.conceptFiles()
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return nil, err
-	}
-	inventory, err := anchors.Mine(w.Root(), nil)
+	found := card.New(m, concept, term)
+	found.Commits, err = codemap.LatestCommits(ctx, source, concept)
 	if err != nil {
 		return nil, err
 	}
-	concept := conceptNamed(term, concepts, vocabulary)
-	var asked, others []anchors.Identifier
-	for _, id := range inventory.Definitions(concept) {
-		if thesaurus.Key(id.Name) == thesaurus.Key(name) {
-			asked = append(asked, id)
-		} else {
-			others = append(others, id)
+	found.Learnings, err = w.learningsOn(ctx, concept.Name, agent, vocabulary)
+	return found, err
+}
+
+// conceptWith tries the vocabulary, then titles and the names that a refresh has yet to add, and then a term
+// inside a longer phrase.
+func conceptWith(term string, m *codemap.Map, vocabulary *thesaurus.Thesaurus) *codemap.Concept {
+	if found, known := vocabulary.Lookup(term); known {
+		return m.Concept(found.NTerm)
+	}
+	key := thesaurus.Key(term)
+	for _, concept := range m.Ranked() {
+		if slices.Contains(keysOf(concept), key) {
+			return concept
 		}
 	}
-	return &Card{concept, relatedTo(concept, concepts, vocabulary), append(asked, others...)}, nil
+	if match, within := vocabulary.Find(term, 0, thesaurus.WholeWords); within {
+		return m.Concept(match.NTerm)
+	}
+	return nil
 }
 
-func unknownConcept(vocabulary *thesaurus.Thesaurus, name string) *UnknownConcept {
-	all, near, part := map[string]bool{}, map[string]bool{}, thesaurus.Key(name)
-	for entry := range vocabulary.Entries() {
-		all[entry.NTerm] = true
-		if strings.Contains(entry.Key, part) {
-			near[entry.NTerm] = true
+func keysOf(concept *codemap.Concept) []string {
+	keys := append([]string{concept.Name, concept.Title}, concept.Terms...)
+	for _, definition := range concept.Definitions {
+		keys = append(keys, definition.Name)
+	}
+	for i := range keys {
+		keys[i] = thesaurus.Key(keys[i])
+	}
+	return keys
+}
+
+func unknownConcept(term string, m *codemap.Map) *UnknownConcept {
+	unknown, part := &UnknownConcept{}, thesaurus.Key(term)
+	isNear := func(key string) bool { return strings.Contains(key, part) || key+"s" == part }
+	for _, concept := range m.Ranked() {
+		unknown.Concepts = append(unknown.Concepts, concept.Name)
+		if slices.ContainsFunc(keysOf(concept), isNear) {
+			unknown.Near = append(unknown.Near, concept.Name)
 		}
 	}
-	return &UnknownConcept{slices.Sorted(maps.Keys(all)), slices.Sorted(maps.Keys(near))}
+	return unknown
 }
 
-// conceptFiles returns none for a graph that is only a thesaurus, or that belongs to a role of the user's.
-func (w *Workspace) conceptFiles() ([]*kgbuild.Concept, error) {
-	graph, err := w.Graph()
-	if err != nil {
-		return nil, nil //nolint:nilerr // the vocabulary was found, so the role is not the project's
+func (w *Workspace) learningsOn(
+	ctx context.Context, concept, agent string, vocabulary *thesaurus.Thesaurus,
+) ([]card.Learning, error) {
+	query := learnings.Query{Text: concept, Limit: mostCardLearnings, Vocabulary: vocabulary}
+	ranking, err := w.Suggest(ctx, learnings.ProjectOnly, agent, query)
+	found := []card.Learning{}
+	if errors.Is(err, learnings.ErrNoProject) {
+		return found, nil
 	}
-	concepts, err := graph.Load()
-	if errors.Is(err, kgbuild.ErrNoGraph) {
-		return nil, nil
+	for _, match := range ranking.Matches {
+		found = append(found, card.Learning{ID: match.ID, Title: match.Title, Trust: match.Trust.String(), Fix: match.Fix})
 	}
-	return concepts, err
-}
-
-func conceptNamed(term thesaurus.Term, concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus) *kgbuild.Concept {
-	if at := slices.IndexFunc(concepts, func(c *kgbuild.Concept) bool { return c.Stem == term.NTerm }); at >= 0 {
-		return concepts[at]
-	}
-	concept := &kgbuild.Concept{Stem: term.NTerm}
-	for _, key := range vocabulary.Keys(term.NTerm) {
-		concept.Synonyms = append(concept.Synonyms, kgbuild.Item{Text: key})
-	}
-	return concept
-}
-
-func relatedTo(concept *kgbuild.Concept, concepts []*kgbuild.Concept, vocabulary *thesaurus.Thesaurus) []string {
-	var names []string
-	for _, other := range concepts {
-		for _, item := range other.List(kgbuild.DirectiveRelated) {
-			switch target, known := vocabulary.Lookup(item.Text); {
-			case !known || target.NTerm == other.Stem:
-			case other == concept:
-				names = append(names, target.NTerm)
-			case target.NTerm == concept.Stem:
-				names = append(names, other.Stem)
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-// Identifiers mines the code, and assigns each identifier to the concept whose rule takes it. It also
-// returns the number of rules. If graphOptional is set, a project with no graph has none.
-func (w *Workspace) Identifiers(graphOptional bool, progress func(done, total int)) (*anchors.Inventory, int, error) {
-	var concepts []*kgbuild.Concept
-	var lock anchors.Lock
-	graph, err := w.Graph()
-	if err == nil {
-		concepts, err = graph.Load()
-	}
-	if err == nil {
-		lock, err = anchors.ReadLock(graph)
-	}
-	if err != nil && (!graphOptional || !errors.Is(err, kgbuild.ErrNoGraph)) {
-		return nil, 0, err
-	}
-	inventory, err := anchors.Mine(cmp.Or(w.Project, w.Root()), progress)
-	if err != nil {
-		return nil, 0, err
-	}
-	return inventory, len(inventory.Assign(concepts, lock)), nil
+	return found, err
 }

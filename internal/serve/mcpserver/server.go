@@ -79,7 +79,7 @@ func (s *server) tools() *mcp.Server {
 	tools := mcp.NewServer(&mcp.Implementation{Name: "tkg", Version: s.Version}, &mcp.ServerOptions{
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		Instructions: "Use search to find code in this project by meaning, identifier or exact text; " +
-			"it sees edits at once. Use concept for the project's own vocabulary. " +
+			"it sees edits at once. Use concept for a map of the project, or one part of it. " +
 			"When a command fails, call suggest_learnings; report on a suggestion with apply_learning, " +
 			"and save a new fix with record_learning.",
 	})
@@ -93,8 +93,8 @@ func (s *server) tools() *mcp.Server {
 	})
 	addTool(s, tools, s.concept, &mcp.Tool{
 		Name: "concept", Annotations: reads,
-		Description: "Look up a concept in the project's knowledge graph: its terms, " +
-			"where they are defined, and related concepts.",
+		Description: "With no name, the project's map: its concepts, most central first. Read it before you start. " +
+			"With a name, one concept: its definitions, what it uses and what uses it, its docs, tests and commits.",
 	})
 	addTool(s, tools, s.suggest, &mcp.Tool{
 		Name: "suggest_learnings", Annotations: reads,

@@ -153,15 +153,18 @@ func TestPathsStayInTheProject(t *testing.T) {
 func TestConcept(t *testing.T) {
 	dir := newProject(t)
 	c := connect(t, dir, "test")
-	want := "tool (.terraphim/kg/tool.md)\nSomething an agent calls.\nterms: gadget, ReadTool, EditTool\nrelated: agent, session\n" +
-		"defined:\n src/tools.rs:3 struct ReadTool\n src/tools.rs:1 struct EditTool"
+	want := "Tool (.terraphim/kg/tool.md)\nSomething an agent calls.\nalso called: gadget\n" +
+		"defined:\n  src/tools.rs:3 struct ReadTool\n  src/tools.rs:1 struct EditTool\nrelated: agent, session"
 	c.expect("concept", arguments{"name": "READTOOL"}, "^"+regexp.QuoteMeta(want)+"$")
-	c.expect("concept", arguments{}, `^concepts:\nagent\nsession\ntool$`)
-	c.expect("concept", arguments{"name": "gadg"}, `like it:\ntool$`)
+	c.expect("concept", arguments{}, `3 concepts, the most central first\n\ntool: Something`)
+	put(t, dir+"/src/new.rs", "pub struct Session(EditTool);\n")
+	c.expect("concept", arguments{"name": "tool"}, `used by:\n  session \(1 use\): Session uses EditTool at src/new.rs:1`)
+	_ = os.Remove(dir + "/src/new.rs")
+	c.expect("concept", arguments{"name": "gadg"}, `like it: tool\.$`)
 	_ = os.RemoveAll(dir + "/.terraphim/kg")
 	c.expect("concept", arguments{"name": "tool"}, `no knowledge graph`)
 	put(t, dir+"/.terraphim/thesaurus.json", `{"name": "t", "data": {"edittool": {"id": 1, "nterm": "editing"}}}`)
-	c.expect("concept", arguments{"name": "EditTool"}, `^editing\nterms: edittool\ndefined:\n src/tools.rs:1 struct EditTool$`)
+	c.expect("concept", arguments{"name": "EditTool"}, `^editing\ndefined:\n  src/tools.rs:1 struct EditTool$`)
 }
 
 func TestLearnings(t *testing.T) {

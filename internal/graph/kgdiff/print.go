@@ -1,4 +1,4 @@
-package kgreport
+package kgdiff
 
 import (
 	"fmt"
@@ -16,13 +16,57 @@ const (
 	markdownTerms = 40
 )
 
+// impactItems is how many definitions or concepts a line names. JSON has them all.
+const impactItems = 6
+
 // Text returns the diff for a terminal.
 func (d Diff) Text() string {
 	var out strings.Builder
 	for _, section := range d.sections(words.OneLine, 0) {
 		fmt.Fprintf(&out, "%s\n  %s\n", section.heading, strings.Join(section.lines, "\n  "))
 	}
-	return strings.ReplaceAll(out.String(), "\n  \n", "\n") + d.summary(words.OneLine) + "\n"
+	return strings.ReplaceAll(out.String(), "\n  \n", "\n") + d.summary(words.OneLine) + "\n" + d.impactText()
+}
+
+func (d Diff) impactText() string {
+	var out strings.Builder
+	for _, section := range d.impact(words.OneLine) {
+		fmt.Fprintf(&out, "\n%s\n  %s\n", section.heading, strings.Join(section.lines, "\n  "))
+	}
+	return out.String()
+}
+
+// impact lists the concepts whose code changed, and those that use them.
+func (d Diff) impact(quote func(string) string) (sections []section) {
+	line := func(concept, between string, items []string) string {
+		quoted := make([]string, len(items))
+		for i, item := range items {
+			quoted[i] = quote(item)
+		}
+		return quote(concept) + between + strings.Join(firstOf(quoted, impactItems), ", ")
+	}
+	var touched, dependents []string
+	for _, t := range d.Touched {
+		touched = append(touched, line(t.Concept, ": ", t.Definitions))
+	}
+	for _, dependent := range d.Dependents {
+		dependents = append(dependents, line(dependent.Concept, " uses ", dependent.Uses))
+	}
+	if len(touched) > 0 {
+		sections = append(sections, section{"The changed code belongs to:", touched})
+	}
+	if len(dependents) > 0 {
+		sections = append(sections, section{"These depend on it:", dependents})
+	}
+	return sections
+}
+
+// firstOf cuts a list to limit items and a count of the rest, unless limit is 0.
+func firstOf(items []string, limit int) []string {
+	if limit == 0 || len(items) <= limit {
+		return items
+	}
+	return append(items[:limit:limit], fmt.Sprintf("and %d more", len(items)-limit))
 }
 
 // Markdown returns the diff for a pull request, cut to fit a comment. Every name is a code span, so
@@ -30,9 +74,10 @@ func (d Diff) Text() string {
 func (d Diff) Markdown() string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "### Knowledge graph\n\n%s\n", d.summary(codeSpan))
-	sections := d.sections(codeSpan, markdownTerms)
+	sections := slices.Concat(d.impact(codeSpan), d.sections(codeSpan, markdownTerms))
 	for i, section := range sections {
-		item := "- " + strings.Join(append([]string{section.heading}, section.lines...), "\n  - ") + "\n"
+		lines := firstOf(section.lines, markdownTerms)
+		item := "- " + strings.Join(append([]string{section.heading}, lines...), "\n  - ") + "\n"
 		if i == 0 {
 			item = "\n" + item
 		}
@@ -62,9 +107,12 @@ func (d Diff) summary(quote func(string) string) string {
 			parts = append(parts, noun+": "+strings.Join(said, ", ")+".")
 		}
 	}
-	edited := slices.CompactFunc(slices.Clone(d.ConceptsEdited), func(a, b ConceptEdit) bool { return a.Concept == b.Concept })
-	add("Concepts", count{len(d.ConceptsAdded), "added"}, count{len(d.ConceptsRemoved), "removed"}, count{len(d.ConceptsMoved), "moved"}, count{len(edited), "edited"})
-	add("Terms", count{len(d.TermsAdded), "added"}, count{len(d.TermsRemoved), "removed"}, count{len(d.TermsMoved), "moved"})
+	sameConcept := func(a, b ConceptEdit) bool { return a.Concept == b.Concept }
+	edited := slices.CompactFunc(slices.Clone(d.ConceptsEdited), sameConcept)
+	add("Concepts", count{len(d.ConceptsAdded), "added"}, count{len(d.ConceptsRemoved), "removed"},
+		count{len(d.ConceptsMoved), "moved"}, count{len(edited), "edited"})
+	add("Terms", count{len(d.TermsAdded), "added"}, count{len(d.TermsRemoved), "removed"},
+		count{len(d.TermsMoved), "moved"})
 	if parts == nil {
 		return fmt.Sprintf("The graph is the same in %s and %s.", quote(d.From), quote(d.To))
 	}
@@ -99,7 +147,8 @@ func (d Diff) sections(quote func(string) string, limit int) []section {
 			}
 			return quote(text)
 		}
-		lines[edit.Concept] = append(lines[edit.Concept], fmt.Sprintf("%s: %s → %s", edit.Field, orNone(edit.From), orNone(edit.To)))
+		line := fmt.Sprintf("%s: %s → %s", edit.Field, orNone(edit.From), orNone(edit.To))
+		lines[edit.Concept] = append(lines[edit.Concept], line)
 	}
 	lists := map[[2]string][]string{}
 	list := func(concept, label, term string) {
@@ -114,11 +163,9 @@ func (d Diff) sections(quote func(string) string, limit int) []section {
 	for _, move := range d.TermsMoved {
 		list(move.To, "moved from "+quote(move.From), move.Term)
 	}
-	for _, key := range slices.SortedFunc(maps.Keys(lists), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
-		terms := lists[key]
-		if limit > 0 && len(terms) > limit {
-			terms = append(terms[:limit], fmt.Sprintf("and %d more", len(terms)-limit))
-		}
+	inOrder := func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }
+	for _, key := range slices.SortedFunc(maps.Keys(lists), inOrder) {
+		terms := firstOf(lists[key], limit)
 		lines[key[0]] = append(lines[key[0]], key[1]+": "+strings.Join(terms, ", "))
 	}
 	for concept := range lines {

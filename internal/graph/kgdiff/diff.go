@@ -1,11 +1,12 @@
-// Package kgreport describes a graph to people: its change between commits, and its picture.
-package kgreport
+// Package kgdiff says what a change does to a graph, and which of its concepts the changed code belongs to.
+package kgdiff
 
 import (
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/graph/codemap"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -22,6 +23,9 @@ type Diff struct {
 	TermsAdded      []Term           `json:"terms_added"`
 	TermsRemoved    []Term           `json:"terms_removed"`
 	TermsMoved      []TermMove       `json:"terms_moved"`
+
+	Touched    []Touched   `json:"touched"`
+	Dependents []Dependent `json:"dependents"`
 }
 
 // ConceptSummary is a concept that only one side has.
@@ -67,7 +71,8 @@ type side struct {
 
 func newSide(files []kgbuild.File) side {
 	s := side{map[string]*kgbuild.Concept{}, map[string]Term{}}
-	concepts, _ := kgbuild.ParseEach(files, kgbuild.ParseLoosely) // history cannot be mended, so its faults are passed over
+	// History cannot be mended, so its faults are passed over.
+	concepts, _ := kgbuild.ParseEach(files, kgbuild.ParseLoosely)
 	vocabulary, _ := kgbuild.Compile("", concepts)
 	for _, concept := range slices.Backward(concepts) {
 		s.concepts[concept.Name()] = concept
@@ -84,6 +89,7 @@ func compare(before, after side) Diff {
 	d := Diff{
 		ConceptsAdded: []ConceptSummary{}, ConceptsRemoved: []ConceptSummary{}, ConceptsMoved: []ConceptMove{},
 		ConceptsEdited: []ConceptEdit{}, TermsAdded: []Term{}, TermsRemoved: []Term{}, TermsMoved: []TermMove{},
+		Touched: []Touched{}, Dependents: []Dependent{},
 	}
 	successors, continued := successors(before, after), map[string]bool{}
 	for _, name := range slices.Sorted(maps.Keys(before.concepts)) {
@@ -92,12 +98,12 @@ func compare(before, after side) Diff {
 			continued[successor] = true
 			d.compareConcept(old, after.concepts[successor])
 		} else {
-			d.ConceptsRemoved = append(d.ConceptsRemoved, ConceptSummary{name, old.Path, ruleText(old)})
+			d.ConceptsRemoved = append(d.ConceptsRemoved, ConceptSummary{name, old.Path, codemap.RuleText(old)})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(after.concepts)) {
 		if concept := after.concepts[name]; !continued[name] {
-			d.ConceptsAdded = append(d.ConceptsAdded, ConceptSummary{name, concept.Path, ruleText(concept)})
+			d.ConceptsAdded = append(d.ConceptsAdded, ConceptSummary{name, concept.Path, codemap.RuleText(concept)})
 		}
 	}
 	// A stem comes and goes with its concept, which is reported already.
@@ -128,7 +134,8 @@ func successors(before, after side) map[string]string {
 	}
 	for key, old := range before.terms {
 		term, kept := after.terms[key]
-		if kept && after.concepts[old.Concept] == nil && before.concepts[term.Concept] == nil && old.Term != old.Concept && term.Term != term.Concept {
+		fromGoneToNew := kept && after.concepts[old.Concept] == nil && before.concepts[term.Concept] == nil
+		if fromGoneToNew && old.Term != old.Concept && term.Term != term.Concept {
 			shared[[2]string{old.Concept, term.Concept}]++
 		}
 	}
@@ -147,8 +154,8 @@ func (d *Diff) compareConcept(old, now *kgbuild.Concept) {
 	for _, edit := range []ConceptEdit{
 		{now.Name(), "title", old.Title, now.Title},
 		{now.Name(), "description", old.Description, now.Description},
-		{now.Name(), "rule", ruleText(old), ruleText(now)},
-		{now.Name(), "related", listText(old, kgbuild.DirectiveRelated), listText(now, kgbuild.DirectiveRelated)},
+		{now.Name(), "rule", codemap.RuleText(old), codemap.RuleText(now)},
+		{now.Name(), "related", relatedText(old), relatedText(now)},
 	} {
 		if edit.From != edit.To {
 			d.ConceptsEdited = append(d.ConceptsEdited, edit)
@@ -156,18 +163,6 @@ func (d *Diff) compareConcept(old, now *kgbuild.Concept) {
 	}
 }
 
-// ruleText puts a rule on one line, as in "*Tool; in src/**; of struct".
-func ruleText(concept *kgbuild.Concept) string {
-	text := listText(concept, kgbuild.DirectiveAnchors)
-	if paths := listText(concept, kgbuild.DirectiveAnchorsIn); paths != "" {
-		text += "; in " + paths
-	}
-	if kinds := listText(concept, kgbuild.DirectiveAnchorsOf); kinds != "" {
-		text += "; of " + kinds
-	}
-	return text
-}
-
-func listText(concept *kgbuild.Concept, directive string) string {
-	return strings.Join(kgbuild.Texts(concept.List(directive)), ", ")
+func relatedText(concept *kgbuild.Concept) string {
+	return strings.Join(kgbuild.Texts(concept.List(kgbuild.DirectiveRelated)), ", ")
 }

@@ -1,0 +1,49 @@
+package codemap
+
+import (
+	"cmp"
+	"maps"
+
+	"github.com/terraphim/tkg/anchors"
+)
+
+// Owners says which concept a place in the code belongs to.
+type Owners struct {
+	*resolver
+	// subjects has the concept of each file that defines only that one, and is named for it.
+	subjects map[string]string
+}
+
+// Owners goes by the map's definitions.
+func (m *Map) Owners() Owners {
+	r := &resolver{byName: map[string][]*definition{}}
+	for _, concept := range m.Concepts {
+		for _, d := range concept.Definitions {
+			r.add(&anchors.Identifier{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line}, concept.Name)
+		}
+	}
+	return newOwners(r, m.Concepts)
+}
+
+func newOwners(r *resolver, concepts []*Concept) Owners {
+	subjects, shared := map[string]string{}, map[string]bool{}
+	for _, concept := range concepts {
+		names := subjectsOf(concept)
+		for _, d := range concept.Definitions {
+			other, seen := subjects[d.File]
+			shared[d.File] = shared[d.File] || seen && other != concept.Name || !names.nameFile(d.File)
+			subjects[d.File] = concept.Name
+		}
+	}
+	maps.DeleteFunc(subjects, func(file, _ string) bool { return shared[file] })
+	return Owners{r, subjects}
+}
+
+// Of returns the concept of the innermost definition that has one, in a dotted chain such as "Cart.Add".
+// Failing that it is the file's, which takes in a concept's private helpers. It is "" if there is none.
+func (o Owners) Of(file, chain string) string {
+	return cmp.Or(o.inFile(reading{path: file}).owner(chain), o.subjects[file])
+}
+
+// Defines reports whether some concept has a definition of that name.
+func (o Owners) Defines(name string) bool { return len(o.byName[name]) > 0 }

@@ -1,0 +1,199 @@
+package codemap
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/text/words"
+)
+
+// resolver says which definition a name in a file means. It has no types to go by, only names and
+// paths, so where those leave a doubt it says none: a false link misleads more than a missing one.
+type resolver struct {
+	byName map[string][]*definition
+	// goPackages names the package in each folder.
+	goPackages map[string]string
+}
+
+type definition struct {
+	*anchors.Identifier
+	// owner is the concept's name, or empty for a namesake that belongs to none.
+	owner  string
+	family string
+	// common marks a name of one word, which a library or a variable is likely to have too.
+	common bool
+	users  fileCount
+}
+
+func newResolver(graph graph, f facts) *resolver {
+	r := &resolver{byName: map[string][]*definition{}, goPackages: map[string]string{}}
+	nameOf := map[string]string{}
+	for _, concept := range graph.concepts {
+		nameOf[concept.Stem] = concept.Name()
+	}
+	for i := range f.definitions {
+		switch id := &f.definitions[i]; {
+		case !id.IsDefinition():
+		case id.IsOurs():
+			r.add(id, nameOf[id.Concept])
+		default:
+			r.add(id, "")
+		}
+	}
+	for _, reading := range f.readings {
+		if reading.goPackage != "" {
+			r.goPackages[path.Dir(reading.path)] = reading.goPackage
+		}
+	}
+	return r
+}
+
+func (r *resolver) add(id *anchors.Identifier, owner string) {
+	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File), common: len(words.Split(id.Name)) < 2}
+	r.byName[id.Name] = append(r.byName[id.Name], d)
+}
+
+// familyOf names the languages whose files can use each other's definitions.
+func familyOf(file string) string {
+	switch name := lang.LanguageOf(file).Name; name {
+	case "ts", "js", "svelte", "astro":
+		return "js"
+	case "c", "cpp", "cuda":
+		return "c"
+	case "java", "kotlin", "scala":
+		return "jvm"
+	default:
+		return name
+	}
+}
+
+// scope is a resolver inside one file.
+type scope struct {
+	*resolver
+	file, dir, family string
+	// importedFrom holds the qualifier with which each name was imported.
+	importedFrom map[string]string
+}
+
+func (r *resolver) inFile(reading reading) scope {
+	s := scope{resolver: r, file: reading.path, dir: path.Dir(reading.path), family: familyOf(reading.path)}
+	for _, n := range reading.notes {
+		if n.kind == imported {
+			if s.importedFrom == nil {
+				s.importedFrom = map[string]string{}
+			}
+			s.importedFrom[n.name] = n.qualifier
+		}
+	}
+	return s
+}
+
+// target returns the definition of a concept's that a note means, or nil.
+func (s scope) target(n note) *definition {
+	return s.nearest(n.name, func(d *definition) bool { return s.mayMean(n, d) })
+}
+
+// owner returns the concept of the innermost definition that has one, among those in a dotted chain.
+func (s scope) owner(chain string) string {
+	names := strings.Split(chain, ".")
+	for i, name := range slices.Backward(names) {
+		// A method may be defined apart from its type, which leads the chain.
+		isReceiver := i == 0 && len(names) > 1 || s.family == "rust"
+		found := s.nearest(name, func(d *definition) bool {
+			return d.File == s.file || isReceiver && d.IsType() && s.isInReach(d)
+		})
+		if found != nil {
+			return found.owner
+		}
+	}
+	return ""
+}
+
+func (s scope) isInReach(d *definition) bool {
+	if s.family == "go" {
+		return path.Dir(d.File) == s.dir
+	}
+	return s.family == "rust" || s.family == "c"
+}
+
+// nearest picks, of the definitions of a name that fit, the one whose path shares most with the file's.
+func (s scope) nearest(name string, fits func(*definition) bool) *definition {
+	var best *definition
+	bestShared, tied := -1, false
+	for _, d := range s.byName[name] {
+		if d.family != s.family || d.Test && d.File != s.file || !fits(d) {
+			continue
+		}
+		switch shared := sharedDepth(s.file, d.File); {
+		case shared > bestShared:
+			best, bestShared, tied = d, shared, false
+		case shared == bestShared && d.owner != best.owner:
+			tied = true
+		}
+	}
+	if best == nil || tied || best.owner == "" {
+		return nil
+	}
+	return best
+}
+
+// sharedDepth counts the leading folders that two paths share, and one more if they are the same.
+func sharedDepth(a, b string) int {
+	if a == b {
+		return strings.Count(a, "/") + 1
+	}
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	return strings.Count(a[:same], "/")
+}
+
+func (s scope) mayMean(n note, d *definition) bool {
+	switch {
+	case d.Kind == lang.Method.String():
+		return !d.common || d.File == s.file && n.kind == called
+	case s.family == "go" && n.qualifier == "":
+		return path.Dir(d.File) == s.dir
+	case s.family == "go":
+		return n.qualifier == s.goPackages[path.Dir(d.File)] || n.qualifier == path.Base(path.Dir(d.File))
+	case !d.common:
+		return true
+	case n.kind == mentioned && !d.IsType() && unicode.IsLower(rune(d.Name[0])):
+		return false
+	case n.qualifier != "":
+		return leadsTo(n.qualifier, d.File)
+	}
+	if from, isImported := s.importedFrom[n.name]; isImported {
+		return from == "" || leadsTo(from, d.File)
+	}
+	// Where a name from afar must be imported, one that is not is the language's own, as Result or Map is.
+	return path.Dir(d.File) == s.dir || !slices.Contains([]string{"rust", "js", "py"}, s.family)
+}
+
+// leadsTo reports whether a qualifier, or the module of an import, could be where a file is.
+func leadsTo(qualifier, file string) bool {
+	parts := strings.Split(strings.ToLower(strings.ReplaceAll(qualifier, "-", "_")), "/")
+	if slices.Contains([]string{"crate", "super", "self", "this", "static", ".", "..", "@", "~", "$lib"}, parts[0]) {
+		return true
+	}
+	folders := strings.ToLower(strings.ReplaceAll("/"+path.Dir(file)+"/"+stemOf(file)+"/", "-", "_"))
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(folders, "/"+part+"/") })
+}
+
+// fileCount counts distinct files, which must be added one after another.
+type fileCount struct {
+	n    int
+	last string
+}
+
+func (c *fileCount) add(file string) {
+	if file != c.last {
+		c.n++
+		c.last = file
+	}
+}
