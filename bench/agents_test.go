@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -21,10 +22,10 @@ func BenchmarkStartUp(b *testing.B) {
 	against(b, 200, command{args: []string{binary, "--version"}}, command{args: []string{filepath.Join(dir, "empty")}})
 }
 
-// BenchmarkHookBefore: with 10,000 learnings, the pre-command hook is to take at most twice as long
+// BenchmarkHookBefore: with 10,000 learnings, the pre-command hook is to take at most 1.5 times as long
 // as `tkg --version`. The project is trusted, uses bun, and has a command concept of its own.
 func BenchmarkHookBefore(b *testing.B) {
-	for _, size := range []int{10, 10_000, 100_000} {
+	for _, size := range []int{10, 200, 10_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			binary := tkg(b)
 			dir := hookProject(b, binary, size)
@@ -36,7 +37,7 @@ func BenchmarkHookBefore(b *testing.B) {
 				{"block", "git reset --hard", "deny"},
 			} {
 				b.Run(c.name, func(b *testing.B) {
-					hook := hookEvent(b, binary, dir, claudeEvent{Name: "PreToolUse", Input: shellInput{c.line}}, c.want)
+					hook := hookEvent(b, binary, dir, claudeEvent{Name: "PreToolUse", Input: shellInput{Command: c.line}}, c.want)
 					against(b, 200, hook, command{args: []string{binary, "--version"}})
 				})
 			}
@@ -54,12 +55,14 @@ func BenchmarkHookAfter(b *testing.B) {
 		rounds int
 		event  claudeEvent
 	}{
-		{"success", 100, claudeEvent{Name: "PostToolUse", Input: shellInput{"ls"}, Response: &shellOutput{"a"}}},
+		{"success", 100, claudeEvent{Name: "PostToolUse", Input: shellInput{Command: "ls"}, Response: &shellOutput{"a"}}},
+		{"edit", 100, claudeEvent{Name: "PostToolUse", Tool: "Edit", Input: shellInput{File: dir + "/src/main.go"}}},
+		{"piped", 100, claudeEvent{Name: "PostToolUse", Input: shellInput{Command: "make | tail"}, Response: &shellOutput{log[:4000]}}},
 		{"prompt", 100, claudeEvent{Name: "UserPromptSubmit", Prompt: "Fix the failing build"}},
-		{"success-10MB", 5, claudeEvent{Name: "PostToolUse", Input: shellInput{"ls"}, Response: &shellOutput{log}}},
+		{"success-10MB", 5, claudeEvent{Name: "PostToolUse", Input: shellInput{Command: "ls"}, Response: &shellOutput{log}}},
 		{"prompt-10MB", 5, claudeEvent{Name: "UserPromptSubmit", Prompt: log}},
-		{"failure", 20, claudeEvent{Name: "PostToolUseFailure", Input: shellInput{"cc x.c"}, Error: "Exit code 1\nx.c: no such file"}},
-		{"failure-10MB", 5, claudeEvent{Name: "PostToolUseFailure", Input: shellInput{"cc x.c"}, Error: "Exit code 1\n" + log}},
+		{"failure", 20, claudeEvent{Name: "PostToolUseFailure", Input: shellInput{Command: "cc x.c"}, Error: "Exit code 1\nx.c: no such file"}},
+		{"failure-10MB", 5, claudeEvent{Name: "PostToolUseFailure", Input: shellInput{Command: "cc x.c"}, Error: "Exit code 1\n" + log}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			against(b, c.rounds, hookEvent(b, binary, dir, c.event, ""), command{args: []string{binary, "--version"}})
@@ -88,6 +91,7 @@ type (
 	}
 	shellInput struct {
 		Command string `json:"command"`
+		File    string `json:"file_path,omitempty"`
 	}
 	shellOutput struct {
 		Stdout string `json:"stdout"`
@@ -96,7 +100,7 @@ type (
 
 // hookEvent returns the hook's command, having checked that its reply holds want, or is empty if that is.
 func hookEvent(b *testing.B, binary, dir string, event claudeEvent, want string) command {
-	event.Session, event.Tool = "bench", "Bash"
+	event.Session, event.Tool = "bench", cmp.Or(event.Tool, "Bash")
 	payload, err := json.Marshal(event)
 	if err != nil {
 		b.Fatal(err)

@@ -23,7 +23,7 @@ import (
 
 const (
 	// Large is the most files that are always checked one by one, at a few microseconds each.
-	Large = 500
+	Large = 200
 
 	termSize = 12
 )
