@@ -9,6 +9,7 @@ import (
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -70,6 +71,18 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 	defer c.close()
 	c.progress = progress
 	return c.inventory(), nil
+}
+
+// MineCommit is Mine for what a commit holds under root. Doc does not work on its result.
+func MineCommit(root string, commit *worktree.Index) *Inventory {
+	c := stagedCode(root, commit, commit.Objects())
+	defer c.close()
+	paths := make([]string, len(commit.Entries))
+	for i, entry := range commit.Entries {
+		paths[i] = entry.Path
+	}
+	c.unmined = lang.Unmined(paths)
+	return c.inventory()
 }
 
 // MineFiles is Mine for a few files, by their sorted paths from root. It parses them all, which is quicker

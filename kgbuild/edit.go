@@ -75,7 +75,7 @@ func (c *Concept) edit(add, remove []string, where placement) ([]byte, error) {
 	}
 	lists, text := c.Named(DirectiveSynonyms), c.text
 	if len(added) > 0 && (len(lists) == 0 || where == newParagraph) {
-		text = c.withNewLine(added, where) // after every list, whose offsets therefore hold
+		text = c.withNewLine(DirectiveSynonyms, added, where) // after every list, whose offsets therefore hold
 		added = nil
 	}
 	target := len(lists) - 1
@@ -122,8 +122,8 @@ func withEditedList(text string, list Directive, added []string, removed map[str
 	return before + value + text[list.valueStart+len(list.Value):]
 }
 
-// withNewLine puts a synonyms:: line under the last directive, indented like it, or else after all the text.
-func (c *Concept) withNewLine(terms []string, where placement) string {
+// withNewLine puts a directive under the last one, indented like it, or else after all the text.
+func (c *Concept) withNewLine(name string, items []string, where placement) string {
 	newline := "\n"
 	if end := strings.IndexAny(c.text, "\r\n"); end >= 0 && c.text[end] == '\r' {
 		newline = "\r"
@@ -131,7 +131,7 @@ func (c *Concept) withNewLine(terms []string, where placement) string {
 			newline = "\r\n"
 		}
 	}
-	at, line := c.proseEnd, DirectiveSynonyms+":: "+strings.Join(terms, ", ")
+	at, line := c.proseEnd, name+":: "+strings.Join(items, ", ")
 	switch {
 	case len(c.Directives) > 0 && where != newParagraph:
 		last := c.Directives[len(c.Directives)-1]

@@ -14,6 +14,7 @@ const (
 func commands() []*cli.Command {
 	return []*cli.Command{
 		initCommand(),
+		proposeCommand(),
 		buildCommand(),
 		lintCommand(),
 		conceptCommand(),

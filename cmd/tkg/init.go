@@ -2,12 +2,11 @@ package main
 
 import (
 	"fmt"
-	"strings"
 	"text/tabwriter"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/graph/propose"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
@@ -19,8 +18,8 @@ func initCommand() *cli.Command {
 		Category:  groupGraph,
 		Usage:     "create .terraphim/, with concepts and rules proposed from the code",
 		ArgsUsage: "[DIR]",
-		Description: `Writes a concept file for each of the code's main interfaces, families of names and packages,
-then refreshes. It never overwrites a concept, and adds to an existing graph only what is uncovered.
+		Description: `Accepts each concept that "tkg propose" lists, with its synonyms, then refreshes. It never
+edits an existing concept, and does not bring back one that was declined or deleted.
 DIR is the project, by default the one around the working directory, else the top of the repository.
 
 Examples:
@@ -28,8 +27,7 @@ Examples:
   tkg init --dry-run -n 40`,
 		Flags: []cli.Flag{
 			switchFlag("write nothing, and print the files that it would add", "dry-run"),
-			&cli.IntFlag{Name: "max", Aliases: []string{"n"}, Value: propose.DefaultLimit,
-				Usage: "consider the `N` best concepts"},
+			conceptLimitFlag(),
 			graphRoleFlag(),
 			jsonFlag(),
 		},
@@ -39,69 +37,37 @@ Examples:
 }
 
 func runInit(c *cli.Context) error {
-	if c.Int("max") < 0 {
-		return badUsage(c, "--max cannot be negative")
-	}
-	target := propose.Target
-	if c.Args().Present() {
-		target = propose.TargetAt
-	}
-	graph, err := target(c.Args().First(), c.String("role"))
+	w, err := app.Open(c.Args().First(), c.String("role"))
 	if err != nil {
 		return err
 	}
-	offer, err := propose.Concepts(graph, c.Int("max"))
+	found, err := findProposals(c, w, c.Args().Present(), nil)
 	if err != nil {
 		return err
 	}
+	found.KeepConcepts()
 	if !c.Bool("dry-run") {
-		if err := propose.Write(graph, offer.Proposals); err != nil {
+		if err := found.Answer(found.Proposals, nil); err != nil {
 			return err
 		}
-		plan, err := anchors.Refresh(graph, anchors.Options{})
-		if err != nil {
+		if err := refreshAfterAnswers(found); err != nil {
 			return err
 		}
-		remarkOnFaults(plan.Unread)
 	}
 	switch {
 	case c.Bool("json"):
-		printJSON(offer)
-	case len(offer.Proposals) == 0:
-		explainNoProposal(graph, offer)
+		printJSON(found.Offer)
+	case len(found.Proposals) == 0:
+		explainNoProposal(found)
 	case c.Bool("dry-run"):
-		for _, proposal := range offer.Proposals {
+		for _, proposal := range found.Proposals {
 			printf("==> %s <==\n%s(would take %s)\n\n",
 				words.QuoteIfNeeded(proposal.File), words.Printable(proposal.Markdown), firstFew(proposal.Anchors))
 		}
 	default:
-		return printProposals(graph, offer, c.String("role"))
+		return printProposals(found.Graph, found.Offer, c.String("role"))
 	}
 	return nil
-}
-
-func firstFew(names []string) string {
-	const few = 3
-	if len(names) <= few {
-		return words.Printable(strings.Join(names, ", "))
-	}
-	return fmt.Sprintf("%s and %d more", firstFew(names[:few]), len(names)-few)
-}
-
-func explainNoProposal(graph kgbuild.Graph, offer propose.Offer) {
-	dir := shownPath(graph.Abs(graph.Dir))
-	switch {
-	case offer.SourceFiles == 0:
-		remark("no concept proposed: %s", noSourceFiles)
-	case offer.Existing > 0:
-		remark("nothing to add: %s already covers what the code suggests; a higher -n looks further", dir)
-		return
-	default:
-		remark("no concept proposed: no interface, family or package in %s has three public names",
-			words.Counted(offer.SourceFiles, "source file"))
-	}
-	remark("to add one, write a file such as %s/session.md with the line `synonyms:: login state`, "+
-		"and run `tkg refresh`", dir)
 }
 
 func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error {
@@ -116,6 +82,6 @@ func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error
 	}
 	fmt.Fprintf(table, "\nDelete those that are not worth keeping, "+
 		"and add the words your team uses to the synonyms:: lines.\n"+
-		"`tkg install-hook --agent git` keeps them fresh at each commit. Try:\n\n  tkg search %s\n", search)
+		"`tkg install-hook --agent git` keeps them fresh, and `tkg propose` finds more as the code grows. Try:\n\n  tkg search %s\n", search)
 	return table.Flush()
 }

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -16,47 +17,46 @@ import (
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// checkAgainstCode runs the checks that read the source. A refresh can be planned only if the graph is well formed.
-func (l *linter) checkAgainstCode(wellFormed bool) error {
-	lock, err := anchors.ReadLock(l.graph)
+func (l *linter) readWorkTree() (err error) {
+	l.seesAll = !worktree.IsSparse(l.graph.Root)
+	l.lock, err = anchors.ReadLock(l.graph)
 	if err != nil {
 		return err
 	}
-	counts, err := usage.Count(l.graph.Root, func(text string, found func(string)) {
-		for match := range l.vocabulary.Matches(text, thesaurus.WholeWords) {
-			found(match.Key)
-		}
-	})
+	l.sources, err = usage.OnDisk(l.graph.Root)
 	if err != nil {
 		return err
 	}
-	// What a sparse checkout lacks may be in the files that it leaves out.
-	seesAll := !worktree.IsSparse(l.graph.Root)
-	for _, concept := range l.concepts {
-		l.checkTerms(concept, lock.Terms(concept), counts, seesAll && counts.Files > 0)
-	}
-	if slices.ContainsFunc(l.concepts, func(concept *kgbuild.Concept) bool { return len(concept.Rule.Names) > 0 }) {
-		if err := l.checkRules(lock, seesAll); err != nil {
-			return err
-		}
-	}
-	if !wellFormed {
-		return nil
-	}
-	plan, err := anchors.NewPlan(l.graph, anchors.Options{})
-	if err != nil {
-		return err
-	}
-	for _, change := range plan.Changes {
-		l.add("stale-anchors", Warning, kgbuild.Fault{
-			Path: change.Path, Line: change.Line, Remedy: "run " + l.command("refresh"),
-			Problem: fmt.Sprintf("the anchors are stale: %d to add, %d to remove", len(change.Added), len(change.Removed)),
-		})
-	}
-	return nil
+	l.inventory, err = anchors.Mine(l.graph.Root, nil)
+	return err
 }
 
-func (l *linter) checkTerms(concept *kgbuild.Concept, mined []string, counts usage.Counts, judgeAbsence bool) {
+// checkCode measures the coverage, and runs the checks that read the source.
+func (l *linter) checkCode() {
+	var terms []string
+	for _, concept := range l.concepts {
+		terms = append(terms, concept.Terms()...)
+		for _, m := range mentionsOf(concept) {
+			terms = append(terms, m.name)
+		}
+	}
+	l.counts = l.sources.Count(terms)
+	l.stats = l.inventory.Assign(l.concepts, l.lock)
+	l.files = usage.Cover(l.inventory, l.concepts)
+	l.Coverage = summarise(l.files)
+	judgeAbsence := l.seesAll && len(l.sources.Paths) > 0
+	for _, concept := range l.concepts {
+		l.checkTerms(concept, judgeAbsence)
+		if judgeAbsence {
+			l.checkDescription(concept)
+		}
+	}
+	l.checkRules()
+	l.checkMining()
+}
+
+func (l *linter) checkTerms(concept *kgbuild.Concept, judgeAbsence bool) {
+	mined, counts := l.lock.Terms(concept), l.counts
 	seen := map[string]bool{thesaurus.Key(concept.Stem): true} // a concept's name stays a key whatever its lines say
 	for _, term := range concept.Synonyms {
 		key := thesaurus.Key(term.Text)
@@ -69,7 +69,7 @@ func (l *linter) checkTerms(concept *kgbuild.Concept, mined []string, counts usa
 		case counts.TooCommon(key):
 			problem, remedy := fmt.Sprintf("%q is too common to help", term.Text), "remove it, or make it a phrase"
 			if n := counts.Mentions[key]; n > 1 {
-				problem += fmt.Sprintf(": it is in %d of %d source files", n, counts.Files)
+				problem += fmt.Sprintf(": it is in %d of %d source files", n, len(l.sources.Paths))
 			}
 			if isAnchor {
 				remedy = "add !" + term.Text + " to the anchors:: line"
@@ -85,50 +85,75 @@ func (l *linter) checkTerms(concept *kgbuild.Concept, mined []string, counts usa
 // looksLikeIdentifier is true of SessionStore and read_file, but not of a word, a phrase or a hyphenated term.
 func looksLikeIdentifier(term string) bool {
 	return strings.ContainsFunc(term, func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) && len(words.Split(term)) > 1 &&
-		!strings.ContainsFunc(term, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) })
+		!strings.ContainsFunc(term, func(r rune) bool { return !isNameRune(r) })
 }
 
-func (l *linter) checkRules(lock anchors.Lock, judgeAbsence bool) error {
-	inventory, err := anchors.Mine(l.graph.Root, nil)
-	if err != nil {
-		return err
-	}
-	stats := inventory.Assign(l.concepts, lock)
-	types, functions := map[string]bool{}, map[string]bool{}
-	for _, id := range inventory.Identifiers {
+func isNameRune(r rune) bool {
+	return r == '_' || unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
+}
+
+func (l *linter) checkRules() {
+	types, others := map[string]bool{}, map[string]bool{}
+	for _, id := range l.inventory.Identifiers {
 		if id.IsOurs() && id.IsType() {
 			types[id.Name] = true
 		} else if id.IsOurs() {
-			functions[id.Name] = true
+			others[id.Name] = true
 		}
 	}
 	for _, concept := range l.concepts {
-		rule, got := concept.Rule, stats[concept.Path]
-		if len(rule.Names) == 0 {
+		if len(concept.Rule.Names) == 0 {
 			continue
 		}
-		pool, line := len(types), rule.Names[0].Line
-		if slices.Contains(rule.Kinds, "function") || slices.Contains(rule.Kinds, "method") {
-			pool += len(functions)
+		pool, taken := len(types), l.stats[concept.Path].Taken
+		if usage.TakesMoreThanTypes(concept.Rule.Kinds) {
+			pool += len(others)
 		}
-		switch {
-		case usage.Floods(got.Taken, pool):
-			l.add("flooding-rule", Warning, at(concept, line, fmt.Sprintf("the rule floods the graph: it takes %d of the project's %d names", got.Taken, pool),
+		if usage.Floods(taken, pool) {
+			problem := fmt.Sprintf("the rule floods the graph: it takes %d of the project's %d names", taken, pool)
+			l.add("flooding-rule", Warning, at(concept, concept.Rule.Names[0].Line, problem,
 				"use a longer glob, narrow it with anchors-in::, or split the concept"))
-		case !judgeAbsence, len(inventory.Unread) > 0:
-		case got.Matched == 0:
-			l.add("empty-rule", Warning, at(concept, line, "the rule matches nothing", emptyRuleRemedy))
-		case got.Taken == 0:
-			l.add("empty-rule", Warning, at(concept, line, "other concepts take all that the rule matches", "make it more exact, or merge the concepts; `tkg anchors` shows where each name goes"))
-		default:
-			for i, pattern := range rule.Names {
-				if !pattern.Exclude && got.Patterns[i] == 0 {
-					l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), emptyRuleRemedy))
-				}
+		} else if l.seesAll && len(l.inventory.Unread) == 0 {
+			l.checkEmptiness(concept)
+		}
+	}
+}
+
+func (l *linter) checkEmptiness(concept *kgbuild.Concept) {
+	rule, got := concept.Rule, l.stats[concept.Path]
+	switch {
+	case got.Matched == 0:
+		l.add("empty-rule", Warning, l.whyEmpty(concept))
+	case got.Taken == 0:
+		l.add("empty-rule", Warning, at(concept, rule.Names[0].Line, "other concepts take all that the rule matches",
+			"make it more exact, or merge the concepts; `tkg anchors` shows where each name goes"))
+	default:
+		for i, pattern := range rule.Names {
+			if !pattern.Exclude && got.Patterns[i] == 0 {
+				l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), emptyRuleRemedy))
 			}
 		}
 	}
-	return nil
+}
+
+// whyEmpty tells code that has moved out of a rule's reach from code that is gone.
+func (l *linter) whyEmpty(concept *kgbuild.Concept) kgbuild.Fault {
+	if paths := concept.Rule.Paths; len(paths) > 0 {
+		anywhere := *concept
+		anywhere.Rule.Paths = nil
+		l.inventory.Assign([]*kgbuild.Concept{&anywhere}, l.lock) // the coverage has been measured
+		for _, id := range l.inventory.Identifiers {
+			if id.Concept != "" && usage.SidePlace(id.File) == "" {
+				problem := fmt.Sprintf("the rule matches nothing within anchors-in::, though %s is in %s", id.Name, id.File)
+				return at(concept, paths[0].Line, problem, "write the path that the code has now")
+			}
+		}
+	}
+	remedy := emptyRuleRemedy
+	if languages := slices.Sorted(maps.Keys(l.inventory.Unmined)); len(languages) > 0 {
+		remedy += "; no name is mined from " + strings.Join(languages, " or ")
+	}
+	return at(concept, concept.Rule.Names[0].Line, "the rule matches nothing", remedy)
 }
 
 const emptyRuleRemedy = "correct or remove it; globs are case-sensitive and take public types unless anchors-of:: says more, and `tkg anchors --all` lists the names"

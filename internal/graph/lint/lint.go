@@ -8,9 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xrash/smetrics"
-
+	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/graph/decisions"
 	"github.com/terraphim/tkg/internal/graph/links"
+	"github.com/terraphim/tkg/internal/graph/usage"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -18,10 +19,12 @@ import (
 // Severity says whether a finding fails a lint that is not strict.
 type Severity string
 
-// An Error loses terms or leaves generated files wrong. A Warning is a judgement.
+// An Error loses terms or leaves generated files wrong. A Warning is a judgement. A Note says what the
+// graph merely lacks, and fails nothing.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
+	Note    Severity = "note"
 )
 
 // Finding is one fault in a graph. File is relative to the project, and Line is 1 for a whole file.
@@ -39,14 +42,39 @@ type Report struct {
 	Concepts int       `json:"concepts"`
 	Errors   int       `json:"errors"`
 	Warnings int       `json:"warnings"`
+	Notes    int       `json:"notes"`
+	Coverage Coverage  `json:"coverage"`
 	Findings []Finding `json:"findings"`
 }
 
+// linter checks a graph as the work tree or a commit has it.
 type linter struct {
 	Report
 	graph      kgbuild.Graph
 	concepts   []*kgbuild.Concept
+	malformed  []*kgbuild.Fault
 	vocabulary *thesaurus.Thesaurus
+	duplicates []kgbuild.Duplicate
+	decided    decisions.Record
+
+	lock      anchors.Lock
+	sources   usage.Sources
+	inventory *anchors.Inventory
+	// seesAll is false in a sparse checkout, where what seems absent may be in the files that are left out.
+	seesAll bool
+
+	// What checkCode measures.
+	counts usage.Counts
+	stats  map[string]anchors.RuleStats
+	files  usage.Coverage
+}
+
+func newLinter(graph kgbuild.Graph, files []kgbuild.File) *linter {
+	l := &linter{graph: graph}
+	l.concepts, l.malformed = kgbuild.ParseEach(files, kgbuild.ParseLoosely)
+	l.vocabulary, l.duplicates = kgbuild.Compile(graph.Name, l.concepts)
+	l.Report = Report{Concepts: len(l.concepts), Findings: []Finding{}}
+	return l
 }
 
 // Check compares a graph with itself, its generated files and the code. It writes nothing but caches.
@@ -56,36 +84,70 @@ func Check(graph kgbuild.Graph) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	concepts, malformed := kgbuild.ParseEach(files, kgbuild.ParseLoosely)
-	vocabulary, duplicates := kgbuild.Compile(graph.Name, concepts)
-	l := linter{Report{Concepts: len(concepts), Findings: []Finding{}}, graph, concepts, vocabulary}
-	for _, fault := range skipped {
-		l.add("skipped-file", Error, *fault)
-	}
-	for _, fault := range malformed {
-		l.add("malformed", Error, *fault)
-	}
-	for _, duplicate := range duplicates {
-		l.add("duplicate-key", Error, *duplicate.Fault())
-	}
-	names := links.NewResolver(concepts, vocabulary)
-	for _, concept := range concepts {
-		l.checkDirectives(concept)
-		l.checkReferences(concept, names)
-	}
-	if err := errors.Join(l.checkThesaurus(), l.checkAgainstCode(len(malformed) == 0)); err != nil {
+	l := newLinter(graph, files)
+	l.checkFiles(skipped)
+	if err := l.readWorkTree(); err != nil {
 		return Report{}, err
 	}
+	l.checkCode()
+	if err := errors.Join(l.readDecisions(), l.checkFreshness()); err != nil {
+		return Report{}, err
+	}
+	l.checkAreas()
 	slices.SortStableFunc(l.Findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
 	return l.Report, nil
 }
 
+// checkFiles runs the checks that read only the concept files.
+func (l *linter) checkFiles(skipped []*kgbuild.Fault) {
+	for _, fault := range skipped {
+		l.add("skipped-file", Error, *fault)
+	}
+	for _, fault := range l.malformed {
+		l.add("malformed", Error, *fault)
+	}
+	for _, duplicate := range l.duplicates {
+		l.add("duplicate-key", Error, *duplicate.Fault())
+	}
+	names := links.NewResolver(l.concepts, l.vocabulary)
+	for _, concept := range l.concepts {
+		l.checkDirectives(concept)
+		l.checkReferences(concept, names)
+	}
+	l.checkGlobs()
+}
+
+// checkGlobs makes one note for all the concepts, since one command mends them all.
+func (l *linter) checkGlobs() {
+	bare := slices.DeleteFunc(slices.Clone(l.concepts), func(c *kgbuild.Concept) bool { return len(c.BareGlobs()) == 0 })
+	if len(bare) == 0 {
+		return
+	}
+	problem := "a markdown formatter could rewrite the globs of this rule"
+	if len(bare) > 1 {
+		problem += fmt.Sprintf(", and of %d more", len(bare)-1)
+	}
+	l.add("bare-glob", Note, at(bare[0], bare[0].BareGlobs()[0].Line, problem, "run "+l.command("refresh --quote-globs")))
+}
+
+func (l *linter) readDecisions() (err error) {
+	l.decided, err = decisions.Read(l.graph)
+	if fault, isFault := errors.AsType[*kgbuild.Fault](err); isFault {
+		l.add("malformed", Error, *fault)
+		return nil
+	}
+	return err
+}
+
 func (l *linter) add(check string, severity Severity, fault kgbuild.Fault) {
 	l.Findings = append(l.Findings, Finding{check, severity, fault.Path, max(1, fault.Line), fault.Problem, fault.Remedy})
-	if severity == Error {
+	switch severity {
+	case Error:
 		l.Errors++
-	} else {
+	case Warning:
 		l.Warnings++
+	case Note:
+		l.Notes++
 	}
 }
 
@@ -101,10 +163,36 @@ func (l *linter) command(name string) string {
 	return "`tkg " + name + " --role " + shellWord(l.graph.Role) + "`"
 }
 
+// checkFreshness finds the generated files that a refresh would change, unless they are expected to lag.
+func (l *linter) checkFreshness() error {
+	settings, err := l.graph.Settings()
+	if err != nil || settings.RefreshInCI {
+		return err
+	}
+	if err := l.checkThesaurus(); err != nil || len(l.malformed) > 0 {
+		return err // a refresh can be planned only if the graph is well formed
+	}
+	plan, err := anchors.NewPlan(l.graph, anchors.Options{})
+	if err != nil {
+		return err
+	}
+	for _, change := range plan.Changes {
+		l.add("stale-anchors", Warning, kgbuild.Fault{
+			Path: change.Path, Line: change.Line, Remedy: "run " + l.command("refresh"),
+			Problem: fmt.Sprintf("the anchors are stale: %d to add, %d to remove", len(change.Added), len(change.Removed)),
+		})
+	}
+	return nil
+}
+
 func (l *linter) checkThesaurus() error {
 	saved, err := l.graph.Read(l.graph.Thesaurus, thesaurus.MaxFileBytes)
-	if err != nil || l.vocabulary.SavedIn(saved) {
+	if err != nil {
 		return err
+	}
+	fresh, _ := kgbuild.Recompile(l.graph.Name, l.concepts, kgbuild.IDsIn(saved))
+	if fresh.SavedIn(saved) {
+		return nil
 	}
 	problem := "the thesaurus is stale: it does not match the concept files"
 	if saved == nil {
@@ -122,57 +210,3 @@ func (l *linter) checkReferences(concept *kgbuild.Concept, names links.Resolver)
 		}
 	}
 }
-
-func (l *linter) checkDirectives(concept *kgbuild.Concept) {
-	openEnded := map[int]string{}
-	for _, directive := range concept.Directives {
-		meant := nearestDirective(directive.Name)
-		if meant == directive.Name && strings.HasSuffix(directive.Value, ",") {
-			openEnded[directive.Line] = meant
-		} else if meant != "" && meant != directive.Name {
-			l.add("mistyped-directive", Error, at(concept, directive.Line, directive.Name+":: is not read", "write "+meant+"::"))
-		}
-	}
-	for _, line := range concept.Prose {
-		if name := openEnded[line.Line-1]; name != "" && line.Text[0] != '#' {
-			l.add("mistyped-directive", Warning, at(concept, line.Line,
-				"this line is prose, not the rest of the "+name+":: line above", "join the two lines, or start this one with "+name+"::"))
-			continue
-		}
-		// What is left of "**Anchors in**:: x" or "1. synonyms: x" before the colon.
-		head, rest, hasColon := strings.Cut(line.Text, ":")
-		meant := nearestDirective(strings.ReplaceAll(strings.ToLower(strings.Trim(head, "0123456789.)*_[ \t")), " ", "-"))
-		severity := Warning
-		if strings.HasPrefix(rest, ":") {
-			severity = Error
-		} else if meant == kgbuild.DirectiveRelated {
-			continue // "Related: ..." is good prose
-		}
-		if hasColon && meant != "" {
-			l.add("mistyped-directive", severity, at(concept, line.Line,
-				"this line is prose, though it looks like a directive", "start it with "+meant+":: and nothing else"))
-		}
-	}
-}
-
-// nearestDirective returns the directive that name is, or is a slip for, or "".
-func nearestDirective(name string) string {
-	const longest = 16
-	if len(name) > longest {
-		return ""
-	}
-	best, bestDistance := "", 3
-	for _, known := range kgbuild.Directives {
-		// Two edits turn the short names into other words, such as authors and created, unless they only swap letters.
-		distance := smetrics.WagnerFischer(name, known, 1, 1, 1)
-		if distance < bestDistance && (distance < 2 || len(known) > 7 || sortedBytes(name) == sortedBytes(known)) {
-			best, bestDistance = known, distance
-		}
-	}
-	if best == "" && strings.HasPrefix(name, "anchor") && strings.ContainsAny(name, "-_") {
-		return kgbuild.DirectiveAnchorsIn + ":: or " + kgbuild.DirectiveAnchorsOf
-	}
-	return best
-}
-
-func sortedBytes(text string) string { return string(slices.Sorted(slices.Values([]byte(text)))) }

@@ -6,210 +6,287 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/anchors"
-	"github.com/terraphim/tkg/internal/graph/usage"
-	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const (
-	// fewestMembers keeps one-off names from becoming concepts.
-	fewestMembers = 3
-	// A family that no type or place vouches for needs more, since it may share only an adjective.
-	fewestUnvouched = 5
-	// A package is known by its most used names, not by all of them.
-	mostFromPackage = 10
-	// enough is the number of concepts below which weak topics are let in.
-	enough = 8
-	// Past that number, a topic needs this share of the score of the last of them.
-	weakest = 0.5
-
-	// What vouches for a topic multiplies its score: Provider with its implementations beats
-	// session/ with its Session, which beats either alone, which beats a bare *Wrapper.
-	byInterface    = 1.3
-	byTypeAndPlace = 1.2
-	byTypeOrPlace  = 1.0
-	byNothing      = 0.6
-	// A feature that the README names beats a container that every file uses: curl's FTP beats its llist.
-	byReadme    = 1.4
-	byContainer = 0.4
+	// A folder is a subject as a whole up to this many times the least score.
+	largestFolder = 14
+	// A file joins a topic that has this share of its ties, or the smaller share if they are neighbours.
+	leastTie, leastNeighbourTie = 0.45, 0.33
 )
 
-// chooser takes the best topic, again and again, each from the names that those before have left.
+// chooser divides the code among topics. It does not look at the graph, so what a team accepts or
+// declines changes no other proposal.
 type chooser struct {
-	chosen []*topic
-	// taken holds the names that a chosen topic has for good. One that only implements a distant
-	// interface, or only lives in a package, may still find a closer home.
-	taken map[*name]bool
-	// claimed holds those too.
-	claimed map[*name]bool
+	*code
+	// least is the score that a topic needs. It grows with the project, but much more slowly.
+	least float64
+	// largest is the mass of the heaviest folder that is a subject as a whole.
+	largest float64
+	chosen  []*topic
+	byRoot  map[string]*topic
 }
 
-// best looks among types, and C's functions, which do the work of types there. If that finds few
-// concepts, it looks again at all functions, and lets a file be a subject.
-func (c *code) best(limit int) []*topic {
-	ch := chooser{taken: map[*name]bool{}, claimed: map[*name]bool{}}
-	typeLike := slices.DeleteFunc(slices.Clone(c.names), func(n *name) bool { return !n.isType() && !n.isC() })
-	ch.choose(c.topics(typeLike, false), len(typeLike), limit)
-	if spare := enough / 4; len(ch.chosen) < enough+spare { // some will turn out too thin
-		ch.choose(c.topics(c.names, true), len(c.names), min(limit, enough+spare))
-	}
-	// A package picks last, so that it does not keep the names that turned out to have a topic of their own.
-	return slices.DeleteFunc(ch.chosen, func(t *topic) bool {
-		if len(t.picked) > 0 {
-			t.members = slices.DeleteFunc(t.members, func(n *name) bool { return slices.Contains(t.picked, n) })
-			t.pick(ch.taken)
-			for _, n := range t.picked {
-				ch.taken[n] = true
-			}
-		}
-		return len(t.members) < fewestMembers
-	})
-}
-
-func (ch *chooser) choose(topics []*topic, pool, limit int) {
-	topics = slices.DeleteFunc(topics, func(t *topic) bool {
-		isSame := func(other *topic) bool { return words.Stem(other.key) == words.Stem(t.key) }
-		return usage.Floods(len(t.family), pool) || t.isCapability() || slices.ContainsFunc(ch.chosen, isSame)
-	})
+// choose returns the project's subjects, the heaviest first. With eager set, weak ones count too.
+func (c *code) choose(eager bool) []*topic {
+	ch := chooser{code: c, least: 0.5 * math.Pow(massOf(c.names), 0.25), byRoot: map[string]*topic{}}
+	ch.largest = largestFolder * ch.least
+	topics := c.topics()
 	for _, t := range topics {
-		ch.weigh(t)
+		c.judge(t, ch.largest)
 	}
-	topics = slices.DeleteFunc(topics, func(t *topic) bool { return t.score == 0 })
-	for len(ch.chosen) < limit && len(topics) > 0 {
-		best := slices.MaxFunc(topics, func(a, b *topic) int { return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key)) })
-		if best.score == 0 || len(ch.chosen) >= enough && limit <= DefaultLimit && best.score < weakest*ch.chosen[enough-1].score {
-			return
+	dropFragments(topics)
+	if eager {
+		ch.least /= 2
+	}
+	ch.reservePlaces(topics)
+	ch.takeBest(topics)
+	ch.takeClusters(topics)
+	ch.attachByTies()
+	ch.takeFolders(topics)
+	ch.attachByTies()
+	for _, t := range ch.chosen {
+		slices.SortFunc(t.members, byMass)
+		t.score = massOf(t.members) * t.quality
+	}
+	slices.SortFunc(ch.chosen, func(a, b *topic) int { return byScore(b, a) })
+	return ch.chosen
+}
+
+// byScore puts the best last. Of equal ones that is the longer phrase.
+func byScore(a, b *topic) int {
+	return cmp.Or(cmp.Compare(a.score, b.score), len(a.key)-len(b.key), strings.Compare(b.key, a.key))
+}
+
+func isClaimed(n *name) bool { return n.topic != nil }
+
+func unclaimed(names []*name) []*name { return slices.DeleteFunc(slices.Clone(names), isClaimed) }
+
+// reservePlaces keeps a strong topic's own file or close-knit folder from the families that reach into
+// it, so that *Dialog does not swallow settings-dialog/, nor *Delta the HistoryDelta of history.ts.
+func (ch *chooser) reservePlaces(topics []*topic) {
+	const strong, closeKnit = 1.5, 1.2
+	owners, depths := map[*file]*topic{}, map[*file]int{}
+	reserve := func(f *file, t *topic, depth int) {
+		if owners[f] == nil || depth > depths[f] {
+			owners[f], depths[f] = t, depth
 		}
-		before := best.score
-		ch.weigh(best)
-		if best.score < before {
+	}
+	for _, t := range topics {
+		if t.scoreOf(t.candidates) < strong*ch.least {
 			continue
 		}
-		topics = slices.DeleteFunc(topics, func(t *topic) bool { return t == best || t.score == 0 })
-		if usage.Floods(len(best.members), pool) {
-			continue
+		for _, f := range t.titled {
+			reserve(f, t, -len(t.key))
 		}
-		ch.chosen = append(ch.chosen, best)
-		for _, n := range best.members {
-			// Log* must not swallow ILogEventSink, which is a subject of its own.
-			if slices.ContainsFunc(topics, func(t *topic) bool { return t.head == n && n.isTrueInterface() && t.standsApartFrom(best) }) {
+		for _, dir := range t.folders {
+			isKnit := t.isInterface() || closeness(dir.files, len(ch.files)) >= closeKnit
+			if dir.mass > ch.largest || len(dir.files) < fewestMembers || !isKnit {
 				continue
 			}
-			ch.claimed[n] = true
-			ch.taken[n] = ch.taken[n] || slices.Contains(best.implementers, n) && best.isNearHead(n) || slices.Contains(best.family, n)
-		}
-	}
-}
-
-// isInterface is false of a base class that only spares one file some repetition.
-func (t *topic) isInterface() bool {
-	return len(t.implementers) >= fewestMembers-1 && (t.head.files > 1 || t.head.isTrueInterface())
-}
-
-// standsApartFrom reports whether the topic has enough implementers that the other does not hold.
-func (t *topic) standsApartFrom(other *topic) bool {
-	return count(t.implementers, func(n *name) bool { return !slices.Contains(other.members, n) }) >= fewestUnvouched
-}
-
-func (t *topic) isNearHead(n *name) bool {
-	return n.isIn(path.Dir(t.head.ids[0].File)) || n.isIn(t.place)
-}
-
-// isCapability is true of an interface such as Clone or Serializable, which many types have that
-// are alike in nothing else: neither in name nor in place.
-func (t *topic) isCapability() bool {
-	alike := count(t.implementers, func(n *name) bool { return t.isNearHead(n) || strings.Contains(keyOf(phraseOf(n.parts)), t.key) })
-	return len(t.implementers) > 2*mostFromPackage && 3*alike < len(t.implementers)
-}
-
-// weigh chooses the topic's members and its score, which is 0 if it would make a poor concept.
-func (ch *chooser) weigh(t *topic) {
-	t.score, t.picked = 0, nil
-	// ParamType may be a real interface, but ParseError is plumbing even as a base class.
-	if isGeneric(t.phrase) && (!t.isInterface() || isPlumbing(t.phrase) && !strings.HasSuffix(t.phrase, " type")) {
-		return
-	}
-	// JSON is better left one kind of Render than made a concept for the sake of a few functions.
-	if t.lenient && ch.claimed[t.head] {
-		return
-	}
-	all := slices.Clone(t.family)
-	if t.isInterface() || len(t.implementers) == 1 && !isGeneric(phraseOf(t.implementers[0].parts)) {
-		all = append(all, t.implementers...)
-	}
-	slices.SortFunc(all, byUse)
-	all = slices.Compact(all)
-	t.members = slices.DeleteFunc(slices.Clone(all), func(n *name) bool { return ch.taken[n] || n.common && n != t.head })
-	atHome := count(t.members, func(n *name) bool { return n.isIn(t.place) })
-	isPackage := t.place != "" && (!isFile(t.place) || t.lenient) && (atHome > 0 || len(t.members) == 0 || !isFile(t.place))
-	if !isPackage && (2*len(t.members) <= len(all) || t.head != nil && ch.taken[t.head]) {
-		return
-	}
-	if isPackage && !t.isInterface() {
-		t.pick(ch.taken)
-	}
-	// FooError and FooOptions come with any Foo, so they join a concept but do not make one.
-	counted := 0
-	for _, n := range t.members {
-		if n == t.head || !isPlumbing(n.parts[len(n.parts)-1].word) {
-			counted++
-			weight := n.weight() / math.Sqrt(float64(counted))
-			if ch.claimed[n] {
-				weight /= 2
+			for _, f := range dir.files {
+				reserve(f, t, len(dir.path))
 			}
-			t.score += weight
 		}
 	}
-	switch {
-	case counted < fewestMembers && (!t.lenient || counted < 2 || len(t.members) < fewestMembers):
-		t.score = 0
-	case t.isInterface():
-		t.score *= byInterface
-	case t.head != nil && atHome > 0:
-		t.score *= byTypeAndPlace
-	case t.head != nil || t.place != "" && 3*atHome >= len(t.members)-len(t.picked):
-		t.score *= byTypeOrPlace
-	case t.lenient && t.endsMost(), !t.lenient && t.members[0].isType() && counted >= fewestUnvouched:
-		t.score *= byNothing
-	default:
-		t.score = 0
-	}
-	if t.advertised {
-		t.score *= byReadme
-	} else if isContainer(t.key) {
-		t.score *= byContainer
+	for _, t := range topics {
+		t.candidates = slices.DeleteFunc(t.candidates, func(n *name) bool {
+			owner := owners[n.home]
+			// job_registry.py is still a part of "job".
+			isWider := owner != nil && depths[n.home] < 0 && strings.HasPrefix(owner.phrase, t.phrase+" ")
+			return owner != nil && owner != t && !isWider && (n != t.head || depths[n.home] > 0)
+		})
 	}
 }
 
-// endsMost reports whether most members are types that end with the phrase, as TypeHandler is a handler.
-func (t *topic) endsMost() bool {
-	return 2*count(t.members, func(n *name) bool { return n.isType() && strings.HasSuffix(keyOf(phraseOf(n.parts)), t.key) }) > len(t.members)
-}
-
-// pick fills the topic up with the most used of its residents.
-func (t *topic) pick(taken map[*name]bool) {
-	t.picked = nil
-	hasTypes := slices.ContainsFunc(t.residents, (*name).isType)
-	for _, n := range t.residents {
-		if len(t.members) >= mostFromPackage && len(t.picked) >= mostFromPackage/2 || len(t.picked) >= mostFromPackage {
-			break
-		}
-		foreign := slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.IsDefinition() && !within(id.File, t.place) })
-		vague := n.common || n.plainWord || n.isType() && isGeneric(phraseOf(n.parts)) || !n.isType() && slices.Contains(accessors, n.parts[0].word)
-		if !taken[n] && !vague && !foreign && (n.isType() || n.standsAlone(hasTypes)) && !slices.Contains(t.members, n) {
-			t.picked, t.members = append(t.picked, n), append(t.members, n)
+// takeBest takes the best topic, again and again, each from the names that those before have left.
+func (ch *chooser) takeBest(topics []*topic) {
+	var queue []*topic
+	for _, t := range topics {
+		t.score = t.scoreOf(t.candidates)
+		if t.score >= ch.least {
+			queue = append(queue, t)
 		}
 	}
-	slices.SortFunc(t.members, byUse)
+	slices.SortFunc(queue, byScore)
+	for len(queue) > 0 {
+		best := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
+		left := unclaimed(best.candidates)
+		score := best.scoreOf(left)
+		if score >= best.score {
+			ch.take(best, left)
+		} else if score >= ch.least {
+			best.score = score
+			at, _ := slices.BinarySearchFunc(queue, best, byScore)
+			queue = slices.Insert(queue, at, best)
+		}
+	}
 }
 
-func count(names []*name, is func(*name) bool) int {
-	total := 0
+// scoreOf is 0 if what is left of the topic is too little, or is no longer what the phrase means.
+func (t *topic) scoreOf(left []*name) float64 {
+	mass := massOf(left)
+	// FooError and FooOptions come with any Foo, so they join a concept but do not make one.
+	telling := count(left, func(n *name) bool { return !isPlumbing(phraseOf(n.parts)) || n == t.head })
+	isThin := telling == 0 || telling < fewestMembers && mass < 1
+	keepsCore := slices.ContainsFunc(left, func(n *name) bool {
+		return n == t.head && !t.isInterface() || slices.Contains(t.titled, n.home) && slices.Index(n.home.names, n) == 0
+	})
+	if isThin || !keepsCore && 2*mass < massOf(t.candidates) {
+		return 0
+	}
+	if telling < fewestMembers {
+		mass *= byFewNames
+	}
+	return t.quality * mass
+}
+
+// take gives names to a topic, or to the chosen one that has another form of its word.
+func (ch *chooser) take(t *topic, names []*name) {
+	owner := ch.byRoot[root(t.key)]
+	if owner == nil {
+		owner = t
+		ch.byRoot[root(t.key)], ch.chosen = t, append(ch.chosen, t)
+	} else if owner != t && !slices.Contains(owner.merged, t) {
+		owner.merged = append(owner.merged, t)
+	}
+	owner.claim(names)
+}
+
+func (t *topic) claim(names []*name) {
 	for _, n := range names {
-		if is(n) {
-			total++
+		if n.topic == nil {
+			n.topic, t.members = t, append(t.members, n)
 		}
 	}
-	return total
+}
+
+// owner returns the topic that has the file's heaviest claimed name, or nil.
+func (f *file) owner() *topic {
+	if at := slices.IndexFunc(f.names, isClaimed); at >= 0 {
+		return f.names[at].topic
+	}
+	return nil
+}
+
+func (f *file) isFree() bool { return len(f.names) > 0 && f.owner() == nil }
+
+// takeClusters takes the topics that are too small by their names alone, and large enough with the
+// free files that are tied to them: a router with its tree.
+func (ch *chooser) takeClusters(topics []*topic) {
+	var seeds []*topic
+	for _, t := range topics {
+		t.score = t.scoreOf(unclaimed(t.candidates))
+		if t.score >= ch.least/3 && t.quality >= byTypeOrPlace && len(t.members) == 0 {
+			seeds = append(seeds, t)
+		}
+	}
+	slices.SortFunc(seeds, byScore)
+	for _, t := range slices.Backward(seeds) {
+		left := unclaimed(t.candidates)
+		satellites := satellitesOf(homesOf(left))
+		score := t.scoreOf(left)
+		for _, f := range satellites {
+			score += massOf(f.names)
+		}
+		if t.scoreOf(left) > 0 && score >= ch.least {
+			ch.take(t, left)
+			for _, f := range satellites {
+				left[0].topic.join(f)
+			}
+		}
+	}
+}
+
+// satellitesOf returns the free files that have more to do with these than with anything else.
+func satellitesOf(files []*file) []*file {
+	inside, seen := setOf(files), setOf(files)
+	var satellites []*file
+	for _, f := range files {
+		for _, t := range f.ties {
+			if !seen[t.to] && t.to.isFree() && t.to.tiedTo(func(other *file) bool { return inside[other] }) >= leastTie {
+				satellites = append(satellites, t.to)
+			}
+			seen[t.to] = true
+		}
+	}
+	return satellites
+}
+
+func (t *topic) join(f *file) {
+	t.claim(f.names)
+	t.joined = append(t.joined, f)
+}
+
+// takeFolders makes a topic of the free files that a folder still has, the deepest folder first.
+func (ch *chooser) takeFolders(topics []*topic) {
+	named := map[*folder]*topic{}
+	var folders []*folder
+	for _, t := range topics {
+		if !isGeneric(t.phrase) || isPlaceOnly(t.phrase) {
+			for _, dir := range t.folders {
+				named[dir], folders = t, append(folders, dir)
+			}
+		}
+	}
+	slices.SortFunc(folders, func(a, b *folder) int { return strings.Compare(b.path, a.path) })
+	for _, dir := range folders {
+		// A folder with most of the project in it is the project.
+		if 2*len(dir.files) > len(ch.files) {
+			continue
+		}
+		var left []*name
+		for _, f := range dir.files {
+			// What lies deeper has less to do with the folder's name, and the name may be a mere prefix.
+			if f.isFree() && strings.Count(f.path[len(dir.path):], "/") <= 2 {
+				left = append(left, f.names...)
+			}
+		}
+		t, files := named[dir], len(homesOf(left))
+		isArea := files >= 2*fewestMembers-1 || files >= fewestMembers && massOf(left) >= ch.least/2
+		if isArea || files > 0 && ch.byRoot[root(t.key)] != nil {
+			t.quality = max(t.quality, byNothing)
+			ch.take(t, left)
+		}
+	}
+}
+
+// attachByTies gives each free file to the topic that it has most to do with, if that is much.
+func (ch *chooser) attachByTies() {
+	choices := make([]*topic, len(ch.files))
+	for i, f := range ch.files {
+		if f.isFree() {
+			choices[i] = f.closestTopic()
+		}
+	}
+	for i, t := range choices {
+		if t != nil {
+			t.join(ch.files[i])
+		}
+	}
+}
+
+func (f *file) closestTopic() *topic {
+	var topics []*topic
+	hasNeighbour := map[*topic]bool{}
+	for _, tie := range f.ties {
+		t := tie.to.owner()
+		if _, seen := hasNeighbour[t]; !seen && t != nil {
+			topics = append(topics, t)
+		}
+		hasNeighbour[t] = hasNeighbour[t] || path.Dir(tie.to.path) == path.Dir(f.path)
+	}
+	var closest *topic
+	best := 0.0
+	for _, t := range topics {
+		share, least := f.tiedTo(func(other *file) bool { return other.owner() == t }), leastTie
+		if hasNeighbour[t] {
+			least = leastNeighbourTie
+		}
+		if share >= least && share > best {
+			closest, best = t, share
+		}
+	}
+	return closest
 }

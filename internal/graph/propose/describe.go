@@ -3,7 +3,6 @@ package propose
 import (
 	"cmp"
 	"fmt"
-	"html"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -14,37 +13,41 @@ import (
 
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
-const (
-	fewestSentenceWords = 3
-	longestSentence     = 240
-	docsTried           = 12
-)
+// docsTried bounds the reading for a name that has many definitions.
+const docsTried = 12
 
 // spelling returns the topic's words as the code has them, such as "HTTP Client" or "Metrics".
 func (t *topic) spelling() string {
 	var seen []string
-	for _, n := range slices.Concat([]*name{t.head}, t.family) {
-		if n == nil {
-			continue
-		}
-		for _, span := range n.spans() {
+	look := func(text string) {
+		for _, span := range spans(split(text), false) {
 			if phraseOf(span) == t.phrase {
-				seen = append(seen, spelledApart(n.text, span))
+				seen = append(seen, spelledApart(text, span))
 			}
 		}
 	}
-	base := path.Base(t.place)
-	if parts := slices.DeleteFunc(split(base), func(p part) bool { return !hasPhrase(t.phrase, p.word) }); phraseOf(parts) == t.phrase {
-		seen = append(seen, spelledApart(base, parts))
+	for _, n := range t.family {
+		if !n.isC() {
+			look(n.text)
+		}
+	}
+	for _, f := range slices.Concat(t.titled, t.kin) {
+		look(f.title)
+	}
+	for _, dir := range t.folders {
+		look(path.Base(dir.path))
 	}
 	// The shortest is the singular, if the code has one, and capitals sort first.
-	spelled := strings.Fields(slices.MinFunc(append(seen, t.phrase+"   "), func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }))
+	shortest := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
+	spelled := strings.Fields(slices.MinFunc(append(seen, t.phrase+"   "), shortest))
 	for i, word := range spelled {
-		letters := []rune(word)
+		letters, lower := []rune(word), strings.ToLower(word)
 		spelled[i] = string(unicode.ToUpper(letters[0])) + string(letters[1:])
-		if lower := strings.ToLower(word); slices.Contains(acronyms, lower) || len(word) == len(letters) && len(word) <= 4 && !strings.ContainsAny(lower, "aeiouy") {
+		hasNoVowel := len(word) == len(letters) && len(word) <= 4 && !strings.ContainsAny(lower, "aeiouy")
+		if hasNoVowel || slices.Contains(acronyms, lower) {
 			spelled[i] = strings.ToUpper(word)
 		}
 	}
@@ -59,59 +62,72 @@ func spelledApart(text string, parts []part) string {
 	return strings.Join(spelled, " ")
 }
 
-// describe prefers what the code says of the concept itself. Failing that, it says what the concept
-// holds, and quotes the comment on one of its most used members.
+// describe returns what the project says that the subject is for, or "". What it says of one part
+// among several would mislead, so only the subject's own package, file, type or section counts.
 func (c *code) describe(t *topic) string {
-	var ofHead, ofPlace string
-	if slices.Contains(t.members, t.head) {
-		ofHead = c.sentenceAbout(t.head)
+	mass := massOf(t.members)
+	holds := func(place string, share float64) bool {
+		inside := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool { return !within(n.home.path, place) })
+		return massOf(inside) >= share*mass
 	}
-	atHome := 3*count(t.members, func(n *name) bool { return n.isIn(t.place) }) >= len(t.members)
-	if atHome {
-		ofPlace = c.sentenceAboutPlace(t.place)
-	}
-	if len(t.picked) > 0 {
-		ofHead, ofPlace = ofPlace, ofHead
-	}
-	if sentence := cmp.Or(ofHead, ofPlace); sentence != "" {
-		return sentence
-	}
-	what := "functions"
-	if kinds := kindsOf(t.members); kinds == "type" {
-		what = "types"
-	} else if strings.HasPrefix(kinds, "type") {
-		what = "types and functions"
-	}
-	leading := slices.Clone(t.members)
-	slices.SortStableFunc(leading, func(a, b *name) int { return t.prominence(b) - t.prominence(a) })
-	summary := fmt.Sprintf("`%s`, `%s` and related %s", leading[0].text, leading[1].text, what)
-	if t.isInterface() {
-		summary = fmt.Sprintf("`%s` and the types that implement or extend it", t.head.text)
-	}
-	if atHome {
-		summary += fmt.Sprintf(", in `%s`", strings.ReplaceAll(t.place, "`", ""))
-	}
-	for _, n := range leading[:2] {
-		if sentence := c.sentenceAbout(n); sentence != "" && len(sentence) <= longestSentence/2 {
-			if !strings.HasPrefix(strings.TrimLeft(sentence, "`"), n.text) {
-				sentence = fmt.Sprintf("`%s`: %s", n.text, sentence)
-			}
-			return summary + ". " + sentence
+	var sentences []string
+	for _, dir := range t.folders {
+		if holds(dir.path, 0.5) {
+			sentences = append(sentences, c.sentenceAboutPlace(dir.path))
 		}
 	}
-	return summary + "."
+	// A minor type may bear the name by chance.
+	if t.head != nil && t.head.topic == t && (t.isInterface() || t.head.isTitle() || t.head.mass >= 0.15*mass) {
+		sentences = append(sentences, c.sentenceAbout(t.head))
+	}
+	for _, f := range t.titled {
+		if len(f.names) > 0 && holds(f.path, 0.3) {
+			sentences = append(sentences, c.sentenceAboutPlace(f.path))
+		}
+	}
+	for _, n := range t.members {
+		isNamesake := root(keyOf(phraseOf(n.parts))) == root(t.key)
+		if n != t.head && (isNamesake || n.isType() && n.mass >= 0.6*mass) {
+			sentences = append(sentences, c.sentenceAbout(n))
+		}
+	}
+	for _, sentence := range append(sentences, c.manual.sentenceAbout(t)) {
+		if addsTo(sentence, t.phrase) && !aside().MatchString(sentence) {
+			return sentence
+		}
+	}
+	return ""
 }
 
-// prominence says how well a member stands for the topic.
-func (t *topic) prominence(n *name) int {
-	switch {
-	case n == t.head:
-		return 2
-	case slices.Contains(t.picked, n) || isPlumbing(n.parts[len(n.parts)-1].word):
-		return 0
-	}
-	return 1
+// addsTo is false of "Interface IUserManager." and "The user class.", which only repeat the name.
+func addsTo(sentence, phrase string) bool {
+	return count(split(sentence), func(p part) bool {
+		return !isFiller(p.word) && !isJoiner(p.word) && !strings.Contains(p.word, lastWord(phrase)) && !hasPhrase(phrase, p.word)
+	}) >= 2
 }
+
+// sentenceAbout returns the opening of a section that is headed by the topic, if it opens by defining it.
+func (m manual) sentenceAbout(t *topic) string {
+	for _, s := range m.headed[t.key] {
+		sentence := firstSentence(s.text)
+		opening := split(sentence)
+		opening = opening[:min(len(opening), len(strings.Fields(t.phrase))+1)]
+		if hasPhrase(phraseOf(opening), t.phrase) && defining().MatchString(sentence) {
+			return sentence
+		}
+	}
+	return ""
+}
+
+// aside matches a remark to the code's readers that does not say what a thing is for.
+var aside = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(To|If|When|Use|See|Do|We|You|Internal|Defines the|Gets|Returns?|Creates?|Initiali[sz]es)\b|` +
+		`\b(here|this file|above|below|is used in|gets called)\b|://`)
+})
+
+var defining = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\S+ ){1,4}(is an?|is the|are|lets?|allows?|provides?) `)
+})
 
 // sentenceAbout takes a name's best documented definition for its main one.
 func (c *code) sentenceAbout(n *name) string {
@@ -129,7 +145,7 @@ func (c *code) sentenceAbout(n *name) string {
 
 // packageDoc finds Rust's //!, Go's "// Package", Java's package-info and a Python module's docstring.
 var packageDoc = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)((?:^//!.*\n)+)|(^// Package .*\n(?://.*\n)*)|(?s:/\*\*(.*?)\*/\s*package )|\A(?:#.*\n|\s)*(?s:r?"""(.*?)""")`)
+	return regexp.MustCompile(`(?m)((?:^//!.*\n)+)|(^// Package .*\n(?://.*\n)*)package |(?s:/\*\*(.*?)\*/\s*package )|\A(?:#.*\n|\s)*(?s:r?"""(.*?)""")`)
 })
 
 var commentMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*?(//!?|\*) ?`) })
@@ -141,56 +157,62 @@ func (c *code) sentenceAboutPlace(place string) string {
 	}
 	for _, file := range files {
 		inside, err := safefile.Inside(c.root, filepath.Join(c.root, file))
-		if err != nil || strings.HasSuffix(file, ".java") && path.Base(file) != "package-info.java" {
+		if err != nil {
 			continue
 		}
 		source, _ := safefile.ReadText(inside, symbols.MaxSize)
-		if match := packageDoc().FindStringSubmatch(string(source)); match != nil {
-			if sentence := firstSentence(commentMarks().ReplaceAllString(strings.Join(match[1:], ""), "")); sentence != "" {
-				return sentence
-			}
+		if sentence := firstSentence(packageDocOf(file, string(source))); sentence != "" {
+			return sentence
 		}
 	}
 	return ""
 }
 
-var (
-	// references matches a mention of code in Javadoc, Sphinx, C# XML, rustdoc and KDoc. The one group that matches is the name.
-	references = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{@\w+\s+#?([^}\s]+)[^}]*\}|:\w+:` + "`~?([^`]+)`|``([^`]+)``|" + `<(?:see|seealso|paramref|typeparamref)\s+\w+="([^"]+)"\s*/?>|<c(?:ode)?>(.*?)</c(?:ode)?>|` +
-			"\\[`([^`]+)`\\](?:\\([^)]*\\)|\\[[^\\]]*\\])?")
-	})
-	// markup matches links, whose text is the first group, and tags.
-	markup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\B\[+([^\]]+)\]+(?:\([^)]*\)|\[[^\]]*\])?|</?(?:p|summary|para|a|b|i|em|strong|see|br)\b[^>]*>`)
-	})
-	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]( [^a-z]|$)`) })
-	// notProse matches a comment that is addressed to a tool or a lawyer.
-	notProse = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^([^\pL` + "`" + `]|todo|fixme|note\b|deprecated|eslint|nolint|biome|prettier|clang|noqa)|copyright|licen[sc]ed|spdx|[*=/-]{3}|[;{]$| = |:: `)
-	})
-)
-
-// firstSentence returns the opening of a doc comment as markdown, or "" if it makes no description.
-func firstSentence(doc string) string {
-	var paragraph []string
-	for line := range strings.Lines(markup().ReplaceAllString(references().ReplaceAllString(doc, "`$1$2$3$4$5$6`"), "$1")) {
-		line = strings.TrimSpace(line)
-		if line != "" && line[0] != '@' && line[0] != '<' {
-			paragraph = append(paragraph, line)
-		} else if len(paragraph) > 0 {
-			break
-		}
-	}
-	text := strings.Join(strings.Fields(html.UnescapeString(strings.ReplaceAll(strings.Join(paragraph, " "), "`\\", "`"))), " ")
-	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
-		if sentence := text[:end[0]+1]; !strings.HasSuffix(sentence, "e.g.") && !strings.HasSuffix(sentence, "i.e.") {
-			text = sentence
-			break
-		}
-	}
-	if strings.Count(text, " ")+1 < fewestSentenceWords || len(text) > longestSentence || notProse().MatchString(text) {
+// packageDocOf returns the comment at the head of a file that is about the file or its package, or "".
+func packageDocOf(file, source string) string {
+	const head = 4 << 10
+	hasOne := slices.Contains([]string{".rs", ".go", ".py"}, path.Ext(file)) || path.Base(file) == "package-info.java"
+	if !hasOne {
 		return ""
 	}
-	return strings.TrimRight(text, ".:,!") + "."
+	match := packageDoc().FindStringSubmatch(source[:min(len(source), head)])
+	if match == nil {
+		return ""
+	}
+	return commentMarks().ReplaceAllString(strings.Join(match[1:], ""), "")
+}
+
+// evidence says why the topic is a subject.
+func (c *code) evidence(t *topic) []string {
+	files := homesOf(t.members)
+	where := words.Counted(len(files), "file")
+	if dir := commonFolder(files); len(files) == 1 {
+		where = files[0].path
+	} else if dir != "." {
+		where += " in " + dir
+	}
+	evidence := []string{fmt.Sprintf("%s in %s", words.Counted(len(t.members), "name"), where)}
+	if t.isInterface() {
+		evidence = append(evidence, fmt.Sprintf("%d types implement or extend %s", len(t.implementers), t.head.text))
+	}
+	inside := setOf(files)
+	tied := count(files, func(f *file) bool {
+		return slices.ContainsFunc(f.ties, func(t tie) bool { return inside[t.to] && t.use > 0 })
+	})
+	if tied > 0 {
+		evidence = append(evidence, fmt.Sprintf("%d of its files use one another's names", tied))
+	}
+	together := 0
+	for _, commit := range c.commits {
+		if count(commit.files, func(f *file) bool { return inside[f] }) > 1 {
+			together++
+		}
+	}
+	if together > 1 {
+		evidence = append(evidence, fmt.Sprintf("%d commits changed several of them together", together))
+	}
+	if sections := c.manual.headed[t.key]; len(sections) > 0 {
+		evidence = append(evidence, sections[0].file+" has a section on it")
+	}
+	return evidence
 }

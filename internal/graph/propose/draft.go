@@ -1,13 +1,17 @@
 package propose
 
 import (
-	"os"
+	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/graph/decisions"
 	"github.com/terraphim/tkg/internal/graph/usage"
+	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -16,110 +20,143 @@ import (
 // draft is a topic on its way to a concept file.
 type draft struct {
 	topic *topic
+	leads []*name
 	// name is the title in lower case.
 	name, title, description, file string
-	// patterns and paths are the items of anchors:: and the value of anchors-in::.
-	patterns []string
-	paths    string
+	// These are the items of anchors::, anchors-in:: and anchors-of::.
+	patterns, paths, kinds []string
+	synonyms               []Synonym
 
 	// What the last trial found.
 	concept *kgbuild.Concept
 	stats   anchors.RuleStats
 	taken   []anchors.Identifier
-	anchors []string // most used first
+	anchors []string // the heaviest first
 }
 
 // drafter fits new concepts around those that a graph has.
 type drafter struct {
 	*code
+	graph      kgbuild.Graph
 	existing   []*kgbuild.Concept
 	lock       anchors.Lock
+	decided    decisions.Record
 	vocabulary *thesaurus.Thesaurus
-	ruled      map[string]bool // the names that an existing rule takes
+	// holders has the existing concept of each name that has one.
+	holders map[string]*kgbuild.Concept
 }
 
-// draftAll drafts the topics that the graph does not cover, and corrects their rules by trying them on the code.
-func (c *code) draftAll(graph kgbuild.Graph, topics []*topic, existing []*kgbuild.Concept) ([]*draft, error) {
+func newDrafter(c *code, graph kgbuild.Graph, existing []*kgbuild.Concept, decided decisions.Record) (*drafter, error) {
 	lock, err := anchors.ReadLock(graph)
 	if err != nil {
 		return nil, err
 	}
-	r := drafter{code: c, existing: existing, lock: lock, ruled: map[string]bool{}}
+	r := &drafter{code: c, graph: graph, existing: existing, lock: lock, decided: decided}
 	r.vocabulary, _ = kgbuild.Compile("", existing)
 	c.inventory.Assign(existing, lock)
-	for _, id := range c.inventory.Identifiers {
+	r.holders = r.holdersAmong(existing)
+	return r, nil
+}
+
+// holdersAmong returns the concept of each name, when the inventory has just been assigned to the concepts.
+func (r *drafter) holdersAmong(concepts []*kgbuild.Concept) map[string]*kgbuild.Concept {
+	holders, named, byStem := map[string]*kgbuild.Concept{}, usage.TermsOf(concepts), map[string]*kgbuild.Concept{}
+	for _, concept := range concepts {
+		byStem[concept.Stem] = concept
+	}
+	for _, id := range r.inventory.Identifiers {
 		if id.Concept != "" {
-			r.ruled[id.Name] = true
+			holders[id.Name] = byStem[id.Concept]
+		} else if owner := named.Owner(id); owner != nil && id.IsOurs() {
+			holders[id.Name] = owner
 		}
 	}
-	var drafts []*draft
-	for _, t := range topics {
-		if d := r.start(graph, t); d != nil {
-			drafts = append(drafts, d)
+	return holders
+}
+
+func (r *drafter) newDraft(t *topic) *draft {
+	d := &draft{topic: t, title: t.spelling(), leads: r.leadsOf(t)}
+	d.name = words.Fold(d.title)
+	d.file = path.Join(r.graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
+	return d
+}
+
+// home returns the existing concept that has the draft's name, or else a good part of its code, or nil.
+func (r *drafter) home(d *draft) *kgbuild.Concept {
+	for _, joint := range []string{" ", "-", "_", ""} {
+		phrase := strings.ReplaceAll(d.topic.phrase, " ", joint)
+		for _, form := range []string{strings.ReplaceAll(d.name, " ", joint), phrase, phrase + "s"} {
+			if term, found := r.vocabulary.Lookup(form); found {
+				return r.existing[slices.IndexFunc(r.existing, func(c *kgbuild.Concept) bool { return c.Name() == term.NTerm })]
+			}
 		}
 	}
+	var most *kgbuild.Concept
+	held, all := map[*kgbuild.Concept]float64{}, 0.0
+	for _, n := range d.leads {
+		if holder := r.holders[n.text]; holder != nil {
+			held[holder], all = held[holder]+n.mass, all+n.mass
+			if held[holder] > held[most] {
+				most = holder
+			}
+		}
+	}
+	if 2*all < massOf(d.leads) {
+		return nil
+	}
+	return most
+}
+
+// isSettled reports whether the team has had this proposal before, or has something else in its place.
+func (r *drafter) isSettled(d *draft) bool {
+	return r.decided.Has(d.file, "") || safefile.Exists(r.graph.Abs(d.file))
+}
+
+// finish writes the drafts' rules and corrects them by trying them on the code. It returns those that stand.
+func (r *drafter) finish(drafts []*draft) []*draft {
+	if len(drafts) == 0 {
+		return nil
+	}
+	ruler := newRuler(r.names)
+	parallel.Each(len(drafts), func(_, i int) {
+		d := drafts[i]
+		d.leads = slices.DeleteFunc(d.leads, func(n *name) bool { return r.holders[n.text] != nil })
+		d.kinds = kindsOf(d.leads)
+		d.patterns, d.description = ruler.patterns(d.topic, d.leads, d.kinds), r.describe(d.topic)
+	})
 	// Each step changes who gets which name, so the rules are tried afresh after it.
-	for _, step := range []func(*draft){func(*draft) {}, (*draft).narrow, r.excludeUnwanted, (*draft).dropIdlePatterns} {
+	drafts = r.try(drafts)
+	for _, step := range []func(*draft){r.correct, (*draft).dropIdlePatterns} {
 		for _, d := range drafts {
 			step(d)
 		}
-		r.try(drafts)
-		drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) < fewestMembers })
+		drafts = r.try(drafts)
 	}
-	return slices.DeleteFunc(drafts, func(d *draft) bool { return usage.Floods(len(d.anchors), len(c.names)) }), nil
-}
-
-func (r drafter) isCovered(term string) bool {
-	_, known := r.vocabulary.Lookup(term)
-	return known || r.ruled[term]
-}
-
-// start returns nil if the graph has the topic's name, or a good part of its members.
-func (r drafter) start(graph kgbuild.Graph, t *topic) *draft {
-	all := len(t.members)
-	t.members = slices.DeleteFunc(t.members, func(n *name) bool { return r.isCovered(n.text) })
-	if len(t.members) < fewestMembers || 3*len(t.members) < 2*all {
-		return nil
-	}
-	d := &draft{topic: t, title: t.spelling()}
-	d.name = words.Fold(d.title)
-	d.file = path.Join(graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
-	for _, joint := range []string{" ", "-", "_", ""} {
-		phrase := strings.ReplaceAll(t.phrase, " ", joint)
-		if slices.ContainsFunc([]string{phrase, phrase + "s", strings.ReplaceAll(d.name, " ", joint)}, r.isCovered) {
-			return nil
-		}
-	}
-	if _, err := os.Lstat(graph.Abs(d.file)); err == nil {
-		return nil
-	}
-	d.description, d.patterns = r.describe(t), r.patterns(t)
-	return d
+	return drafts
 }
 
 func (d *draft) render() ([]byte, error) {
 	file := kgbuild.Draft{Title: d.title, Description: d.description}
-	add := func(name, value, unneeded string) {
-		if value != unneeded {
+	add := func(name string, items []string) {
+		if value := strings.Join(items, ", "); value != "" && (value != "type" || name != kgbuild.DirectiveAnchorsOf) {
 			file.Directives = append(file.Directives, kgbuild.Directive{Name: name, Value: value})
 		}
 	}
-	add(kgbuild.DirectiveAnchors, strings.Join(d.patterns, ", "), "")
-	add(kgbuild.DirectiveAnchorsIn, d.paths, "")
-	kinds := kindsOf(d.topic.members)
-	if slices.ContainsFunc(d.topic.members, (*name).isPrivate) {
-		kinds += ", private"
-	}
-	add(kgbuild.DirectiveAnchorsOf, kinds, "type")
+	add(kgbuild.DirectiveAnchors, d.patterns)
+	add(kgbuild.DirectiveAnchorsIn, d.paths)
+	add(kgbuild.DirectiveAnchorsOf, d.kinds)
 	if strings.Contains(d.name, " ") {
 		file.Synonyms = []string{d.name} // the stem has hyphens, which nobody types
+	}
+	for _, synonym := range d.synonyms {
+		file.Synonyms = append(file.Synonyms, synonym.Term)
 	}
 	return file.Render()
 }
 
-// try finds what each draft would take in a refresh. One whose rule cannot be written, as with a
-// path too long for a glob, takes nothing.
-func (r drafter) try(drafts []*draft) {
+// try finds what each draft would take in a refresh, and returns those that take something. One whose
+// rule cannot be written, as with a path too long for a glob, takes nothing.
+func (r *drafter) try(drafts []*draft) []*draft {
 	concepts, byStem := slices.Clone(r.existing), map[string]*draft{}
 	for _, d := range drafts {
 		d.taken, d.anchors = nil, nil
@@ -134,22 +171,40 @@ func (r drafter) try(drafts []*draft) {
 	stats := r.inventory.Assign(concepts, r.lock)
 	for _, id := range r.inventory.Identifiers {
 		if d := byStem[id.Concept]; d != nil {
-			d.taken, d.anchors = append(d.taken, id), append(d.anchors, id.Name)
+			d.taken = append(d.taken, id)
 		}
 	}
 	for _, d := range drafts {
-		slices.Sort(d.anchors)
-		d.stats, d.anchors = stats[d.file], slices.Compact(d.anchors)
-		slices.SortStableFunc(d.anchors, func(a, b string) int { return r.counts.Mentions[b] - r.counts.Mentions[a] })
+		masses := map[string]float64{}
+		for _, id := range d.taken {
+			masses[id.Name] = 0
+			if n := r.byText[id.Name]; n != nil && n.topic == d.topic {
+				masses[id.Name] = n.mass
+			}
+		}
+		d.stats, d.anchors = stats[d.file], slices.Sorted(maps.Keys(masses))
+		slices.SortStableFunc(d.anchors, func(a, b string) int { return cmp.Compare(masses[b], masses[a]) })
 	}
+	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) == 0 })
 }
 
-func (d *draft) narrow() { d.paths = narrowing(d.topic, d.taken) }
-
-// excludeUnwanted keeps a rule from names too common to help, and from those of an existing rule.
-func (r drafter) excludeUnwanted(d *draft) {
+// correct keeps a rule out of examples, from names too common to help and from those of an existing
+// concept. It also takes back the main names that another draft's glob has won.
+func (r *drafter) correct(d *draft) {
+	d.paths = narrowing(d.topic, d.taken)
+	for _, n := range d.leads[:min(len(d.leads), fewestMembers)] {
+		if !slices.Contains(d.anchors, n.text) && !slices.Contains(d.patterns, n.text) {
+			d.patterns = append(d.patterns, n.text)
+		}
+	}
 	for _, text := range d.anchors {
-		if key := thesaurus.Key(text); r.ruled[text] || r.counts.TooCommon(key) && key != d.concept.Stem {
+		key := thesaurus.Key(text)
+		if r.holders[text] == nil && (!r.counts.TooCommon(key) || key == d.concept.Stem) {
+			continue
+		}
+		if at := slices.Index(d.patterns, text); at >= 0 {
+			d.patterns = slices.Delete(d.patterns, at, at+1)
+		} else {
 			d.patterns = append(d.patterns, "!"+text)
 		}
 	}

@@ -3,6 +3,9 @@ package propose
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Words that name no part of any project's domain, folded and singular.
@@ -11,7 +14,7 @@ var (
 	plumbing = []string{
 		"error", "err", "exception", "failure", "warning", "option", "opt", "result", "impl", "util", "utility",
 		"helper", "info", "data", "type", "kind", "def", "internal", "inner", "base", "params", "args", "arg", "prop",
-		"func", "fn", "function", "callback", "ptr", "ref", "mut", "id", "flag", "test", "mock", "fake", "stub", "t",
+		"func", "fn", "function", "callback", "ptr", "ref", "mut", "id", "flag", "test", "mock", "fake", "testing", "stub", "t",
 		"kt", "jvm", "js", "ext",
 	}
 	// Fillers describe a thing and are not one, or are patterns rather than subjects. They may be part of a phrase.
@@ -33,10 +36,28 @@ var (
 		"then", "should", "must", "can", "if", "or", "and", "async", "generated", "read", "write", "send", "recv",
 		"keys", "never", "undefined", "readonly", "slice", "await", "sealed", "const", "override",
 	}
-	// Folders that arrange code without saying what it is about.
-	toolingFolders = []string{
-		"docs", "doc", "site", "website", "scripts", "script", "buildsrc", "gradle", "ci", "hack", "projects",
-		"integration-testing", "test-utils", "testutil", "testutils", "preview", "playground",
+	// Layers sort code by its role in a framework, whatever it is about.
+	layers = []string{
+		"component", "controller", "service", "model", "dto", "entity", "composable", "page", "screen", "facade",
+		"contract", "concern", "trait", "common", "package", "crate", "java", "kotlin", "scala", "org",
+		"com", "sys", "unix", "window", "posix", "linux", "native", "platform", "project", "root", "cmd", "bin", "resource", "asset", "implementation",
+	}
+	// Roles end a name to say what it does for its subject.
+	roles = []string{
+		"controller", "service", "manager", "helper", "util", "utility", "dto", "impl", "repository", "resource", "info",
+		"component", "composable", "facade", "base",
+	}
+	// These are a subject as the name of a file or folder, and no subject as a part of other names.
+	placeWords = []string{
+		"config", "configuration", "setting", "state", "index", "string", "number", "array", "iterator", "version",
+		"api", "output", "input", "stat", "builder", "element", "status", "value", "key", "list", "map", "macro",
+		"export", "module", "source", "adapter", "guard", "cleanup", "page", "window", "async", "send", "recv",
+	}
+	// Names start with these to say what they do, and not what they are about.
+	verbs = []string{
+		"update", "delete", "edit", "fetch", "load", "save", "show", "handle", "find", "apply", "convert", "change",
+		"changed", "updated", "created", "deleted", "put", "post", "select", "store", "move", "copy", "generate", "skip",
+		"insert", "hide", "reset", "take",
 	}
 	// How the names of general data structures end, as in llist and min heap.
 	containers = []string{"list", "hash", "map", "set", "vec", "heap", "rbtree", "stack", "tbl", "buf"}
@@ -48,16 +69,15 @@ var (
 	}
 )
 
-// hasPhrase reports whether text, which is words between single spaces, holds the phrase.
-func hasPhrase(text, phrase string) bool { return strings.Contains(" "+text+" ", " "+phrase+" ") }
+var fillerSet = sync.OnceValue(func() map[string]bool { return setOf(slices.Concat(fillers, plumbing, layers)) })
 
 func isFiller(word string) bool {
-	return slices.Contains(fillers, word) || slices.Contains(plumbing, word) || len(word) < 2 || strings.Trim(word, "v0123456789") == ""
+	return fillerSet()[word] || words.IsStop(word) || len(word) < 2 || strings.Trim(word, "v0123456789") == ""
 }
 
 // isPlumbing is true of a phrase such as "parse error".
 func isPlumbing(phrase string) bool {
-	return slices.Contains(plumbing, phrase[strings.LastIndexByte(phrase, ' ')+1:])
+	return slices.Contains(plumbing, lastWord(phrase))
 }
 
 func isContainer(key string) bool {
@@ -81,8 +101,23 @@ func isGeneric(phrase string) bool {
 	return true
 }
 
-// isToolingFolder judges a folder's name. tools/ is tooling only at the top: src/tools may be the subject.
-func isToolingFolder(name string, depth int) bool {
-	isTooling := slices.Contains(toolingFolders, strings.ToLower(name)) || name[0] == '.'
-	return depth < 3 && isTooling || depth == 0 && name == "tools" || strings.HasSuffix(name, "-benchmarks")
+func isPlaceOnly(phrase string) bool { return slices.Contains(placeWords, phrase) }
+
+// isVerb is true of a phrase that starts with a verb, or starts or ends with a word that only joins others.
+func isVerb(phrase string) bool {
+	first, _, _ := strings.Cut(phrase, " ")
+	return slices.Contains(verbs, first) || isFiller(first) || words.IsStop(lastWord(phrase))
+}
+
+// withoutRole returns the words of a name that are its subject: trickplay of TrickplayManager, and
+// upload of useUpload.
+func withoutRole(parts []part) []part {
+	subject := parts
+	if len(subject) > 1 && subject[0].word == "use" {
+		subject = subject[1:]
+	}
+	for len(subject) > 1 && slices.Contains(roles, subject[len(subject)-1].word) {
+		subject = subject[:len(subject)-1]
+	}
+	return subject
 }

@@ -1,90 +1,90 @@
-// Package propose finds the concepts that a project's code already has: interfaces with several
-// implementations, families of names, and packages.
+// Package propose finds what a graph lacks: concepts for the code that it does not cover, names for the
+// rules that have fallen behind, and synonyms in the project's own prose.
 //
-// Every phrase of up to three words in a public name or a path is a topic. A topic scores by how
-// many names go by it and how widely they are used, and more if a type or a folder bears its name.
-// The best is taken, the rest are weighed again without its names, and so on. Each rule is then
-// tried on the real code, and narrowed until it takes nothing that lint would warn of.
+// Every phrase of up to three words in the name of a type, a file or a folder is a topic. A topic
+// scores by how much code goes by it, and more if its files use one another and change together. The
+// best is taken, the rest are weighed again without its names, and so on. Files that are left join the
+// topic that they are most tied to. Only then is the graph looked at, and each new rule is tried on the
+// real code and narrowed until it takes nothing that lint would warn of.
 package propose
 
 import (
+	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
+	"math"
+	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/rolefile"
-	"github.com/terraphim/tkg/internal/sys/project"
-	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/graph/decisions"
 	"github.com/terraphim/tkg/kgbuild"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
-// DefaultLimit is as many concepts as a maintainer will review at once.
-const DefaultLimit = 25
+// Kind says what accepting a proposal adds.
+type Kind string
 
-// Proposal is a concept file that could be added.
+// The kinds: a concept file, names for an existing concept's rule, or a term for its synonyms:: line.
+const (
+	Concept Kind = "new-concept"
+	Anchors Kind = "anchors"
+	Term    Kind = "synonym"
+)
+
+// Proposal is one thing that could be added to a graph.
 type Proposal struct {
+	// Name is the synonym, or else the concept's name. No two proposals share one.
+	Name        string `json:"name"`
+	Kind        Kind   `json:"kind"`
 	Concept     string `json:"concept"`
 	File        string `json:"file"`
 	Description string `json:"description"`
-	// Rule is the value of anchors::, and Anchors are the names that the whole rule takes, most used first.
-	Rule     string   `json:"rule"`
-	Anchors  []string `json:"anchors"`
-	Markdown string   `json:"markdown"`
+	// Rule is what anchors:: gains, and Anchors are the names that it takes, the main ones first.
+	Rule    string   `json:"rule"`
+	Anchors []string `json:"anchors"`
+	// Synonyms come with a new concept, and Markdown is its file.
+	Synonyms []Synonym `json:"synonyms,omitempty"`
+	Markdown string    `json:"markdown"`
+	Evidence []string  `json:"evidence"`
 }
 
-// Offer is what Concepts found.
+// Synonym is a phrase that the project's prose uses for a concept.
+type Synonym struct {
+	Term     string   `json:"term"`
+	Evidence []string `json:"evidence"`
+
+	score int
+}
+
+// For returns the proposal to add the synonym to a concept.
+func (s Synonym) For(concept, file string) Proposal {
+	return Proposal{Name: s.Term, Kind: Term, Concept: concept, File: file, Anchors: []string{}, Evidence: s.Evidence}
+}
+
+// Offer is what Find found.
 type Offer struct {
-	// Proposals are the best first.
+	// Proposals are concepts, the best first, then anchors, then synonyms.
 	Proposals []Proposal `json:"proposals"`
-	// Existing counts the concepts that the graph has.
+	// Existing counts the concepts that the graph has, and Settled those that stay away because they were
+	// declined or deleted.
 	Existing    int `json:"existing"`
+	Settled     int `json:"settled"`
 	SourceFiles int `json:"source_files"`
 	// Search is a query worth trying, or empty.
 	Search string `json:"search"`
 }
 
-// Target returns the graph that init fills: the role's in the project around dir, else a new one at
-// the top of the git work tree, else in dir. A project above that work tree is someone else's.
-func Target(dir, role string) (kgbuild.Graph, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return kgbuild.Graph{}, err
-	}
-	top, inGit := worktree.Top(dir)
-	if !inGit {
-		top = dir
-	}
-	home, _ := os.UserHomeDir()
-	if root, found := project.Find(dir); found && (len(root) >= len(top) || !inGit && root != home) {
-		return kgbuild.Locate(root, role)
-	}
-	return TargetAt(top, role)
+// Options says how far to look.
+type Options struct {
+	// Limit is how many of the code's best concepts to consider. With nil it grows with the project.
+	Limit *int
+	// Again names proposals to make even if they have had an answer.
+	Again    []string
+	Progress anchors.Progress
 }
 
-// TargetAt returns the graph of the project at exactly dir, whether or not there is one yet.
-func TargetAt(dir, role string) (kgbuild.Graph, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return kgbuild.Graph{}, err
-	}
-	if root, _ := project.Find(dir); root == dir {
-		return kgbuild.Locate(dir, role)
-	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return kgbuild.Graph{}, fmt.Errorf("%s is not a folder", dir)
-	}
-	if role != "" {
-		return kgbuild.Graph{}, rolefile.Roles{}.Unknown(role)
-	}
-	return kgbuild.DefaultGraph(dir), nil
-}
-
-// Concepts returns those of the code's limit best concepts that the graph does not cover, so a
-// second call after Write offers nothing. It writes nothing but caches.
-func Concepts(graph kgbuild.Graph, limit int) (Offer, error) {
+// Find returns what the graph lacks, and so nothing once that has been accepted or declined. The
+// result depends only on the project's files and HEAD's history. It writes nothing but caches.
+func Find(ctx context.Context, graph kgbuild.Graph, options Options) (Offer, error) {
 	existing, err := graph.Load()
 	if errors.Is(err, kgbuild.ErrNoGraph) {
 		err = refuseToReplaceThesaurus(graph)
@@ -92,52 +92,102 @@ func Concepts(graph kgbuild.Graph, limit int) (Offer, error) {
 	if err != nil {
 		return Offer{}, err
 	}
-	c, err := readCode(graph.Root)
+	decided, err := decisions.Read(graph)
 	if err != nil {
 		return Offer{}, err
 	}
-	offer := Offer{Proposals: []Proposal{}, Existing: len(existing), SourceFiles: c.inventory.Files}
-	drafts, err := c.draftAll(graph, c.best(limit), existing)
+	forget(decided, options.Again)
+	c, err := readCode(ctx, graph.Root, options.Progress)
 	if err != nil {
 		return Offer{}, err
 	}
-	for _, d := range drafts {
-		offer.Proposals = append(offer.Proposals, Proposal{
-			d.concept.Stem, d.concept.Path, d.concept.Description, strings.Join(d.patterns, ", "), d.anchors, string(d.concept.Source),
+	r, err := newDrafter(c, graph, existing, decided)
+	if err != nil {
+		return Offer{}, err
+	}
+	return r.offer(c.best(options.Limit)), nil
+}
+
+// best returns the code's subjects, up to the limit. A limit above their number lets weaker ones in.
+func (c *code) best(limit *int) []*topic {
+	most := 25 + int(5*math.Sqrt(float64(len(c.files))))
+	topics := c.choose(false)
+	if limit != nil {
+		most = *limit
+	}
+	if limit != nil && most > len(topics) {
+		for _, n := range c.names {
+			n.topic = nil
+		}
+		topics = c.choose(true)
+	}
+	return topics[:min(len(topics), most)]
+}
+
+func (r *drafter) offer(topics []*topic) Offer {
+	offer := Offer{Proposals: []Proposal{}, Existing: len(r.existing), SourceFiles: r.inventory.Files}
+	var all, fresh []*draft
+	homes := map[*draft]*kgbuild.Concept{}
+	for _, t := range topics {
+		d := r.newDraft(t)
+		all, homes[d] = append(all, d), r.home(d)
+		switch {
+		case homes[d] != nil:
+		case r.isSettled(d):
+			offer.Settled++
+		default:
+			fresh = append(fresh, d)
+		}
+	}
+	fresh = r.finish(fresh)
+	concepts := slices.Clone(r.existing)
+	for _, d := range fresh {
+		concepts = append(concepts, d.concept)
+	}
+	holders := r.holdersAmong(concepts)
+	synonyms := r.newSynonyms(concepts, holders)
+	for _, d := range fresh {
+		d.synonyms = synonyms[d.concept]
+		offer.Proposals = append(offer.Proposals, r.proposalOf(d))
+	}
+	offer.Proposals = append(offer.Proposals, r.growth(all, homes, holders)...)
+	for _, concept := range r.existing {
+		for _, s := range synonyms[concept] {
+			offer.Proposals = append(offer.Proposals, s.For(concept.Name(), concept.Path))
+		}
+	}
+	if len(fresh) > 0 {
+		offer.Search = fresh[0].name
+	}
+	return offer
+}
+
+// newSynonyms leaves out those that have had an answer, and those that are terms in any inflection.
+func (r *drafter) newSynonyms(concepts []*kgbuild.Concept, holders map[string]*kgbuild.Concept) map[*kgbuild.Concept][]Synonym {
+	taken := map[string]bool{}
+	for _, concept := range concepts {
+		for _, term := range kgbuild.Texts(concept.Claims()) {
+			taken[keyOf(phraseOf(split(term)))] = true
+		}
+	}
+	synonyms := r.synonyms(concepts, holders)
+	for concept, found := range synonyms {
+		synonyms[concept] = slices.DeleteFunc(found, func(s Synonym) bool {
+			isTaken := taken[keyOf(phraseOf(split(s.Term)))]
+			return isTaken || r.decided.Has(concept.Path, s.Term)
 		})
 	}
-	if len(drafts) > 0 {
-		offer.Search = drafts[0].name
-	}
-	return offer, nil
+	return synonyms
 }
 
-// refuseToReplaceThesaurus protects a thesaurus that has no markdown behind it, which a refresh would overwrite.
-func refuseToReplaceThesaurus(graph kgbuild.Graph) error {
-	saved, err := graph.Read(graph.Thesaurus, thesaurus.MaxFileBytes)
-	if vocabulary, _ := thesaurus.Parse("", saved); vocabulary.Len() > 0 {
-		return fmt.Errorf("%s has terms but there is no %s to build them from, so they would be lost; move or remove the file first", graph.Thesaurus, graph.Dir)
+func (r *drafter) proposalOf(d *draft) Proposal {
+	markdown, err := d.render()
+	if err != nil { // it could be written without them
+		markdown, d.synonyms = d.concept.Source, nil
 	}
-	return err
-}
-
-// Write adds the proposals to the graph, making its folder if need be. It never replaces a file.
-func Write(graph kgbuild.Graph, proposals []Proposal) error {
-	if err := graph.Create(); err != nil {
-		return err
+	return Proposal{
+		Name: d.concept.Stem, Kind: Concept, Concept: d.concept.Stem, File: d.file, Description: d.concept.Description,
+		Rule: strings.Join(d.patterns, ", "), Anchors: d.anchors, Synonyms: d.synonyms, Markdown: string(markdown),
+		Evidence: r.evidence(d.topic),
 	}
-	unlock, err := graph.Lock()
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	for _, proposal := range proposals {
-		if _, err := os.Lstat(graph.Abs(proposal.File)); err == nil {
-			continue
-		}
-		if _, err := graph.Write(proposal.File, []byte(proposal.Markdown)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

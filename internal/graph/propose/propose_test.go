@@ -1,9 +1,11 @@
 package propose
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,13 +24,13 @@ func offered(root string, files map[string]string) (string, error) {
 			return "", err
 		}
 	}
-	offer, err := Concepts(kgbuild.DefaultGraph(root), DefaultLimit)
+	offer, err := Find(context.Background(), kgbuild.DefaultGraph(root), Options{})
 	var lines []string
 	for _, proposal := range offer.Proposals {
 		if concept, err := kgbuild.Parse(proposal.File, []byte(proposal.Markdown)); err != nil || len(concept.Named(kgbuild.DirectiveSynonyms)) != 1 {
 			return "", fmt.Errorf("%q does not read back: %w", proposal.Markdown, err)
 		}
-		lines = append(lines, fmt.Sprintf("%s: %s = %s", proposal.Concept, proposal.Rule, strings.Join(proposal.Anchors, " ")))
+		lines = append(lines, fmt.Sprintf("%s: %s = %s", proposal.Concept, proposal.Rule, strings.Join(slices.Sorted(slices.Values(proposal.Anchors)), " ")))
 	}
 	return strings.Join(lines, "\n"), err
 }
@@ -50,7 +52,7 @@ func TestConcepts(t *testing.T) {
 			"auth: Auth[A-Z]*, Auth = Auth AuthScheme AuthToken",
 		},
 		"C's functions count": {
-			map[string]string{"cookie.c": "void cookie_add(){}\nvoid cookie_flush(){}\nvoid cookie_load(){}\nvoid other_thing(){}\n"},
+			map[string]string{"cookie.c": "void cookie_add(){}\nvoid cookie_flush(){}\nvoid cookie_load(){}\n", "util.c": "void other_thing(){}\n"},
 			"cookie: cookie_* = cookie_add cookie_flush cookie_load",
 		},
 		"Go's interfaces are met by methods": {
@@ -71,20 +73,20 @@ func TestConcepts(t *testing.T) {
 		},
 		"an interface counts its private implementations": {
 			map[string]string{"a.cs": "public interface ISink {} class Console : ISink {} class Disk : ISink {} class Unrelated {}"},
-			"sink: ISink, impl ISink = ISink Console Disk",
+			"sink: ISink, impl ISink = Console Disk ISink",
 		},
 		"a Ruby mixin is no interface": {
 			map[string]string{"a.rb": "module Limits; end\n", "b.rb": "class Server\ninclude Limits\nend\nclass Client\ninclude Limits\nend\n"},
 			"",
 		},
-		"the README's features come first, and containers last": {
+		"the README's features come first, and a container is no subject": {
 			map[string]string{
 				"README.md": "It speaks SMTP.",
 				"llist.c":   "void llist_a(){}\nvoid llist_b(){}\nvoid llist_c(){}\nvoid llist_d(){}\nvoid llist_e(){}\n",
 				"cookie.c":  "void cookie_a(){}\nvoid cookie_b(){}\nvoid cookie_c(){}\nvoid cookie_d(){}\n",
 				"smtp.c":    "void smtp_a(){}\nvoid smtp_b(){}\nvoid smtp_c(){}\n",
 			},
-			"smtp: smtp_* = smtp_a smtp_b smtp_c\ncookie: cookie_* = cookie_a cookie_b cookie_c cookie_d\nllist: llist_* = llist_a llist_b llist_c llist_d llist_e",
+			"smtp: smtp_* = smtp_a smtp_b smtp_c\ncookie: cookie_* = cookie_a cookie_b cookie_c cookie_d",
 		},
 		"a folder of benchmarks makes no concept, however deep": {
 			map[string]string{"a/b/c/compile-benchmarks/a.rs": "pub struct Pool; pub struct APool; pub struct BigPool;"},

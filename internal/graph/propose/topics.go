@@ -3,149 +3,199 @@ package propose
 import (
 	"maps"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/anchors"
 )
-
-const longestPhrase = 3 // words
 
 // topic is a candidate concept: a phrase, and all that in the code goes by it.
 type topic struct {
-	// key is the phrase without its spaces, so that RwLock and rwlock/ meet.
 	key, phrase string
 	// head is the type that the phrase names, and implementers are those that implement or extend it.
 	head         *name
 	implementers []*name
-	// family holds the names that have the phrase in them.
+	// family holds the types that have the phrase in their names.
 	family []*name
-	// place is the folder or file that the phrase names, and residents are the names defined in it.
-	place     string
-	residents []*name
+	// titled are the files that the phrase names, and kin those that have it among other words.
+	titled, kin []*file
+	// folders are those that the phrase names.
+	folders []*folder
 
-	// advertised says that the README has the phrase.
-	advertised bool
+	// candidates are the names that it could claim, and quality says how good a subject it is.
+	candidates     []*name
+	quality, score float64
 
-	// members is every name that joins the concept, and picked those that join only as residents.
-	members, picked []*name
-	lenient         bool
-	score           float64
+	// members are the names that it has claimed, and joined the files that came to it by their ties alone.
+	members []*name
+	joined  []*file
+	// merged are the topics that turned out to be other forms of its word.
+	merged []*topic
 }
 
-// topicSet collects topics by key. Names are added most used first, and each list stays in that order.
-type topicSet map[string]*topic
+// folder holds every file below a path.
+type folder struct {
+	path  string
+	files []*file
+	mass  float64
+}
 
-func keyOf(phrase string) string { return strings.ReplaceAll(phrase, " ", "") }
+// topicSet collects topics by key.
+type topicSet map[string]*topic
 
 func (s topicSet) get(phrase string) *topic {
 	key := keyOf(phrase)
 	if s[key] == nil {
 		s[key] = &topic{key: key, phrase: phrase}
 	}
-	return s[key]
+	t := s[key]
+	if len(phrase) > len(t.phrase) {
+		t.phrase = phrase // "rw lock" says more than "rwlock"
+	}
+	return t
 }
 
-// topics returns the candidates among names, sorted by key.
-func (c *code) topics(names []*name, lenient bool) []*topic {
+// topics returns every phrase in the names of types, files and folders, sorted by key.
+func (c *code) topics() []*topic {
 	set := topicSet{}
-	set.addFamilies(names)
-	set.addImplementers(names, c.byText)
-	// An interface such as a logger's Sink may be public while all that implements it is not.
-	set.addImplementers(c.hidden, c.byText)
-	projectWords := phraseOf(split(filepath.Base(c.root)))
-	set.addPlaces(names, func(word string) bool { return c.brands[word] || hasPhrase(projectWords, word) })
+	set.addFamilies(c.names)
+	set.addImplementers(c)
+	set.addFiles(c.files)
+	set.addFolders(c)
 	var topics []*topic
 	for _, key := range slices.Sorted(maps.Keys(set)) {
-		t := set[key]
-		t.dropHiddenIfSpare()
 		// The project's own name, perhaps with a letter added, is no subject within it.
-		isProject := key == keyOf(projectWords) || key[:len(key)-1] == keyOf(projectWords) || c.brands[key]
-		t.lenient = lenient
-		if len(t.family)+len(t.implementers)+len(t.residents) >= fewestMembers && !isProject && !words.IsStop(key) {
-			t.advertised = strings.Contains(c.readme, " "+t.phrase+" ")
-			topics = append(topics, t)
+		if !c.brands[key] && !c.brands[key[:len(key)-1]] {
+			topics = append(topics, set[key])
 		}
 	}
 	return topics
 }
 
-// dropHiddenIfSpare keeps private implementers only for a true interface that has too few public ones.
-func (t *topic) dropHiddenIfSpare() {
-	if hidden := count(t.implementers, (*name).isPrivate); hidden > 0 && (len(t.implementers)-hidden >= fewestMembers-1 || !t.head.isTrueInterface() || isGeneric(t.phrase)) {
-		t.implementers = slices.DeleteFunc(t.implementers, (*name).isPrivate)
-	}
-}
-
+// addFamilies counts C's functions, which do the work of types there and start with their subject.
 func (s topicSet) addFamilies(names []*name) {
 	for _, n := range names {
-		for _, span := range n.spans() {
-			addOnce(&s.get(phraseOf(span)).family, n)
+		if n.isPrivate() || !n.isType() && !n.isC() {
+			continue
 		}
 		if n.isType() && len(n.parts) <= longestPhrase {
-			if t := s.get(phraseOf(n.parts)); t.head == nil {
+			if t := s.get(phraseOf(n.parts)); t.head == nil || n.mass > t.head.mass {
 				t.head = n
 			}
 		}
+		for _, span := range spans(n.parts, n.isC()) {
+			t := s.get(phraseOf(span))
+			t.family = withOnce(t.family, n)
+		}
 	}
 }
 
-func (s topicSet) addImplementers(names []*name, byText map[string]*name) {
-	for _, n := range names {
+func (s topicSet) addImplementers(c *code) {
+	for _, n := range c.names {
 		for _, id := range n.ids {
 			for _, super := range id.Implements {
-				head := byText[super]
-				if head == nil || head == n || !head.canBeImplemented() {
+				head := c.byText[super]
+				if head == nil || head == n || head.isPrivate() || !head.canBeImplemented() {
 					continue
 				}
 				// SecurityBase and AbstractStore stand for security and store, if nothing else does.
-				phrase := strings.TrimSuffix(strings.TrimPrefix(strings.TrimPrefix(phraseOf(head.parts), "abstract "), "base "), " base")
-				if t := s.get(phrase); t.head == head || t.head == nil && len(head.parts) <= longestPhrase {
+				phrase := strings.TrimPrefix(strings.TrimPrefix(phraseOf(head.parts), "abstract "), "base ")
+				t := s.get(strings.TrimSuffix(strings.TrimSuffix(phrase, " base"), " interface"))
+				if t.head == head || t.head == nil && len(head.parts) <= longestPhrase {
 					t.head = head
-					addOnce(&t.implementers, n)
+					t.implementers = withOnce(t.implementers, n)
 				}
 			}
 		}
 	}
 }
 
-func (s topicSet) addPlaces(names []*name, isBrand func(word string) bool) {
-	residents := map[string][]*name{}
-	for _, n := range names {
-		for _, id := range n.ids {
-			for place := id.File; place != "." && id.IsDefinition(); place = path.Dir(place) {
-				list := residents[place]
-				addOnce(&list, n)
-				residents[place] = list
+func (s topicSet) addFiles(files []*file) {
+	for _, f := range files {
+		for _, span := range spans(f.parts, false) {
+			t := s.get(phraseOf(span))
+			if len(span) == len(f.parts) || len(span) == len(f.subject) && span[0] == f.subject[0] {
+				t.titled = withOnce(t.titled, f)
+			} else {
+				t.kin = withOnce(t.kin, f)
 			}
-		}
-	}
-	wraps := map[string]bool{} // folders with little in them but a better named one, as rack/ has protection/
-	for _, place := range slices.Backward(slices.Sorted(maps.Keys(residents))) {
-		base, _, _ := strings.Cut(path.Base(place), ".")
-		if !isFile(place) {
-			base = path.Base(place)
-		}
-		parts := slices.DeleteFunc(split(base), func(p part) bool { return isBrand(p.word) })
-		// A folder with most of a sizeable project in it is the project, and _name is private by custom.
-		isAll := !isFile(place) && 2*len(residents[place]) > len(names) && len(names) > mostFromPackage
-		isProject := len(parts) == 0 // com/example/ only leads to com/example/project/
-		for above := path.Dir(place); above != "." && !isFile(place) && (isProject || !isGeneric(phraseOf(parts))); above = path.Dir(above) {
-			wraps[above] = wraps[above] || 10*len(residents[place]) >= 9*len(residents[above]) && (!isProject || above == path.Dir(place))
-		}
-		if isProject || len(parts) > longestPhrase || isAll || wraps[place] || strings.HasPrefix(base, "_") {
-			continue
-		}
-		if t := s.get(phraseOf(parts)); len(residents[place]) >= len(t.residents) {
-			t.place, t.residents = place, residents[place]
 		}
 	}
 }
 
-// addOnce relies on a name's being added to a list only while it is the one in hand.
-func addOnce(list *[]*name, n *name) {
-	if len(*list) == 0 || (*list)[len(*list)-1] != n {
-		*list = append(*list, n)
+func (s topicSet) addFolders(c *code) {
+	folders := map[string]*folder{}
+	for _, f := range c.files {
+		for dir := path.Dir(f.path); dir != "."; dir = path.Dir(dir) {
+			if folders[dir] == nil {
+				folders[dir] = &folder{path: dir}
+			}
+			folders[dir].files = append(folders[dir].files, f)
+			folders[dir].mass += massOf(f.names)
+		}
 	}
+	for _, dir := range slices.Sorted(maps.Keys(folders)) {
+		// Of Acme.Billing and acme-billing, the subject is the last part.
+		base := path.Base(dir)
+		parts := c.unbranded(split(base[strings.LastIndexByte(base, '.')+1:]))
+		parts = withoutRole(parts)
+		if len(parts) > 0 && len(parts) <= longestPhrase && !isDomain(dir) {
+			t := s.get(phraseOf(parts))
+			t.folders = append(t.folders, folders[dir])
+		}
+	}
+}
+
+// isDomain is true of the acme of java/com/acme, which names the authors.
+func isDomain(dir string) bool {
+	return slices.Contains([]string{"com", "org"}, path.Base(path.Dir(dir)))
+}
+
+// withOnce appends an item unless it is the last already.
+func withOnce[T comparable](list []T, item T) []T {
+	if len(list) > 0 && list[len(list)-1] == item {
+		return list
+	}
+	return append(list, item)
+}
+
+func (n *name) isTrueInterface() bool {
+	return slices.Contains([]string{"trait", "interface", "protocol"}, n.ids[0].Kind)
+}
+
+// canBeImplemented is false of a Go struct that others embed, of a Rust struct that only shares
+// its name with another crate's trait, and of a Ruby module, which any class may mix in.
+func (n *name) canBeImplemented() bool {
+	return n.isTrueInterface() || slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool {
+		extension := path.Ext(id.File)
+		return id.IsType() && id.Kind != "module" && extension != ".rs" && extension != ".go"
+	})
+}
+
+func massOf(names []*name) float64 {
+	total := 0.0
+	for _, n := range names {
+		total += n.mass
+	}
+	return total
+}
+
+// homesOf returns the files of the names, each once, in order of path.
+func homesOf(names []*name) []*file {
+	files := make([]*file, len(names))
+	for i, n := range names {
+		files[i] = n.home
+	}
+	slices.SortFunc(files, func(a, b *file) int { return a.number - b.number })
+	return slices.Compact(files)
+}
+
+func count[T comparable](items []T, is func(T) bool) int {
+	total := 0
+	for _, item := range items {
+		if is(item) {
+			total++
+		}
+	}
+	return total
 }

@@ -1,9 +1,11 @@
-// Package usage measures how widely terms are used in the code, and says how much is too much.
-// Lint and init share it, so that init never proposes what lint would warn of.
+// Package usage measures how terms are used in the code, how much of the code a graph covers, and
+// how much is too much. Lint and propose share it, so that nothing is proposed that lint would warn of.
 package usage
 
 import (
+	"bytes"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -13,6 +15,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/thesaurus"
 )
 
 const (
@@ -22,54 +25,119 @@ const (
 	commonShare = 0.5
 )
 
-// Counts says how widely terms are used.
-type Counts struct {
-	// Files is how many source files were read.
-	Files int
-	// Mentions maps a term to the number of those that mention it.
-	Mentions map[string]int
+// Sources are a project's source files, in any language.
+type Sources struct {
+	// Paths are sorted.
+	Paths []string
+	read  func(buffer []byte, path string) ([]byte, error)
 }
 
-// Count reads the source files under the absolute path root. search passes each term in a
-// text to found. The text's memory is used again, so the terms must not be parts of it.
-func Count(root string, search func(text string, found func(term string))) (Counts, error) {
-	files, err := worktree.Scan(root, func(path string) bool {
-		return lang.LanguageOf(path).Class == lang.Code && !strings.HasPrefix(path, project.DirName+"/")
-	})
-	if err != nil {
-		return Counts{}, err
+func isSource(path string) bool {
+	return lang.LanguageOf(path).Class == lang.Code && !strings.HasPrefix(path, project.DirName+"/")
+}
+
+// OnDisk returns the sources under the absolute path root.
+func OnDisk(root string) (Sources, error) {
+	files, err := worktree.Scan(root, isSource)
+	sources := Sources{read: func(buffer []byte, path string) ([]byte, error) {
+		return safefile.ReadInto(buffer, filepath.Join(root, path), maxFileBytes)
+	}}
+	for _, file := range files {
+		sources.Paths = append(sources.Paths, file.Path)
 	}
-	type mentions struct{ files, lastFile int }
-	perWorker, buffers := make([]map[string]mentions, parallel.Workers()), make([][]byte, parallel.Workers())
-	for worker := range perWorker {
-		perWorker[worker] = map[string]mentions{}
+	return sources, err
+}
+
+// InCommit returns the sources that a commit holds.
+func InCommit(commit *worktree.Index, objects *worktree.Objects) Sources {
+	sources := Sources{read: func(_ []byte, path string) ([]byte, error) {
+		entry, _ := commit.Lookup(path)
+		return objects.Read(entry.Object, maxFileBytes)
+	}}
+	for _, entry := range commit.Entries {
+		if entry.IsFile() && isSource(entry.Path) {
+			sources.Paths = append(sources.Paths, entry.Path)
+		}
 	}
-	parallel.Each(len(files), func(worker, file int) {
-		data, err := safefile.ReadInto(buffers[worker], filepath.Join(root, files[file].Path), maxFileBytes)
+	return sources
+}
+
+// Counts says where terms are used. A file's number is its place in the Sources.
+type Counts struct {
+	// Lines has each file's length.
+	Lines []int
+	// Mentions maps a term's key to how many files have it, in any case.
+	Mentions map[string]int
+	// Users maps a term to the files that have it as it is spelled, in rising order.
+	Users map[string][]int32
+}
+
+// Count finds terms, as whole words, in code, comments and strings alike.
+func (s Sources) Count(terms []string) Counts {
+	entries, spelled := make([]thesaurus.Entry, len(terms)), make(map[string]string, len(terms))
+	for i, term := range terms {
+		entries[i].Key, spelled[term] = term, term
+	}
+	vocabulary := thesaurus.New("", entries)
+	counts := Counts{Lines: make([]int, len(s.Paths)), Mentions: map[string]int{}, Users: map[string][]int32{}}
+	tallies := make([]tally, parallel.Workers())
+	for i := range tallies {
+		tallies[i] = tally{keys: occurrences{}, spellings: occurrences{}}
+	}
+	parallel.Each(len(s.Paths), func(worker, file int) {
+		t := &tallies[worker]
+		data, err := s.read(t.buffer, s.Paths[file])
 		if err != nil {
 			return // mining reports the files that cannot be read
 		}
-		buffers[worker] = data
-		search(nocopy.String(data), func(term string) {
-			if seen := perWorker[worker][term]; seen.files == 0 || seen.lastFile != file {
-				perWorker[worker][term] = mentions{seen.files + 1, file}
+		t.buffer = data
+		data = safefile.Text(data)
+		counts.Lines[file] = bytes.Count(data, []byte{'\n'})
+		text := nocopy.String(data)
+		for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
+			t.keys.add(match.Key, int32(file))
+			if term, isExact := spelled[text[match.Start:match.End]]; isExact {
+				t.spellings.add(term, int32(file))
 			}
-		})
+		}
 	})
-	counts := Counts{Files: len(files), Mentions: map[string]int{}}
-	for _, part := range perWorker {
-		for term, seen := range part {
-			counts.Mentions[term] += seen.files
+	for _, t := range tallies {
+		for key, files := range t.keys {
+			counts.Mentions[key] += len(files)
+		}
+		for term, files := range t.spellings {
+			counts.Users[term] = append(counts.Users[term], files...)
+			slices.Sort(counts.Users[term])
 		}
 	}
-	return counts, nil
+	return counts
 }
 
-// TooCommon reports whether a folded term would match so much that it cannot help a search.
-func (c Counts) TooCommon(term string) bool {
-	return words.IsStop(term) || len(term) == 1 ||
-		c.Files >= fewestFiles && float64(c.Mentions[term]) > commonShare*float64(c.Files)
+// tally is what one worker has found.
+type tally struct {
+	keys, spellings occurrences
+	buffer          []byte
+}
+
+type occurrences map[string][]int32
+
+func (o occurrences) add(term string, file int32) {
+	if files := o[term]; len(files) == 0 || files[len(files)-1] != file {
+		o[term] = append(files, file)
+	}
+}
+
+// TooCommon reports whether a key would match so much that it cannot help a search.
+func (c Counts) TooCommon(key string) bool {
+	files := len(c.Lines)
+	return words.IsStop(key) || len(key) == 1 ||
+		files >= fewestFiles && float64(c.Mentions[key]) > commonShare*float64(files)
 }
 
 // Floods reports whether a rule that takes so many of a project's names has stopped being selective.
 func Floods(taken, names int) bool { return taken > 150 || taken > 20 && 3*taken > names }
+
+// TakesMoreThanTypes reports whether a rule of those kinds chooses among all names, and not only types.
+func TakesMoreThanTypes(kinds []string) bool {
+	return slices.ContainsFunc(kinds, func(kind string) bool { return kind != "private" && !lang.KindNamed(kind).IsType() })
+}

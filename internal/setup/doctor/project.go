@@ -44,7 +44,8 @@ func (r *Report) checkGraphs() {
 }
 
 func (r *Report) addLint(graph kgbuild.Graph, report lint.Report) {
-	findings := report.Findings // errors sort first
+	findings := slices.DeleteFunc(report.Findings, func(f lint.Finding) bool { return f.Severity == lint.Note })
+	// Errors sort first.
 	slices.SortStableFunc(findings, func(a, b lint.Finding) int { return cmp.Compare(a.Severity, b.Severity) })
 	for _, finding := range findings[:min(len(findings), maxListed)] {
 		status := Note
@@ -54,7 +55,7 @@ func (r *Report) addLint(graph kgbuild.Graph, report lint.Report) {
 		r.add("graph", status, finding.Remedy, "%s:%d: %s", finding.File, finding.Line, finding.Message)
 	}
 	status, remedy := OK, ""
-	if len(report.Findings) > 0 {
+	if len(findings) > 0 {
 		status, remedy = Note, "`tkg lint` lists them"
 		if graph.Role != "" {
 			remedy = fmt.Sprintf("`tkg lint --role %q` lists them", graph.Role)
