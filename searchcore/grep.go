@@ -4,20 +4,22 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"sync"
 	"time"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/searchcore/internal/grep"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // GrepRequest is an exact search, with ripgrep's meanings.
 type GrepRequest struct {
 	Filter
 	// Patterns are regular expressions in Go's syntax, or with Literal plain text. A line may match any.
+	// As in ripgrep, \w, \d, \s and \b are Unicode's.
 	Patterns                                   []string
 	Literal, IgnoreCase, SmartCase, WholeWords bool
 	// Before and After are numbers of context lines.
@@ -27,6 +29,9 @@ type GrepRequest struct {
 	Detail Detail
 	// Definitions asks what encloses each matching line.
 	Definitions bool
+	// Transient promises that nothing of a file's lines is kept once the callback returns, so that
+	// their memory can serve again.
+	Transient bool
 }
 
 // Detail is how much an exact search finds out about each file.
@@ -74,54 +79,80 @@ func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileM
 	if err != nil {
 		return Stats{}, err
 	}
-	matchers, buffers := make([]*grep.Matcher, parallel.Workers()), make([][]byte, parallel.Workers())
-	for i := range matchers {
-		if matchers[i], err = pattern.NewMatcher(); err != nil {
-			return Stats{}, err
-		}
-	}
-	var paths []string
-	out := inOrder{found: found, limit: request.Limit, after: request.After, waiting: map[int]FileMatches{}}
+	out := newInOrder(&request, found)
+	var batches [][]string
 	e.consult(func() {
 		selected := filter.apply(e.index, false)
-		out.stats, paths = e.stats(filter, selected), nil
-		for file := range pattern.MayMatch(e.index).And(selected.Files).All() {
-			paths = append(paths, e.index.Files[file].Path)
-		}
+		out.stats = e.stats(filter, selected)
+		batches = e.batchesOf(pattern.MayMatch(e.index).And(selected.Files))
 	})
-	parallel.Each(len(paths), func(worker, i int) {
-		if out.done() || ctx.Err() != nil {
-			return
-		}
-		var matches FileMatches
-		if data, err := e.index.Read(buffers[worker], paths[i]); err == nil {
-			data, _ = lang.Decode(data)
-			buffers[worker], matches = data, request.search(matchers[worker], paths[i], data)
-		}
-		if matches.Count > 0 {
-			matches.Source, matches.Haystack = filter.shown(paths[i]), haystackOf(paths[i])
-		}
-		out.deliver(i, matches)
+	defer context.AfterFunc(ctx, out.stop)()
+	searchers := make([]*fileSearcher, parallel.Workers())
+	parallel.Each(len(batches), func(worker, i int) {
+		out.fill(i, func(b *batch) {
+			if searchers[worker] == nil {
+				searchers[worker] = &fileSearcher{GrepRequest: &request, filter: filter, matcher: pattern.NewMatcher()}
+			}
+			for _, path := range batches[i] {
+				searchers[worker].search(b, path, e.index.Read)
+			}
+		})
 	})
 	out.stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	return out.stats, cmp.Or(out.err, ctx.Err())
 }
 
-func (r *GrepRequest) search(matcher *grep.Matcher, path string, data []byte) FileMatches {
-	most := math.MaxInt
-	switch {
-	case r.Detail == NameOnly:
-		return FileMatches{Count: matcher.Count(data, 1)}
-	case r.Detail == CountOnly:
-		return FileMatches{Count: matcher.Count(data, most)}
-	case r.Limit > 0:
-		most = min(r.Limit, most-1) + 1 // one match past the limit shows that the results are cut
+// batchesOf groups files so that workers seldom meet. The first groups are small, since a search with
+// a limit may need no more.
+func (e *Engine) batchesOf(files index.FileSet) (batches [][]string) {
+	const mostFiles, mostBytes = 32, 256 << 10
+	paths, first, size := make([]string, 0, files.Len()), 0, int64(0)
+	for i := range files.All() {
+		paths, size = append(paths, e.index.Files[i].Path), size+e.index.Files[i].Size
+		if len(paths)-first > min(mostFiles, len(batches)/4) || size > mostBytes || len(paths) == cap(paths) {
+			batches, first, size = append(batches, paths[first:]), len(paths), 0
+		}
 	}
-	lines, count := matcher.Lines(data, most, r.Before, r.After, r.Detail == WithMarks)
-	if r.Definitions && count > 0 {
-		nameLines(lines, nocopy.String(data), lang.LanguageOf(path))
+	return batches
+}
+
+// fileSearcher is one worker's part in an exact search.
+type fileSearcher struct {
+	*GrepRequest
+	filter  *compiledFilter
+	matcher *grep.Matcher
+	buffer  []byte
+}
+
+func (s *fileSearcher) search(b *batch, path string, read func([]byte, string) ([]byte, error)) {
+	data, err := read(s.buffer, path)
+	if err != nil {
+		return // gone since the index was brought up to date
 	}
-	return FileMatches{Count: count, Lines: lines}
+	s.buffer, data = data, safefile.Text(data)
+	var file FileMatches
+	switch s.Detail {
+	case NameOnly:
+		file.Count = s.matcher.Count(data, 1)
+	case CountOnly:
+		file.Count = s.matcher.Count(data, math.MaxInt)
+	default:
+		wanted := grep.Wanted{Most: math.MaxInt, Before: s.Before, After: s.After, Marks: s.Detail == WithMarks}
+		if s.Limit > 0 {
+			wanted.Most = min(s.Limit, math.MaxInt-1) + 1 // one match past the limit shows that the results are cut
+		}
+		first := len(b.lines)
+		b.lines, file.Count = s.matcher.AppendLines(b.lines, data, wanted)
+		file.Lines = b.keep(first)
+	}
+	if file.Count == 0 {
+		return
+	}
+	if s.Definitions && file.Lines != nil {
+		nameLines(file.Lines, nocopy.String(data), lang.LanguageOf(path))
+	}
+	file.Source, file.Haystack = s.filter.shown(path), haystackOf(path)
+	b.files = append(b.files, file)
 }
 
 func nameLines(lines []Line, text string, language lang.Language) {
@@ -131,48 +162,6 @@ func nameLines(lines []Line, text string, language lang.Language) {
 	for i, line := range lines {
 		if line.Matches {
 			lines[i].Definition = shape.NameAt(text, line.Offset)
-		}
-	}
-}
-
-// inOrder passes on the workers' findings in the order of their files, up to the limit.
-type inOrder struct {
-	mu           sync.Mutex
-	found        func(FileMatches) error
-	limit, after int
-	next         int
-	waiting      map[int]FileMatches
-	stats        Stats
-	err          error
-}
-
-func (o *inOrder) done() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.stats.Truncated || o.err != nil
-}
-
-func (o *inOrder) deliver(i int, matches FileMatches) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.waiting[i] = matches
-	for ; !o.stats.Truncated && o.err == nil; o.next++ {
-		matches, ready := o.waiting[o.next]
-		if !ready {
-			return
-		}
-		delete(o.waiting, o.next)
-		results := matches.Count
-		if matches.Lines == nil {
-			results = min(1, results) // a file is one result when its lines are not shown
-		}
-		if room := o.limit - o.stats.ChunksReturned; o.limit > 0 && results > room {
-			matches.keepFirst(room, o.after)
-			o.stats.Truncated, results = true, room
-		}
-		o.stats.ChunksReturned += results
-		if results > 0 {
-			o.err = o.found(matches)
 		}
 	}
 }

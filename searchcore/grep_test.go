@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func TestGrep(t *testing.T) {
@@ -54,15 +56,21 @@ func plainScan(re *regexp.Regexp, path, text string) (lines []string) {
 	return lines
 }
 
-// FuzzGrep compares the index, the needle and the DFA together with package regexp alone.
+// FuzzGrep compares the index, the filter and the DFA together with package regexp alone.
 func FuzzGrep(f *testing.F) {
 	for _, pattern := range []string{`func \w+\(`, `(?i)straße|wxyz`, `\bab+c?\b`, `^\s*$`, `(abcd|efgh){2}x*`, `[^a]z`, `\Aa|b\z`} {
 		f.Add(pattern, "func main() {\n\n  STRAßE abb\nabcdefgh\na\nz b\n")
+		f.Add(pattern, "func main() {\n\n  WXYZ abb\nabcdefgh\na\nz b")
 	}
 	f.Fuzz(func(t *testing.T, pattern, text string) {
 		re, err := regexp.Compile(pattern)
 		// Package regexp reads a byte that is not UTF-8 as U+FFFD. Like ripgrep, tkg matches it only literally.
 		if err != nil || strings.Contains(pattern, "\n") || strings.Contains(text, "\x00") || strings.ToValidUTF8(text, "") != text {
+			return
+		}
+		// Its \w and the like are ASCII, and it keeps a byte-order mark.
+		hasClasses := regexp.MustCompile(`(?i)\\[bdsw]`).MatchString(pattern)
+		if hasClasses && (!words.IsASCII(text) || strings.Contains(text, "\v")) || strings.HasPrefix(text, "\uFEFF") {
 			return
 		}
 		got, _, err := grepLines(openTexts(t, map[string]string{"f": text}), GrepRequest{Patterns: []string{pattern}})

@@ -43,7 +43,7 @@ func holdsText(corpus *rank.Corpus, text string) bool {
 			return
 		}
 		if matchers[worker] == nil {
-			matchers[worker], _ = pattern.NewMatcher()
+			matchers[worker] = pattern.NewMatcher()
 		}
 		content, _ := corpus.Index.ReadText(buffers[worker], corpus.Index.Files[files[i]].Path)
 		buffers[worker] = content.Bytes

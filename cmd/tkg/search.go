@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -121,51 +120,6 @@ func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchP
 		return err
 	}
 	return concludeSearch(c, scope, app.Ranked, result.Stats, result.Sufficiency != searchcore.Insufficient)
-}
-
-func searchExactly(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
-	start := time.Now()
-	request := searchcore.GrepRequest{
-		Patterns: c.StringSlice("regexp"), Literal: c.Bool("fixed-strings"), WholeWords: c.Bool("word-regexp"),
-		IgnoreCase: c.Bool("ignore-case"), SmartCase: c.Bool("smart-case"),
-		Before: c.Int("context"), After: c.Int("context"), Limit: c.Int("max-results"),
-	}
-	if !c.IsSet("regexp") {
-		request.Patterns = []string{query}
-	}
-	if c.IsSet("before-context") {
-		request.Before = c.Int("before-context")
-	}
-	if c.IsSet("after-context") {
-		request.After = c.Int("after-context")
-	}
-	var chunks []searchcore.Chunk
-	show := func(file searchcore.FileMatches) error { return out.lines(file, request.Before+request.After > 0) }
-	switch {
-	case c.Bool("json"):
-		show = func(file searchcore.FileMatches) error {
-			chunks = append(chunks, file.Chunks(request.Before, request.After)...)
-			return nil
-		}
-	case c.Bool("files-with-matches"):
-		request.Detail = searchcore.NameOnly
-		show = func(file searchcore.FileMatches) error { return out.pathLine(file.Source, "") }
-	case c.Bool("count"):
-		request.Detail, show = searchcore.CountOnly, func(file searchcore.FileMatches) error {
-			return out.pathLine(file.Source, fmt.Sprintf(":%d", file.Count))
-		}
-	case !out.colour:
-		request.Detail = searchcore.LinesOnly
-	}
-	stats, err := scope.Grep(c.Context, request, show)
-	stats.SearchLatencyMS = time.Since(start).Milliseconds()
-	if err == nil && c.Bool("json") {
-		printJSON(searchcore.GrepResult(chunks, stats))
-	}
-	if err := cmp.Or(err, out.Flush()); err != nil {
-		return err
-	}
-	return concludeSearch(c, scope, app.Exact, stats, !stats.SkippedText())
 }
 
 func searchFileNames(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {

@@ -36,7 +36,7 @@ type searchPrinter struct {
 }
 
 func newSearchPrinter(when string) (*searchPrinter, error) {
-	p := &searchPrinter{Writer: bufio.NewWriterSize(&stdout, 32<<10), terminal: term.IsTerminal(int(os.Stdout.Fd()))}
+	p := &searchPrinter{Writer: bufio.NewWriterSize(&stdout, 128<<10), terminal: term.IsTerminal(int(os.Stdout.Fd()))}
 	switch when {
 	case "auto":
 		p.colour = p.terminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
@@ -79,7 +79,7 @@ func (p *searchPrinter) place(path string, line int) string {
 	return "\x1b]8;;" + (&url.URL{Scheme: "file", Path: absolute}).String() + "\x1b\\" + shown + "\x1b]8;;\x1b\\"
 }
 
-// marked writes text with its matches in colour. Only a pipe that asked for them gets a file's raw bytes.
+// marked writes a line with its matches in colour. Only a pipe that asked for them gets a file's raw bytes.
 func (p *searchPrinter) marked(text string, marks [][2]int, raw bool) {
 	clean := words.Printable
 	if raw && !p.terminal {
@@ -93,11 +93,6 @@ func (p *searchPrinter) marked(text string, marks [][2]int, raw bool) {
 	p.write(clean(text[at:]), "\n")
 }
 
-func (p *searchPrinter) pathLine(path, suffix string) error {
-	_, err := p.WriteString(p.place(path, 0) + suffix + "\n")
-	return err
-}
-
 func (p *searchPrinter) sources(chunks []searchcore.Chunk) error {
 	for i, chunk := range chunks {
 		if !slices.ContainsFunc(chunks[:i], func(c searchcore.Chunk) bool { return c.Source == chunk.Source }) {
@@ -105,28 +100,6 @@ func (p *searchPrinter) sources(chunks []searchcore.Chunk) error {
 		}
 	}
 	return p.Flush()
-}
-
-// lines prints a file's exact matches as path:line:text, and their context as path-line-text.
-func (p *searchPrinter) lines(file searchcore.FileMatches, hasContext bool) error {
-	path, previous := p.place(file.Source, 0), -1
-	for _, line := range file.Lines {
-		if hasContext && p.started && line.Number != previous+1 {
-			p.write("--\n")
-		}
-		separator := "-"
-		if line.Matches {
-			separator = ":"
-		}
-		p.write(path, separator, p.styled(numberStyle, strconv.Itoa(line.Number)), separator)
-		p.marked(string(line.Text), line.Marks, true)
-		p.started, previous = true, line.Number
-	}
-	if p.terminal {
-		return p.Flush()
-	}
-	_, err := p.Write(nil)
-	return err
 }
 
 func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error {

@@ -61,7 +61,8 @@ type Found = func(searchcore.FileMatches) error
 // Run does the job on an index that is up to date. Exact matches go to found, or if that is nil to the outcome.
 func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (out *Outcome, err error) {
 	out = &Outcome{}
-	if found == nil {
+	holds := found == nil
+	if holds {
 		found = out.hold
 	}
 	switch {
@@ -78,6 +79,7 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (o
 	case job.Exact != nil:
 		request := *job.Exact
 		request.Filter = job.Filter
+		request.Transient = request.Transient && !holds
 		out.Stats, err = core.Grep(ctx, request, found)
 	case job.Names != nil:
 		request := *job.Names

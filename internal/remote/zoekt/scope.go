@@ -87,7 +87,9 @@ func (s *Scope) Grep(
 	if ignoreCase {
 		mode = "case:no"
 	}
-	if request.Limit > 0 && !request.WholeWords {
+	// Zoekt's word boundaries are not ours, so it is not told of them, and may give files that do not match.
+	hasBoundaries := request.WholeWords || strings.Contains(strings.ToLower(strings.Join(request.Patterns, "")), `\b`)
+	if request.Limit > 0 && !hasBoundaries {
 		files = min(files, request.Limit+filesPerAsk)
 	}
 	fetched, err := s.fetch(ctx, mode, ask{query: atom("content:", expression), files: files})

@@ -1,11 +1,6 @@
 package grep
 
-import (
-	"bytes"
-
-	"github.com/terraphim/tkg/internal/code/outline"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
-)
+import "bytes"
 
 // Line is a matching line or one of its context.
 type Line struct {
@@ -19,49 +14,54 @@ type Line struct {
 
 // Count counts the matching lines, up to most.
 func (m *Matcher) Count(data []byte, most int) (count int) {
-	for from := 0; count < most; count++ {
-		_, end, found := m.nextLine(data, from)
-		if !found {
+	for range m.matches(data) {
+		count++
+		if count == most {
 			break
 		}
-		from = end + 1
 	}
 	return count
 }
 
-// Lines returns up to most matching lines with their context, and how many of them match.
-func (m *Matcher) Lines(data []byte, most, before, after int, withMarks bool) (lines []Line, count int) {
-	text := nocopy.String(data)
+// Wanted says which lines to give.
+type Wanted struct {
+	// Most bounds the matching lines, and Before and After are numbers of context lines.
+	Most, Before, After int
+	Marks               bool
+}
+
+// AppendLines appends the matching lines with their context, and returns how many match. Their
+// texts are parts of data.
+func (m *Matcher) AppendLines(lines []Line, data []byte, wanted Wanted) (_ []Line, count int) {
 	shownTo, number := 0, 1
-	show := func(isMatch bool) {
-		end := outline.LineEnd(text, shownTo)
-		raw := bytes.TrimSuffix(data[shownTo:end], []byte("\n"))
-		line := Line{Number: number, Text: bytes.Clone(raw), Matches: isMatch, Offset: shownTo}
-		if isMatch && withMarks {
-			line.Marks = m.marks(raw)
+	show := func(end int, isMatch bool) {
+		line := Line{Number: number, Text: data[shownTo:end], Matches: isMatch, Offset: shownTo}
+		if isMatch && wanted.Marks {
+			line.Marks = m.marks(line.Text)
 		}
-		lines, shownTo, number = append(lines, line), end, number+1
+		lines, shownTo, number = append(lines, line), end+1, number+1
 	}
 	showAfter := func(upTo int) {
-		for i := 0; i < after && shownTo < upTo && len(lines) > 0; i++ {
-			show(false)
+		for i := 0; i < wanted.After && shownTo < upTo && count > 0; i++ {
+			show(lineEnd(data, shownTo), false)
 		}
 	}
-	for ; count < most; count++ {
-		start, _, found := m.nextLine(data, shownTo)
-		if !found {
-			break
-		}
+	for at, end := range m.matches(data) {
+		start := lineStart(data, at)
 		showAfter(start)
+		if count == wanted.Most {
+			return lines, count
+		}
 		first := start
-		for i := 0; i < before && first > shownTo; i++ {
-			first = outline.LineStart(text, first-1)
+		for i := 0; i < wanted.Before && first > shownTo; i++ {
+			first = lineStart(data, first-1)
 		}
 		number, shownTo = number+bytes.Count(data[shownTo:first], []byte("\n")), first
 		for shownTo < start {
-			show(false)
+			show(lineEnd(data, shownTo), false)
 		}
-		show(true)
+		show(end, true)
+		count++
 	}
 	showAfter(len(data))
 	return lines, count

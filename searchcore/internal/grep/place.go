@@ -1,0 +1,180 @@
+package grep
+
+import (
+	"cmp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+type byteSet [4]uint64
+
+func (s *byteSet) has(b byte) bool { return s[b>>6]>>(b&63)&1 != 0 }
+
+func (s *byteSet) addRange(from, to byte) {
+	for b := int(from); b <= int(to); b++ {
+		s[b>>6] |= 1 << (b & 63)
+	}
+}
+
+func (s *byteSet) add(other byteSet) {
+	for i := range s {
+		s[i] |= other[i]
+	}
+}
+
+// place is what one byte of a match may be.
+//
+// A class's characters differ in length, which would give every later byte several places. So places
+// describe only its shortest characters, and a match with a longer one is found by that one's first byte.
+// Source code has few of those.
+type place struct {
+	bytes, longer byteSet
+	// share is about how many of a text's bytes are in bytes.
+	share float64
+	// literal is the byte, if that is known as well as the index needs: ASCII case aside.
+	literal   byte
+	isLiteral bool
+	// These mark a newline that stands for an anchor.
+	isBeforeLine, isAfterLine bool
+}
+
+func literalPlaces(runes []rune, ignoreCase bool) (s sequence) {
+	for _, r := range runes {
+		if !ignoreCase || r < 0 || unicode.SimpleFold(r) == r {
+			for _, b := range encode([]rune{r}) {
+				p := &place{literal: b, isLiteral: true, share: shareOf(b)}
+				p.bytes.addRange(b, b)
+				s = append(s, p)
+			}
+			continue
+		}
+		cases := []rune{r, r}
+		for other := unicode.SimpleFold(r); other != r; other = unicode.SimpleFold(other) {
+			cases = append(cases, other, other)
+		}
+		slices.Sort(cases)
+		places := classPlaces(cases)
+		places[0].literal, places[0].isLiteral = byte(cases[0]), cases[0] < utf8.RuneSelf
+		s = append(s, places...)
+	}
+	return s
+}
+
+func rangesOf(class *syntax.Regexp) []rune {
+	if class.Op == syntax.OpCharClass {
+		return class.Rune
+	}
+	return []rune{0, unicode.MaxRune}
+}
+
+// classPlaces takes the first and last rune of each range, in order.
+func classPlaces(ranges []rune) sequence {
+	if len(ranges) == 0 {
+		return sequence{&place{}}
+	}
+	s := make(sequence, len(string(ranges[0])))
+	for i := range s {
+		s[i] = &place{}
+	}
+	lastShort := [...]rune{1: 0x7F, 2: 0x7FF, 3: 0xFFFF, 4: unicode.MaxRune}[len(s)]
+	for pair := range slices.Chunk(ranges, 2) {
+		if pair[0] <= lastShort {
+			s.addRunes(pair[0], min(pair[1], lastShort))
+		}
+		if pair[1] > lastShort {
+			s[0].longer.addRange(encodeAny(max(pair[0], lastShort+1))[0], encodeAny(pair[1])[0])
+		}
+	}
+	s[0].bytes[0] &^= 1 << '\n'
+	for _, p := range s {
+		for b := range 256 {
+			if p.bytes.has(byte(b)) {
+				p.share = min(1, p.share+shareOf(byte(b)))
+			}
+		}
+	}
+	return s
+}
+
+// addRunes adds a range whose runes all have as many bytes as s has places.
+func (s sequence) addRunes(from, to rune) {
+	low, high := encodeAny(from), encodeAny(to)
+	diverged := false
+	for i, p := range s {
+		if diverged {
+			p.bytes.addRange(0x80, 0xBF)
+		} else {
+			p.bytes.addRange(low[i], high[i])
+		}
+		diverged = diverged || low[i] != high[i]
+	}
+}
+
+// encodeAny gives a surrogate, which no text has, the bytes of the last rune before the surrogates.
+func encodeAny(r rune) string {
+	if !utf8.ValidRune(r) {
+		r = 0xD7FF
+	}
+	return string(r)
+}
+
+// byteShares are rough shares of source code, for choosing what to look for first.
+var byteShares = [...]struct {
+	bytes string
+	share float64
+}{
+	{" ", 0.15}, {"e", 0.055}, {"t\t_", 0.04}, {"rinsa\n", 0.03}, {"ocd0l", 0.022}, {"upfm,", 0.015},
+	{"x()ETSRICA", 0.01}, {"hg;*=-/.bvDPLNOM1", 0.007}, {"kyw>\":FU2{}", 0.004}, {"qzjQZJ@$%^~`?!|\\", 0.0006},
+}
+
+func shareOf(b byte) float64 {
+	for _, group := range byteShares {
+		if strings.IndexByte(group.bytes, b) >= 0 {
+			return group.share
+		}
+	}
+	if b >= 0xC0 {
+		return 0.004 // a script has few first bytes
+	}
+	return 0.0015
+}
+
+// byRarity returns the offsets of the places, the rarest first.
+func (s sequence) byRarity() []int {
+	order := make([]int, len(s))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s[a].share, s[b].share) })
+	return order
+}
+
+// cost estimates how often looking for a choice stops. Bytes that the filter does not probe still
+// spare it reading a line, and count for less as a text's bytes are not independent.
+func (c choice) cost() (total float64) {
+	for _, s := range c {
+		stops, lines := 1.0, 1.0
+		for rank, at := range s.byRarity() {
+			if rank < probeCount {
+				stops *= s[at].share
+			} else {
+				lines *= min(1, 4*s[at].share)
+			}
+		}
+		total += stops * (1 + 4*lines)
+	}
+	return total
+}
+
+func rarest(choices []choice) choice {
+	best, lowest := choices[0], choices[0].cost()
+	for _, c := range choices[1:] {
+		if cost := c.cost(); cost < lowest {
+			best, lowest = c, cost
+		}
+	}
+	return best
+}
