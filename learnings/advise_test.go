@@ -222,3 +222,11 @@ func TestStandingFacts(t *testing.T) {
 	meet("two", 1)
 	equal(t, "met again", next().start(), "npx two x.c")
 }
+
+func TestWhatTheFailedLineWroteIsNoLaterEdit(t *testing.T) {
+	s := newStore(t)
+	a := newAgent(t, s, "one")
+	a.fails("cat > a.py <<E\nimport yaml\nE\npython a.py", "No module named 'yaml'")
+	a.runs("pip install pyyaml > pip.log", "python a.py")
+	equal(t, "fix", only(t, s).Fix, "pip install pyyaml")
+}

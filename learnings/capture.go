@@ -51,7 +51,8 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 	}
 	run := Run{Conversation: f.Run}
 	return c, s.edit(run, func(state *runState) error {
-		state.wait(s, run, pending{Pending: failure.Pending{Outcome: o}, Capture: c.ID, Agent: f.Agent, Concepts: c.Entities})
+		p := pending{Pending: failure.Pending{Outcome: o}, Capture: c.ID, Agent: f.Agent, Concepts: c.Entities}
+		state.wait(s, run, p)
 		return nil
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/learnings/internal/failure"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
 // maxSameFault is how many fixes of one fault are learned with no person involved.
@@ -33,7 +32,9 @@ func (s *Store) after(r Run, command, output string, exitCode int) (advice []Adv
 		return nil, nil, err
 	}
 	if written := failure.Written(command); len(written) > 0 {
-		defer func() { err = errors.Join(err, r.Edited(written...)) }()
+		if err := r.Edited(written...); err != nil {
+			return nil, nil, err
+		}
 	}
 	o := failure.NewOutcome(strings.TrimSpace(admit(command)), admit(output), exitCode)
 	var known, unchanged []Advice
@@ -68,32 +69,25 @@ func (s *Store) meet(r Run, state *runState, o failure.Outcome, exitCode int, kn
 		p.Learning, p.Offer = a.Learning.ID, a.Fix
 		state.note(p.Learning, met)
 	}
-	script := failure.Script(o.Fault.Command)
-	isScratch := o.Fault.Kind <= failure.Other &&
-		(r.wrote(script) || slices.Contains(failure.Written(o.Command), script))
+	isScratch := o.Fault.Kind <= failure.Other && r.wrote(failure.Script(o.Fault.Command))
 	isFault := o.Fault.Kind >= failure.Other && !isScratch && !s.ignores(o.Fault)
-	isWork := o.Fault.Kind == failure.Work && !isScratch && o.Fault.IsSpecific()
-	if isFault || p.Learning != "" || isWork {
-		defer func() { state.wait(s, r, p) }()
+	isWork := o.Fault.Kind == failure.Work && !isScratch && o.Fault.IsSpecific() &&
+		!failure.Matches(s.options.Ignore, o.Fault.Command)
+	if isFault {
+		fresh, stem := s.newCapture(o, exitCode, r.Agent, r.vocabulary()), idStem(o.Fault.Key)
+		if o.Fault.Kind == failure.Other {
+			stem = repeatStem(o, fresh.ExitCode) // its line may not be all that tells it from another
+		}
+		c, err := s.addCapture(fresh, stem)
+		if err != nil {
+			return err
+		}
+		p.Capture, p.Concepts = c.ID, fresh.Entities
 	}
-	if !isFault {
-		return nil
+	if isFault || isWork || p.Learning != "" {
+		state.wait(s, r, p)
 	}
-	var vocabulary *thesaurus.Thesaurus
-	if r.Vocabulary != nil {
-		vocabulary = r.Vocabulary()
-	}
-	c := s.newCapture(o, exitCode, r.Agent, vocabulary)
-	p.Concepts = c.Entities
-	stem := idStem(o.Fault.Key)
-	if o.Fault.Kind == failure.Other {
-		stem = repeatStem(o, c.ExitCode) // its line may not be all that tells it from another
-	}
-	c, err := s.addCapture(c, stem)
-	if err == nil {
-		p.Capture = c.ID
-	}
-	return err
+	return nil
 }
 
 // advance shows a command to each pending failure, and settles those that it tried again.

@@ -61,6 +61,13 @@ type pending struct {
 	Edits int64
 }
 
+func (r Run) vocabulary() *thesaurus.Thesaurus {
+	if r.Vocabulary == nil {
+		return nil
+	}
+	return r.Vocabulary()
+}
+
 func (r Run) path(name string) string {
 	return filepath.Join(statefile.Conversation(r.Conversation), name)
 }

@@ -159,7 +159,9 @@ func (l *Learning) hasFailure(c Case) bool {
 
 // nearest returns the wanted learning that is most like c, if it reaches the threshold. Rejected
 // learnings count, so that a rejection holds when the failure is shared again.
-func (s *Store) nearest(ix catalog, c Case, learned bool, wanted func(*Learning) bool) (best *stored, similarity float64) {
+func (s *Store) nearest(
+	ix catalog, c Case, learned bool, wanted func(*Learning) bool,
+) (best *stored, similarity float64) {
 	target, fault := c.printable(), c.fault()
 	// A stricter threshold than the usual one keeps apart the cases of one fault that a person shares.
 	byFault := learned || fault.Kind > failure.Other && s.options.Threshold <= DefaultThreshold

@@ -106,8 +106,9 @@ func findSign(command, output, lower string, isWork bool) (sign, Fault) {
 	for _, s := range signs {
 		for _, phrase := range s.phrases {
 			line, subject := findPhrase(phrase, output, lower)
-			isOwn := func(s step) bool { return s.has(subject) }
-			if line != "" && (!isWork || s.kind == Missing || s.kind == Setup || slices.ContainsFunc(steps(command), isOwn)) {
+			isOwn := func(part step) bool { return part.has(subject) }
+			counts := !isWork || s.kind == Missing || s.kind == Setup
+			if line != "" && (counts || slices.ContainsFunc(steps(command), isOwn)) {
 				return s, Fault{Kind: s.kind, Line: line, Subject: subject}
 			}
 		}
@@ -188,10 +189,11 @@ func isException(line string) bool {
 // patternOf returns the words of a line without the run's particulars: paths, times, hashes,
 // placeholders such as [PATH], and the failed command's own operands.
 func patternOf(line string, failed step) (pattern []string) {
+	operands := failed.operands()
 	for t := range Tokens(line) {
 		isPlaceholder := t.Text == strings.ToUpper(t.Text) && strings.Contains(line, "["+t.Text+"]") &&
 			!strings.ContainsAny(t.Text, digits)
-		if !t.Path && !isPlaceholder && !slices.Contains(failed.operands(), t.Text) {
+		if !t.Path && !isPlaceholder && !slices.Contains(operands, t.Text) {
 			pattern = append(pattern, words.Fold(t.Text))
 		}
 	}

@@ -44,7 +44,8 @@ func Shape(f Fault, fix string) string {
 // difference. `git push` does not count as run by the `git push -f` that it is the fix for.
 func Runs(line string, f Fault, fix string) bool {
 	ran, wanted, failed := signature(line), signature(fix), signature(f.Command)
-	return fix != "" && strings.Contains(ran, wanted) && (!strings.Contains(failed, wanted) || !strings.Contains(ran, failed))
+	return fix != "" && strings.Contains(ran, wanted) &&
+		(!strings.Contains(failed, wanted) || !strings.Contains(ran, failed))
 }
 
 // signature is what a line does, with its folder and variables but not its filters and reports. Each

@@ -66,7 +66,7 @@ type Result struct {
 
 // Next takes the next command line of the same run. offer is a fix that is known already, or "".
 func (p *Pending) Next(o Outcome, offer string) Result {
-	failed, earlier := p.failedSteps(), len(p.Steps)
+	failed, old, earlier := p.failedSteps(), steps(p.Command), len(p.Steps)
 	var retries, changes []step
 	for _, s := range steps(o.Command) {
 		if len(retries) == len(failed) {
@@ -77,7 +77,7 @@ func (p *Pending) Next(o Outcome, offer string) Result {
 			retries, changes = append(retries, s), append(changes, s)
 		case p.isRetry(before, s):
 			retries = append(retries, s)
-		default:
+		case s.edits() || !slices.ContainsFunc(old, s.sameAs):
 			p.note(s, o, offer)
 		}
 	}
@@ -143,12 +143,12 @@ func (p *Pending) isRetry(before, after step) bool {
 	return isLike || after.sameAs(before)
 }
 
-// note takes a step that is not a retry.
+// note takes a step that is neither a retry nor a part of the failed line.
 func (p *Pending) note(s step, o Outcome, offer string) {
 	switch {
 	case s.edits(), p.Fault.Kind == Work && s.hasVerb(formatVerbs):
 		p.Edited = true
-	case s.readOnly() && !s.is(settings), slices.ContainsFunc(steps(p.Command), s.sameAs):
+	case s.readOnly() && !s.is(settings):
 	case slices.ContainsFunc(steps(offer), s.sameAs) && !o.Failed:
 		p.Steps = append(p.Steps, s.text)
 	case (s.is(fileTools) || s.is(interpreters)) && !p.isNamed(s) && !s.isSetup():

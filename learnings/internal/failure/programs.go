@@ -18,8 +18,8 @@ var (
 	// readers, git's gitReaders and infoFlags find things out.
 	readers = []string{
 		"ls", "cat", "head", "tail", "less", "grep", "egrep", "rg", "find", "fd", "which", "type", "whereis", "command",
-		"man", "file", "stat", "wc", "tree", "ps", "test", "[", "du", "df", "env", "history", "nl", "diff", "cmp", "sed",
-		"awk", "sort", "jq", "pgrep", "lsof", "whoami", "printenv", "date",
+		"man", "file", "stat", "wc", "tree", "ps", "test", "[", "du", "df", "env", "history", "nl", "diff", "cmp",
+		"sed", "awk", "sort", "jq", "pgrep", "lsof", "whoami", "printenv", "date",
 	}
 	gitReaders = []string{"status", "log", "diff", "show", "grep", "blame", "ls-files", "rev-parse", "cat-file"}
 	infoFlags  = []string{"--help", "-h", "help", "--version", "-V", "--dry-run", "--list"}

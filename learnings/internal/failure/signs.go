@@ -40,7 +40,9 @@ var signs = []sign{
 	}},
 	{Setup, "The system's Python takes no packages", []string{"externally-managed-environment"}},
 	{Setup, "Python's locale cannot encode the text", []string{"'ascii' codec can't", "'charmap' codec can't"}},
-	{Setup, "Docker is not running", []string{"cannot connect to the docker daemon", "failed to connect to the docker"}},
+	{Setup, "Docker is not running", []string{
+		"cannot connect to the docker daemon", "failed to connect to the docker",
+	}},
 	{Setup, "Java is missing or of the wrong version", []string{
 		"unable to locate a java runtime", "java_home is not set", "java_home is set to an invalid",
 		"unsupported class file major version", "unsupportedclassversionerror", "invalid source release",
@@ -108,7 +110,8 @@ var signs = []sign{
 // workSigns show the reports of tests, compilers and merges: failures that are part of the work.
 var workSigns = []string{
 	"--- fail", "fail\t", "fail:", "failed (", "failed tests", "tests failed", "test failed", "test result: failed",
-	" failed, ", "short test summary", " failing\n", "(fail)", "failures:", "failures=", "assertionerror", "assertion failed",
+	" failed, ", "short test summary", " failing\n", "(fail)", "failures:", "failures=",
+	"assertionerror", "assertion failed",
 	"traceback (most recent call last)", "syntaxerror", "indentationerror", "referenceerror", "typeerror",
 	"nameerror", "panicked at", "panic: ", "exception in thread", "error[e", "error ts", "compilation failed",
 	"could not compile", "[build failed]", "import cycle", " problem (", " problems (", "errors were emitted",
