@@ -6,6 +6,7 @@ package anchors
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -140,6 +141,17 @@ func Refresh(graph kgbuild.Graph, options Options) (*Plan, error) {
 		}
 		defer unlock()
 	}
+	plan, err := refreshOnce(graph, options)
+	for tries := 1; errors.Is(err, ErrChanged) && tries < maxTries; tries++ {
+		plan, err = refreshOnce(graph, options)
+	}
+	return plan, err
+}
+
+// maxTries is how often a refresh starts, if a person saves a concept file each time.
+const maxTries = 4
+
+func refreshOnce(graph kgbuild.Graph, options Options) (*Plan, error) {
 	plan, err := NewPlan(graph, options)
 	if err != nil || !plan.Stale() {
 		return plan, err

@@ -224,7 +224,7 @@ func TestInterruptedRefreshHeals(t *testing.T) {
 func TestEditDuringRefreshIsNotLost(t *testing.T) {
 	p := newScratch(t, map[string]string{"tool": "anchors:: *Tool", "a.rs": "pub struct ReadTool;"})
 	_, err := Refresh(p.graph, Options{Progress: func(int, int) { p.write("tool", "anchors:: *Tool\nsynonyms:: typed") }})
-	if err == nil || !strings.Contains(err.Error(), "changed during the refresh") {
+	if err != nil { // it starts again
 		t.Errorf("got %v", err)
 	}
 	p.want("tool", "typed, ReadTool")

@@ -1,9 +1,6 @@
 package anchors
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,11 +10,10 @@ import (
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
-// ErrChanged says that a person saved a concept file while it was being refreshed.
-var ErrChanged = errors.New("changed during the refresh; run it again")
+// ErrChanged says that a person kept saving a concept file while it was being refreshed.
+var ErrChanged = safefile.ErrChanged
 
 // view is a project as the work tree or git's index has it. Paths are from the project's root.
 type view interface {
@@ -96,15 +92,13 @@ func (v diskView) apply(plan *Plan) error {
 		}
 	}
 	for _, file := range plan.Files {
-		// Mining can take long enough for a person to save the file.
-		if v.graph.Holds(file.Path) {
-			if now, err := v.read(file.Path, thesaurus.MaxFileBytes); err != nil {
-				return err
-			} else if !bytes.Equal(now, file.Old) {
-				return fmt.Errorf("%s %w", file.Path, ErrChanged)
-			}
+		var err error
+		if v.graph.Holds(file.Path) && file.Old != nil { // a person may be saving it
+			err = v.graph.Replace(file.Path, file.Old, file.New)
+		} else {
+			_, err = v.graph.Write(file.Path, file.New)
 		}
-		if _, err := v.graph.Write(file.Path, file.New); err != nil {
+		if err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package kgbuild
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -230,6 +231,16 @@ func (f Folder) Write(rel string, data []byte) (changed bool, err error) {
 		return false, err
 	}
 	return safefile.Write(target, data, 0o644)
+}
+
+// Replace is Write for a file that held old when it was read. If a person has saved it since, their save
+// stands, and the error is safefile.ErrChanged.
+func (f Folder) Replace(rel string, old, data []byte) error {
+	target, err := f.writable(rel)
+	if err != nil || bytes.Equal(old, data) {
+		return err
+	}
+	return safefile.Replace(target, old, data)
 }
 
 func (f Folder) writable(rel string) (string, error) {

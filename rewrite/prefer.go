@@ -95,10 +95,13 @@ func editFolder(folder kgbuild.Folder, plan func([]*kgbuild.Concept) ([]kgbuild.
 	}
 	changes, err := plan(concepts)
 	for _, change := range changes {
+		at := slices.IndexFunc(concepts, func(c *kgbuild.Concept) bool { return c.Path == change.Path })
 		switch {
 		case err != nil:
 		case change.Data == nil:
 			err = os.Remove(folder.Abs(change.Path))
+		case at >= 0:
+			err = folder.Replace(change.Path, concepts[at].Source, change.Data)
 		default:
 			_, err = folder.Write(change.Path, change.Data)
 		}

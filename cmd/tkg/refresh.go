@@ -59,6 +59,9 @@ func runRefresh(c *cli.Context) error {
 	}
 	collectLessOften()
 	progress, finish := miningProgress()
+	if !c.Bool("staged") && !c.Bool("quiet") && w.GraphIsLeftOut(c.Args().Present()) {
+		remark("the graph is outside this sparse checkout, so it is refreshed in git's index, as with --staged")
+	}
 	fromGitHook := c.Bool("staged") && c.Bool("quiet") && !c.Bool("check")
 	onlyReports := c.String("after") != "" && githooks.OnlyReports(w.Repository, c.String("after"))
 	request := app.RefreshRequest{

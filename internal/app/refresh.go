@@ -41,6 +41,7 @@ type Refreshed func(kgbuild.Graph, *anchors.Plan, error)
 // Refresh brings graphs up to date with the code, and stops at the first that fails. If there is
 // none, the error is kgbuild.ErrNoGraph.
 func (w *Workspace) Refresh(ctx context.Context, request RefreshRequest, report Refreshed) error {
+	request.Staged = request.Staged || w.GraphIsLeftOut(request.Here)
 	graphs, err := w.graphsToRefresh(request)
 	if err != nil {
 		return err
@@ -71,6 +72,16 @@ func (w *Workspace) Refresh(ctx context.Context, request RefreshRequest, report 
 		return ctx.Err()
 	}
 	return absent
+}
+
+// GraphIsLeftOut reports whether a sparse checkout leaves the graph out, so that Refresh works on git's
+// index. here is as in RefreshRequest.
+func (w *Workspace) GraphIsLeftOut(here bool) bool {
+	root := cmp.Or(w.Project, w.Root())
+	if here {
+		root = w.Dir
+	}
+	return errors.Is(kgbuild.DefaultGraph(root).CheckPresent(), kgbuild.ErrLeftOut)
 }
 
 func (w *Workspace) graphsToRefresh(request RefreshRequest) ([]kgbuild.Graph, error) {

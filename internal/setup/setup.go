@@ -87,3 +87,9 @@ func Program() string {
 	}
 	return running
 }
+
+// RemoveCopies deletes the temporary copies of a file that a killed Write left beside it. Call it
+// while no other installer runs.
+func RemoveCopies(path string) {
+	safefile.RemoveLeftovers(filepath.Dir(path), func(name string) bool { return name == filepath.Base(path) })
+}

@@ -133,6 +133,7 @@ func (s Setup) Apply(install, dryRun bool) (edits []setup.Edit, err error) {
 			return nil, err
 		}
 		defer unlock()
+		s.removeCopies()
 	}
 	changes, err := s.plan(install)
 	if err == nil && !dryRun {
@@ -142,6 +143,16 @@ func (s Setup) Apply(install, dryRun bool) (edits []setup.Edit, err error) {
 		edits = append(edits, c.Edit)
 	}
 	return edits, err
+}
+
+// removeCopies clears up after a run that was killed. Settings may hold tokens.
+func (s Setup) removeCopies() {
+	for _, p := range s.parts() {
+		if c, err := s.read(p.path); err == nil {
+			setup.RemoveCopies(c.target)
+			setup.RemoveCopies(c.receiptPath())
+		}
+	}
 }
 
 // commit writes the changes, and takes them back if one cannot be written. A receipt is there for as

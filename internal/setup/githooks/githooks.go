@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/terraphim/tkg/internal/setup"
 	"github.com/terraphim/tkg/internal/sys/project"
@@ -125,9 +126,19 @@ func (s *Setup) managerEdits(install bool) ([]step, error) {
 
 // Apply installs the hooks, which then run program, or removes them. A dry run only returns the edits.
 func (s *Setup) Apply(install, dryRun bool, program string) ([]setup.Edit, error) {
+	if !dryRun {
+		unlock, err := safefile.LockFolder(filepath.Dir(s.config), time.Minute)
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+	}
 	steps, err := s.plan(install, program)
 	var edits []setup.Edit
 	for _, step := range steps {
+		if !dryRun {
+			setup.RemoveCopies(step.Path)
+		}
 		if err == nil && !dryRun && step.Changes() {
 			err = step.apply()
 		}

@@ -31,11 +31,15 @@ func Write(path string, data []byte, perm fs.FileMode) (changed bool, err error)
 	if err := renameio.WriteFile(path, data, perm, renameio.WithTempDir(dir)); err != nil {
 		return false, fmt.Errorf("write %s: %w", path, err)
 	}
+	syncFolder(dir)
+	return true, nil
+}
+
+func syncFolder(dir string) {
 	if folder, err := os.Open(dir); err == nil {
 		_ = folder.Sync() // some file systems cannot sync a folder; the file is whole either way
 		_ = folder.Close()
 	}
-	return true, nil
 }
 
 // RemoveLeftovers deletes the temporary files that a killed Write left in dir, for the file names

@@ -218,3 +218,13 @@ func (x *Index) AfterCommit() (*Index, error) {
 	next := &Index{top: x.top, prefix: x.prefix, file: filepath.Join(filepath.Dir(temporary), "index.lock")}
 	return next, next.list()
 }
+
+// LeavesOut reports whether a sparse checkout lacks tracked files under the absolute path dir.
+func LeavesOut(dir string) bool {
+	if !IsSparse(dir) {
+		return false
+	}
+	index, err := ReadIndex(dir)
+	isMissing := func(e Entry) bool { return e.Sparse && !safefile.Exists(filepath.Join(dir, e.Path)) }
+	return err == nil && slices.ContainsFunc(index.Entries, isMissing)
+}
