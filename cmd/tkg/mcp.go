@@ -14,7 +14,8 @@ func mcpCommand() *cli.Command {
 		Category:  groupAgents,
 		Usage:     "serve search, the graph and learnings to an agent, over MCP on stdio",
 		ArgsUsage: "[DIR]",
-		Description: `An agent starts this itself. DIR is a folder in the project, by default the working directory.
+		Description: `An agent starts this itself. DIR is a folder in the project. Without it, the server follows
+the client's roots, $CLAUDE_PROJECT_DIR or the working directory.
 The tools are search, concept, suggest_learnings, record_learning and apply_learning.
 
 Examples:
@@ -24,7 +25,8 @@ Examples:
 		Before: atMost(1),
 		Action: func(c *cli.Context) error {
 			options := mcpserver.Options{
-				Dir: c.Args().First(), Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version,
+				Dir: c.Args().First(), ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"),
+				Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version,
 			}
 			return mcpserver.Serve(c.Context, options, os.Stdin, os.Stdout)
 		},

@@ -4,17 +4,14 @@ package mcpserver
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"os"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/app/resident"
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/searchcore"
 )
 
 // MaxMessageBytes is the size of the largest request. A larger one ends the connection.
@@ -22,8 +19,9 @@ const MaxMessageBytes = 32 << 20
 
 // Options say what a server is about.
 type Options struct {
-	// Dir is a folder in the project.
-	Dir string
+	// Dir is a folder in the project. If it is empty, the server follows the client's roots, and without
+	// any it serves ProjectDir, or else the working directory.
+	Dir, ProjectDir string
 	// Role chooses the graph, and may be empty.
 	Role string
 	// Agent is the name under which learnings are recorded and used. It defaults to the client's.
@@ -33,9 +31,15 @@ type Options struct {
 
 type server struct {
 	Options
+	roots clientRoots
+
+	// mu is held for reading during each call, and for writing to move to another project.
+	mu sync.RWMutex
 	// home is the project's top: every path is relative to it, and must stay in it.
 	home   string
 	engine *resident.Engine
+	// leave releases the engine.
+	leave func()
 }
 
 // call is one use of a tool, which ends with its context.
@@ -48,36 +52,19 @@ type call struct {
 
 // Serve answers one client until it closes in, or ctx ends.
 func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteCloser) error {
-	dir, err := safefile.Real(options.Dir)
-	if err != nil {
+	s := &server{Options: options, leave: func() {}}
+	if err := s.moveTo(options.start()); err != nil {
 		return err
 	}
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return fmt.Errorf("%s is not a folder", options.Dir)
-	}
-	workspace, err := app.Open(dir, options.Role)
-	if err != nil {
-		return err
-	}
-	// The tree that is indexed is larger than the project if that is part of a repository.
-	trees, err := searchcore.Locate(workspace.Root())
-	if err != nil {
-		return err
-	}
-	s := &server{Options: options, home: workspace.Root(), engine: resident.New(trees[0].Root)}
-	defer s.engine.Close()
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()                    // a client that has left expects a quick exit
-	if workspace.Repository != "" { // outside git, the folder could be all of the user's home
-		go s.engine.Prepare(ctx, nil) //nolint:errcheck // the first search meets the error again
-	}
+	defer s.close()
 	transport := &mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes}
 	return s.tools().Run(ctx, patientTransport{transport})
 }
 
 func (s *server) tools() *mcp.Server {
 	tools := mcp.NewServer(&mcp.Implementation{Name: "tkg", Version: s.Version}, &mcp.ServerOptions{
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Capabilities:            &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		RootsListChangedHandler: s.roots.changed, //nolint:staticcheck // clients still send it
 		Instructions: "Use search to find code in this project by meaning, identifier or exact text; " +
 			"it sees edits at once. Use concept for a map of the project, or one part of it. " +
 			"When a command fails, call suggest_learnings; report on a suggestion with apply_learning, " +
@@ -116,8 +103,14 @@ func (s *server) tools() *mcp.Server {
 // addTool adds a tool that answers in text. An error or a panic reaches the model as the tool's result.
 func addTool[In any](s *server, tools *mcp.Server, handle func(call, In) (string, error), tool *mcp.Tool) {
 	answer := func(ctx context.Context, request *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
+		if s.Dir == "" && s.roots.mustAsk(request) {
+			return askForRoots(), nil, nil
+		}
 		var content mcp.TextContent
 		err := parallel.Catch(func() error {
+			s.follow(ctx, request)
+			s.mu.RLock()
+			defer s.mu.RUnlock()
 			workspace, err := app.Open(s.home, s.Role)
 			if err == nil {
 				content.Text, err = handle(call{ctx, workspace, s.agent(request)}, in)

@@ -10,6 +10,8 @@ import (
 	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/setup/agents"
 	"github.com/terraphim/tkg/internal/sys/project"
+	"github.com/terraphim/tkg/internal/text/redact"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Status is the outcome of a check.
@@ -49,6 +51,7 @@ func Run(w *app.Workspace) Report {
 	r.checkGit(w.Dir)
 	r.checkAgents(w)
 	r.checkFolders()
+	r.checkPatterns()
 	return r
 }
 
@@ -69,6 +72,15 @@ func (r *Report) checkFolders() {
 	if err := tryWriting(project.UserStateDir()); err != nil {
 		r.add("state", Fault, "set XDG_STATE_HOME to a folder that you can write",
 			"trust, rewrites and uses cannot be recorded: %v", err)
+	}
+}
+
+func (r *Report) checkPatterns() {
+	switch patterns, err := redact.UserPatterns(); {
+	case err != nil:
+		r.add("secrets", Fault, "correct the file; a line that is no regular expression masks only its own text", "%v", err)
+	case len(patterns) > 0:
+		r.add("secrets", OK, "", "%s in %s", words.Counted(len(patterns), "pattern"), redact.PatternsFile())
 	}
 }
 

@@ -36,14 +36,15 @@ func assignedSecrets(text string) []span {
 
 // An assignment gives a name a value, which may be a secret or a piece of code.
 type assignment struct {
-	secrecy    secrecy
-	name       string
-	valueStart int
-	tight      bool // NAME=v or --name v, where a bare word is a literal
-	colon      bool
-	inQuery    bool
-	startsLine bool
-	openQuote  byte // the quote just before the name, as in -H 'Name: v'
+	secrecy        secrecy
+	name           string
+	valueStart     int
+	tight          bool // NAME=v or --name v, where a bare word is a literal
+	colon          bool
+	inQuery        bool
+	startsLine     bool
+	afterSemicolon bool // as in a connection string
+	openQuote      byte // the quote just before the name, as in -H 'Name: v'
 }
 
 func assignmentAt(text string, operator int) assignment {
@@ -71,6 +72,7 @@ func assignmentAt(text string, operator int) assignment {
 	if text[operator] == '=' && end == len(before) && a.valueStart > after && after == operator+1 {
 		return assignment{} // NAME= command
 	}
+	a.afterSemicolon = byteAt(before, skipBack(before, start, isBlank)-1) == ';'
 	a.colon = text[after-1] == ':'
 	a.inQuery = a.tight && (lead == '?' || lead == '&')
 	indent := skipBack(before, start, func(c byte) bool { return isOneOf(c, " \t-<>") })
@@ -135,8 +137,14 @@ func (a assignment) secret(text string) span {
 		}
 		return span{}
 	}
+	if value, braced := a.bracedAt(text, start); braced {
+		return value
+	}
 	if block := blockAt(text, start); a.secrecy == certain && a.startsLine && block.end > 0 {
 		return block
+	}
+	if phrase := a.passphraseAt(text, start); phrase.end > 0 {
+		return phrase
 	}
 	near := text[:min(len(text), start+maxValue)]
 	value := text[start:a.bareEnd(near, start)]

@@ -15,6 +15,7 @@ var namesText string
 type wordLists struct {
 	Certain, Likely, Ambiguous, Public             []string
 	Endings, Qualifiers, Literals, Status, Schemes []string
+	Labels, Prose                                  []string
 	FlagProse                                      []string `toml:"flag-prose"`
 }
 

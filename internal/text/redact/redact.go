@@ -1,7 +1,7 @@
 // Package redact masks secrets in text before it is stored or sent.
 //
 // A secret is known by its shape (gitleaks' rules and a few more), by its position (after a
-// secret's name, in a URL, after a password flag) or by being the value of a secret-named
+// secret's name, in a URL, after a password flag), by a pattern of the user's, or by being the value of a secret-named
 // environment variable. Nothing is parsed or compiled until a text gives cause.
 package redact
 
@@ -34,12 +34,17 @@ func IsSecret(name, value string) bool { return secrecyOf(name).admits(value) }
 // A Redactor masks secrets by shape and position, and those it is told of. The zero value gives
 // the same result on every machine. It is safe for concurrent use.
 type Redactor struct {
-	Home    string   // written as ~
-	Secrets []string // masked wherever they occur
+	Home     string   // written as ~
+	Secrets  []string // masked wherever they occur
+	Patterns Patterns
 }
 
-// FromEnvironment is New for this process's variables.
-func FromEnvironment() Redactor { return New(os.Environ()) }
+// FromEnvironment is New for this process's variables, with the user's own patterns.
+func FromEnvironment() Redactor {
+	r := New(os.Environ())
+	r.Patterns, _ = UserPatterns() // doctor reports a fault
+	return r
+}
 
 // New returns the Redactor for the home directory and the secrets among variables, given as NAME=value.
 func New(variables []string) (r Redactor) {
@@ -87,7 +92,8 @@ type span struct{ start, end int }
 func (r Redactor) mask(text string) string {
 	lower := lowerASCII(text)
 	spans := slices.Concat(assignedSecrets(text), urlCredentials(text), privateKeys(text),
-		positionedSecrets(text, lower), shapedSecrets(text, lower))
+		positionedSecrets(text, lower), shapedSecrets(text, lower), pairedSecrets(text), labelledSecrets(text),
+		r.Patterns.find(text))
 	for _, secret := range r.Secrets {
 		if strings.Contains(Mask, secret) {
 			continue

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
 )
 
 // fill replaces each ‹class count› in a template with random characters, so that no secret is stored here.
@@ -167,4 +169,17 @@ func FuzzText(f *testing.F) {
 			t.Errorf("a token survived in %q", got)
 		}
 	})
+}
+
+func TestUserPatterns(t *testing.T) {
+	home := sandbox.Home(t)
+	patterns := "\uFEFF# ours\r\nacme_[0-9a-z]{8}\r\n\r\nticket (\\d+)\r\n[A-Z]{8}\r\nx*\r\npear(\r\n"
+	sandbox.Write(t, home, map[string]string{".config/tkg/secret-patterns.txt": patterns})
+	got := Text("acme_0a1b2c3d and ticket 42 and ABCDEFGH, pear(")
+	if want := "[REDACTED] and ticket [REDACTED] and [REDACTED], [REDACTED]"; got != want {
+		t.Errorf("got %q", got)
+	}
+	if _, err := UserPatterns(); err == nil || !strings.HasSuffix(err.Error(), ":7: not a regular expression") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -1,0 +1,48 @@
+//nolint:staticcheck // the protocol has deprecated roots, and clients still use them
+package mcpserver
+
+import (
+	"context"
+	"io"
+	"net/url"
+	"path/filepath"
+	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
+)
+
+func TestTheServerFollowsTheAgentIntoAWorktree(t *testing.T) {
+	for _, version := range []string{"2025-06-18", asksInResults} {
+		main := sandbox.Repository(t, `echo 'needle main' > where.txt; git add .; git commit -qm one
+			git worktree add -qb linked '.claude/w t'; echo 'needle linked' > '.claude/w t/where.txt'
+			mkdir ../docs; echo 'needle docs' > ../docs/where.txt`)
+		root := func(dir string) *mcp.Root {
+			return &mcp.Root{URI: (&url.URL{Scheme: "file", Path: filepath.Join(main, dir)}).String()}
+		}
+		agent := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil)
+		serverIn, clientOut := io.Pipe()
+		clientIn, serverOut := io.Pipe()
+		done := make(chan error)
+		go func() { done <- Serve(context.Background(), Options{ProjectDir: main}, serverIn, serverOut) }()
+		transport := &mcp.IOTransport{Reader: clientIn, Writer: clientOut}
+		session, err := agent.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+		sandbox.Must(t, err)
+		searches := func(where string) {
+			t.Helper()
+			client{t, session}.expect("search", arguments{"query": "needle", "mode": "literal"}, `^where.txt\n 1: needle `+where)
+		}
+		searches("main")
+		agent.AddRoots(root("../docs"), root("."))
+		searches("main")
+		agent.AddRoots(root(".claude/w t"))
+		searches("linked")
+		agent.RemoveRoots(root(".claude/w t").URI)
+		searches("main")
+		agent.RemoveRoots(root(".").URI)
+		searches("docs")
+		_ = session.Close()
+		<-done
+	}
+}
