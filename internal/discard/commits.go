@@ -23,7 +23,10 @@ func (g *repo) reset(target string) error {
 		current, _ := g.git(g.top, "symbolic-ref", "--quiet", "HEAD") // a detached HEAD has no branch
 		ref = cmp.Or(strings.TrimSpace(string(current)), "HEAD")
 	}
-	return g.moveRef(ref, g.revision(target))
+	if err := g.moveRef(ref, g.revision(target)); err != nil {
+		return fmt.Errorf("it also drops commits, and %w", err)
+	}
+	return nil
 }
 
 // forceBranch reviews `git branch -D NAME...` and `git branch -f NAME [START]`.
@@ -142,7 +145,8 @@ func (g *repo) checkCommits(ref string, revisions []string) error {
 		return c.authored.Before(g.owner.start.Truncate(time.Second)) || wasIdle
 	}
 	if !g.owner.known || len(recent) < len(lost) || slices.ContainsFunc(lost, isOld) {
-		return fmt.Errorf("%s alone holds commits that this conversation did not make", strings.TrimPrefix(ref, "refs/heads/"))
+		name := strings.TrimPrefix(ref, "refs/heads/")
+		return fmt.Errorf("only %s holds work that this conversation did not commit", strings.TrimPrefix(name, "refs/"))
 	}
 	var ids []string
 	for _, c := range lost {

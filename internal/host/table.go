@@ -76,7 +76,8 @@ var (
 		NextSteps: "restart Cursor; it runs a project's hooks only in workspaces that you have trusted there",
 	}
 	Gemini = &Host{
-		Name: "gemini", Title: "Gemini CLI", CanAsk: true, CanRewrite: true, DropsEarlyNotes: true,
+		// It takes an undocumented "ask", but with no person there it then waits for ever.
+		Name: "gemini", Title: "Gemini CLI", CanRewrite: true, DropsEarlyNotes: true,
 		Hooks: []Hook{
 			{"BeforeTool", geminiTools}, {"AfterTool", geminiTools}, {"BeforeAgent", nil}, {"SessionStart", nil},
 		},

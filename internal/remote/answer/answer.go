@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"net/url"
+	"strconv"
 	"time"
 
 	"github.com/terraphim/tkg/internal/text/redact"
@@ -16,16 +17,20 @@ import (
 // maxErrorBytes bounds how much of a service's complaint is shown.
 const maxErrorBytes = 500
 
-// Add asks the model, and puts its answer and the verdict on it in result. read returns the file that
-// a chunk names. After an error, the result has no answer and its explanation says why.
-func (e Endpoint) Add(ctx context.Context, result *searchcore.Result, query string, read func(source string) ([]byte, error)) error {
+// A Reader returns the file that a chunk names.
+type Reader func(source string) ([]byte, error)
+
+// Add asks the model, and puts its answer and the verdict on it in result.
+// After an error, the result has no answer and its explanation says why.
+func (e Endpoint) Add(ctx context.Context, result *searchcore.Result, query string, read Reader) error {
 	redactor := redact.FromEnvironment()
 	if e.Key != "" {
 		redactor.Secrets = append(redactor.Secrets, e.Key)
 	}
-	passages := passagesOf(result.Chunks, read, redactor)
+	end := closing(query, result.Concepts, redactor, e.promptRoom()/4)
+	passages := passagesOf(result.Chunks, read, redactor, e.promptRoom()-estimateTokens(opening+end))
 	start := time.Now()
-	text, err := e.complete(ctx, prompt(query, result.Concepts, passages, redactor))
+	text, err := e.complete(ctx, prompt(passages, end))
 	result.Stats.RLMLatencyMS = new(time.Since(start).Milliseconds())
 	if err != nil {
 		// A service may quote the key that it refuses.
@@ -43,7 +48,8 @@ func (e Endpoint) Add(ctx context.Context, result *searchcore.Result, query stri
 		result.SufficiencyExplanation = "the answer cites no passage that was sent, so nothing bears it out"
 	}
 	if dropped > 0 {
-		result.SufficiencyExplanation += fmt.Sprintf("; citations dropped because the passages do not hold them: %d", dropped)
+		result.SufficiencyExplanation += "; citations dropped because the passages do not hold them: " +
+			strconv.Itoa(dropped)
 	}
 	return nil
 }

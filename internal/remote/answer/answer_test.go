@@ -1,6 +1,7 @@
 package answer
 
 import (
+	"cmp"
 	"context"
 	"crypto/ed25519"
 	"crypto/sha512"
@@ -17,7 +18,6 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/terraphim/tkg/internal/text/redact"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -51,7 +51,7 @@ func ask(t *testing.T, text string, line int, responses ...response) (result *se
 		_, _ = io.WriteString(w, next.body)
 	}))
 	result = &searchcore.Result{Chunks: []searchcore.Chunk{{Source: "db/pool.go", LineStart: line, LineEnd: line}}, Sufficiency: searchcore.SearchOnly}
-	endpoint := Endpoint{URL: service.URL + "/v1/", Model: "m", Key: "test-key-quince", MaxTokens: 99}
+	endpoint := Endpoint{URL: service.URL + "/v1/", Model: "m", Key: "test-key-quince", MaxTokens: 99, ContextTokens: localContext}
 	err = endpoint.Add(context.Background(), result, "how does retry work", func(string) ([]byte, error) { return []byte(text), nil })
 	service.Close()
 	return result, requests, err
@@ -117,6 +117,17 @@ func TestServiceErrors(t *testing.T) {
 		{[]response{completion(" ")}, 1, "empty", 0},
 		{[]response{{200, "", strings.Repeat(" ", maxReplyBytes+1)}}, 1, "too large", 0},
 		{[]response{unsupported("max_tokens"), unsupported("temperature"), fine}, 3, "", 0},
+		{[]response{{400, "", `{"error": {"message": "Temperature is not supported", "param": null}}`}, fine}, 2, "", 0},
+		{[]response{{400, "", `{"error": {"message": "max_tokens is too large"}}`}}, 1, "max_tokens is too large", 0},
+		{[]response{{400, "", `[{"error": {"code": 400, "message": "API key not valid"}}]`}}, 1, "400: API key not valid", 0},
+		{[]response{{422, "", `{"object": "error", "message": "Invalid model: m"}`}}, 1, "422: Invalid model: m", 0},
+		{[]response{{403, "", "blocked by policy"}}, 1, "403: blocked by policy", 0},
+		{[]response{{400, "", `{"error": {"message": "Provider returned error", "metadata": {"provider_name": "P",
+			"raw": "{\"error\": {\"message\": \"prompt is too long\"}}"}}}`}}, 1, "P says: prompt is too long", 0},
+		{[]response{{200, "", `{"choices": [{"message": {"content": [{"type": "thinking", "thinking": [{"type": "text", "text": "hm"}]},
+			{"type": "text", "text": "ok"}]}}]}`}}, 1, "", 0},
+		{[]response{{200, "", `{"choices": [{"message": {"content": "", "reasoning": "hm"}}]}`}}, 1, "reasoning and no answer", 0},
+		{[]response{{200, "", `{"choices": [{"finish_reason": "content_filter", "message": {}}]}`}}, 1, "content_filter", 0},
 		{[]response{unsupported("max_tokens")}, 2, "400: Unsupported", 0},
 	} {
 		t.Run(c.want, func(t *testing.T) {
@@ -156,21 +167,28 @@ func TestSecretsStayHere(t *testing.T) {
 	}
 }
 
-func TestPassagesAreBounded(t *testing.T) {
+func TestThePromptFitsAndEndsWithTheQuestion(t *testing.T) {
 	var chunks []searchcore.Chunk
 	for line := 1; line < 5000; line += 10 {
 		chunks = append(chunks, searchcore.Chunk{Source: "a", LineStart: line, LineEnd: line})
 	}
-	text := []byte(strings.Repeat(strings.Repeat("é ", 300)+"\n", 200))
-	size, next := 0, 1
-	for _, p := range passagesOf(chunks, func(string) ([]byte, error) { return text, nil }, redact.Redactor{}) {
-		if p.first != next {
-			t.Errorf("a passage starts at %d, after one that ends before %d", p.first, next)
-		}
-		size, next = size+len(strings.Join(p.lines, "\n")), p.first+len(p.lines)
+	source := []byte(strings.Repeat("total += price(item, 10) // é\n", 5000))
+	var sent string
+	service := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent = gjson.GetBytes(body, "messages.0.content").Str
+		_, _ = io.WriteString(w, completion("x").body)
+	}))
+	defer service.Close()
+	endpoint, err := FindEndpoint(Choice{URL: service.URL, Model: "m"})
+	query := "start " + strings.Repeat("frame\n", 100_000) + "why?"
+	read := func(string) ([]byte, error) { return source, nil }
+	if err := cmp.Or(err, endpoint.Add(t.Context(), &searchcore.Result{Chunks: chunks}, query, read)); err != nil {
+		t.Fatal(err)
 	}
-	if size > MaxPassageBytes || size < MaxPassageBytes/2 {
-		t.Errorf("%d bytes of passages", size)
+	if size := estimateTokens(sent); size > 3072 || size < 2800 || strings.Count(sent, "\n30: total") != 1 ||
+		!strings.Contains(sent, "Question: start frame") || !strings.HasSuffix(sent, "why?\n") {
+		t.Errorf("%d tokens:\n%s", size, sent)
 	}
 }
 

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -40,23 +39,6 @@ type chatMessage struct {
 	Content string `json:"content"`
 }
 
-// refusal is an error that the service reported.
-type refusal struct {
-	status         int
-	message, param string
-}
-
-func (r *refusal) Error() string {
-	text := fmt.Sprintf("status %d: %s", r.status, cmp.Or(r.message, http.StatusText(r.status)))
-	switch {
-	case r.status == http.StatusUnauthorized:
-		text += "; check the API key"
-	case r.status == http.StatusNotFound, r.status/100 == 3:
-		text += "; check the address and the model's name"
-	}
-	return text
-}
-
 // complete returns the model's reply to a prompt, trying again when the service is busy.
 func (e Endpoint) complete(ctx context.Context, prompt string) (text string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
@@ -68,11 +50,11 @@ func (e Endpoint) complete(ctx context.Context, prompt string) (text string, err
 			text, err = e.post(ctx, request)
 			return err
 		})
-		// OpenAI's reasoning models refuse these two, which most other servers need.
+		// Reasoning models refuse these two, which most other servers need.
 		switch refused, ok := errors.AsType[*refusal](err); {
-		case ok && refused.param == "max_tokens" && request.MaxTokens > 0:
+		case ok && refused.wantsCompletionTokens() && request.MaxTokens > 0:
 			request.MaxTokens, request.MaxCompletionTokens = 0, request.MaxTokens
-		case ok && refused.param == "temperature" && request.Temperature > 0:
+		case ok && refused.isAbout("temperature") && request.Temperature > 0:
 			request.Temperature = 0
 		default:
 			return text, err
@@ -111,35 +93,31 @@ func (e Endpoint) post(ctx context.Context, chat chatRequest) (string, error) {
 	if refused := refusalIn(response, reply); refused != nil {
 		return "", refused
 	}
-	choice := gjson.GetBytes(reply, "choices.0")
-	switch text := choice.Get("message.content").Str; {
-	case choice.Get("finish_reason").Str == "length":
-		return "", fmt.Errorf("the reply was cut at %d tokens; raise TERRAPHIM_GREP_MAX_TOKENS", e.MaxTokens)
-	case !choice.Exists():
-		return "", errors.New("the reply is not a chat completion; check the address")
-	case strings.TrimSpace(text) == "":
-		return "", errors.New(cmp.Or(choice.Get("message.refusal").Str, "the reply is empty"))
-	default:
-		return text, nil
-	}
+	return e.textOf(gjson.GetBytes(reply, "choices.0"))
 }
 
-// refusalIn also finds the errors that OpenRouter reports under status 200, once a model has started.
-func refusalIn(response *http.Response, reply []byte) error {
-	fault := gjson.GetBytes(reply, "error")
-	if fault.Type == gjson.Null {
-		fault = gjson.GetBytes(reply, "choices.0.error")
+func (e Endpoint) textOf(choice gjson.Result) (string, error) {
+	message := choice.Get("message")
+	text := message.Get("content").Str
+	for _, part := range message.Get(`content.#(type=="text")#.text`).Array() { // as Mistral's reasoning models reply
+		text += part.Str
 	}
-	if fault.Type == gjson.Null && response.StatusCode == http.StatusOK {
-		return nil
+	switch reason := choice.Get("finish_reason").Str; {
+	case !choice.Exists():
+		return "", errors.New("the reply is not a chat completion; check the address")
+	case reason == "length":
+		return "", fmt.Errorf("the reply was cut at %d tokens, or where the model's context ends; "+
+			"raise TERRAPHIM_GREP_MAX_TOKENS, or the server's context length", e.MaxTokens)
+	case reason == "model_length":
+		return "", errors.New("the reply was cut where the model's context ends; lower TKG_LLM_CONTEXT")
+	case strings.TrimSpace(text) != "":
+		return text, nil
+	case message.Get("refusal").Str != "":
+		return "", errors.New(message.Get("refusal").Str)
+	case reason != "" && reason != "stop":
+		return "", fmt.Errorf("the model stopped with no answer: %s", reason)
+	case message.Get("reasoning").Str+message.Get("reasoning_content").Str != "", message.Get("content.0").IsObject():
+		return "", errors.New("the reply holds the model's reasoning and no answer")
 	}
-	message := cmp.Or(fault.Get("message").Str, fault.Str)
-	refused := &refusal{status: response.StatusCode, message: message, param: fault.Get("param").Str}
-	if code := fault.Get("code"); code.Type == gjson.Number && refused.status == http.StatusOK {
-		refused.status = int(code.Int())
-	}
-	if retry.IsBusy(refused.status) {
-		return retry.Temporary{Err: refused, After: retry.After(response.Header)}
-	}
-	return refused
+	return "", errors.New("the reply is empty")
 }

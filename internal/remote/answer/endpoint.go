@@ -18,19 +18,24 @@ import (
 	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
-// Terraphim's defaults.
 const (
-	openRouterURL    = "https://openrouter.ai/api/v1"
-	openRouterModel  = "qwen/qwen3-coder:free"
+	openRouterURL = "https://openrouter.ai/api/v1"
+	// openRouterModel is OpenRouter's name for whichever of its models are free, so it outlives each of them.
+	openRouterModel  = "openrouter/free"
 	ollamaURL        = "http://127.0.0.1:11434"
 	ollamaModel      = "llama3.2:3b"
 	defaultMaxTokens = 8000
+	// localContext is Ollama's default, past which it drops the start of a prompt and says nothing.
+	localContext  = 4096
+	hostedContext = 32_000
+	leastContext  = 1024
 )
 
 const maxSettingsBytes = 4 << 20
 
 // ErrNoEndpoint says that the user has named no model.
-var ErrNoEndpoint = errors.New("no model is set up; set OPENROUTER_API_KEY or OLLAMA_BASE_URL, or give --llm-url and --llm-model")
+var ErrNoEndpoint = errors.New("no model is set up; set OPENROUTER_API_KEY or OLLAMA_BASE_URL, " +
+	"or give --llm-url and --llm-model")
 
 // Endpoint is a model behind OpenAI's chat completions API.
 type Endpoint struct {
@@ -39,6 +44,8 @@ type Endpoint struct {
 	Model     string `toml:"model"`
 	Key       string `toml:"api_key"`
 	MaxTokens int    `toml:"max_tokens"`
+	// ContextTokens is how much the model can hold of prompt and reply together.
+	ContextTokens int `toml:"context_tokens"`
 }
 
 // Choice is what the user said on the command line. Any field may be empty.
@@ -78,14 +85,26 @@ func (e Endpoint) checked() (Endpoint, error) {
 	if e.Model == "" {
 		return Endpoint{}, errors.New("the endpoint needs a model's name; give --llm-model, or set TKG_LLM_MODEL")
 	}
-	if text := strings.TrimSpace(os.Getenv("TERRAPHIM_GREP_MAX_TOKENS")); text != "" {
-		e.MaxTokens, err = strconv.Atoi(text)
-		if err != nil || e.MaxTokens < 1 {
-			return Endpoint{}, fmt.Errorf("TERRAPHIM_GREP_MAX_TOKENS must be a number above 0, not %q", text)
-		}
+	maxTokens, maxErr := numberIn("TERRAPHIM_GREP_MAX_TOKENS")
+	contextTokens, contextErr := numberIn("TKG_LLM_CONTEXT")
+	usualContext := hostedContext
+	if address.Scheme == "http" { // a server of the user's own, which may be Ollama under any name
+		usualContext = localContext
 	}
-	e.Key, e.MaxTokens = strings.TrimSpace(e.Key), cmp.Or(max(0, e.MaxTokens), defaultMaxTokens)
-	return e, nil
+	e.Key = strings.TrimSpace(e.Key)
+	e.MaxTokens = cmp.Or(maxTokens, max(0, e.MaxTokens), defaultMaxTokens)
+	e.ContextTokens = max(leastContext, cmp.Or(contextTokens, max(0, e.ContextTokens), usualContext))
+	return e, cmp.Or(maxErr, contextErr)
+}
+
+// numberIn returns the variable's number, or 0 if it is not set.
+func numberIn(variable string) (int, error) {
+	text := strings.TrimSpace(os.Getenv(variable))
+	number, err := strconv.Atoi(text)
+	if text != "" && (err != nil || number < 1) {
+		return 0, fmt.Errorf("%s must be a number above 0, not %q", variable, text)
+	}
+	return number, nil
 }
 
 func ownEndpoint(address string) Endpoint {
@@ -97,7 +116,7 @@ func openRouter(key, model string) Endpoint {
 		return Endpoint{}
 	}
 	return Endpoint{
-		URL: cmp.Or(os.Getenv("OPENROUTER_BASE_URL"), openRouterURL), Key: key,
+		URL: cmp.Or(os.Getenv("OPENROUTER_BASE_URL"), openRouterURL), Key: key, ContextTokens: hostedContext,
 		Model: cmp.Or(model, os.Getenv("OPENROUTER_MODEL"), openRouterModel),
 	}
 }
@@ -108,7 +127,7 @@ func ollama(address, model string) Endpoint {
 	}
 	return Endpoint{
 		URL:   strings.TrimSuffix(strings.TrimSuffix(address, "/"), "/v1") + "/v1",
-		Model: cmp.Or(model, os.Getenv("OLLAMA_MODEL"), ollamaModel),
+		Model: cmp.Or(model, os.Getenv("OLLAMA_MODEL"), ollamaModel), ContextTokens: localContext,
 	}
 }
 
@@ -149,11 +168,12 @@ func roleEndpoint(file string) (Endpoint, error) {
 	case err != nil || role.Enabled != nil && !*role.Enabled:
 		return Endpoint{}, err
 	case provider == "ollama", provider == "" && role.Key == "" && role.OllamaURL+role.OllamaModel != "":
-		return ollama(cmp.Or(role.OllamaURL, os.Getenv("OLLAMA_BASE_URL"), ollamaURL), cmp.Or(role.OllamaModel, role.Model)), nil
+		address := cmp.Or(role.OllamaURL, os.Getenv("OLLAMA_BASE_URL"), ollamaURL)
+		return ollama(address, cmp.Or(role.OllamaModel, role.Model)), nil
 	case provider == "openrouter", provider == "":
 		return openRouter(cmp.Or(role.Key, os.Getenv("OPENROUTER_API_KEY")), role.Model), nil
 	}
-	return Endpoint{}, fmt.Errorf("%s: llm_provider must be openrouter or ollama; give any other service with --llm-url", file)
+	return Endpoint{}, fmt.Errorf("%s: llm_provider must be openrouter or ollama; give others with --llm-url", file)
 }
 
 // IsUsersOwn reports whether a file lies in the user's configuration, or else in no git work tree and no project.

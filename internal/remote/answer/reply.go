@@ -51,7 +51,8 @@ func objectIn(text string) (gjson.Result, bool) {
 			break
 		}
 		var object json.RawMessage
-		if json.NewDecoder(strings.NewReader(text[at:])).Decode(&object) == nil && gjson.GetBytes(object, "answer").Type == gjson.String {
+		err := json.NewDecoder(strings.NewReader(text[at:])).Decode(&object)
+		if err == nil && gjson.GetBytes(object, "answer").Type == gjson.String {
 			return gjson.ParseBytes(object), true
 		}
 		text = text[at+1:]
@@ -79,7 +80,8 @@ func check(claim gjson.Result, passages []passage) (best searchcore.Citation, ho
 			number, at := p.first+n, strings.Index(rest[:min(len(rest), len(text)+len(quoted))], quoted)
 			startsHere := at >= 0 && at < len(text) && (quoted != "" || number == line)
 			if startsHere && (!holds || distance(number) < distance(best.Line)) {
-				best, holds = searchcore.Citation{Source: p.source, Line: number, Excerpt: strings.TrimSpace(p.lines[n])}, true
+				best = searchcore.Citation{Source: p.source, Line: number, Excerpt: strings.TrimSpace(p.lines[n])}
+				holds = true
 			}
 			rest = rest[len(text):]
 		}

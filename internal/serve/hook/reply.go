@@ -56,7 +56,6 @@ func (e event) encode(r app.Reply) []byte {
 	case host.Gemini:
 		top.Text("decision", decision)
 		top.Text("reason", reason)
-		top.Text("systemMessage", r.Ask)
 		nested, inputKey = nil, "tool_input"
 	}
 	if r.Command != "" {

@@ -1,6 +1,7 @@
 // Drives the installed plugin as OpenCode 1.x and 2.x do, against the real tkg. No command is run.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
@@ -77,7 +78,15 @@ async function version2() {
 for (const [name, start] of Object.entries({ one: version1, two: version2 })) {
   const host = await start();
 
-  test(`${name}: blocks`, () => assert.rejects(host.call("s", "git reset --hard", 0), /git reset --hard|uncommitted/));
+  test(`${name}: blocks`, () => assert.rejects(host.call("s", "git push --force", 0), /overwrites commits/));
+
+  test(`${name}: lets a conversation delete what its subagent made`, async () => {
+    await host.prompt("parent", "go on");
+    await host.call("child", "ls", 0);
+    writeFileSync(`${name}.db`, "rows");
+    await assert.rejects(host.call(`later-${name}`, `rm ${name}.db`, 0), /no copy/);
+    await host.call("parent", `rm ${name}.db`, 0);
+  });
 
   test(`${name}: leaves an ordinary command and its result alone`, async () => {
     assert.deepEqual(await host.call("s", "ls '$(x)'", 0, "a"), { ran: "ls '$(x)'", shown: "a" });
