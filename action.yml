@@ -11,7 +11,7 @@ inputs:
     description: The folder that holds .terraphim.
     default: .
   base:
-    description: A fetched commit. If set, the job's summary says how the graph differs from that commit's.
+    description: A fetched commit. If set, the job's summary says how the graph and its coverage differ from that commit's.
     default: ''
 
 outputs:
@@ -74,6 +74,11 @@ runs:
         esac
         if ((stale)); then echo stale=true; else echo stale=false; fi >>"$GITHUB_OUTPUT"
         if [ -n "$BASE" ] && ((status < 2)); then
-          (cd -- "$DIRECTORY" && tkg diff --format markdown -- "$BASE") | tee -a "${GITHUB_STEP_SUMMARY:-/dev/null}"
+          cd -- "$DIRECTORY"
+          {
+            tkg diff --format markdown -- "$BASE"
+            echo
+            tkg lint --since "$BASE" --format markdown
+          } | tee -a "${GITHUB_STEP_SUMMARY:-/dev/null}"
         fi
         exit "$status"
