@@ -120,26 +120,14 @@ type selection struct {
 	unread  []int32 // the skipped files that may be text
 }
 
-// stats counts a selection, and names what the filter would have taken if it could be searched.
-func (e *Engine) stats(f *compiledFilter, s selection) Stats {
-	stats := Stats{FilesSearched: s.Count, FilesSkipped: s.skipped, FilesBinary: s.skipped - len(s.unread)}
-	for _, i := range s.unread {
-		file, why := e.index.Files[i], "unreadable"
-		if file.Size > MaxFileSize {
-			why = fmt.Sprintf("over %d MiB", MaxFileSize>>20)
-		}
-		stats.PassedOver = append(stats.PassedOver, Omission{Path: f.shown(file.Path), Why: why})
-	}
-	for _, folder := range e.listing.Omitted {
-		if (Tree{Paths: f.Paths}).covers(folder.Path) {
-			stats.PassedOver = append(stats.PassedOver, Omission{Path: f.shown(folder.Path), Why: folder.Why})
-		}
-	}
-	return stats
-}
-
 func (f *compiledFilter) takesClass(class lang.Class) bool {
 	return (f.Haystack != Code || class == lang.Code) && (f.Haystack != Docs || class == lang.Docs)
+}
+
+// takes is apply's test for a file that is not indexed.
+func (f *compiledFilter) takes(file string) bool {
+	takesAnyClass := f.Haystack != Code && f.Haystack != Docs
+	return (takesAnyClass || f.takesClass(index.ClassOf(file))) && f.takesName(file) && Tree{Paths: f.Paths}.covers(file)
 }
 
 func (f *compiledFilter) apply(ix *index.Index, keepSkipped bool) selection {

@@ -1,18 +1,16 @@
 package searchcore
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"math"
+	"io"
+	"slices"
 	"time"
 
-	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/searchcore/internal/grep"
-	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // GrepRequest is an exact search, with ripgrep's meanings.
@@ -69,101 +67,93 @@ func (r *GrepRequest) pattern() (*grep.Pattern, error) {
 	})
 }
 
+// compile checks a request for the tree at root.
+func (r *GrepRequest) compile(root string) (*compiledFilter, *grep.Pattern, error) {
+	filter, filterErr := r.Filter.compile(root)
+	pattern, err := r.pattern()
+	return filter, pattern, cmp.Or(filterErr, checkCounts(r.Before, r.After, r.Limit), err)
+}
+
 // Grep calls found, in path order and one call at a time, for each file with a match.
 // An error from found, or from ctx, ends the search and is returned.
 func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
 	start := time.Now()
-	filter, filterErr := request.compile(e.tree.Root)
-	pattern, err := request.pattern()
-	err = cmp.Or(filterErr, checkCounts(request.Before, request.After, request.Limit), err)
+	filter, pattern, err := request.compile(e.tree.Root)
 	if err != nil {
 		return Stats{}, err
 	}
-	out := newInOrder(&request, found)
-	var batches [][]string
+	var stats Stats
+	var paths []string
 	e.consult(func() {
 		selected := filter.apply(e.index, false)
-		out.stats = e.stats(filter, selected)
-		batches = e.batchesOf(pattern.MayMatch(e.index).And(selected.Files))
+		files := pattern.MayMatch(e.index).And(selected.Files)
+		stats, paths = e.stats(filter, selected), make([]string, 0, files.Len())
+		for i := range files.All() {
+			paths = append(paths, e.index.Files[i].Path)
+		}
 	})
-	defer context.AfterFunc(ctx, out.stop)()
-	searchers := make([]*fileSearcher, parallel.Workers())
-	parallel.Each(len(batches), func(worker, i int) {
-		out.fill(i, func(b *batch) {
-			if searchers[worker] == nil {
-				searchers[worker] = &fileSearcher{GrepRequest: &request, filter: filter, matcher: pattern.NewMatcher()}
+	read, err := fileSearcher{GrepRequest: &request, filter: filter, open: e.open}.searchAll(ctx, pattern, paths, found)
+	stats.ChunksReturned, stats.Truncated = read.ChunksReturned, read.Truncated
+	stats.SearchLatencyMS = time.Since(start).Milliseconds()
+	return stats, err
+}
+
+func (e *Engine) open(path string) (io.ReadCloser, int64, error) {
+	if e.tree.Root != "" {
+		return e.tree.open(path)
+	}
+	data, err := e.index.Read(nil, path)
+	return io.NopCloser(bytes.NewReader(data)), int64(len(data)), err
+}
+
+// ReadsEveryFile reports whether no index can spare the search any work, so that Tree.Grep is the faster way.
+func (r GrepRequest) ReadsEveryFile() bool {
+	pattern, err := r.pattern()
+	return err == nil && r.Limit == 0 && !pattern.RulesOutFiles()
+}
+
+// Grep is Engine.Grep with no index. If the limit cuts it short, it counts only the files that it came to.
+func (t Tree) Grep(ctx context.Context, request GrepRequest, found func(FileMatches) error) (Stats, error) {
+	start := time.Now()
+	filter, pattern, err := request.compile(t.Root)
+	if err != nil {
+		return Stats{}, err
+	}
+	listing, err := t.list()
+	if err != nil {
+		return Stats{}, err
+	}
+	paths := slices.DeleteFunc(listing.Paths, func(path string) bool { return !filter.takes(path) })
+	stats, err := fileSearcher{GrepRequest: &request, filter: filter, open: t.open}.searchAll(ctx, pattern, paths, found)
+	stats.addOmitted(filter, listing.Omitted)
+	stats.SearchLatencyMS = time.Since(start).Milliseconds()
+	return stats, err
+}
+
+// searchAll gives each worker a copy of the searcher, and some neighbouring files at a time.
+func (s fileSearcher) searchAll(
+	ctx context.Context, pattern *grep.Pattern, paths []string, found func(FileMatches) error,
+) (Stats, error) {
+	const mostFiles = 16
+	var groups [][]string
+	for len(paths) > 0 {
+		size := min(len(paths), mostFiles, 1+len(groups)/4) // a search with a limit may need only the first few
+		groups, paths = append(groups, paths[:size]), paths[size:]
+	}
+	out := newInOrder(s.GrepRequest, found)
+	searchers := slices.Repeat([]fileSearcher{s}, parallel.Workers())
+	parallel.Each(len(groups), func(worker, i int) {
+		out.fill(ctx, i, func(b *batch) {
+			searcher := &searchers[worker]
+			if searcher.matcher == nil {
+				searcher.matcher = pattern.NewMatcher()
 			}
-			for _, path := range batches[i] {
-				searchers[worker].search(b, path, e.index.Read)
+			for _, path := range groups[i] {
+				searcher.search(b, path)
 			}
 		})
 	})
-	out.stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	return out.stats, cmp.Or(out.err, ctx.Err())
-}
-
-// batchesOf groups files so that workers seldom meet. The first groups are small, since a search with
-// a limit may need no more.
-func (e *Engine) batchesOf(files index.FileSet) (batches [][]string) {
-	const mostFiles, mostBytes = 32, 256 << 10
-	paths, first, size := make([]string, 0, files.Len()), 0, int64(0)
-	for i := range files.All() {
-		paths, size = append(paths, e.index.Files[i].Path), size+e.index.Files[i].Size
-		if len(paths)-first > min(mostFiles, len(batches)/4) || size > mostBytes || len(paths) == cap(paths) {
-			batches, first, size = append(batches, paths[first:]), len(paths), 0
-		}
-	}
-	return batches
-}
-
-// fileSearcher is one worker's part in an exact search.
-type fileSearcher struct {
-	*GrepRequest
-	filter  *compiledFilter
-	matcher *grep.Matcher
-	buffer  []byte
-}
-
-func (s *fileSearcher) search(b *batch, path string, read func([]byte, string) ([]byte, error)) {
-	data, err := read(s.buffer, path)
-	if err != nil {
-		return // gone since the index was brought up to date
-	}
-	s.buffer, data = data, safefile.Text(data)
-	var file FileMatches
-	switch s.Detail {
-	case NameOnly:
-		file.Count = s.matcher.Count(data, 1)
-	case CountOnly:
-		file.Count = s.matcher.Count(data, math.MaxInt)
-	default:
-		wanted := grep.Wanted{Most: math.MaxInt, Before: s.Before, After: s.After, Marks: s.Detail == WithMarks}
-		if s.Limit > 0 {
-			wanted.Most = min(s.Limit, math.MaxInt-1) + 1 // one match past the limit shows that the results are cut
-		}
-		first := len(b.lines)
-		b.lines, file.Count = s.matcher.AppendLines(b.lines, data, wanted)
-		file.Lines = b.keep(first)
-	}
-	if file.Count == 0 {
-		return
-	}
-	if s.Definitions && file.Lines != nil {
-		nameLines(file.Lines, nocopy.String(data), lang.LanguageOf(path))
-	}
-	file.Source, file.Haystack = s.filter.shown(path), haystackOf(path)
-	b.files = append(b.files, file)
-}
-
-func nameLines(lines []Line, text string, language lang.Language) {
-	const lookAhead = 2048 // how far past a line the definition that it leads up to may start
-	var shape outline.Outline
-	shape.Scan(text[:outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead))], language)
-	for i, line := range lines {
-		if line.Matches {
-			lines[i].Definition = shape.NameAt(text, line.Offset)
-		}
-	}
 }
 
 func (f *FileMatches) keepFirst(count, after int) {

@@ -1,12 +1,15 @@
 package searchcore
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
@@ -78,4 +81,43 @@ func FuzzGrep(f *testing.F) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestGrepWithNoIndexGivesTheSame(t *testing.T) {
+	long := strings.Repeat("a filler line\n", 30000) + "x != y\n" + strings.Repeat("z", 3*pieceSize) + "!=\nlast !="
+	root := sandbox.Repository(t, "ln -s long.go link.go; mkfifo pipe; mkdir sub; git -C sub init -q; "+
+		"echo '!=' > gone; git add gone; rm gone; printf '!=\\0' > blob")
+	sandbox.Write(t, root, map[string]string{
+		"long.go": long, "sub/a.md": "a != b\n", "book.ipynb": "!=", "empty": "",
+		"wide.cs": string(safefile.EncodeLike([]byte("\xff\xfe"), long)),
+	})
+	tree := Tree{Root: root}
+	engine := must(Open(tree, nil))(t)
+	defer engine.Close()
+	type grepper func(context.Context, GrepRequest, func(FileMatches) error) (Stats, error)
+	summarise := func(grep grepper, request GrepRequest) (summary string) {
+		request.Patterns = []string{"!="}
+		stats := must(grep(t.Context(), request, func(file FileMatches) error {
+			summary += fmt.Sprint(file.Source, " ", file.Count, ":")
+			for _, line := range file.Lines {
+				summary += fmt.Sprint(" ", line.Number, "+", len(line.Text))
+			}
+			summary += "; "
+			return nil
+		}))(t)
+		return fmt.Sprint(summary, stats.FilesSkipped, " skipped of ", stats.FilesSearched+stats.FilesSkipped)
+	}
+	const inLong = " 3: 30001+6 30002+393218 30003+7; "
+	if got := summarise(tree.Grep, GrepRequest{Filter: Filter{Globs: []string{"*.go", "*.cs", "blob"}}}); got !=
+		"long.go"+inLong+"wide.cs"+inLong+"1 skipped of 3" {
+		t.Errorf("got %s", got)
+	}
+	for _, request := range []GrepRequest{
+		{}, {Before: 1}, {Detail: CountOnly}, {Detail: NameOnly},
+		{Filter: Filter{Haystack: Code}}, {Filter: Filter{Paths: []string{"sub"}}},
+	} {
+		if got, want := summarise(tree.Grep, request), summarise(engine.Grep, request); got != want {
+			t.Errorf("%+v: got %s, want %s", request, got, want)
+		}
+	}
 }

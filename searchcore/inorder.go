@@ -1,6 +1,8 @@
 package searchcore
 
 import (
+	"context"
+	"slices"
 	"sync"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
@@ -9,24 +11,25 @@ import (
 // batch is what a worker found in some neighbouring files.
 type batch struct {
 	files []FileMatches
+	stats Stats
 	// lines and text are the memory of the files' lines.
 	lines []Line
 	text  []byte
 }
 
-// keep copies the texts of the lines from first on, which lie in a buffer that the next file will fill.
-func (b *batch) keep(first int) []Line {
-	lines := b.lines[first:len(b.lines):len(b.lines)]
-	for i := range lines {
-		start := len(b.text)
-		b.text = append(b.text, lines[i].Text...)
-		lines[i].Text = b.text[start:len(b.text):len(b.text)]
+// keep copies the texts of the lines from first on, which lie in a buffer that is about to be filled
+// again, and counts in what came before that in their file.
+func (b *batch) keep(first, linesBefore, bytesBefore int) {
+	for i := first; i < len(b.lines); i++ {
+		line, start := &b.lines[i], len(b.text)
+		b.text = append(b.text, line.Text...)
+		line.Text = slices.Clip(b.text[start:])
+		line.Number, line.Offset = line.Number+linesBefore, line.Offset+bytesBefore
 	}
-	return lines
 }
 
 // batchesAhead, for each worker, bounds the memory that waits for a slow reader or a large file.
-const batchesAhead = 32
+const batchesAhead = 64
 
 // inOrder passes on the workers' batches in order, up to the limit. One worker at a time does that
 // for all, while the others go on searching.
@@ -52,7 +55,10 @@ func newInOrder(request *GrepRequest, found func(FileMatches) error) *inOrder {
 }
 
 // fill has search fill the i'th batch, unless the search is over, and passes on all that are ready.
-func (o *inOrder) fill(i int, search func(*batch)) {
+func (o *inOrder) fill(ctx context.Context, i int, search func(*batch)) {
+	if ctx.Err() != nil {
+		o.stop()
+	}
 	b := o.take(i)
 	if b == nil {
 		return
@@ -111,7 +117,7 @@ func (o *inOrder) advance(passed *batch, goOn bool) *batch {
 	defer o.mu.Unlock()
 	defer o.moved.Broadcast()
 	if o.request.Transient || len(passed.files) == 0 {
-		*passed = batch{passed.files[:0], passed.lines[:0], passed.text[:0]}
+		*passed = batch{files: passed.files[:0], lines: passed.lines[:0], text: passed.text[:0]}
 		o.spare = append(o.spare, passed)
 	}
 	o.next, o.stopped = o.next+1, o.stopped || !goOn
@@ -124,6 +130,7 @@ func (o *inOrder) advance(passed *batch, goOn bool) *batch {
 }
 
 func (o *inOrder) pass(b *batch) (goOn bool) {
+	o.stats.Add(b.stats)
 	for _, file := range b.files {
 		results := file.Count
 		if file.Lines == nil {

@@ -87,24 +87,28 @@ func (t Tree) covers(file string) bool {
 	})
 }
 
-// read reads a file, or only the start of a binary one that is too large, which is all that it takes to skip it.
+func (t Tree) open(file string) (io.ReadCloser, int64, error) {
+	return safefile.OpenRegular(t.Root + "/" + file)
+}
+
+// read reads a file, or only the start of a binary one that is too large, which is enough to skip it.
 func (t Tree) read(buf []byte, file string) ([]byte, error) {
 	data, err := safefile.ReadInto(buf, t.Root+"/"+file, MaxFileSize)
 	if errors.Is(err, safefile.ErrTooLarge) {
-		if start := startOf(t.Root + "/" + file); isBinary(start) {
+		if start := t.startOf(file); isBinary(start) {
 			return start, nil
 		}
 	}
 	return data, err
 }
 
-func startOf(path string) []byte {
-	file, err := safefile.Open(path)
+func (t Tree) startOf(file string) []byte {
+	opened, _, err := t.open(file)
 	if err != nil {
 		return nil
 	}
-	defer file.Close()
-	start, _ := io.ReadAll(io.LimitReader(file, 32<<10))
+	defer opened.Close()
+	start, _ := io.ReadAll(io.LimitReader(opened, pieceSize))
 	return start
 }
 

@@ -81,6 +81,12 @@ func (s *Scope) run(
 ) (*resident.Outcome, error) {
 	job.Filter, job.Graph = s.Filter, s.Graph
 	job.Filter.Paths, job.Graph.Dir = tree.Paths, s.Filter.Dir
+	if job.Exact != nil && job.Exact.ReadsEveryFile() {
+		request := *job.Exact
+		request.Filter = job.Filter
+		stats, err := tree.Grep(ctx, request, found)
+		return &resident.Outcome{Stats: stats}, err
+	}
 	if s.Resident != nil {
 		out, err := s.Resident(ctx, tree.Root, job)
 		for i := 0; err == nil && i < len(out.Exact); i++ {

@@ -3,7 +3,9 @@
 package safefile
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -37,43 +39,63 @@ func IsSystemError(err error) bool {
 
 // ReadInto is Read using buf's memory when it is large enough.
 func ReadInto(buf []byte, path string, limit int64) ([]byte, error) {
-	// O_NONBLOCK keeps a FIFO from hanging the open. os.Open would add five system calls a file.
-	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-	if err == nil {
-		buf, err = readRegular(buf, fd, limit)
-		_ = syscall.Close(fd)
-	} else if errors.Is(err, syscall.ENOTDIR) { // nothing exists under a file
+	file, size, err := openRegular(path, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if size > limit {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: tooLarge(limit)}
+	}
+	buf = slices.Grow(buf[:0], int(size))
+	n, err := io.ReadFull(file, buf[:size])
+	if IsSystemError(err) { // any other says only that the file has shrunk
+		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return buf[:n], nil
+}
+
+// OpenRegular opens a regular file for reading. A symlink does not count as one.
+func OpenRegular(path string) (file io.ReadCloser, size int64, err error) {
+	file, size, err = openRegular(path, syscall.O_NOFOLLOW)
+	if errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENXIO) { // a symlink, or a socket
+		err = &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
+	}
+	return file, size, err
+}
+
+// descriptor is an open file. An os.File would add five system calls to each.
+type descriptor int
+
+func openRegular(path string, flags int) (descriptor, int64, error) {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC|noWait|flags, 0)
+	if errors.Is(err, syscall.ENOTDIR) { // nothing exists under a file
 		err = syscall.ENOENT
 	}
 	if err != nil {
-		return nil, &fs.PathError{Op: "read", Path: path, Err: err}
+		return -1, 0, &fs.PathError{Op: "read", Path: path, Err: err}
 	}
-	return buf, nil
+	var stat syscall.Stat_t
+	err = syscall.Fstat(fd, &stat)
+	if err == nil && stat.Mode&syscall.S_IFMT == syscall.S_IFREG {
+		return descriptor(fd), stat.Size, nil
+	}
+	_ = syscall.Close(fd)
+	return -1, 0, &fs.PathError{Op: "read", Path: path, Err: cmp.Or(err, ErrNotRegular)}
 }
 
-func readRegular(buf []byte, fd int, limit int64) ([]byte, error) {
-	var stat syscall.Stat_t
-	if err := syscall.Fstat(fd, &stat); err != nil {
-		return nil, err
-	}
-	if stat.Mode&syscall.S_IFMT != syscall.S_IFREG {
-		return nil, ErrNotRegular
-	}
-	if stat.Size > limit {
-		return nil, tooLarge(limit)
-	}
-	buf = slices.Grow(buf[:0], int(stat.Size))
-	for len(buf) < int(stat.Size) {
-		n, err := syscall.Read(fd, buf[len(buf):stat.Size])
-		switch {
+func (d descriptor) Read(buf []byte) (int, error) {
+	for {
+		switch n, err := syscall.Read(int(d), buf); {
 		case errors.Is(err, syscall.EINTR):
 		case err != nil:
-			return nil, err
-		case n == 0:
-			return buf, nil
+			return 0, err
+		case n == 0 && len(buf) > 0:
+			return 0, io.EOF
 		default:
-			buf = buf[:len(buf)+n]
+			return n, nil
 		}
 	}
-	return buf, nil
 }
+
+func (d descriptor) Close() error { return syscall.Close(int(d)) }

@@ -17,11 +17,16 @@ func ReadText(path string, limit int64) ([]byte, error) {
 
 // Text drops a byte-order mark and decodes the UTF-16 that one announces. Other bytes pass as they are.
 func Text(data []byte) []byte {
-	if len(data) > 0 && data[0] < 0xEF { // no mark, so spare the copy
+	if !HasMark(data) { // which spares the copy
 		return data
 	}
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // these decoders replace, and never fail
 	return text
+}
+
+// HasMark reports whether data starts with the byte-order mark of UTF-8 or UTF-16.
+func HasMark(data []byte) bool {
+	return MarkLength(data) > 0 || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 }
 
 // EncodeLike undoes Text: it gives text the byte-order mark and the encoding that original has.

@@ -4,6 +4,7 @@
 package worktree
 
 import (
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -128,7 +129,7 @@ func walk(root string) (Listing, error) {
 			}
 			for _, entry := range entries[i] {
 				switch {
-				case strings.HasPrefix(entry.Name(), "."):
+				case strings.HasPrefix(entry.Name(), "."), entry.Type()&fs.ModeDevice != 0: // to open one may start it
 				case entry.IsDir():
 					next = append(next, path.Join(dir, entry.Name()))
 				default:

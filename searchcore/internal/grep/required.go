@@ -148,13 +148,20 @@ func either(branches []summary) summary {
 	return s
 }
 
+// RulesOutFiles reports whether MayMatch can leave any out.
+func (p *Pattern) RulesOutFiles() bool { return slices.ContainsFunc(p.required, choice.rulesOutFiles) }
+
+func (c choice) rulesOutFiles() bool {
+	return !slices.ContainsFunc(c, func(s sequence) bool { return len(s.literals()) == 0 })
+}
+
 // MayMatch returns the files that the index cannot rule out.
 func (p *Pattern) MayMatch(ix *index.Index) index.FileSet {
 	var literals []string
 	var alternatives []choice
 	for _, c := range p.required {
 		switch {
-		case slices.ContainsFunc(c, func(s sequence) bool { return len(s.literals()) == 0 }):
+		case !c.rulesOutFiles():
 		case len(c) == 1:
 			literals = append(literals, c[0].literals()...)
 		default:

@@ -33,7 +33,7 @@ func (b *builder) docCount() int32 { return int32(len(b.docs) / docSize) }
 func (b *builder) add(file worktree.File, data []byte, readErr error) {
 	data, isBinary := lang.Decode(data)
 	text := contentOf(file.Path, data)
-	doc := Doc{Class: text.Language.Class, Purpose: lang.PurposeOf(file.Path)}
+	doc := Doc{Class: ClassOf(file.Path), Purpose: lang.PurposeOf(file.Path)}
 	doc.Skipped, doc.Unread = readErr != nil || isBinary, readErr != nil
 	if b.vocabulary.recent == nil {
 		b.vocabulary = newVocabulary()

@@ -30,6 +30,14 @@ func contentOf(path string, decoded []byte) Content {
 	return Content{Bytes: decoded, Language: lang.LanguageOf(path)}
 }
 
+// ClassOf returns a file's class, which its path alone decides.
+func ClassOf(path string) lang.Class {
+	if notebook.IsNamed(path) {
+		return lang.Code
+	}
+	return lang.LanguageOf(path).Class
+}
+
 // Source returns the text without a notebook's outputs.
 func (t Content) Source() []byte {
 	if t.Notebook != nil {

@@ -1,0 +1,135 @@
+package searchcore
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/searchcore/internal/grep"
+)
+
+// pieceSize is how much of a file is searched at a time, which keeps it in the CPU's cache.
+const pieceSize = 128 << 10
+
+// opener opens a file by its path from the root.
+type opener func(path string) (file io.ReadCloser, size int64, err error)
+
+// fileSearcher is one worker's part in an exact search.
+type fileSearcher struct {
+	*GrepRequest
+	filter  *compiledFilter
+	open    opener
+	matcher *grep.Matcher
+	buffer  []byte
+}
+
+var errBinary = errors.New("binary")
+
+// search adds a file's matches to a batch, and counts it there.
+func (s *fileSearcher) search(b *batch, path string) {
+	found, first := FileMatches{}, len(b.lines)
+	linesBefore, bytesBefore := 0, 0
+	err := s.eachPiece(path, func(piece []byte, isLast bool) (goOn bool) {
+		left := s.mostLines() - found.Count
+		if s.Detail == NameOnly || s.Detail == CountOnly {
+			found.Count += s.matcher.Count(piece, left)
+			return found.Count < s.mostLines()
+		}
+		start, count := len(b.lines), 0
+		wanted := grep.Wanted{Most: left, Before: s.Before, After: s.After, Marks: s.Detail == WithMarks}
+		b.lines, count = s.matcher.AppendLines(b.lines, piece, wanted)
+		if s.Definitions && count > 0 {
+			nameLines(b.lines[start:], nocopy.String(piece), lang.LanguageOf(path))
+		}
+		b.keep(start, linesBefore, bytesBefore)
+		if !isLast {
+			linesBefore, bytesBefore = linesBefore+bytes.Count(piece, []byte("\n")), bytesBefore+len(piece)
+		}
+		found.Count += count
+		return found.Count < s.mostLines()
+	})
+	b.stats.count(s.filter.shown(path), err)
+	if found.Count == 0 {
+		return
+	}
+	found.Source, found.Haystack = s.filter.shown(path), haystackOf(path)
+	if len(b.lines) > first {
+		found.Lines = slices.Clip(b.lines[first:])
+	}
+	b.files = append(b.files, found)
+}
+
+// mostLines is how many of a file's matching lines are needed.
+func (r *GrepRequest) mostLines() int {
+	switch {
+	case r.Detail == NameOnly:
+		return 1
+	case r.Detail == CountOnly || r.Limit == 0:
+		return math.MaxInt
+	}
+	return min(r.Limit, math.MaxInt-1) + 1 // one past the limit shows that the results are cut
+}
+
+// eachPiece gives a text file to use in pieces of whole lines, or whole if a line's surroundings matter.
+func (s *fileSearcher) eachPiece(path string, use func(piece []byte, isLast bool) (goOn bool)) error {
+	file, size, err := s.open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	left := int(size)
+	read := func(most int) error {
+		held, wanted := len(s.buffer), min(most, left)
+		s.buffer = slices.Grow(s.buffer, wanted)
+		n, err := io.ReadFull(file, s.buffer[held:held+wanted])
+		s.buffer, left = s.buffer[:held+n], left-n
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) { // it has shrunk
+			left, err = 0, nil
+		}
+		return err
+	}
+
+	s.buffer = s.buffer[:0]
+	switch err := read(pieceSize); {
+	case err != nil:
+		return err
+	case isBinary(s.buffer):
+		return errBinary
+	case size > MaxFileSize:
+		return safefile.ErrTooLarge
+	}
+	if s.Before+s.After > 0 || s.Definitions || safefile.HasMark(s.buffer) {
+		err = read(left)
+		s.buffer = safefile.Text(s.buffer)
+	}
+	for err == nil && left > 0 {
+		if end := bytes.LastIndexByte(s.buffer, '\n') + 1; end > 0 {
+			if !use(s.buffer[:end], false) {
+				return nil
+			}
+			s.buffer = append(s.buffer[:0], s.buffer[end:]...)
+		}
+		err = read(max(pieceSize, len(s.buffer)))
+	}
+	if err == nil {
+		use(s.buffer, true)
+	}
+	return err
+}
+
+func nameLines(lines []Line, text string, language lang.Language) {
+	const lookAhead = 2048 // how far past a line the definition that it leads up to may start
+	var shape outline.Outline
+	shape.Scan(text[:outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead))], language)
+	for i, line := range lines {
+		if line.Matches {
+			lines[i].Definition = shape.NameAt(text, line.Offset)
+		}
+	}
+}
