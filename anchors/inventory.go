@@ -118,7 +118,7 @@ func (c *code) inventory() *Inventory {
 		if m.HiddenAt > 0 && purpose == 0 {
 			inventory.Broken = append(inventory.Broken, &kgbuild.Fault{
 				Path: c.files[i].path, Line: m.HiddenAt, Problem: "a syntax error hides a definition here",
-				Remedy: "mend it; if the code is valid, it is newer than tkg's grammar, and the name can be written as a synonym",
+				Remedy: "mend it, or if the code is valid, write the name as a synonym",
 			})
 		}
 		for _, s := range m.Symbols {

@@ -35,6 +35,7 @@ var rewrites = sync.OnceValue(func() map[string][]rewrite {
 			newRewrite(`(?m)^([ \t]*)extension\b[^{};\n]*`, "$1 public class extension "),
 			newRewrite(`([\w)\]])\?([.\[][^;\n=]*=[^=>])`, "$1$2"), // an assignment through ?.
 		},
+		"typescript": {newRewrite(`([<,]\s*)(?:(?:in|out) +)+(\w)`, "$1$2")},
 		"kotlin": {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
 		"swift": {
 			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending|distributed)[ \t]+([\w@])`, "$1"),
@@ -73,9 +74,13 @@ func (m *Miner) recoverNames(found *collector, source []byte) {
 			continue
 		}
 		tried++
-		d, broken := m.parseAlone(found, source, &shape, seen)
+		chain := shape.Enclosing(text, seen.Name.Start)
+		if len(chain) == 0 || isLocal(text, chain) {
+			continue
+		}
+		d, lost := m.parseAlone(found, source, chain)
 		switch {
-		case d == nil && broken && had == nil && seen.Kind != lang.Value:
+		case lost && had == nil:
 			found.hide(line)
 		case d != nil && isMisplaced:
 			d.Line = line
@@ -98,45 +103,73 @@ func (c *collector) hide(line int) {
 	}
 }
 
-// parseAlone parses the head of a declaration inside the heads of those around it.
-func (m *Miner) parseAlone(whole *collector, source []byte, shape *outline.Outline, seen outline.Definition) (d *definition, broken bool) {
-	name := string(source[seen.Name.Start:seen.Name.End])
-	text, closers := []byte(whole.Mining.Cut.Preamble), ""
-	for _, outer := range shape.Enclosing(nocopy.String(source), seen.Name.Start) {
-		isAround := outer != seen
-		if isAround && (outer.Kind == lang.Function || outer.Kind == lang.Value) {
-			return nil, false // local, and no loss
+// parseAlone parses the head of a declaration inside the heads of those around it, and failing that,
+// each as far as its name. lost is false if it is nothing that would be mined.
+func (m *Miner) parseAlone(whole *collector, source []byte, chain []outline.Definition) (d *definition, lost bool) {
+	seen := chain[len(chain)-1]
+	name := seen.Name.In(nocopy.String(source))
+	for _, headOf := range []func(lang.Language, []byte, outline.Definition) ([]byte, string){wholeHead, shortHead} {
+		text, closers := []byte(whole.Mining.Cut.Preamble), ""
+		for _, link := range chain {
+			head, closer := headOf(whole.Language, source, link)
+			text, closers = append(append(text, head...), '\n'), closer+"\n"+closers
 		}
-		if isAround && seen.Kind == lang.Function && string(source[outer.Name.Start:outer.Name.End]) == name {
-			return nil, false // a constructor
+		alone, err := m.parseRewriting(whole.Language, append(text, closers...), focus{}, whole.module, maxMacros)
+		if err != nil {
+			break
 		}
-		head, closer := headOf(whole.Language, source, outer.Line)
-		text, closers = append(append(text, head...), '\n'), closer+"\n"+closers
-	}
-	alone, err := m.parseRewriting(whole.Language, append(text, closers...), focus{}, whole.module, maxMacros)
-	if err != nil {
-		return nil, true
-	}
-	for _, d := range slices.Backward(alone.definitions) {
-		if strings.Trim(d.Name, "#?!=") == name {
-			return d, false
+		for _, d := range slices.Backward(alone.definitions) {
+			if strings.Trim(d.Name, "#?!=") == name {
+				return d, false
+			}
+		}
+		if len(alone.errors) == 0 || whole.Syntax.Preprocessor && seen.Kind != lang.Type { // or a macro's call
+			return nil, false
 		}
 	}
-	return nil, len(alone.errors) > 0
+	return nil, seen.Kind == lang.Type && source[seen.Line] != '}' || seen.Kind == lang.Function && len(chain) == 1
 }
 
-// headOf returns the declaration at an offset up to its body, and what would close that body.
-func headOf(language lang.Language, source []byte, start int) (head []byte, closer string) {
+// isLocal reports whether the last of a chain of definitions is inside a function, or is a constructor.
+func isLocal(text string, chain []outline.Definition) bool {
+	seen := chain[len(chain)-1]
+	return slices.ContainsFunc(chain[:len(chain)-1], func(outer outline.Definition) bool {
+		isConstructor := seen.Kind == lang.Function && outer.Name.In(text) == seen.Name.In(text)
+		return isConstructor || outer.Kind == lang.Function || outer.Kind == lang.Value
+	})
+}
+
+// shortHead is wholeHead without what follows the name, in a language with braces.
+func shortHead(language lang.Language, source []byte, seen outline.Definition) (head []byte, closer string) {
+	if language.Mining.Cut.Containers == nil || seen.Kind == lang.Value {
+		return wholeHead(language, source, seen)
+	}
+	rest := " {"
+	if seen.Kind == lang.Function {
+		rest = "() {"
+	}
+	return slices.Concat(source[seen.Line:seen.Name.End], []byte(rest)), closingBrace(language)
+}
+
+func closingBrace(language lang.Language) string {
+	if language.Syntax.Preprocessor {
+		return "};"
+	}
+	return "}"
+}
+
+// wholeHead returns a declaration up to its body, and what would close that body.
+func wholeHead(language lang.Language, source []byte, seen outline.Definition) (head []byte, closer string) {
 	const longest = 4 << 10
+	start := seen.Line
 	l := newLexer(language.Mining.Cut, source[:min(len(source), start+longest)])
 	l.at = start
-	indent := indentAt(source, start)
 	depth := 0
 	for t := l.next(); t.start < t.end; t = l.next() {
 		startsLine := l.last.end > 0 && bytes.Contains(source[l.last.end:t.start], newline)
 		// A body of statements starts on the next line, and any other head ends before a line no deeper than itself.
 		isOver := startsLine && (language.Mining.Cut.Containers == nil || l.is(l.last, ":", "=") && !language.Syntax.CStyle ||
-			l.mark(t) != '{' && indentAt(source, outline.LineStart(nocopy.String(source), t.start)) <= indent)
+			l.mark(t) != '{' && indentAt(source, outline.LineStart(nocopy.String(source), t.start)) <= seen.Indent)
 		switch {
 		case depth == 0 && isOver && len(language.Mining.Cut.Openers) > 0:
 			return source[start:l.last.end], "end"
@@ -144,10 +177,8 @@ func headOf(language lang.Language, source []byte, start int) (head []byte, clos
 			return source[start:l.last.end], ""
 		case depth == 0 && l.mark(t) == ';':
 			return source[start:t.end], ""
-		case depth == 0 && l.mark(t) == '{' && language.Syntax.Preprocessor:
-			return source[start:t.end], "};"
 		case depth == 0 && l.mark(t) == '{':
-			return source[start:t.end], "}"
+			return source[start:t.end], closingBrace(language)
 		}
 		depth += bracket(l.mark(t))
 	}
