@@ -24,6 +24,7 @@ func commands() []*cli.Command {
 		refreshCommand(),
 		mergeDriverCommand(),
 		searchCommand(),
+		refsCommand(),
 		evalCommand(),
 		watchCommand(),
 		mcpCommand(),

@@ -110,7 +110,10 @@ func (s *Scope) run(
 
 // Search is searchcore's ranked search, with the scope's filter and graph.
 func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*searchcore.Result, error) {
-	var result *searchcore.Result
+	result, err := s.answerWithRefs(ctx, request)
+	if result != nil || err != nil {
+		return result, err
+	}
 	for _, tree := range s.Trees {
 		out, err := s.run(ctx, tree, resident.Job{Ranked: &request}, nil)
 		if err != nil {

@@ -271,7 +271,7 @@ func (c *collector) implements(m match, around region) {
 	if supertype == "" || supertype[0] == '#' {
 		return
 	}
-	c.mark(name.start, mark{role: Implements, in: subject})
+	c.mark(name.start, mark{role: Implements, in: subject, asserts: subject != ""})
 	switch {
 	case subject != "" && !around.local:
 		d := &definition{Symbol: Symbol{Name: subject, Kind: lang.Impl, Implements: []string{supertype}}}

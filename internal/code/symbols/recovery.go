@@ -36,7 +36,7 @@ var rewrites = sync.OnceValue(func() map[string][]rewrite {
 			newRewrite(`([\w)\]])\?([.\[][^;\n=]*=[^=>])`, "$1$2"), // an assignment through ?.
 		},
 		"typescript": {newRewrite(`([<,]\s*)(?:(?:in|out) +)+(\w)`, "$1$2")},
-		"kotlin": {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
+		"kotlin":     {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
 		"swift": {
 			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending|distributed)[ \t]+([\w@])`, "$1"),
 			newRewrite(`@(?:unchecked|retroactive|preconcurrency)\b|~([A-Z])|\b(throws)\(\w*\)`, "$1$2"),

@@ -42,6 +42,8 @@ type Reference struct {
 	Owner string
 	// Kind is that of a Definition, or Scope for a field or the like, which is not mined.
 	Kind lang.Kind
+	// Asserts marks an Implements that stands apart from the type's definition, as Go's `var _ I = T{}` does.
+	Asserts bool
 	// Test marks test code inside a file that is not itself a test.
 	Test bool
 }
@@ -99,8 +101,9 @@ func (m *Miner) references(doc document, wanted focus) (all []Reference, aliases
 type mark struct {
 	role Role
 	// of is the definition that the name belongs to, and in replaces the name's own surroundings.
-	of *definition
-	in string
+	of      *definition
+	in      string
+	asserts bool
 }
 
 // mention is a name in focus, and the region that it is in.
@@ -111,6 +114,9 @@ type mention struct {
 
 // mark keeps the role that says most.
 func (c *collector) mark(offset int, m mark) {
+	if c.lexer.byteAt(offset) == '#' { // JavaScript's private members are asked for without it
+		offset++
+	}
 	old, marked := c.marks[offset]
 	if c.wanted.wantsUses() && (!marked || m.of != nil || slices.Index(Roles, m.role) < slices.Index(Roles, old.role)) {
 		c.marks[offset] = m
@@ -152,7 +158,7 @@ func (c *collector) resolve() {
 		}
 		r := Reference{
 			Name: string(c.source[m.start:m.end]), Role: cmp.Or(marked.role, m.around.role, Use), Line: c.lineOf(m.start),
-			In: cmp.Or(marked.in, m.around.in), Qualifier: qualifier, Test: m.around.test,
+			In: cmp.Or(marked.in, m.around.in), Qualifier: qualifier, Test: m.around.test, Asserts: marked.asserts,
 		}
 		switch {
 		case m.around.role == Import:

@@ -78,6 +78,11 @@ func (s *server) tools() *mcp.Server {
 			"definitions first, and knows the project's synonyms. " +
 			"Each result gives its path, line and enclosing definition.",
 	})
+	addTool(s, tools, s.refs, &mcp.Tool{
+		Name: "refs", Annotations: reads, InputSchema: refsSchema(),
+		Description: "List every definition, implementer, call, import and other use of a name, each with its " +
+			"enclosing definition. Comments and strings never count, and tests come last.",
+	})
 	addTool(s, tools, s.concept, &mcp.Tool{
 		Name: "concept", Annotations: reads,
 		Description: "With no name, the project's map: its concepts, most central first. Read it before you start. " +

@@ -102,6 +102,14 @@ func (c client) expect(tool string, in arguments, pattern string) string {
 	return text
 }
 
+func TestRefs(t *testing.T) {
+	c := connect(t, newProject(t), "test")
+	c.expect("refs", arguments{"name": "open", "kind": "call"}, `^1 reference\nsrc/tools.rs\n 7 call in ReadTool.run: open\(m\[0\]\);$`)
+	c.expect("search", arguments{"query": "who calls open"}, `^src/tools.rs:7 in ReadTool.run\n 7: open`)
+	c.expect("refs", arguments{"name": "Nowhere"}, `^no file has the word Nowhere`)
+	c.expect("refs", arguments{"name": "open", "paths": []string{".."}}, `^error: .* not in the project`)
+}
+
 func TestSearch(t *testing.T) {
 	dir := newProject(t)
 	c := connect(t, filepath.Join(dir, "src"), "test")
