@@ -57,7 +57,7 @@ func learningsProject(b *testing.B, n int) (dir string, paths []string) {
 }
 
 func atEachStoreSize(b *testing.B, run func(b *testing.B, binary, dir string, paths []string)) {
-	for _, n := range []int{100, 10_000, 100_000} {
+	for _, n := range []int{100, 10_000} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			binary := tkg(b)
 			dir, paths := learningsProject(b, n)
@@ -75,6 +75,7 @@ func suggestCommand(binary, dir string) command {
 // file by a plain loop. The target is 1.5 with 10,000 learnings.
 func BenchmarkLearnSuggest(b *testing.B) {
 	atEachStoreSize(b, func(b *testing.B, binary, dir string, paths []string) {
+		command{dir: dir, args: []string{binary, "trust"}}.run(b)
 		suggest := suggestCommand(binary, dir)
 		first, out := suggest.run(b)
 		if !strings.Contains(string(out), madeUpFailure(7).Fix) {

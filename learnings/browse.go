@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/internal/text/words"
+	"github.com/terraphim/tkg/learnings/internal/index"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -111,29 +112,23 @@ func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 	}
 	slices.SortStableFunc(entries, func(a, b Entry) int { return b.Time().Compare(a.Time()) })
 	if filter.Distinct {
-		entries = distinct(entries)
+		entries = s.distinct(entries)
 	}
 	return entries, faults
 }
 
-func distinct(entries []Entry) []Entry {
+func (s *Store) distinct(entries []Entry) []Entry {
+	var learned []index.Document
+	for _, r := range s.roots {
+		learned = append(learned, r.byKey().Documents...)
+	}
 	seen := map[string]bool{}
-	if !slices.ContainsFunc(entries, func(e Entry) bool { return e.Capture != nil }) {
-		return entries
-	}
-	for _, e := range entries {
-		if e.Learning != nil {
-			for _, c := range e.Learning.Cases() {
-				seen[c.fault().Key] = true
-			}
-		}
-	}
 	return slices.DeleteFunc(entries, func(e Entry) bool {
 		if e.Capture == nil {
 			return false
 		}
-		key := Case{Command: e.Capture.Command, Error: e.Capture.Error}.fault().Key
-		isRepeat := seen[key]
+		key := Case{Command: e.Capture.Command, Error: e.Capture.Error}.fault().Keys()[0]
+		isRepeat := seen[key] || slices.ContainsFunc(learned, func(d index.Document) bool { return d.Count(key) > 0 })
 		seen[key] = true
 		return isRepeat
 	})

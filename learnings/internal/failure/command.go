@@ -20,6 +20,8 @@ type step struct {
 	// text is as it was written, and words are without quotes. Neither has the redirections at its end.
 	text  string
 	words []string
+	// inner are the words from the program that does the work, behind any sudo or env.
+	inner []string
 	// brief is text with each long message, such as a commit's, left out.
 	brief string
 	// assignments precede the words.
@@ -30,6 +32,10 @@ type step struct {
 	written []string
 	inline  bool
 	start   int
+}
+
+func newStep(text string, words []string, start int) step {
+	return step{text: text, brief: text, words: words, inner: shell.Unwrap(words), start: start}
 }
 
 // maxSteps bounds the comparison of every step with every other. A longer script counts by its end.
@@ -43,7 +49,8 @@ func steps(line string) (all []step) {
 		if c.Substituted {
 			continue
 		}
-		s := step{text: line[c.Start:c.End], words: c.Texts(), input: input, start: c.Start}
+		s := newStep(line[c.Start:c.End], c.Texts(), c.Start)
+		s.input = input
 		s.assignments = strings.Fields(line[c.Start:c.Words[0].Start])
 		s.brief = brief(line, c)
 		for _, r := range c.Stmt.Redirs {
@@ -63,7 +70,7 @@ func steps(line string) (all []step) {
 		slices.SortStableFunc(all, func(a, b step) int { return a.start - b.start })
 	}
 	if fields := strings.Fields(line); len(all) == 0 && len(fields) > 0 {
-		return []step{{text: line, brief: line, words: fields}}
+		return []step{newStep(line, fields, 0)}
 	}
 	return all[max(0, len(all)-maxSteps):]
 }
@@ -87,7 +94,7 @@ func exports(line string) (all []step) {
 		for node := range syntax.Preorder(statement) {
 			if clause, ok := node.(*syntax.DeclClause); ok && clause.Variant.Value == "export" {
 				text, start := shell.Source(line, clause), int(clause.Pos().Offset())
-				all = append(all, step{text: text, brief: text, words: strings.Fields(text), start: start})
+				all = append(all, newStep(text, strings.Fields(text), start))
 			}
 		}
 	}
@@ -107,7 +114,7 @@ func Programs(line string) (programs []string) {
 
 // IsEveryday reports whether a program is a builtin, or only reads.
 func IsEveryday(program string) bool {
-	s := step{words: []string{program}}
+	s := newStep(program, []string{program}, 0)
 	return s.minor() || s.is(readers)
 }
 

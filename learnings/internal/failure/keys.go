@@ -67,8 +67,8 @@ func Lookups(line string) map[string]string {
 	return keys
 }
 
-// Keys returns what a stored fault is found by after a failure: its own key, and the longest word of
-// its line, since a person may have written down only a part of the message.
+// Keys returns what a stored fault is found by after a failure: first its own key, and then the longest
+// word of its line, since a person may have written down only a part of the message.
 func (f Fault) Keys() []string {
 	failed := lastOf(mainSteps(steps(f.Command)))
 	longest := slices.MaxFunc(append(patternOf(f.Line, failed), ""), func(a, b string) int { return len(a) - len(b) })

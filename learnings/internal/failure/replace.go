@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/terraphim/tkg/internal/text/shell"
 )
 
 // maxWords bounds the comparison of every word with every other. A longer command is no fix to offer.
@@ -72,7 +70,7 @@ func reconfigures(before, after step) bool {
 			rest = append(rest, word)
 		}
 	}
-	return endsWith(rest, before.words) && !slices.Equal(shell.Unwrap(after.words), before.words) ||
+	return endsWith(rest, before.words) && !slices.Equal(after.inner, before.words) ||
 		slices.Equal(before.words, after.words) && len(after.assignments) > len(before.assignments)
 }
 

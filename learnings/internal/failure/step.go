@@ -9,12 +9,12 @@ import (
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
-// arguments are those of the program that does the work, behind any sudo or env.
-func (s step) arguments() []string { return shell.Unwrap(s.words)[min(1, len(s.words)):] }
+// arguments are those of the program that does the work.
+func (s step) arguments() []string { return s.inner[min(1, len(s.inner)):] }
 
 // program is without its folder and its version: /usr/bin/python3.12 is python.
 func (s step) program() string {
-	word := cmp.Or(shell.Unwrap(s.words)...)
+	word := cmp.Or(s.inner...)
 	name := shell.Program(word)
 	if name == "test" {
 		return word // a project's bin/test is not the shell's test
@@ -108,7 +108,7 @@ func (s step) script() string {
 	if s.is(interpreters) {
 		return cmp.Or(s.operands()...)
 	}
-	return cmp.Or(shell.Unwrap(s.words)...)
+	return cmp.Or(s.inner...)
 }
 
 // purpose is the words that say what the step is for: its program or script, and plain arguments.
