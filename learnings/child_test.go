@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// childJob makes the test binary a writer of its own: "use AGENT TIMES", "churn" or "fill BYTES".
+// childJob makes the test binary a writer of its own: "use AGENT TIMES", "churn", "fill BYTES" or "open".
 const childJob = "LEARNINGS_TEST_JOB"
 
 func runChild(job string) {

@@ -27,9 +27,11 @@ type record struct {
 	Earlier []version `json:"earlier,omitempty"`
 }
 
-// version is the files that the user trusted in the work tree at Root.
+// version is the files that the user trusted in one work tree, which then lay at Root.
 type version struct {
-	Root    string            `json:"root"`
+	Root string `json:"root"`
+	// Tree is git's name for a linked work tree, and is empty for the main one.
+	Tree    string            `json:"worktree,omitempty"`
 	Own     bool              `json:"own,omitempty"`
 	Extra   []string          `json:"extra,omitempty"`
 	Digests map[string]string `json:"sha256"`
@@ -49,9 +51,9 @@ func (v version) status(root string, state State) Status {
 // location is a project and where its record is.
 type location struct {
 	// root has no symlinks.
-	root    string
-	clone   worktree.Clone
-	inClone bool
+	root, tree string
+	clone      worktree.Clone
+	inClone    bool
 }
 
 func locate(root string) (p location, err error) {
@@ -61,6 +63,9 @@ func locate(root string) (p location, err error) {
 	p.root, err = filepath.EvalSymlinks(root)
 	if err == nil {
 		p.clone, p.inClone = worktree.FindClone(p.root)
+	}
+	if p.inClone && worktree.GitDir(p.clone.Top) != p.clone.Common {
+		p.tree = filepath.Base(worktree.GitDir(p.clone.Top))
 	}
 	return p, err
 }
@@ -112,6 +117,10 @@ func (p location) read() ([]version, error) {
 	}
 	if len(versions) == 0 {
 		return readRecord(p.clonePath()) // another process may just have moved it
+	}
+	for i, v := range versions {
+		was, _ := locate(v.Root) // one that is gone counts as the main work tree
+		versions[i].Tree = was.tree
 	}
 	_ = p.write(versions) // where that fails, the old record goes on serving
 	return versions, nil
@@ -165,16 +174,14 @@ type keeper func(p location, earlier version) bool
 // keepAll is for the user's own edit, which the clone's other work trees and branches do not have yet.
 func keepAll(p location, _ version) bool { return p.inClone }
 
-func keepOtherWorktrees(p location, earlier version) bool {
-	return earlier.Root != p.root && safefile.Exists(earlier.Root)
-}
+func keepOtherWorktrees(p location, earlier version) bool { return earlier.Tree != p.tree }
 
 func save(root string, own bool, extra []string, keep keeper) (Status, error) {
 	p, err := locate(root)
 	if err != nil {
 		return Status{}, err
 	}
-	saved := version{Root: p.root, Own: own}
+	saved := version{Root: p.root, Tree: p.tree, Own: own}
 	for _, name := range extra {
 		rel, err := relative(p.root, name)
 		if err != nil {
@@ -191,7 +198,7 @@ func save(root string, own bool, extra []string, keep keeper) (Status, error) {
 	earlier, _ := p.read() // an unreadable record is written anew
 	earlier = slices.DeleteFunc(earlier, func(v version) bool { return !keep(p, v) })
 	if own && len(saved.Digests) == 0 { // the user has taken back all that they made
-		earlier = slices.DeleteFunc(earlier, func(v version) bool { return v.Own && v.Root == p.root })
+		earlier = slices.DeleteFunc(earlier, func(v version) bool { return v.Own && v.Tree == p.tree })
 		return Status{Root: p.root, State: Untrusted}, p.write(earlier)
 	}
 	return saved.status(p.root, saved.state()), p.write(slices.Insert(earlier, 0, saved))

@@ -59,9 +59,9 @@ func Check(root string) (Status, error) {
 			return saved.status(p.root, saved.state()), nil
 		case unreadable == nil && len(now) == 0 && saved.Own:
 			continue // a work tree that lacks what the user made has nothing to distrust
-		case status.State == Untrusted || saved.Root == p.root && !isOfThisTree:
+		case status.State == Untrusted || saved.Tree == p.tree && !isOfThisTree:
 			status, err = saved.status(p.root, Changed), unreadable
-			status.Changes, isOfThisTree = changes, saved.Root == p.root
+			status.Changes, isOfThisTree = changes, saved.Tree == p.tree
 		}
 	}
 	return status, err

@@ -218,3 +218,17 @@ func TestAFailedWriteTakesBackTheOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNextRunRemovesTheCopiesThatAKillLeft(t *testing.T) {
+	for _, install := range []bool{true, false} {
+		home := newHome(t, map[string]string{
+			"..claude.json1366309944236838070": `{"token": "x"}`, ".claude/.settings.json1366309944236838070": "{", "..claude.json2026": "mine",
+		})
+		apply(t, Setup{Agent: host.Claude, Program: "/bin/tkg"}, install)
+		files := readFiles(t, home)
+		delete(files, ".claude/settings.json")
+		if !maps.Equal(files, map[string]string{"..claude.json2026": "mine"}) {
+			t.Errorf("left %q", files)
+		}
+	}
+}

@@ -89,13 +89,22 @@ func (p pair) secret(text string) span {
 	// A table of variables has no names of fields among its values.
 	isVariable := p.inTable && of == certain && isVariableName(p.name) && !isVariableName(value)
 	switch {
+	case !quoted && isTypeOrField(value):
 	case !of.admits(value) || isStatusWord(value) || strings.Contains(value, Mask[:len(Mask)-1]):
-	case last == "cookie" && strings.Contains(value, "="),
+	case last == "cookie" && byteAt(value, skip(value, 0, isNameByte)) == '=',
 		isOneWord && (start > inside.start || looksChosen(value) && !isVariableName(value)),
 		isOneWord && isVariable && len(value) >= minKnownLength && !strings.Contains(value, "("):
 		return span{start, inside.end}
 	}
 	return span{}
+}
+
+// isTypeOrField knows the *pkg.Type and the pkg.Name that follow a name in aligned code.
+func isTypeOrField(value string) bool {
+	name := strings.TrimLeft(value, "*&")
+	qualifier, _, isQualified := strings.Cut(name, ".")
+	isCode := isQualified && !some(qualifier, isUpper) || name != value && !some(name, isDigit)
+	return isCode && all(name, isNameByte) && isLetter(byteAt(name, 0))
 }
 
 // bareEnd returns the end of an unquoted value: of its cell or column, or of its item.
