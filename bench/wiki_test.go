@@ -57,9 +57,9 @@ func BenchmarkWikiSync200(b *testing.B) {
 	for round := range rounds {
 		repo := server.NewRepo(b)
 		ours = append(ours, wikiRun(b, binary, dir, repo, "sync", fmt.Sprint(pages, " new")).wall)
+		files := strings.Split(repo.Git("grep", "--name-only", "<!-- tkg page", "HEAD"), "\n")
 		for i := round; i < pages; i += rounds {
-			name := fmt.Sprintf("tkg-learning-%032x-1780000000000", i)
-			text := repo.Git("show", "HEAD:"+name+".md")
+			name, text := fmt.Sprint("page-", i), repo.Git("show", files[i])
 			start := time.Now()
 			byAPI.Create(name, text)
 			theirs += time.Since(start)

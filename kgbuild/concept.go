@@ -61,6 +61,8 @@ type Concept struct {
 	text      string // Source, decoded
 	globLines []globLine
 	proseEnd  int // where in text the last line outside a fence or comment ends
+	// descriptionLines are the first and the last.
+	descriptionLines [2]int
 }
 
 // Item is a piece of a concept file and its line, counted from 1.

@@ -22,10 +22,7 @@ type Draft struct {
 func (d Draft) Render() ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# %s\n\n", heading(words.OneLine(d.Title)))
-	if description := markdown.Paragraph(d.Description); description != "" {
-		if _, isDirective := ParseDirective(description); isDirective {
-			description = strings.Replace(description, "::", ":", 1)
-		}
+	if description := paragraph(d.Description); description != "" {
 		fmt.Fprintf(&out, "%s\n\n", description)
 	}
 	for _, directive := range d.Directives {

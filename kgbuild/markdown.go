@@ -108,6 +108,7 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 		if level == 1 && p.Title == "" {
 			p.Title = plainText(withoutClosingHashes(content[1:]))
 		}
+		p.endParagraph()
 		p.Prose = append(p.Prose, Item{content, number})
 	default:
 		p.Prose, p.paragraph = append(p.Prose, Item{content, number}), append(p.paragraph, content)
@@ -117,7 +118,8 @@ func (p *parser) readLine(line string, number, start int, inFrontMatter bool) {
 }
 
 func (p *parser) endParagraph() {
-	if p.Description == "" {
+	if p.Description == "" && len(p.paragraph) > 0 {
+		p.descriptionLines = [2]int{p.Prose[len(p.Prose)-len(p.paragraph)].Line, p.Prose[len(p.Prose)-1].Line}
 		p.Description = strings.Join(p.paragraph, " ")
 	}
 	p.paragraph = p.paragraph[:0]

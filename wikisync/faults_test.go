@@ -197,15 +197,15 @@ func TestARejectedPushIsPlannedAgain(t *testing.T) {
 	m.sync(w, "create a")
 	must(m.Correct("a", "make world"))
 	check(t, m.Save(proven("b")))
-	edited := "A person was here.\n\n" + repo.Page("tkg-learning-a")
+	edited := "A person was here.\n\n" + repo.Page(nameFor("a"))
 	var once sync.Once
 	m.sync(through(t, w, func(w http.ResponseWriter, r *http.Request, server http.Handler) {
 		if giteatest.IsPush(r) {
-			once.Do(func() { repo.Save("tkg-learning-a", edited) })
+			once.Do(func() { repo.Save(nameFor("a"), edited) })
 		}
 		server.ServeHTTP(w, r)
 	}), "edited a", "create b")
-	wantEqual(t, "page", repo.Page("tkg-learning-a"), edited)
+	wantEqual(t, "page", repo.Page(nameFor("a")), edited)
 	wantEqual(t, "commits", repo.Commits(), 4)
 }
 
@@ -234,6 +234,6 @@ func TestSyncsAtOnce(t *testing.T) {
 		})
 	}
 	done.Wait()
-	wantIn(t, repo.Page(IndexPage), "learning-a)", "learning-b)", "learning-c)", "3 of 3 worked")
+	wantIn(t, repo.Page(IndexPage), "[Build a]", "[Build b]", "[Build c]", "3 of 3 worked")
 	wantEqual(t, "commits", repo.Commits(), 1+len(names))
 }

@@ -133,6 +133,12 @@ func (s *snapshot) read(entry object.TreeEntry) string {
 	return text
 }
 
+// page returns the text of the page with that name, and whether there is any file in its place.
+func (s *snapshot) page(name string) (text string, taken bool) {
+	entry, taken := s.top[fileOf(name)]
+	return s.read(entry), taken
+}
+
 var errNotAFolder = errors.New("the wiki has a file " + withdrawnFolder + " where tkg keeps a folder; rename it")
 
 // A draft is the next commit: the new text of files by name, where "" removes one.

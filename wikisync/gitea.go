@@ -121,12 +121,12 @@ func (r *remote) hasNoPage() bool {
 	return err != nil && r.status() == http.StatusNotFound
 }
 
-// createWiki writes an empty index, since git cannot reach a wiki that has no page. Another
+// createWiki writes an empty front page, since git cannot reach a wiki that has no page. Another
 // publisher may just have done so.
 func (r *remote) createWiki() error {
 	return r.createPage(gitea.CreateWikiPageOptions{
-		Title:         strings.ReplaceAll(IndexPage, "-", " "),
-		ContentBase64: base64.StdEncoding.EncodeToString([]byte(renderIndex(nil)[0])),
-		Message:       "Start the index of shared learnings",
+		Title:         homePage,
+		ContentBase64: base64.StdEncoding.EncodeToString([]byte(contents{}.home())),
+		Message:       "Start the wiki",
 	})
 }

@@ -1,6 +1,7 @@
 package wikisync
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,6 +36,9 @@ func proven(name string) *learnings.Learning {
 		Case: learnings.Case{Title: "Build " + name, Command: "make " + name, Error: "No rule to make target '" + name + "'", Fix: "make all"},
 	}
 }
+
+// nameFor returns the name of the page of a proven learning.
+func nameFor(name string) string { return titledName(proven(name)) }
 
 // A machine is a store of its own.
 type machine struct {
@@ -91,7 +95,7 @@ func wantChanges(t *testing.T, report *Report, want ...string) {
 	var got []string
 	for _, c := range report.Changes {
 		if c.ID != "" || c.Action.NeedsPerson() {
-			got = append(got, fmt.Sprintf("%s %s", c.Action, strings.TrimPrefix(c.Page, "tkg-learning-")))
+			got = append(got, fmt.Sprintf("%s %s", c.Action, strings.TrimPrefix(cmp.Or(c.ID, c.Page), "learning-")))
 		}
 	}
 	if !slices.Equal(got, want) {

@@ -50,16 +50,15 @@ func indexRows(pages []*page) []indexRow {
 	return rows
 }
 
-// renderIndex returns the index's pages. They follow from the wiki's pages alone, so every
-// publisher writes the same index.
-func renderIndex(pages []*page) []string {
-	rows := indexRows(pages)
+// index returns the index's pages.
+func (c contents) index() []string {
+	rows := indexRows(c.learnings)
 	count := max(1, (len(rows)+rowsPerIndexPage-1)/rowsPerIndexPage)
 	texts := make([]string, count)
 	for i := range texts {
 		var out strings.Builder
 		fmt.Fprintf(&out, "Failures and their fixes, by concept: %d in all. "+
-			"`tkg wiki sync` writes this page, so make changes on a learning's own.\n", len(pages))
+			"`tkg wiki sync` writes this page, so make changes on a learning's own.\n", len(c.learnings))
 		if count > 1 {
 			out.WriteString("\nPages:")
 			for number := 1; number <= count; number++ {
@@ -67,21 +66,40 @@ func renderIndex(pages []*page) []string {
 			}
 			out.WriteString("\n")
 		}
-		renderRows(&out, rows[i*rowsPerIndexPage:min(len(rows), (i+1)*rowsPerIndexPage)])
+		c.renderRows(&out, rows[i*rowsPerIndexPage:min(len(rows), (i+1)*rowsPerIndexPage)])
 		texts[i] = seal(out.String(), indexMark, "")
 	}
 	return texts
 }
 
-func renderRows(out *strings.Builder, rows []indexRow) {
-	shorten := func(text string) string { return fmt.Sprintf("%.*s", maxIndexText, text) }
+func (c contents) renderRows(out *strings.Builder, rows []indexRow) {
+	links := map[string]string{}
+	for _, concept := range slices.Backward(c.concepts) {
+		links[concept.Concept] = concept.link()
+	}
 	for i, row := range rows {
 		if i == 0 || row.concept != rows[i-1].concept {
-			fmt.Fprintf(out, "\n## %s\n\n| Learning | Trust | Uses |\n|---|---|---|\n",
-				cmp.Or(inline(shorten(row.concept)), "No concept"))
+			heading := cmp.Or(links[row.concept], inline(shorten(row.concept)), "No concept")
+			fmt.Fprintf(out, "\n## %s\n\n%s", heading, learningsHead)
 		}
-		l := row.page.learning
-		fmt.Fprintf(out, "| [%s](%s) | %s | %s |\n",
-			cmp.Or(cell(shorten(l.Title)), "Untitled"), PageName(l.ID), trustOf(l), usesOf(l.Quality()))
+		out.WriteString(learningRow(row.page))
 	}
+}
+
+const learningsHead = "| Learning | Trust | Uses |\n|---|---|---|\n"
+
+func learningRow(p *page) string {
+	return fmt.Sprintf("| %s | %s | %s |\n", linkTo(p), trustOf(p.learning), usesOf(p.learning.Quality()))
+}
+
+// mostProven returns the first few learnings by trust, and then by how often they worked.
+func mostProven(pages []*page, few int) []*page {
+	worked := make(map[*page]int, len(pages))
+	for _, p := range pages {
+		worked[p] = p.learning.Quality().Effective
+	}
+	sorted := slices.SortedStableFunc(slices.Values(pages), func(a, b *page) int {
+		return cmp.Or(cmp.Compare(b.learning.Trust, a.learning.Trust), worked[b]-worked[a])
+	})
+	return sorted[:min(few, len(sorted))]
 }

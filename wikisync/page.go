@@ -22,10 +22,13 @@ import (
 //
 // The seal is a hash of the rest of the page, so any machine can tell whether a person has edited it.
 const (
-	pageMark   = "<!-- tkg page 1 seal="
-	indexMark  = "<!-- tkg index 1 seal="
-	commentEnd = "-->"
-	sealLength = 16
+	pageMark    = "<!-- tkg page 1 seal="
+	indexMark   = "<!-- tkg index 1 seal="
+	homeMark    = "<!-- tkg home 1 seal="
+	movedMark   = "<!-- tkg moved 1 seal="
+	conceptMark = "<!-- tkg concept 1 seal="
+	commentEnd  = "-->"
+	sealLength  = 16
 
 	pagePrefix      = "tkg-"
 	pageExtension   = ".md"
@@ -34,15 +37,6 @@ const (
 
 // MaxPageSize is the limit on one page, which is also the most that Gitea shows by default.
 const MaxPageSize = 8 << 20
-
-// PageName returns the name of a learning's page, as it appears in the page's URL.
-func PageName(id string) string {
-	// Gitea trims a name's end, and gives the endings .md and .- meanings of their own.
-	if strings.TrimRight(id, "._-") != id || strings.HasSuffix(id, pageExtension) {
-		id += "_"
-	}
-	return pagePrefix + id
-}
 
 // A header is what a page knows beyond its learning. Texts are named by their fingerprint.
 type header struct {
@@ -56,6 +50,7 @@ type header struct {
 
 type page struct {
 	header
+	name     string
 	learning *learnings.Learning
 	file     string // the learning, marshalled
 	// editedBody and editID are set if a person has changed the page: what it now shows, and its hash.

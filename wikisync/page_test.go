@@ -64,9 +64,9 @@ func TestEdits(t *testing.T) {
 func TestALongIndexIsSplit(t *testing.T) {
 	var pages []*page
 	for i := range rowsPerIndexPage + 1 {
-		pages = append(pages, &page{learning: proven(fmt.Sprintf("%04d", i))})
+		pages = append(pages, &page{name: fmt.Sprint("tkg-learning-", i), learning: proven(fmt.Sprintf("%04d", i))})
 	}
-	texts := renderIndex(pages)
+	texts := contents{learnings: pages}.index()
 	wantEqual(t, "pages", len(texts), 2)
 	wantEqual(t, "rows", strings.Count(texts[0], "](tkg-"), rowsPerIndexPage)
 	wantIn(t, texts[1], "[1](Shared-Learnings) [2](Shared-Learnings-2)", "## No concept", "(tkg-learning-2000)")
@@ -78,7 +78,7 @@ func TestAnyOrderLosesNothingAndSettles(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		machines := []*learnings.Learning{proven("a"), proven("a"), proven("a")}
 		text := pageOf(machines[0])
-		at := func(i int) *slot { return &slot{local: machines[i], taken: true, page: parsePage(text)} }
+		at := func(i int) *slot { return &slot{local: machines[i], name: nameFor("a"), page: parsePage(text)} }
 		sync := func(i int) (wrote bool) {
 			o := at(i).publish(nil)
 			if o.newPage != "" {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -15,18 +16,40 @@ import (
 // Pull brings the wiki's learnings, people's edits and withdrawals into the store. Where both sides
 // have changed, both are kept. Nothing leaves the store, and a file that it cannot read is left alone.
 func (w Wiki) Pull(ctx context.Context, store *learnings.Store) (*Report, error) {
+	return w.PullWith(ctx, store, PullOptions{})
+}
+
+// PullOptions adjust a pull.
+type PullOptions struct {
+	// EditsOnly takes only the pages that people have edited, of learnings that the store already has.
+	EditsOnly bool
+	// Graph, if set, takes in people's edits to the pages of its concepts. Its thesaurus is left to the caller.
+	Graph *kgbuild.Graph
+}
+
+// PullWith is Pull with options.
+func (w Wiki) PullWith(ctx context.Context, store *learnings.Store, options PullOptions) (*Report, error) {
 	r, s, err := w.read(ctx)
 	if err != nil {
 		return nil, err
 	}
 	local, faults := store.Outgoing() // after the fetch, which may be slow
-	report := r.newReport()
+	report := r.newReport(nil)
 	report.Unreadable = faults
-	changed, err := planPull(r.slots(s, local), report)
+	slots := r.slots(s, local)
+	if options.EditsOnly {
+		slots = slices.DeleteFunc(slots, func(at *slot) bool {
+			return at.local == nil || !at.isForeign() && (at.page == nil || !at.page.isEdited())
+		})
+	}
+	changed, err := planPull(slots, report)
 	if err != nil {
 		return nil, err
 	}
-	return report, store.Save(changed...)
+	if err := store.Save(changed...); err != nil || options.Graph == nil {
+		return report, err
+	}
+	return report, pullConcepts(s, *options.Graph, report)
 }
 
 // Status is what a sync and a pull would each do now.
@@ -39,16 +62,27 @@ type Status struct {
 func (w Wiki) Status(
 	ctx context.Context, local []*learnings.Learning, vocabulary *thesaurus.Thesaurus,
 ) (*Status, error) {
+	return w.StatusWith(ctx, local, SyncOptions{Vocabulary: vocabulary})
+}
+
+// StatusWith is Status for a sync with options.
+func (w Wiki) StatusWith(ctx context.Context, local []*learnings.Learning, options SyncOptions) (*Status, error) {
 	r, s, err := w.read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	status, slots := &Status{Sync: r.newReport(), Pull: r.newReport()}, r.slots(s, local)
-	if _, err := planSync(s, slots, vocabulary, status.Sync); err != nil {
+	status, slots := &Status{Sync: r.newReport(options.Glossary), Pull: r.newReport(nil)}, r.slots(s, local)
+	if _, err := r.planSync(s, slots, options, status.Sync); err != nil {
 		return nil, err
 	}
 	if _, err := planPull(slots, status.Pull); err != nil {
 		return nil, err
+	}
+	for _, change := range status.Sync.Changes {
+		if change.Concept != "" && change.Action == Edited {
+			change.Action = Update
+			status.Pull.Changes = append(status.Pull.Changes, change)
+		}
 	}
 	return status, nil
 }
@@ -73,11 +107,11 @@ func planPull(slots []*slot, report *Report) ([]*learnings.Learning, error) {
 	for i, l := range taken {
 		switch {
 		case errors.Is(errs[i], safefile.ErrTooLarge):
-			report.add(TooLarge, slots[i].local)
+			report.add(TooLarge, slots[i].local, slots[i].name)
 		case errs[i] != nil:
-			return nil, fmt.Errorf("page %s: %w", slots[i].file, errs[i])
+			return nil, fmt.Errorf("page %s: %w", slots[i].name, errs[i])
 		case l != nil:
-			report.add(actions[i], l.Redacted())
+			report.add(actions[i], l.Redacted(), slots[i].name)
 		case slots[i].page != nil:
 			report.Unchanged++
 		}

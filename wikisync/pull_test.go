@@ -45,18 +45,18 @@ func TestAnEditedPageStaysUntilItIsPulled(t *testing.T) {
 
 	// A browser saves with CRLF, which alone is no edit.
 	withCRLF := func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") }
-	edited := withCRLF(strings.Replace(repo.Page("tkg-learning-a"), "make all\n```\n", "make -j all\n```\n\nNeeds GNU make.\n", 1))
-	repo.Save("tkg-learning-a", edited)
-	repo.Save("tkg-learning-b", withCRLF(repo.Page("tkg-learning-b")))
+	edited := withCRLF(strings.Replace(repo.Page(nameFor("a")), "make all\n```\n", "make -j all\n```\n\nNeeds GNU make.\n", 1))
+	repo.Save(nameFor("a"), edited)
+	repo.Save(nameFor("b"), withCRLF(repo.Page(nameFor("b"))))
 	must(ci.Apply("a", "bot", true))
 	must(ci.Apply("b", "bot", true))
 	wantEqual(t, "needs a person", ci.sync(w, "edited a", "update b").NeedsPerson(), true)
-	wantEqual(t, "page", repo.Page("tkg-learning-a"), edited)
+	wantEqual(t, "page", repo.Page(nameFor("a")), edited)
 	newMachine(t, proven("c")).sync(w, "create c") // not this project's concern
 
 	laptop.pull(w, "create a", "create b", "create c")
 	laptop.sync(w, "update a")
-	wantIn(t, shown(repo.Page("tkg-learning-a")), "make -j all", "## Notes\n\n```text\nNeeds GNU make.")
+	wantIn(t, shown(repo.Page(nameFor("a"))), "make -j all", "## Notes\n\n```text\nNeeds GNU make.")
 	ci.sync(w, "update a")
 	ci.pull(w, "update a", "create c")
 	got := ci.get("a")
@@ -70,21 +70,21 @@ func TestAnEditOnBothSidesKeepsBoth(t *testing.T) {
 	w, repo := newWiki(t)
 	m := newMachine(t, proven("a"))
 	m.sync(w, "create a")
-	repo.Save("tkg-learning-a", strings.Replace(repo.Page("tkg-learning-a"), "make all", "from the wiki", 1))
+	repo.Save(nameFor("a"), strings.Replace(repo.Page(nameFor("a")), "make all", "from the wiki", 1))
 	must(m.Correct("a", "from the laptop"))
 	m.sync(w, "edited a")
 	m.pull(w, "merge a")
 	m.pull(w)
 	m.sync(w, "update a")
 	wantEqual(t, "fixes", strings.Join(slices.Sorted(slices.Values(m.get("a").Fixes())), ","), "from the laptop,from the wiki")
-	wantIn(t, shown(repo.Page("tkg-learning-a")), "from the wiki", "from the laptop")
+	wantIn(t, shown(repo.Page(nameFor("a"))), "from the wiki", "from the laptop")
 }
 
 func TestAnOversizedEditStopsNoOtherPull(t *testing.T) {
 	w, repo := newWiki(t)
 	m := newMachine(t, proven("a"))
 	newMachine(t, proven("a"), proven("b")).sync(w, "create a", "create b")
-	repo.Save("tkg-learning-a", strings.Repeat("x", learnings.MaxFileSize)+"\n"+repo.Page("tkg-learning-a"))
+	repo.Save(nameFor("a"), strings.Repeat("x", learnings.MaxFileSize)+"\n"+repo.Page(nameFor("a")))
 	m.pull(w, "too-large a", "create b")
 }
 
@@ -102,7 +102,7 @@ func TestRivalChangesAreBothKeptAndAReaderFollows(t *testing.T) {
 	one.sync(w, "behind a")
 	one.pull(w, "merge a")
 	one.sync(w, "update a")
-	wantIn(t, shown(repo.Page("tkg-learning-a")), "first fix", "second fix")
+	wantIn(t, shown(repo.Page(nameFor("a"))), "first fix", "second fix")
 	two.pull(w, "update a")
 	wantEqual(t, "fixes", strings.Join(two.get("a").Fixes(), ","), "second fix,first fix")
 }

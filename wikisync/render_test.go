@@ -89,15 +89,17 @@ func TestTextStaysTextAsGiteaRendersIt(t *testing.T) {
 	}
 	must(w.Sync(t.Context(), local, SyncOptions{Vocabulary: thesaurus.New("", nil)}))
 
-	plain, _ := outline(rendered(t, repo.PageURL("tkg-learning-0")))
+	plain, _ := outline(rendered(t, repo.PageURL(titledName(local[0]))))
 	index, indexText := outline(rendered(t, repo.PageURL(IndexPage)))
 	for i, l := range local {
-		elements, text := outline(rendered(t, repo.PageURL(PageName(l.ID))))
+		elements, text := outline(rendered(t, repo.PageURL(titledName(l))))
 		wantEqual(t, "the elements for "+texts[i], elements, plain)
 		visible := strings.Join(strings.Fields(learnings.Printable(texts[i])), " ")
 		wantEqual(t, "times that "+visible+" shows in "+text, strings.Count(text, visible), 9)
-		wantEqual(t, "times that "+visible+" shows in "+indexText, strings.Count(indexText, visible), 2)
-		index = strings.Replace(index, " h2 table thead tr th th th tbody tr td a"+PageName(l.ID)+" td td", "", 1)
+		// A list shows a title's code spans as code, so backticks and the spaces beside them may go.
+		bare := strings.NewReplacer("`", "", " ", "").Replace
+		wantEqual(t, "times that "+visible+" shows in "+indexText, strings.Count(bare(indexText), bare(visible)), 2)
+		index = strings.Replace(index, " h2 table thead tr th th th tbody tr td a"+titledName(l)+" td td", "", 1)
 	}
 	wantEqual(t, "the index's other elements", index, " p")
 }

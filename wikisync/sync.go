@@ -9,6 +9,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/retry"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -19,11 +20,13 @@ type SyncOptions struct {
 	DryRun bool
 	// Vocabulary finds each learning's concepts. Without it, or without a match, keywords stand in.
 	Vocabulary *thesaurus.Thesaurus
+	// Glossary, if set, is published too. Without it the pages of concepts stay.
+	Glossary *Glossary
 }
 
 // Sync publishes those of local that are at L2 or L3, and withdraws those known to be demoted,
-// rejected or forgotten (see Store.Outgoing), in one commit. The pages of other learnings stay, so local may be a part of a store.
-// A page that needs a person is in the report and is no error.
+// rejected or forgotten (see Store.Outgoing), in one commit. The pages of other learnings stay, so local
+// may be a part of a store. A page that needs a person is in the report and is no error.
 func (w Wiki) Sync(ctx context.Context, local []*learnings.Learning, options SyncOptions) (*Report, error) {
 	r, err := connect(ctx, w)
 	if err != nil {
@@ -62,14 +65,15 @@ func (run *syncRun) attempt(ctx context.Context) error {
 	if run.report != nil && run.report.Commit == s.head.String() {
 		return nil // the last push arrived, though its answer did not
 	}
-	if s.head.IsZero() && !run.options.DryRun && slices.ContainsFunc(run.local, (*learnings.Learning).Published) {
+	hasPages := slices.ContainsFunc(run.local, (*learnings.Learning).Published) || !run.options.Glossary.isEmpty()
+	if s.head.IsZero() && !run.options.DryRun && hasPages {
 		s, err = run.start(ctx)
 		if err != nil {
 			return err
 		}
 	}
-	report := run.newReport()
-	d, err := planSync(s, run.slots(s, run.local), run.options.Vocabulary, report)
+	report := run.newReport(run.options.Glossary)
+	d, err := run.planSync(s, run.slots(s, run.local), run.options, report)
 	if err != nil {
 		return err
 	}
@@ -77,14 +81,21 @@ func (run *syncRun) attempt(ctx context.Context) error {
 	if run.options.DryRun || d.isEmpty() {
 		return nil
 	}
-	message := fmt.Sprintf("Sync shared learnings: %d new, %d updated, %d withdrawn\n",
-		report.Count(Create), report.Count(Update), report.Count(Withdraw))
-	child, pack, err := s.commit(d, message)
+	child, pack, err := s.commit(d, commitMessage(report))
 	if err != nil {
 		return err
 	}
 	report.Commit = child.String()
 	return run.push(ctx, s, child, pack)
+}
+
+func commitMessage(report *Report) string {
+	message := fmt.Sprintf("Sync shared learnings: %d new, %d updated, %d withdrawn",
+		report.Count(Create), report.Count(Update), report.Count(Withdraw))
+	if n := report.CountConcepts(Create) + report.CountConcepts(Update) + report.CountConcepts(Withdraw); n > 0 {
+		message += "; " + words.Counted(n, "concept")
+	}
+	return message + "\n"
 }
 
 func (run *syncRun) start(ctx context.Context) (*snapshot, error) {
@@ -101,15 +112,15 @@ func (run *syncRun) start(ctx context.Context) (*snapshot, error) {
 // An outcome is what a sync makes of one slot.
 type outcome struct {
 	action       Action
-	page         *page  // what the wiki will show under this name, if it is tkg's
+	page         *page  // what the wiki will show for the learning, if it is tkg's
 	newPage      string // its text, if that changes
 	newTombstone string
 	err          error
 }
 
-func planSync(s *snapshot, slots []*slot, vocabulary *thesaurus.Thesaurus, report *Report) (draft, error) {
+func (r *remote) planSync(s *snapshot, slots []*slot, options SyncOptions, report *Report) (draft, error) {
 	outcomes := make([]outcome, len(slots))
-	parallel.Each(len(slots), func(_, i int) { outcomes[i] = slots[i].publish(vocabulary) })
+	parallel.Each(len(slots), func(_, i int) { outcomes[i] = slots[i].publish(options.Vocabulary) })
 	d := draft{top: map[string]string{}, tombstones: map[string]string{}}
 	var shown []*page
 	for i, o := range outcomes {
@@ -117,20 +128,18 @@ func planSync(s *snapshot, slots []*slot, vocabulary *thesaurus.Thesaurus, repor
 		if o.err != nil {
 			return d, fmt.Errorf("learning %s: %w", at.local.ID, o.err)
 		}
+		name := at.name
 		if o.page != nil {
-			shown = append(shown, o.page)
+			shown, name = append(shown, o.page), o.page.name
 		}
-		if o.newPage != "" || o.action == Withdraw && at.taken {
-			d.top[at.file] = o.newPage
-		}
-		if o.newTombstone != "" || o.newPage != "" && at.tombstone != nil {
-			d.tombstones[at.file] = o.newTombstone
-		}
+		at.write(o, d)
 		if o.action != "" || at.local != nil && at.local.Published() {
-			report.add(o.action, at.local)
+			report.add(o.action, at.local, name)
 		}
 	}
-	planIndex(s, shown, d, report)
+	lists := listPlan{snapshot: s, draft: d, report: report}
+	concepts := lists.planConcepts(r.forWiki(options.Glossary), shown)
+	lists.planLists(shown, concepts)
 	return d, nil
 }
 
@@ -139,7 +148,7 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 	switch {
 	case at.local == nil || !at.local.Published() && !at.local.Withdrawn():
 		return stays("")
-	case at.taken && at.page == nil:
+	case at.isForeign():
 		return stays(Foreign)
 	case at.local.Forgotten() && at.page != nil: // even if a person has edited it
 		buried := learnings.WithStatus(at.local, at.page.learning)
@@ -164,8 +173,9 @@ func (at *slot) publish(vocabulary *thesaurus.Thesaurus) outcome {
 	if !behind {
 		next.Concepts = at.conceptsFor(next, conceptsOf(next.learning, vocabulary))
 	}
+	next.name = at.nameFor(next.learning)
 	o := outcome{action: Create, page: next}
-	switch same := at.page != nil && !at.page.isEdited() && next.equal(at.page); {
+	switch same := at.page != nil && !at.page.isEdited() && next.equal(at.page) && next.name == at.name; {
 	case same && behind:
 		return stays(Behind)
 	case same:
@@ -220,36 +230,4 @@ func (at *slot) withdraw(l *learnings.Learning) outcome {
 		}
 	}
 	return outcome{action: Withdraw, newTombstone: next.file}
-}
-
-// planIndex brings each page of the index up to date, unless a person has written or edited it.
-func planIndex(s *snapshot, shown []*page, d draft, report *Report) {
-	texts := renderIndex(shown)
-	for number := 1; ; number++ {
-		name := indexName(number)
-		entry, taken := s.top[name+pageExtension]
-		want := ""
-		if number <= len(texts) {
-			want = texts[number-1]
-		}
-		if !taken && (want == "" || len(shown) == 0) {
-			return
-		}
-		old := s.read(entry)
-		_, _, intact := unseal(old, indexMark)
-		action := Create
-		switch {
-		case taken && !intact && (want == "" || len(shown) == 0), taken && tidy(old) == tidy(want):
-			continue
-		case taken && !intact:
-			report.Changes = append(report.Changes, Change{Action: Foreign, Page: name})
-			continue
-		case taken && want == "":
-			action = Withdraw
-		case taken:
-			action = Update
-		}
-		d.top[name+pageExtension] = want
-		report.Changes = append(report.Changes, Change{Action: action, Page: name})
-	}
 }

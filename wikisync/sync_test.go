@@ -30,10 +30,10 @@ func TestPublishesProvenLearningsInOneCommit(t *testing.T) {
 	wantChanges(t, report, "create a", "create b")
 	wantEqual(t, "commits, with the first page's", repo.Commits(), 2)
 	wantEqual(t, "head", repo.Git("rev-parse", "HEAD"), report.Commit+"\n")
-	wantEqual(t, "files", repo.Git("ls-tree", "-r", "--name-only", "HEAD"), "Shared-Learnings.md\ntkg-learning-a.md\ntkg-learning-b.md\n")
-	wantIn(t, shown(repo.Page("tkg-learning-b")), "# Build b", "No rule to make target 'b'", "cargo build", "L3 Human-Approved", "1 of 2 worked", "ann, bot", "| rust |")
+	wantEqual(t, "files", repo.Git("ls-tree", "-r", "--name-only", "HEAD"), nameFor("a")+".md\n"+nameFor("b")+".md\nHome.md\nShared-Learnings.md\n")
+	wantIn(t, shown(repo.Page(nameFor("b"))), "# Build b", "No rule to make target 'b'", "cargo build", "L3 Human-Approved", "1 of 2 worked", "ann, bot", "| rust |")
 	wantIn(t, strings.Join(strings.Fields(repo.Page(IndexPage)), " "),
-		"## rust | Learning | Trust | Uses | |---|---|---| | [Build b](tkg-learning-b) | L3 Human-Approved | 1 of 2 worked | ## No concept")
+		"## rust | Learning | Trust | Uses | |---|---|---| | [Build b]("+nameFor("b")+") | L3 Human-Approved | 1 of 2 worked | ## No concept")
 
 	// Fresh checkouts with nothing new, with the graph and without.
 	wantChanges(t, must(w.Sync(t.Context(), local, options)))
@@ -73,10 +73,10 @@ func TestPublishersShareAWiki(t *testing.T) {
 	must(stale.Apply("a", "laptop", true))
 	stale.sync(w, "update a")
 	one.sync(w)
-	page := repo.Page("tkg-learning-a")
+	page := repo.Page(repo.NameStarting("Use-the-default-target"))
 	wantIn(t, page, "# Use the default target", "1 of 1 worked")
 	wantNotIn(t, page, "Build a")
-	wantIn(t, repo.Page(IndexPage), "[Use the default target](tkg-learning-a)", "[Build b](tkg-learning-b)")
+	wantIn(t, repo.Page(IndexPage), "[Use the default target](Use-the-default-target-", "[Build b]("+nameFor("b")+")")
 	for name, text := range people {
 		wantEqual(t, name, repo.Git("show", "HEAD:"+name+".md"), text)
 	}
@@ -98,10 +98,10 @@ func TestWithdrawsOnlyWhatIsKnownToBeWithdrawn(t *testing.T) {
 	}
 	check(t, os.WriteFile(m.get("c").Path, []byte("<<<<<<< HEAD"), 0o600))
 	m.sync(w, "withdraw a", "withdraw b")
-	wantEqual(t, "a's page", repo.Page("tkg-learning-a"), "")
-	wantNotIn(t, repo.Page(IndexPage), "learning-a", "learning-b")
+	wantEqual(t, "a's page", repo.Page(nameFor("a")), "")
+	wantNotIn(t, repo.Page(IndexPage), "Build a", "Build b")
 	wantNotIn(t, repo.Git("grep", "Build", "HEAD"), "Build a", "Build b")
-	wantIn(t, repo.Page("tkg-learning-c"), "Build c")
+	wantIn(t, repo.Page(nameFor("c")), "Build c")
 
 	commits := repo.Commits()
 	m.sync(w)
@@ -122,7 +122,7 @@ func TestWithdrawsOnlyWhatIsKnownToBeWithdrawn(t *testing.T) {
 func TestPagesOfOthersKeepTheirNames(t *testing.T) {
 	w, repo := newWiki(t)
 	repo.Save(IndexPage, "Our own list.")
-	repo.Save("tkg-learning-a", "Our own page.")
+	repo.Save(nameFor("a"), "Our own page.")
 	m := newMachine(t, proven("a"), proven("b"))
 	wantEqual(t, "needs a person", m.sync(w, "foreign a", "create b", "foreign "+IndexPage).NeedsPerson(), true)
 	m.pull(w, "merge a")
@@ -130,7 +130,7 @@ func TestPagesOfOthersKeepTheirNames(t *testing.T) {
 	wantEqual(t, "notes", m.get("a").Variants[0].Content, "Our own page.")
 	m.sync(w, "foreign a", "foreign "+IndexPage)
 	wantEqual(t, "index", repo.Page(IndexPage), "Our own list.")
-	wantEqual(t, "page", repo.Page("tkg-learning-a"), "Our own page.")
+	wantEqual(t, "page", repo.Page(nameFor("a")), "Our own page.")
 }
 
 func TestEveryIDHasAPageThatGiteaServes(t *testing.T) {
@@ -143,7 +143,7 @@ func TestEveryIDHasAPageThatGiteaServes(t *testing.T) {
 	}
 	must(w.Sync(t.Context(), local, SyncOptions{}))
 	for _, l := range local {
-		wantIn(t, repo.Page(PageName(l.ID)), l.Fix)
+		wantIn(t, repo.Page(titledName(l)), l.Fix)
 	}
 }
 

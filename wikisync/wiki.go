@@ -1,4 +1,4 @@
-// Package wikisync publishes proven learnings to a Gitea wiki, and pulls them back.
+// Package wikisync publishes proven learnings and a glossary to a Gitea wiki, and pulls them back.
 //
 // A sync fetches the wiki's newest commit, plans against it, and pushes every change as one commit.
 // It keeps no state: all that it must know is in the pages. So any number of machines and projects
@@ -6,11 +6,10 @@
 package wikisync
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -51,19 +50,21 @@ const (
 // NeedsPerson reports whether a page was left as it is for a reason that no later sync will cure.
 func (a Action) NeedsPerson() bool { return a == Edited || a == Foreign || a == TooLarge }
 
-// Change is an action on one page. ID and Title are empty for the index.
+// Change is an action on one page. It has the ID of a learning or the name of a Concept, with its Title, or
+// none of these for a page that only lists others.
 type Change struct {
-	Action Action `json:"action"`
-	Page   string `json:"page"`
-	ID     string `json:"id,omitempty"`
-	Title  string `json:"title,omitempty"`
+	Action  Action `json:"action"`
+	Page    string `json:"page"`
+	ID      string `json:"id,omitempty"`
+	Concept string `json:"concept,omitempty"`
+	Title   string `json:"title,omitempty"`
 }
 
 // Report is what a sync or a pull did, or would do.
 type Report struct {
-	// URL is the index page's. A Change's page lies beside it.
+	// URL is the index page's, or with a glossary the front page's. A Change's page lies beside it.
 	URL string `json:"url"`
-	// Changes are in order of page name, and then the index.
+	// Changes are those of learnings in order of id, then of concepts, and then of the lists.
 	Changes   []Change `json:"changes"`
 	Unchanged int      `json:"unchanged"`
 	// Commit is the one that a sync pushed, if any.
@@ -82,82 +83,34 @@ func (r *Report) Count(action Action) (n int) {
 	return n
 }
 
+// CountConcepts is Count for concepts.
+func (r *Report) CountConcepts(action Action) (n int) {
+	for _, change := range r.Changes {
+		if change.Action == action && change.Concept != "" {
+			n++
+		}
+	}
+	return n
+}
+
 // NeedsPerson reports whether any of the changes does.
 func (r *Report) NeedsPerson() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Action.NeedsPerson() })
 }
 
-func (r *remote) newReport() *Report {
-	return &Report{URL: r.server.JoinPath(r.owner, r.name, "wiki", IndexPage).String(), Changes: []Change{}}
+func (r *remote) newReport(glossary *Glossary) *Report {
+	start := IndexPage
+	if glossary != nil {
+		start = homePage
+	}
+	return &Report{URL: r.server.JoinPath(r.owner, r.name, "wiki", start).String(), Changes: []Change{}}
 }
 
-// add records an action on a learning. The empty action is no change.
-func (r *Report) add(action Action, l *learnings.Learning) {
+// add records an action on a learning, whose page has that name. The empty action is no change.
+func (r *Report) add(action Action, l *learnings.Learning, name string) {
 	if action == "" {
 		r.Unchanged++
 		return
 	}
-	r.Changes = append(r.Changes, Change{Action: action, Page: PageName(l.ID), ID: l.ID, Title: l.Title})
-}
-
-// A slot is all that is known under one page name. Any field may be empty.
-type slot struct {
-	file      string
-	local     *learnings.Learning
-	taken     bool   // the wiki has a file of this name
-	page      *page  // that file, if it is tkg's
-	other     string // its text, if not
-	tombstone *learnings.Learning
-}
-
-// slots pairs the wiki's pages and tombstones with the public forms of the local learnings, in order of name.
-func (r *remote) slots(s *snapshot, local []*learnings.Learning) []*slot {
-	byFile := map[string]*slot{}
-	var slots []*slot
-	slotFor := func(file string) *slot {
-		if byFile[file] == nil {
-			byFile[file] = &slot{file: file}
-			slots = append(slots, byFile[file])
-		}
-		return byFile[file]
-	}
-	for _, entries := range []folder{s.top, s.tombstones} {
-		for name := range entries {
-			if strings.HasPrefix(name, pagePrefix) && strings.HasSuffix(name, pageExtension) {
-				slotFor(name)
-			}
-		}
-	}
-	for _, l := range local {
-		if file := PageName(l.ID) + pageExtension; byFile[file] != nil || l.Published() {
-			if at := slotFor(file); at.local == nil {
-				at.local = l
-			} else {
-				at.local = learnings.Merge(at.local, l)
-			}
-		}
-	}
-	slices.SortFunc(slots, func(a, b *slot) int { return strings.Compare(a.file, b.file) })
-	secrets := r.secrets()
-	parallel.Each(len(slots), func(_, i int) { slots[i].load(s, secrets) })
-	return slots
-}
-
-func (at *slot) load(s *snapshot, secrets []string) {
-	belongs := func(l *learnings.Learning) bool { return PageName(l.ID)+pageExtension == at.file }
-	if at.local != nil {
-		at.local = at.local.Public().Redacted(secrets...)
-	}
-	if entry, ok := s.top[at.file]; ok {
-		text := s.read(entry)
-		at.taken, at.page = true, parsePage(text)
-		if at.page == nil || !belongs(at.page.learning) {
-			at.page, at.other = nil, text
-		}
-	}
-	if entry, ok := s.tombstones[at.file]; ok {
-		if l, err := learnings.Parse([]byte(s.read(entry))); err == nil && belongs(l) {
-			at.tombstone = l
-		}
-	}
+	r.Changes = append(r.Changes, Change{Action: action, Page: cmp.Or(name, titledName(l)), ID: l.ID, Title: l.Title})
 }

@@ -26,7 +26,7 @@ func wikiCommand() *cli.Command {
 	return &cli.Command{
 		Name:     "wiki",
 		Category: groupLearnings,
-		Usage:    "share L2 and L3 learnings through a Gitea wiki",
+		Usage:    "share L2 and L3 learnings, and a glossary, through a Gitea wiki",
 		Description: "The token comes from GITEA_TOKEN alone. There is no default server." +
 			wikiExample + "sync --repo acme/shop",
 		Subcommands: []*cli.Command{
@@ -34,16 +34,16 @@ func wikiCommand() *cli.Command {
 				Name:  "sync",
 				Usage: "publish L2 and L3 learnings, and withdraw demoted and rejected ones, in one commit",
 				Description: "Exits 1 if a page needs a person, such as one that was edited on the wiki. " +
-					"The rest still syncs." + wikiExample + "sync --repo acme/shop --dry-run",
-				Flags:  wikiFlags(append(learnGraphFlags(), switchFlag("only show the plan", "dry-run"))...),
+					"The rest still syncs." + wikiExample + "sync --repo acme/shop --glossary",
+				Flags:  wikiFlags(append(publishFlags(), switchFlag("only show the plan", "dry-run"))...),
 				Action: withWiki(wikiSync),
 			},
 			{
 				Name:  "pull",
-				Usage: "bring the wiki's learnings, and people's edits, into the store",
+				Usage: "bring the wiki's learnings into the store, and people's edits into it and the graph",
 				Description: "Where both sides have changed, both are kept. A public wiki needs no token." +
 					wikiExample + "pull --repo acme/shop",
-				Flags:  wikiFlags(),
+				Flags:  wikiFlags(graphRoleFlag(), switchFlag("take only people's edits to this project's pages", "edits")),
 				Action: withWiki(wikiPull),
 			},
 			{
@@ -51,7 +51,7 @@ func wikiCommand() *cli.Command {
 				Usage: "show what sync and pull would do",
 				Description: "Exits 1 if a page needs a person. A public wiki needs no token." +
 					wikiExample + "status --repo acme/shop",
-				Flags:  wikiFlags(learnGraphFlags()...),
+				Flags:  wikiFlags(publishFlags()...),
 				Action: withWiki(wikiStatus),
 			},
 		},
@@ -66,7 +66,11 @@ func wikiFlags(own ...cli.Flag) []cli.Flag {
 	}, learnFlags(own...))
 }
 
-func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) cli.ActionFunc {
+func publishFlags() []cli.Flag {
+	return append(learnGraphFlags(), switchFlag("also publish a page for each concept", "glossary"), sourceFlag())
+}
+
+func withWiki(action func(*cli.Context, *app.Workspace, wikisync.Wiki, *learnings.Store) error) cli.ActionFunc {
 	return inWorkspace(func(c *cli.Context, w *app.Workspace) error {
 		wiki := wikisync.Wiki{
 			URL: c.String("url"), Repo: c.String("repo"),
@@ -90,22 +94,45 @@ func withWiki(action func(*cli.Context, wikisync.Wiki, *learnings.Store) error) 
 		} else if err != nil {
 			return err
 		}
-		return action(c, wiki, store)
+		return action(c, w, wiki, store)
 	})
 }
 
-func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
-	vocabulary, err := learnVocabulary(c)
+func syncOptions(c *cli.Context, w *app.Workspace, wiki wikisync.Wiki) (options wikisync.SyncOptions, err error) {
+	options.DryRun = c.Bool("dry-run")
+	options.Vocabulary, err = learnVocabulary(c)
+	if err != nil || !c.Bool("glossary") {
+		return options, err
+	}
+	if c.IsSet("thesaurus") {
+		return options, badUsage(c, "--glossary publishes the project's graph, so it takes --role and not --thesaurus")
+	}
+	source, err := sourceOf(c, w, wiki.URL)
+	if err != nil {
+		return options, err
+	}
+	if source == "" {
+		remark("git's remote does not say where the code can be browsed, so it is taken to be in %s; "+
+			"--source-url names another place", wiki.Repo)
+	}
+	progress, finish := miningProgress()
+	defer finish()
+	options.Glossary, err = w.Glossary(c.Context, source, app.MapOptions{Resident: askWatcher, Progress: progress})
+	return options, err
+}
+
+func wikiSync(c *cli.Context, w *app.Workspace, wiki wikisync.Wiki, store *learnings.Store) error {
+	options, err := syncOptions(c, w, wiki)
 	if err != nil {
 		return err
 	}
 	local, faults := store.Outgoing()
 	remarkFaults(faults)
-	report, err := wiki.Sync(c.Context, local, wikisync.SyncOptions{DryRun: c.Bool("dry-run"), Vocabulary: vocabulary})
+	report, err := wiki.Sync(c.Context, local, options)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(local, (*learnings.Learning).Published) && len(report.Changes) == 0 {
+	if !slices.ContainsFunc(local, (*learnings.Learning).Published) && len(report.Changes) == 0 && options.Glossary == nil {
 		remark("%s holds no L2 or L3 learning; `tkg learn promote ID --to l2` makes one", store.Dir())
 	}
 	report.Unreadable = faults
@@ -116,13 +143,13 @@ func wikiSync(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	return cmp.Or(printResult(c, report, wikiReportText(heading, report)), adviseOnWiki(report))
 }
 
-func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
-	report, err := wiki.Pull(c.Context, store)
+func wikiPull(c *cli.Context, w *app.Workspace, wiki wikisync.Wiki, store *learnings.Store) error {
+	report, err := w.PullWiki(c.Context, wiki, store, c.Bool("edits"))
 	if err != nil {
 		return err
 	}
 	remarkFaults(report.Unreadable)
-	if len(report.Changes)+report.Unchanged == 0 {
+	if len(report.Changes)+report.Unchanged == 0 && !c.Bool("edits") {
 		remark("the wiki holds no learning yet; `tkg wiki sync` publishes them")
 	}
 	if n := report.Count(wikisync.Merge); n > 0 {
@@ -131,14 +158,14 @@ func wikiPull(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error 
 	return cmp.Or(printResult(c, report, wikiReportText("Pulled from", report)), adviseOnWiki(report))
 }
 
-func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) error {
-	vocabulary, err := learnVocabulary(c)
+func wikiStatus(c *cli.Context, w *app.Workspace, wiki wikisync.Wiki, store *learnings.Store) error {
+	options, err := syncOptions(c, w, wiki)
 	if err != nil {
 		return err
 	}
 	local, faults := store.Outgoing()
 	remarkFaults(faults)
-	status, err := wiki.Status(c.Context, local, vocabulary)
+	status, err := wiki.StatusWith(c.Context, local, options)
 	if err != nil {
 		return err
 	}
@@ -149,12 +176,21 @@ func wikiStatus(c *cli.Context, wiki wikisync.Wiki, store *learnings.Store) erro
 func wikiReportText(heading string, report *wikisync.Report) string {
 	var out strings.Builder
 	for _, change := range report.Changes {
-		line := fmt.Sprintf("%-9s %s  %.80s", change.Action, change.Page, words.OneLine(change.Title))
+		subject := cmp.Or(change.ID, change.Page)
+		if change.Concept != "" {
+			subject = "concept"
+		}
+		line := fmt.Sprintf("%-9s %s  %.80s", change.Action, subject, words.OneLine(change.Title))
 		out.WriteString(strings.TrimSpace(line) + "\n")
 	}
 	fmt.Fprintf(&out, "%s %s: %d new, %d updated, %d withdrawn, %d unchanged", heading, report.URL,
 		report.Count(wikisync.Create), report.Count(wikisync.Update)+report.Count(wikisync.Merge),
 		report.Count(wikisync.Withdraw), report.Unchanged)
+	created, withdrawn := report.CountConcepts(wikisync.Create), report.CountConcepts(wikisync.Withdraw)
+	updated := report.CountConcepts(wikisync.Update) + report.CountConcepts(wikisync.Merge)
+	if created+updated+withdrawn > 0 {
+		fmt.Fprintf(&out, "; concepts: %d new, %d updated, %d withdrawn", created, updated, withdrawn)
+	}
 	if report.Commit != "" {
 		fmt.Fprintf(&out, " (commit %.10s)", report.Commit)
 	}

@@ -77,7 +77,7 @@ func (o *Overview) text(described, bytesOfNames int, budget Budget) string {
 }
 
 func (w *writer) brief(b Brief) {
-	w.line("\n%s", strings.TrimSuffix(b.Name+": "+Summary(b.Description), ": "))
+	w.line("\n%s", strings.TrimSuffix(b.Name+": "+words.FirstSentence(b.Description, summaryLength), ": "))
 	if len(b.Definitions) > 0 {
 		main := b.Definitions[0]
 		names := slices.Compact(each(b.Definitions, func(d codemap.Definition) string { return d.Name }))
@@ -90,14 +90,4 @@ func (w *writer) brief(b Brief) {
 	}
 	w.field("  also called", b.Words, mainUses)
 	w.field("  uses", b.Uses, mainUses)
-}
-
-// Summary returns a description's first sentence, cut to about a line.
-func Summary(description string) string {
-	const shortestSentence = 20 // so that "e.g. " seldom ends one
-	from := min(shortestSentence, len(description))
-	if end := strings.Index(description[from:], ". "); end >= 0 {
-		description = description[:from+end+1]
-	}
-	return words.Shorten(description, summaryLength)
 }

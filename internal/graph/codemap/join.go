@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/graph/links"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -78,8 +79,10 @@ func newEntry(concept *kgbuild.Concept) *entry {
 
 func (j *joiner) addDefinitions() {
 	for _, namesakes := range j.byName {
-		for _, d := range namesakes {
-			if e := j.entries[d.owner]; e != nil {
+		for i, d := range namesakes {
+			// Overloads stand together, and the first stands for them all.
+			isOverload := i > 0 && namesakes[i-1].File == d.File && namesakes[i-1].Kind == d.Kind && d.Kind == lang.Function.String()
+			if e := j.entries[d.owner]; e != nil && !isOverload {
 				e.definitions = append(e.definitions, d)
 				e.Definitions = append(e.Definitions, Definition{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line})
 				e.files[d.File] = true

@@ -54,7 +54,7 @@ type tab struct {
 	url string
 }
 
-func openPage(t *testing.T, browser context.Context, m *codemap.Map, source forge.Source, width, height int64) tab {
+func openPage(t *testing.T, browser context.Context, m *codemap.Map, source forge.Source, width int64) tab {
 	t.Helper()
 	page, err := HTML(m, source)
 	file := filepath.Join(t.TempDir(), "graph.html")
@@ -86,7 +86,7 @@ func openPage(t *testing.T, browser context.Context, m *codemap.Map, source forg
 			t.Errorf("requests and exceptions: %q", events)
 		}
 	})
-	p.do(chromedp.EmulateViewport(width, height), chromedp.Navigate(p.url))
+	p.do(chromedp.EmulateViewport(width, 800), chromedp.Navigate(p.url))
 	return p
 }
 

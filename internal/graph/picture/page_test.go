@@ -64,7 +64,7 @@ func TestPage(t *testing.T) {
 }
 
 func testAddress(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, smallMap(), "", 1280, 800)
+	p := openPage(t, browser, smallMap(), "", 1280)
 	p.click(`.box[href='#tool']`)
 	p.wantOpen("Tool")
 	p.click(`#links li:last-child a`)
@@ -81,7 +81,7 @@ func testAddress(t *testing.T, browser context.Context) {
 }
 
 func testEnter(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, smallMap(), "", 1280, 800)
+	p := openPage(t, browser, smallMap(), "", 1280)
 	for _, c := range [][2]string{{"tool", "Tool"}, {"TOOL RUNNER", "Tool runner"}, {"Tool96", "Tool"}, {"caf", "Café"}} {
 		p.press(c[0] + kb.Enter)
 		p.wantOpen(c[1])
@@ -95,7 +95,7 @@ func testEnter(t *testing.T, browser context.Context) {
 }
 
 func testLabels(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, largeMap(80), "", 1280, 800)
+	p := openPage(t, browser, largeMap(80), "", 1280)
 	p.want(`all("#map .box").length`, "80")
 	p.want(`all("#map .box").filter((a) => !inView(a) || a.scrollWidth > a.clientWidth).map((a) => a.innerText)`, "")
 	p.want(`all("#map .box").every((a) => parseFloat(getComputedStyle(a).fontSize) * rect(a).width / a.offsetWidth > 12)`, "true")
@@ -104,7 +104,7 @@ func testLabels(t *testing.T, browser context.Context) {
 }
 
 func testNarrow(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, largeMap(80), "", 640, 800)
+	p := openPage(t, browser, largeMap(80), "", 640)
 	p.press("c0" + kb.Enter)
 	p.want(`[inView($("#details h2")), inView(box("Agent 0")), document.body.scrollHeight <= innerHeight]`, "true,true,true")
 	p.want(`$("#view").dispatchEvent(new WheelEvent("wheel", {deltaY: 99, cancelable: true, bubbles: true}))`, "true")
@@ -112,7 +112,7 @@ func testNarrow(t *testing.T, browser context.Context) {
 }
 
 func testReveal(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, largeMap(300), "", 1280, 800)
+	p := openPage(t, browser, largeMap(300), "", 1280)
 	p.want(`inView(box("Agent 0"))`, "false")
 	p.press("session")
 	p.want(`box("Agent 0").classList.contains("faded")`, "true")
@@ -125,7 +125,7 @@ func testReveal(t *testing.T, browser context.Context) {
 }
 
 func testLegend(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, smallMap(), "", 1280, 800)
+	p := openPage(t, browser, smallMap(), "", 1280)
 	p.want(`/anchor|::|\[\[/.test($("#legend").innerText)`, "false")
 	p.press("tool" + kb.Enter)
 	p.want(`inView($("#legend"))`, "false")
@@ -134,7 +134,7 @@ func testLegend(t *testing.T, browser context.Context) {
 }
 
 func testDetails(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, smallMap(), "https://git.example/app/src/branch/main/", 1280, 800)
+	p := openPage(t, browser, smallMap(), "https://git.example/app/src/branch/main/", 1280)
 	p.press("tool" + kb.Enter + kb.Tab)
 	p.want(`[document.activeElement.href, inView(document.activeElement)]`,
 		"https://git.example/app/src/branch/main/src/a%20%231.rs#L7,true")
@@ -151,7 +151,7 @@ func testDetails(t *testing.T, browser context.Context) {
 }
 
 func testDark(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, smallMap(), "", 1280, 800)
+	p := openPage(t, browser, smallMap(), "", 1280)
 	// WCAG asks for a contrast of 4.5.
 	const readable = `(() => {
 		const linear = (c) => (c <= 0.04045 ? c / 12.92 : ((c + 0.055) / 1.055) ** 2.4);
@@ -171,7 +171,7 @@ func testMarkup(t *testing.T, browser context.Context) {
 	concept := newConcept(markup, markup, 1)
 	concept.Description, concept.Rule, concept.Words = markup, markup, []string{markup}
 	concept.Definitions = []codemap.Definition{{Name: markup, Kind: "enum", File: markup, Line: 1}}
-	p := openPage(t, browser, &codemap.Map{Name: markup, Concepts: []*codemap.Concept{concept}, Links: []codemap.Link{}}, "", 1280, 800)
+	p := openPage(t, browser, &codemap.Map{Name: markup, Concepts: []*codemap.Concept{concept}, Links: []codemap.Link{}}, "", 1280)
 	p.click("#concepts a")
 	p.wantOpen(markup)
 	p.wantText("#definitions", markup+":1")
@@ -179,7 +179,7 @@ func testMarkup(t *testing.T, browser context.Context) {
 }
 
 func testEmpty(t *testing.T, browser context.Context) {
-	p := openPage(t, browser, &codemap.Map{Concepts: []*codemap.Concept{}, Links: []codemap.Link{}}, "", 1280, 800)
+	p := openPage(t, browser, &codemap.Map{Concepts: []*codemap.Concept{}, Links: []codemap.Link{}}, "", 1280)
 	p.press("x" + kb.Enter)
 	p.wantText("#count", "0 concepts")
 }

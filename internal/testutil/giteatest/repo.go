@@ -3,6 +3,7 @@ package giteatest
 import (
 	"encoding/base64"
 	"fmt"
+	"net/url"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -52,7 +53,7 @@ func (r *Repo) Configure(settings gitea.EditRepoOption) {
 // Page returns a page's text as the API serves it, or "" if there is no such page.
 func (r *Repo) Page(name string) string {
 	r.t.Helper()
-	page, response, err := r.API.GetWikiPage(Owner, r.Name, name)
+	page, response, err := r.API.GetWikiPage(Owner, r.Name, unescaped(name))
 	if response != nil && response.StatusCode == 404 {
 		return ""
 	}
@@ -62,8 +63,29 @@ func (r *Repo) Page(name string) string {
 	return string(text)
 }
 
+// NameStarting returns the name of the first page that starts with prefix, or else prefix.
+func (r *Repo) NameStarting(prefix string) string {
+	for file := range strings.Lines(r.Git("ls-tree", "--name-only", "HEAD")) {
+		if name := strings.ReplaceAll(strings.TrimSuffix(file, ".md\n"), " ", "+"); strings.HasPrefix(name, prefix) {
+			return name
+		}
+	}
+	return prefix
+}
+
+// unescaped is a name as the SDK wants it, since that escapes it again.
+func unescaped(name string) string {
+	plain, _ := url.PathUnescape(name)
+	return plain
+}
+
 func pageOptions(name, text string) gitea.CreateWikiPageOptions {
-	return gitea.CreateWikiPageOptions{Title: strings.ReplaceAll(name, "-", " "), ContentBase64: base64.StdEncoding.EncodeToString([]byte(text))}
+	title, keepsDashes := strings.CutSuffix(name, ".-")
+	if !keepsDashes {
+		title = strings.ReplaceAll(title, "-", " ")
+	}
+	title, _ = url.QueryUnescape(title)
+	return gitea.CreateWikiPageOptions{Title: title, ContentBase64: base64.StdEncoding.EncodeToString([]byte(text))}
 }
 
 // Create adds a page with one API call.
@@ -76,7 +98,7 @@ func (r *Repo) Create(name, text string) {
 // Save writes a page, whether or not it exists.
 func (r *Repo) Save(name, text string) {
 	r.t.Helper()
-	_, _, err := r.API.EditWikiPage(Owner, r.Name, name, pageOptions(name, text))
+	_, _, err := r.API.EditWikiPage(Owner, r.Name, unescaped(name), pageOptions(name, text))
 	check(r.t, err)
 }
 

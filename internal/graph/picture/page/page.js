@@ -21,12 +21,13 @@ const entries = graph.concepts.map((concept) => {
 /** @param {Concept} concept */
 function listItem(concept) {
   const used = concept.used_in > 0 ? `used in ${counted(concept.used_in, "file")}` : "";
+  const names = element("code", {}, [concept.definitions.slice(0, 3).map((definition) => definition.name).join(", ")]);
   return element("li", {}, [
     element("div", { class: "line" }, [
       element("a", { href: addressOf(concept) }, [concept.title]),
       element("span", { class: "soft" }, [used]),
     ]),
-    element("div", { class: "note" }, prose(concept.description)),
+    element("div", { class: "note" }, concept.description ? prose(concept.description) : [names]),
   ]);
 }
 
