@@ -15,8 +15,6 @@ const (
 	// Up to shortWord letters are too few to be a secret, and often an abbreviation.
 	shortWord   = 5
 	longestWord = 15
-	// longestProgram is the most letters that a program's name may have without reading as a word.
-	longestProgram = 10
 	// randomLength is where a run of letters and digits counts as random, even if it is public.
 	randomLength = 16
 )
@@ -30,13 +28,19 @@ var followers = [26]string{
 	"ceipt", "imnps", "e",
 }
 
-var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", "ry", "ty", "ly", "cy", "ch", "ow"}
+var extensions = []string{
+	"c", "cc", "cpp", "cs", "css", "go", "gz", "h", "html", "java", "js", "json", "jsx", "kt", "lock", "log", "md", "mjs",
+	"php", "py", "rb", "rs", "sh", "sql", "toml", "ts", "tsx", "txt", "xml", "yaml", "yml",
+}
+
+var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", "y", "ch", "ck", "nd", "ow"}
 
 // jargon is common, and spelt as few words are.
 var jargon = []string{
 	"django", "kubectl", "dockerfile", "makefile", "github", "gitlab", "webpack", "esbuild", "rustfmt", "symlink", "systemd",
 	"systemctl", "openssl", "python", "unknown", "keyword", "mongodb", "graphql", "eacces", "eexist", "enospc", "etimedout",
 	"eaddrinuse", "econnrefused", "sigkill", "sigsegv", "goroot", "gopath", "lockfile", "javascript", "typescript",
+	"unquoted", "non-fast-forward", "externally-managed-environment", "i18n", "l10n", "e2e", "k8s", "+x", "u+x", "a+x",
 }
 
 var (
@@ -46,9 +50,11 @@ var (
 			`aarch|llvm-?|clang-?|gcc-?|node|php|java|ruby|lua|perl|go|es|libssl|oauth|ssh|win|int|uint|float|[a-z])` +
 			`\d{1,3}(?:\.\d{1,2}){0,2}\b`)
 	})
-	// A version may follow a package's name. A code is a compiler's or a linter's, such as E0432 and TS2304.
+	// A version may follow a package's name. A code is a compiler's or a linter's, such as E0432 and
+	// TS2304. A number may have a unit, or be sed's range.
 	numbered = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:^v?|[@:]\^?v?|HEAD~|[<>=~]=)\d{1,3}(?:\.\d{1,3}){0,2}$|\[?\b[A-Z]{1,2}\d{3,4}$`)
+		return regexp.MustCompile(`(?:^v?|[@:]\^?v?|HEAD~|[<>=~]=)\d{1,3}(?:\.\d{1,3}){0,2}$|\b[A-Z]{1,2}\d{3,4}$|` +
+			`^\d{1,4}(?:,\d{1,4}p|m?s|[mhdkMG])$`)
 	})
 	errorName = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:[a-z]+\.)*[A-Z][A-Za-z]*(?:Error|Exception|Warning|NotFound)$`)
@@ -58,6 +64,15 @@ var (
 
 // isPlain reports whether word is made only of what is common in commands and messages and rare in secrets.
 func isPlain(word string) bool {
+	if slices.Contains(jargon, word) {
+		return true
+	}
+	// Brackets and quotes may join two words, as in arg(s) and "name":"value".
+	if strings.ContainsFunc(word, isBracket) && !strings.ContainsRune(word, '=') {
+		pieces := strings.FieldsFunc(word, isBracket)
+		pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece == ":" || piece == "," })
+		return len(pieces) <= 2 && !slices.ContainsFunc(pieces, func(piece string) bool { return !isPlain(piece) })
+	}
 	if errorName().MatchString(word) {
 		return allPlain(strings.FieldsFunc(capitalised().ReplaceAllString(word, ".$0"), isNotLetter))
 	}
@@ -76,10 +91,10 @@ func isPlain(word string) bool {
 	case strings.HasPrefix(word, "--") || strings.ToUpper(word) == word && strings.Contains(word, "_"):
 		return true // a long flag, or a variable
 	}
-	for segment := range strings.SplitSeq(word, "/") {
-		// Three words in a row are how passphrases are made, unless the last is a file's extension.
-		segment = strings.TrimSuffix(segment, filepath.Ext(segment))
-		if len(strings.FieldsFunc(segment, isNotLetter)) > 2 {
+	for segment := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '/' || r == ',' }) {
+		// Three words in a row are how passphrases are made, but also files' names.
+		isFile := slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(segment), "."))
+		if !isFile && len(strings.FieldsFunc(segment, isNotLetter)) > 2 {
 			return false
 		}
 	}
@@ -92,6 +107,8 @@ func hasOddSigns(word string) bool {
 		return strings.ContainsFunc(strings.TrimSuffix(strings.TrimLeft(segment, "~$*"), "++"), isOdd)
 	})
 }
+
+func isBracket(r rune) bool { return strings.ContainsRune(`()[]<>"`, r) }
 
 func isNotLetter(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
 
@@ -134,7 +151,7 @@ func readsAsWord(lower string) bool {
 		}
 	}
 	endsCommonly := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(lower, ending) })
-	return rare == 0 || rare == 1 && 4*vowels >= len(lower) && (len(lower) < 8 || endsCommonly)
+	return rare == 0 || rare == 1 && (len(lower) < 7 || 4*vowels >= len(lower) && (len(lower) < 8 || endsCommonly))
 }
 
 // isRandom reports whether word holds a long run of letters and digits, or is a UUID.

@@ -59,7 +59,10 @@ var (
 	})
 	// An assignment is NAME= or --name=.
 	assignment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^-{0,2}[A-Za-z_][\w.-]*=`) })
-	emailShape = sync.OnceValue(func() *regexp.Regexp {
+	// These are a name's usual shapes, and need not read as words.
+	plainName   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[A-Z_]{1,20}|--[a-z-]+)=$`) })
+	programName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]{1,10}(?:-[a-z]{1,10})?$`) })
+	emailShape  = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`[\pL\d]@[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}`)
 	})
 	ipv4Shape = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d{1,3}(?:\.\d{1,3}){3}`) })
@@ -73,11 +76,12 @@ func programsIn(commands []string) (programs []string) {
 	for _, command := range commands {
 		previous := separators[0]
 		for word := range strings.FieldsSeq(command) {
-			isName := len(word) <= longestProgram && strings.Trim(word, "abcdefghijklmnopqrstuvwxyz") == ""
-			if isName && slices.Contains(separators, previous) {
+			if slices.Contains(separators, previous) && programName().MatchString(word) {
 				programs = append(programs, word)
 			}
-			previous = word
+			if !assignment().MatchString(word) {
+				previous = word
+			}
 		}
 	}
 	return programs
@@ -97,7 +101,8 @@ func (s *shaper) field(field string) string {
 	opening, word, closing := parts[1], parts[2], parts[3]
 	name := assignment().FindString(word)
 	rest := word[len(name):]
-	if name != "" && !strings.HasPrefix(rest, "=") && s.admits(name[:len(name)-1]) {
+	isAssignment := name != "" && rest+closing != "" && !strings.HasPrefix(rest, "=") // and not base64
+	if isAssignment && (plainName().MatchString(name) || s.admits(name[:len(name)-1])) {
 		return opening + name + s.field(rest+closing)
 	}
 	placeholder := addressIn(word)

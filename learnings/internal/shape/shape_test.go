@@ -21,7 +21,9 @@ func TestCommonTextStays(t *testing.T) {
 		"curl http://localhost/health", "connect 127.0.0.1: connection refused", "tar -xzf a.tar.gz -C ~/src",
 		"Error: ENOENT: no such file or directory", "you don't have permission", "ошибка: нет доступа", "找不到文件",
 		"run [REDACTED] [VALUE] [PATH] [EMAIL] [IP]", "sudo apt-get install build-essential", "source .venv/bin/activate",
-		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast)",
+		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast-forward)",
+		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart_total.py", "chmod +x run.sh",
+		"accepts at most 1 arg(s)", `{"message":"Not Found"}`, "listen tcp :8080: bind: address already in use",
 	} {
 		if got := shaped(text); got != text {
 			t.Errorf("%q became %q", text, got)
