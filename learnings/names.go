@@ -1,13 +1,19 @@
 package learnings
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/statefile"
 	"github.com/terraphim/tkg/internal/text/redact"
+	"github.com/terraphim/tkg/learnings/internal/shape"
 )
 
 const (
@@ -67,3 +73,24 @@ func newID(stem string, at time.Time) string { return fmt.Sprintf("%s-%d", stem,
 
 // now is as precise as the stored times are.
 func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
+
+// unguessable returns the stem for an id that may be published. A bare hash of texts that hold a weak
+// password would give it away to anyone who has their shape, so the user's salt then goes in too.
+func unguessable(stem string, texts ...string) string {
+	if !slices.ContainsFunc(texts, shape.Hides) {
+		return stem
+	}
+	sum := sha256.Sum256([]byte(salt() + stem))
+	return fmt.Sprintf("%x", sum[:len(stem)/2])
+}
+
+// salt is random, and is kept so that a repeat gets the same stem. If it cannot be, repeats are stored apart.
+func salt() string {
+	path := statePath("salt")
+	if kept, _ := safefile.Read(path, 1<<10); len(kept) > 0 {
+		return string(kept)
+	}
+	fresh := rand.Text()
+	_ = statefile.Write(path, fresh)
+	return fresh
+}

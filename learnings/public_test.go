@@ -41,6 +41,7 @@ func TestOnlyTheShapeIsPublished(t *testing.T) {
 	equal(t, "command", file.Command, "./deploy.sh kim [VALUE] --to EdgeCluster7")
 	equal(t, "error", file.Error, "error: token [VALUE] is not valid")
 	equal(t, "what show prints", marshal(t, l.Public()), marshal(t, file))
+	equal(t, "quoted as Prettier would", strings.Contains(read(t, l.Path), `error_context: "error: token`), true)
 	equal(t, "the full text", l.Command+l.Error+l.Fix, deploy+deployError+deployFix)
 	equal(t, "to an agent here", suggested(t, open(t, dir, Options{ForAgent: true}), Query{Text: deploy}), l.ID)
 
@@ -150,4 +151,19 @@ func TestForgettingACaptureLeavesTheLearningThatItJoined(t *testing.T) {
 	check(t, err)
 	equal(t, "left", found(t, s, id).Fix, "bin/frob a")
 	equal(t, "on disk", strings.Contains(onDisk(t, s.Dir()), "marmalade"), false)
+}
+
+func TestAnIDDoesNotGiveAWeakPasswordAway(t *testing.T) {
+	stems := func(command string) string {
+		s := newStore(t) // and another user
+		first, err := s.Capture(Failure{Command: command, Output: "denied"})
+		check(t, err)
+		repeat, err := s.Capture(Failure{Command: command, Output: "denied"})
+		check(t, err)
+		equal(t, "repeats", repeat.Count, 2)
+		return first.ID[:32] + strings.TrimPrefix(record(t, s, command, "denied", "").ID, learningPrefix)[:32]
+	}
+	a, b := stems("login kim hunter2"), stems("login kim hunter2")
+	equal(t, "a guess can be checked", a[:32] == b[:32] || a[32:] == b[32:], false)
+	equal(t, "plain texts have the same ids everywhere", stems("git push -f"), stems("git push -f"))
 }

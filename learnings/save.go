@@ -140,6 +140,7 @@ func (st *stored) writeShared(at place, public *Learning) error {
 	if len(st.sharedNames) == 1 && st.file.isLaidOutAs(data) {
 		return nil
 	}
+	data = format.PreferDoubleQuotes(data)
 	if tracked && len(data)+len(usesNote) <= MaxFileSize {
 		data = slices.Insert(data, len("---\n"), []byte(usesNote)...)
 	}

@@ -141,7 +141,8 @@ func (s *Store) place(ix catalog, d Draft) (Shared, error) {
 // learning takes its id from the capture, if that is free, so that one prefix names both.
 func (d Draft) learning(ix catalog) *Learning {
 	at := now()
-	stem := idStem(d.Title, d.Command, d.Error, d.Content)
+	texts := []string{d.Title, d.Command, d.Error, d.Content}
+	stem := unguessable(idStem(texts...), texts...)
 	id := learningPrefix + cmp.Or(d.captureID, newID(stem, at))
 	for taken := at; checkID(id) != nil || len(ix.namesOf(id)) > 0; taken = taken.Add(time.Millisecond) {
 		id = learningPrefix + newID(stem, taken)

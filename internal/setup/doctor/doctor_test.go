@@ -43,3 +43,17 @@ func TestEachFaultIsFoundInItsArea(t *testing.T) {
 		})
 	}
 }
+
+func TestAFileThatSpellsOutReplacedFixesIsNamed(t *testing.T) {
+	root := sandbox.Repository(t, "true")
+	const file = ".terraphim/learnings/shared/a.md"
+	sandbox.Write(t, root, map[string]string{file: "---\nid: a\ntrust_level: L3\nreplaced_corrections: [pear]\n---\n"})
+	w, err := app.Open(root, "")
+	sandbox.Must(t, err)
+	isNamed := func(c Check) bool {
+		return strings.Contains(c.Summary, file) && strings.Contains(c.Remedy, "promote a --to l3")
+	}
+	if checks := Run(w).Checks; !slices.ContainsFunc(checks, isNamed) {
+		t.Errorf("got %+v", checks)
+	}
+}

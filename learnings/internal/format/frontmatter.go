@@ -285,3 +285,20 @@ func Unknown(front string, known []Field) string {
 	})
 	return strings.TrimSuffix(strings.TrimSpace(rest), "{}")
 }
+
+// PreferDoubleQuotes returns a file from Write with the quotes that Prettier gives it, so that a
+// project's formatter leaves it alone.
+func PreferDoubleQuotes(file []byte) []byte {
+	front, _, _ := markdown.FrontMatter(string(file)) // Write made it
+	var requote func(node *yaml.Node) (changed bool)
+	requote = func(node *yaml.Node) (changed bool) {
+		if node.Style == yaml.SingleQuotedStyle && !strings.ContainsAny(node.Value, `"\`) {
+			node.Style, changed = yaml.DoubleQuotedStyle, true
+		}
+		for _, child := range node.Content {
+			changed = requote(child) || changed
+		}
+		return changed
+	}
+	return bytes.Replace(file, []byte(front), []byte(editFront(front, requote)), 1)
+}

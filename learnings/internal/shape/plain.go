@@ -40,6 +40,8 @@ var jargon = []string{
 	"django", "kubectl", "dockerfile", "makefile", "github", "gitlab", "webpack", "esbuild", "rustfmt", "symlink", "systemd",
 	"systemctl", "openssl", "python", "unknown", "keyword", "mongodb", "graphql", "eacces", "eexist", "enospc", "etimedout",
 	"eaddrinuse", "econnrefused", "sigkill", "sigsegv", "goroot", "gopath", "lockfile", "javascript", "typescript",
+	"already", "anything", "anyway", "anywhere", "algorithm", "software", "successful", "toolchain", "platform", "platforms",
+	"overwritten", "benchmark", "wildcard", "testdata", "timezone", "behaviour", "keywords", "sqlite",
 	"unquoted", "non-fast-forward", "externally-managed-environment", "i18n", "l10n", "e2e", "k8s", "+x", "u+x", "a+x",
 }
 

@@ -161,3 +161,9 @@ func addressIn(field string) string {
 	}
 	return ""
 }
+
+// Hides reports whether Texts could leave out any of text.
+func Hides(text string) bool {
+	s := shaper{doubtful: map[string]bool{}}
+	return s.text(text) != text
+}
