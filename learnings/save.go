@@ -103,7 +103,7 @@ func (st *stored) writeLocal(at place) error {
 	if err != nil {
 		return at.in.fault(at.name, err)
 	}
-	return at.in.write(at.name, data)
+	return at.in.write(at.name, format.PreferDoubleQuotes(data))
 }
 
 // writeBoth writes the full text and then the public form. It returns where the full text is.

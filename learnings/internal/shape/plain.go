@@ -28,11 +28,6 @@ var followers = [26]string{
 	"ceipt", "imnps", "e",
 }
 
-var extensions = []string{
-	"c", "cc", "cpp", "cs", "css", "go", "gz", "h", "html", "java", "js", "json", "jsx", "kt", "lock", "log", "md", "mjs",
-	"php", "py", "rb", "rs", "sh", "sql", "toml", "ts", "tsx", "txt", "xml", "yaml", "yml",
-}
-
 var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", "y", "ch", "ck", "nd", "ow"}
 
 // jargon is common, and spelt as few words are.
@@ -94,9 +89,9 @@ func isPlain(word string) bool {
 		return true // a long flag, or a variable
 	}
 	for segment := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == '/' || r == ',' }) {
-		// Three words in a row are how passphrases are made, but also files' names.
-		isFile := slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(segment), "."))
-		if !isFile && len(strings.FieldsFunc(segment, isNotLetter)) > 2 {
+		// Three words in a row, less a file's extension, are how passphrases are made.
+		segment = strings.TrimSuffix(segment, filepath.Ext(segment))
+		if len(strings.FieldsFunc(segment, isNotLetter)) > 2 {
 			return false
 		}
 	}

@@ -22,7 +22,7 @@ func TestCommonTextStays(t *testing.T) {
 		"Error: ENOENT: no such file or directory", "you don't have permission", "ошибка: нет доступа", "找不到文件",
 		"run [REDACTED] [VALUE] [PATH] [EMAIL] [IP]", "sudo apt-get install build-essential", "source .venv/bin/activate",
 		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast-forward)",
-		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart_total.py", "chmod +x run.sh",
+		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart.py", "chmod +x run.sh",
 		"accepts at most 1 arg(s)", `{"message":"Not Found"}`, "listen tcp :8080: bind: address already in use",
 	} {
 		if got := shaped(text); got != text {
