@@ -34,7 +34,8 @@ func BenchmarkHookBefore(b *testing.B) {
 				{"chain", `cd src && grep -rn "TODO" . | sort | head -20 && go vet ./...`, ""},
 				{"known", madeUpFailure(7).Command, madeUpFailure(7).Fix},
 				{"rewrite", "npm install zod", "bun add zod"},
-				{"block", "git reset --hard", "deny"},
+				{"runner", "uv run python -m pytest tests > out.txt", ""},
+				{"block", "git push --force", "deny"},
 			} {
 				b.Run(c.name, func(b *testing.B) {
 					hook := hookEvent(b, binary, dir, claudeEvent{Name: "PreToolUse", Input: shellInput{Command: c.line}}, c.want)
@@ -68,6 +69,28 @@ func BenchmarkHookAfter(b *testing.B) {
 			against(b, c.rounds, hookEvent(b, binary, dir, c.event, ""), command{args: []string{binary, "--version"}})
 		})
 	}
+}
+
+// BenchmarkConversation: in the rustc tree, a conversation's first event is to take at most 1.5 times
+// as long as `git status`, and later ones 1.5 times as long as `tkg --version`.
+func BenchmarkConversation(b *testing.B) {
+	binary, dir := tkg(b), corpus(b, "rustc")
+	version := command{args: []string{binary, "--version"}}
+	status := command{dir: dir, args: []string{peer(b, "git"), "status"}}
+	before := func(line string) command {
+		return hookEvent(b, binary, dir, claudeEvent{Name: "PreToolUse", Input: shellInput{Command: line}}, "")
+	}
+	b.Run("first", func(b *testing.B) {
+		first := hookEvent(b, binary, dir, claudeEvent{Name: "SessionStart"}, "")
+		first.before = func() { _ = os.RemoveAll(filepath.Join(os.Getenv("XDG_STATE_HOME"), "tkg", "conversations")) }
+		against(b, 15, first, status)
+	})
+	b.Run("command", func(b *testing.B) { against(b, 200, before("cd compiler && git log -3 | head"), version) })
+	b.Run("edit", func(b *testing.B) {
+		edit := claudeEvent{Name: "PostToolUse", Tool: "Edit", Input: shellInput{File: dir + "/README.md"}}
+		against(b, 200, hookEvent(b, binary, dir, edit, ""), version)
+	})
+	b.Run("discard", func(b *testing.B) { against(b, 15, before("git checkout README.md"), status) })
 }
 
 // against reports how many times as long as the baseline a command takes.

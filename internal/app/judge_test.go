@@ -148,7 +148,8 @@ func TestCommitsThatNothingElseReaches(t *testing.T) {
 	tip, stash := s.shell("git rev-parse try"), s.shell("git rev-parse stash")
 	s.holds("git stash clear", "git stash drop 1", "git stash drop && git stash drop")
 	s.passes("git reset --hard HEAD~1", "git checkout main && git branch -D try && git stash drop")
-	s.shell("git checkout -q main; git branch -qD try; git stash drop -q; git reflog expire --expire=now HEAD; git prune")
+	s.shell("git switch -q main; git update-ref -d refs/heads/try; git reflog delete --updateref --rewrite stash@{0}")
+	s.shell("git reflog expire --expire=now HEAD; git prune")
 	s.undo()
 	if got := s.shell("git rev-parse try stash; git fsck --no-dangling"); got != tip+stash {
 		t.Errorf("got %q, want %q", got, tip+stash)
