@@ -20,6 +20,8 @@ type Host struct {
 	// Hooks are those that the host's settings must hold, and Entry says how one is written.
 	Hooks []Hook
 	Entry Entry
+	// AllowsComments says that its JSON settings may hold comments.
+	AllowsComments bool
 	// Server is the JSON of tkg's MCP server, with %s for the program.
 	Server string
 	// Files hold the hooks, and then the MCP server if that has a file of its own.

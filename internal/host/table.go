@@ -63,7 +63,7 @@ var (
 	}
 	Cursor = &Host{
 		// It lets a command through on "ask", and documents a new command only along with "allow".
-		Name: "cursor", Title: "Cursor", DropsEarlyNotes: true,
+		Name: "cursor", Title: "Cursor", DropsEarlyNotes: true, AllowsComments: true,
 		Hooks: []Hook{
 			{"preToolUse", cursorTools}, {"postToolUse", cursorTools}, {"postToolUseFailure", cursorTools},
 			{"beforeSubmitPrompt", nil}, {"sessionStart", nil},
@@ -77,18 +77,22 @@ var (
 	}
 	Gemini = &Host{
 		// It takes an undocumented "ask", but with no person there it then waits for ever.
-		Name: "gemini", Title: "Gemini CLI", CanRewrite: true, DropsEarlyNotes: true,
+		Name: "gemini", Title: "Gemini CLI", CanRewrite: true, DropsEarlyNotes: true, AllowsComments: true,
 		Hooks: []Hook{
 			{"BeforeTool", geminiTools}, {"AfterTool", geminiTools}, {"BeforeAgent", nil}, {"SessionStart", nil},
 		},
-		Entry:     Entry{Fields: `"name":"tkg","type":"command","command":%s,"timeout":10000`},
-		Server:    `{"command":%s,"args":["mcp"]}`,
-		Files:     []File{{HooksAndServersJSON, "GEMINI_CLI_HOME", "", ".gemini/settings.json", ".gemini/settings.json"}},
+		Entry:  Entry{Fields: `"name":"tkg","type":"command","command":%s,"timeout":10000`},
+		Server: `{"command":%s,"args":["mcp"]}`,
+		Files: []File{
+			{HooksAndServersJSON, "GEMINI_CLI_HOME", "", ".gemini/settings.json", ".gemini/settings.json"},
+		},
 		NextSteps: "restart Gemini CLI; it runs hooks only in folders that you have trusted there",
 	}
 	OpenCode = &Host{
 		Name: "opencode", Title: "OpenCode", CanRewrite: true,
-		Files:     []File{{Plugin, "XDG_CONFIG_HOME", ".config", "opencode/plugins/tkg.js", ".opencode/plugins/tkg.js"}},
+		Files: []File{
+			{Plugin, "XDG_CONFIG_HOME", ".config", "opencode/plugins/tkg.js", ".opencode/plugins/tkg.js"},
+		},
 		NextSteps: "restart OpenCode to load the plugin",
 	}
 	// VSCode has no settings of tkg's own: it runs those for Claude Code and Copilot CLI.

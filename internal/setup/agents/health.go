@@ -39,7 +39,8 @@ func CheckHealth(agent *host.Host, top string) Health {
 		s := Setup{Agent: agent, Project: root, Program: setup.Program()}
 		parts := s.parts()
 		if root != "" && agent.LocalHooks != "" {
-			parts = append(parts, part{filepath.Join(root, agent.LocalHooks), hooksFile{Setup{Agent: agent, Program: s.Program}}})
+			unshared := Setup{Agent: agent, Program: s.Program}
+			parts = append(parts, part{filepath.Join(root, agent.LocalHooks), hooksFile{unshared}})
 		}
 		for _, p := range parts {
 			if slices.Contains(seen, p.path) {

@@ -67,7 +67,7 @@ func (h hooksFile) readHandler(hook gjson.Result) (found handler, ours bool) {
 	found.command = hook.Get(found.key).Str
 	if args := hook.Get("args").Array(); len(args) > 0 {
 		found.direct, found.program = true, shell.Word{Text: found.command, End: len(found.command)}
-		same := slices.EqualFunc(args, h.arguments(), func(arg gjson.Result, want string) bool { return arg.Str == want })
+		same := slices.EqualFunc(args, h.arguments(), func(a gjson.Result, want string) bool { return a.Str == want })
 		return found, same && h.isTkg(found.command)
 	}
 	commands, _ := shell.Split(strings.TrimSuffix(found.command, optional))
@@ -116,7 +116,7 @@ func unmatched(doc *jsonedit.Doc, hook host.Hook, handlers []handler) []string {
 }
 
 func (h hooksFile) edit(text []byte, install bool, empties map[string]string) ([]byte, error) {
-	return editJSON(text, empties, func(doc *jsonedit.Doc) (err error) {
+	return h.editJSON(text, empties, func(doc *jsonedit.Doc) (err error) {
 		if !install {
 			h.uninstall(doc)
 			return nil
@@ -199,7 +199,7 @@ func (h hooksFile) uninstall(doc *jsonedit.Doc) {
 }
 
 func (h hooksFile) inspect(text []byte) (found presence, err error) {
-	doc, err := jsonedit.Parse(text)
+	doc, err := h.parse(text)
 	if err != nil {
 		return found, err
 	}

@@ -100,6 +100,27 @@ func TestInstallIsRepeatableAndReversible(t *testing.T) {
 	}
 }
 
+func TestCommentsStay(t *testing.T) {
+	for _, text := range []string{
+		"// mine\n{\n  /* mine */\n  \"url\": \"http://a\" // mine\n}\n", "{\n  // mine\n}", "// mine",
+		"{\r\n  \"hooks\": { // mine\r\n  },\r\n  // mine\r\n  \"a\": 1\r\n}",
+	} {
+		files := map[string]string{".gemini/settings.json": text}
+		home := newHome(t, files)
+		s := Setup{Agent: host.Gemini, Program: "/bin/tkg", MCP: true}
+		apply(t, s, true)
+		installed := readFiles(t, home)[".gemini/settings.json"]
+		found, err := s.inspect(s.parts()[0])
+		if err != nil || !found.mcp || found.incomplete != "" || strings.Count(installed, "mine") != strings.Count(text, "mine") {
+			t.Errorf("%+v (%v) in %s", found, err, installed)
+		}
+		apply(t, s, false)
+		if after := readFiles(t, home); !maps.Equal(after, files) {
+			t.Errorf("uninstalling left %q, want %q", after, files)
+		}
+	}
+}
+
 func TestInstallingAgainCompletesOlderHooks(t *testing.T) {
 	newHome(t, nil)
 	s := Setup{Agent: host.Claude, Project: t.TempDir(), Program: "/bin/tkg"}

@@ -13,7 +13,7 @@ import (
 type serversFile struct{ Setup }
 
 func (c serversFile) edit(text []byte, install bool, empties map[string]string) ([]byte, error) {
-	return editJSON(text, empties, func(doc *jsonedit.Doc) error {
+	return c.editJSON(text, empties, func(doc *jsonedit.Doc) error {
 		path := []string{"mcpServers", setup.ProgramName}
 		server := doc.Get(path...)
 		switch program := server.Get("command").Str; {
@@ -32,7 +32,7 @@ func (c serversFile) edit(text []byte, install bool, empties map[string]string) 
 }
 
 func (c serversFile) inspect(text []byte) (presence, error) {
-	doc, err := jsonedit.Parse(text)
+	doc, err := c.parse(text)
 	if err != nil {
 		return presence{}, err
 	}
@@ -70,8 +70,15 @@ func (s Setup) server(program string) presence {
 	return presence{mcp: true, programs: []string{program}}
 }
 
-func editJSON(text []byte, empties map[string]string, change func(*jsonedit.Doc) error) ([]byte, error) {
-	doc, err := jsonedit.Parse(text)
+func (s Setup) parse(text []byte) (*jsonedit.Doc, error) {
+	if s.Agent.AllowsComments {
+		return jsonedit.ParseWithComments(text)
+	}
+	return jsonedit.Parse(text)
+}
+
+func (s Setup) editJSON(text []byte, empties map[string]string, change func(*jsonedit.Doc) error) ([]byte, error) {
+	doc, err := s.parse(text)
 	if err != nil {
 		return nil, err
 	}

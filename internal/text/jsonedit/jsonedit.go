@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/jsonc"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 )
@@ -25,13 +26,21 @@ type Doc struct {
 	// Remove restores these, and drops any other that it empties. Keep it between runs.
 	Empties map[string]string
 
-	bom, text string
+	// text is source with any comments turned into spaces, so that an offset holds for both.
+	bom, source, text string
+	hasComments       bool
 }
 
 // Parse reads strict JSON, perhaps after a byte-order mark. Blank text is an empty object.
-func Parse(data []byte) (*Doc, error) {
+func Parse(data []byte) (*Doc, error) { return parse(data, false) }
+
+// ParseWithComments is Parse for a file that may hold comments, which edits keep.
+func ParseWithComments(data []byte) (*Doc, error) { return parse(data, true) }
+
+func parse(data []byte, hasComments bool) (*Doc, error) {
 	mark := safefile.MarkLength(data)
-	doc := &Doc{Empties: map[string]string{}, bom: string(data[:mark]), text: string(data[mark:])}
+	doc := &Doc{Empties: map[string]string{}, bom: string(data[:mark]), hasComments: hasComments}
+	doc.replace(string(data[mark:]))
 	if strings.Trim(doc.text, space) == "" {
 		return doc, nil
 	}
@@ -46,7 +55,7 @@ func Parse(data []byte) (*Doc, error) {
 }
 
 // Bytes returns the text as edited.
-func (d *Doc) Bytes() []byte { return []byte(d.bom + d.text) }
+func (d *Doc) Bytes() []byte { return []byte(d.bom + d.source) }
 
 // Get returns the value at path. Of a repeated key it takes the last, as JavaScript does.
 func (d *Doc) Get(path ...string) gjson.Result {
@@ -105,7 +114,7 @@ func (d *Doc) Remove(path ...string) {
 	case len(all) > 1:
 		d.splice(all[0].start, all[1].start, "")
 	case len(parent) == 0:
-		d.text = before
+		d.replace(before)
 	case wasEmpty:
 		d.splice(container.Index, end(container), before)
 	default:
@@ -127,19 +136,20 @@ func (d *Doc) add(path []string, key string, value json.RawMessage) error {
 		}
 		return err
 	}
-	d.Empties[emptiesKey(path)] = container.Raw
+	d.Empties[emptiesKey(path)] = d.source[container.Index:end(container)]
 	if len(path) == 0 {
-		d.Empties[emptiesKey(path)] = d.text
+		d.Empties[emptiesKey(path)] = d.source
 	}
 	if !container.Exists() {
-		d.text = "{}" + eol
+		d.replace(strings.TrimLeft(d.source+eol, space) + "{}" + eol)
 		container = d.Get()
 	}
 	line := d.text[strings.LastIndexByte(d.text[:container.Index], '\n')+1:]
 	outer := eol + line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	text, err := render(key, value, outer+unit, unit)
 	if err == nil {
-		d.splice(container.Index+1, end(container)-1, text+outer)
+		comments := strings.TrimRight(d.source[container.Index+1:end(container)-1], space)
+		d.splice(container.Index+1, end(container)-1, comments+text+outer)
 	}
 	return err
 }
@@ -179,7 +189,14 @@ func lineEnd(text string) string {
 	return "\n"
 }
 
-func (d *Doc) splice(from, to int, text string) { d.text = d.text[:from] + text + d.text[to:] }
+func (d *Doc) splice(from, to int, text string) { d.replace(d.source[:from] + text + d.source[to:]) }
+
+func (d *Doc) replace(source string) {
+	d.source, d.text = source, source
+	if d.hasComments {
+		d.text = string(jsonc.ToJSON([]byte(source)))
+	}
+}
 
 // member is one entry of an object or array. It starts at its key, if it has one.
 type member struct {
