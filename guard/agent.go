@@ -37,8 +37,14 @@ func (g *Guard) JudgeFor(agent Agent, command string) Verdict { return g.judge(c
 var gitLocators = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"}
 
 func stepOf(words []string, at site) Step {
+	// Whichever paths git is given after --, they are among all of the work tree's.
+	paths := slices.Index(words, "--") + 1
+	if paths > 0 && programName(words[0]) == "git" && slices.ContainsFunc(words[paths:], isUnknown) {
+		words = append(slices.Clone(words[:paths]), ":/")
+	}
 	relocated := slices.ContainsFunc(gitLocators, func(name string) bool { return at.env.find(name) >= 0 })
-	return Step{Words: words, Dir: at.dir, Opaque: relocated || isUnknown(at.dir) || slices.ContainsFunc(words, isUnknown)}
+	opaque := relocated || isUnknown(at.dir) || slices.ContainsFunc(words, isUnknown)
+	return Step{Words: words, Dir: at.dir, Opaque: opaque}
 }
 
 // review judges a command again, with the reviewer's help, if a recoverable rule holds it.

@@ -120,12 +120,19 @@ func (w *walker) match(files []*ruleFile, in *invocation, words []string, at sit
 	return found
 }
 
-// programName is the name that rules know a program by. macOS finds RM as rm, mkfs.ext4 and
-// python3.12 are kinds of mkfs and python3, and a package runner takes prisma@5 or alembic==1.13.
+// programName is the name that rules know a program by. macOS finds RM as rm, and mkfs.ext4 and
+// python3.12 are kinds of mkfs and python3. A runner takes prisma@5, alembic==1.13, @mikro-orm/cli,
+// npm:prisma or nixpkgs#git.
 func programName(word string) string {
-	name := strings.ToLower(strings.TrimPrefix(shell.Program(word), "npm:"))
+	if scope, name, _ := strings.Cut(word, "/"); strings.HasPrefix(scope, "@") && strings.HasPrefix(name, "cli") {
+		word = scope[1:]
+	}
+	name := strings.ToLower(shell.Program(word))
 	if version := strings.IndexAny(name, "@=["); version > 0 {
 		name = name[:version]
+	}
+	if source := strings.LastIndexAny(name, ":#"); source > 0 {
+		name = name[source+1:]
 	}
 	if family, _, _ := strings.Cut(name, "."); oneOf(family, "mkfs", "python3") {
 		return family
@@ -173,7 +180,7 @@ func (w *walker) run(words []string, at site) string {
 			return w.runScript("env "+split[0].Value+" "+strings.Join(words[split[0].At+2:], " "), nil, at)
 		}
 	}
-	if script := w.content(words[0], at.dir); strings.Contains(words[0], "/") && isShellScript(script) {
+	if script := w.content(words[0], at.dir); strings.Contains(words[0], "/") && isShellScript(words[0], script) {
 		return w.runScript(script, words[1:], at)
 	}
 	at = at.in(in.dirs...)

@@ -2,16 +2,20 @@ package guard
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/shell"
 )
 
-func isShellScript(text string) bool {
+// isShellScript goes by a file's first line, or else by its name: `go run ./a.go` starts no shell.
+func isShellScript(path, text string) bool {
 	firstLine, _, _ := strings.Cut(text, "\n")
-	namesShell := strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -")
-	return text != "" && (!strings.HasPrefix(text, "#!") || namesShell)
+	if strings.HasPrefix(firstLine, "#!") {
+		return strings.HasSuffix(firstLine, "sh") || strings.Contains(firstLine, "sh -")
+	}
+	return text != "" && oneOf(filepath.Ext(path), "", ".sh", ".bash", ".zsh")
 }
 
 func (w *walker) runScript(script string, parameters []string, at site) string {
@@ -28,6 +32,9 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 	for _, script := range scripts {
 		output = concat(output, w.runScript(script, nil, at))
 	}
+	for _, code := range in.values(grammar.Code...) {
+		w.inlineSQL(code, words, at)
+	}
 	if marker := slices.IndexFunc(words, func(word string) bool { return oneOf(word, grammar.After...) }); marker > 0 {
 		w.runCommand(words[marker+1:], at)
 	}
@@ -36,8 +43,8 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 		if len(grammar.Names) == 0 {
 			w.guessWrapped(words, at)
 		}
-	case runsCommand:
-		if len(in.rest) > 0 && len(scripts) == 0 {
+	case runsCommand, runsPackage:
+		if len(scripts) == 0 && (len(in.rest) > 1 || len(in.rest) == 1 && grammar.Runs == runsCommand) {
 			return w.runCommand(append(strings.Fields(grammar.As), in.rest...), at), true
 		}
 	case runsScript:
@@ -45,6 +52,10 @@ func (w *walker) runInner(in *invocation, words []string, at site) (output strin
 			return w.runScript(strings.Join(in.rest, " "), nil, at), true
 		}
 		return w.runInput(nil, at), true
+	case runsScripts:
+		for _, script := range in.rest {
+			w.runScript(script, nil, at)
+		}
 	case runsShell:
 		if len(in.rest) > 0 && strings.HasPrefix(in.rest[0], "+") { // an option that is turned off
 			off := len(words) - len(in.rest)
@@ -73,6 +84,9 @@ func (w *walker) runCommand(words []string, at site) string {
 	if len(words) == 1 && strings.Contains(words[0], " ") && !at.remote && !isFile(absolute(at.dir, words[0])) {
 		return w.runScript(words[0], nil, at)
 	}
+	if len(words) > 2 && words[1] == "--" && !oneOf(programName(words[0]), takesNoCommand...) {
+		words = slices.Concat(words[:1], words[2:]) // the runner's own, before the program's arguments
+	}
 	if len(words) > 0 {
 		if _, _, assigns := shell.Assignment(words[0]); assigns && !strings.Contains(words[0], "==") {
 			words = append([]string{"env"}, words...)
@@ -98,6 +112,7 @@ func (w *walker) guessWrapped(words []string, at site) {
 }
 
 func (w *walker) runShell(in *invocation, at site) string {
+	at.foreign = in.program == "fish"
 	switch {
 	case in.options.Has("-n"): // only checks the syntax
 		return ""

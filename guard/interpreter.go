@@ -22,19 +22,16 @@ func (w *walker) runInterpreter(in *invocation, words []string, at site) {
 		w.raise("downloaded-script", words, "")
 	}
 	if len(code) == 0 && readsStdin(in.rest) {
-		code = []string{at.stdin}
+		w.inlineSQL(at.stdin, words, at)
 	} else if len(code) == 0 {
 		w.runByName(in.rest, at)
-	}
-	for _, text := range code {
-		w.inlineSQL(text, words, at)
 	}
 }
 
 // runByName judges a script that the guard does not read as the program that it is named after:
 // bin/rails as rails, and node_modules/typeorm/cli.js as typeorm.
 func (w *walker) runByName(words []string, at site) {
-	if len(words) == 0 {
+	if len(words) < 2 {
 		return
 	}
 	name := shell.Program(words[0])
@@ -46,33 +43,38 @@ func (w *walker) runByName(words []string, at site) {
 	}
 }
 
-// executedText finds a call such as execute("…") or query(`…`), up to the quote that opens its text.
-var executedText = sync.OnceValue(func() *regexp.Regexp {
-	const call = `(?i)\b(?:exec\w*|query\w*|run|do|prepare|raw|text|sql|statement)`
-	return regexp.MustCompile(call + `\s*\(?\s*[bfru]{0,2}("""|'''|["'\x60])`)
+// databaseCall finds a call such as execute(…), or a template such as sql`…`.
+var databaseCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:[.>:]\$?(?:exec\w*|query\w*|run|do|prepare|raw|statement)|\bsql)\s*[("'\x60]`)
 })
 
-var destructiveVerbs = []string{"delete", "drop", "truncate", "update"}
+// quotedSQL finds the start of a quoted text with a statement that may destroy rows. Its group is the quote.
+var quotedSQL = sync.OnceValue(func() *regexp.Regexp {
+	const statement = `delete\s+from|drop\s+(?:table|database|schema)|truncate|update\s+\S+\s+set`
+	return regexp.MustCompile(`(?i)("""|'''|["'\x60])(?:[^"'\x60]*;)?\s*(?:` + statement + `)\s`)
+})
 
-// inlineSQL asks about code that executes SQL which the rules would hold.
+var destructiveVerbs = []string{"delete ", "drop ", "truncate ", "update "}
+
+// inlineSQL asks about code that talks to a database and holds SQL which the rules would stop.
 func (w *walker) inlineSQL(code string, words []string, at site) {
 	lower := strings.ToLower(code)
-	hasVerb := slices.ContainsFunc(destructiveVerbs, func(verb string) bool { return strings.Contains(lower, verb+" ") })
-	if !hasVerb || strings.Contains(lower, ":memory:") {
+	hasVerb := slices.ContainsFunc(destructiveVerbs, func(verb string) bool { return strings.Contains(lower, verb) })
+	if !hasVerb || strings.Contains(lower, ":memory:") || !databaseCall().MatchString(code) {
 		return
 	}
-	for _, match := range executedText().FindAllStringSubmatchIndex(code, maxSteps) {
-		text, rest, _ := strings.Cut(code[match[1]:], code[match[2]:match[3]])
+	files := w.rules.filesFor("sql")
+	for _, match := range quotedSQL().FindAllStringSubmatchIndex(code, maxSteps) {
+		text, rest, _ := strings.Cut(code[match[3]:], code[match[2]:match[3]])
 		// A statement that is put together from parts may get its condition later in the call.
-		rest, _, _ = strings.Cut(rest, ")")
+		rest, _, _ = strings.Cut(rest[:min(len(rest), maxShown)], ")")
 		if strings.Contains(strings.ToLower(rest), "where") {
 			text += " where"
 		}
 		for _, statement := range sqlStatements(text) {
 			w.step(at.scope)
-			statement = append([]string{"sql"}, statement...)
-			files := w.rules.filesFor("sql")
-			if w.match(files, readInvocation(files, "sql", statement[1:]), statement, at).decision > Allow {
+			in := readInvocation(files, "sql", statement)
+			if w.match(files, in, append([]string{"sql"}, statement...), at).decision > Allow {
 				w.raise("inline-sql", words, display(text))
 			}
 		}

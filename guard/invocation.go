@@ -20,8 +20,7 @@ type program struct {
 	Abbreviates bool  `toml:"abbreviates"`
 	Chdir       flags `toml:"chdir"`
 
-	// Runs says what the operands are, after Skip of them: a "command", the words of a "script",
-	// a "shell" script's file, an "interpreter" script's file, or "sql".
+	// Runs says what the operands are, after Skip of them. It is one of the constants below.
 	Runs   string `toml:"runs"`
 	Skip   int    `toml:"skip"`
 	Remote bool   `toml:"remote"`
@@ -43,8 +42,13 @@ func (f *flags) UnmarshalText(text []byte) error {
 
 // The values of program.Runs.
 const (
-	runsCommand     = "command"
-	runsScript      = "script"
+	runsCommand = "command"
+	// runsPackage is a command, but a lone word is the name of one of the package's scripts.
+	runsPackage = "package"
+	// runsScript is the words of one shell script, and runsScripts one script each.
+	runsScript  = "script"
+	runsScripts = "scripts"
+	// runsShell and runsInterpreter are a script's file and its arguments.
 	runsShell       = "shell"
 	runsInterpreter = "interpreter"
 	runsSQL         = "sql"

@@ -204,6 +204,10 @@ func (m matcher) hasOption(term string, abbreviated bool) bool {
 		return slices.ContainsFunc(m.options, func(option shell.Option) bool {
 			isPrefix := len(option.Name) > 2 && strings.HasPrefix(name, option.Name)
 			named := option.Name == name || abbreviated && m.abbreviates && isPrefix
+			if _, check, isPath := placeholder(value); isPath {
+				before, _, _ := strings.Cut(option.Value, ":") // as a lease has its expected commit after one
+				return named && before != "" && m.weigh(check, before).ceiling > Allow
+			}
 			if wantsValue {
 				return named && !m.late() && m.glob(value, option.Value)
 			}

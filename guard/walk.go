@@ -55,6 +55,8 @@ type scope struct {
 	captured bool
 	// guessed is true where the guard only supposes that words are a command, and so at most asks.
 	guessed bool
+	// foreign is true in a shell whose syntax is only partly that of bash.
+	foreign bool
 }
 
 type function struct {
@@ -150,7 +152,7 @@ func (w *walker) evaluate(source string, sc scope, st *state) outcome {
 
 func (w *walker) raiseUnparsable(source string, err error, sc scope) {
 	rule := w.rules.byID("unparsable")
-	if rule.Decision == Ask && !sc.guessed {
+	if rule.Decision == Ask && !sc.guessed && !sc.foreign {
 		rule.Decision = cmp.Or(w.agent.Unparsable, Ask)
 	}
 	w.report([]string{source}, finding{rule: rule, decision: rule.Decision, detail: display(err.Error())})

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // form is one shape of a command for which the new tool has an equivalent.
@@ -68,7 +69,8 @@ func validArgs(args string) bool {
 
 // areArguments reports whether text can stand in a command as nothing but arguments.
 func areArguments(text string) bool {
-	return text == "" || commandWords("x "+text) != nil
+	needsParsing := func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != ' ' }
+	return !strings.ContainsFunc(text, needsParsing) || commandWords("x "+text) != nil
 }
 
 // flag is one item of shell-flags::.

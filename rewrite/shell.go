@@ -168,7 +168,8 @@ func (s *folderStack) follow(c shell.Command) {
 	}
 	dir, to := s.at(c.Start), c.Words[len(c.Words)-1]
 	dir = filepath.Clean(project.UserPath(dir, to.Text))
-	if len(c.Words) == 1 || to.Expands || to.Text == "-" || to.Text == "~" || !filepath.IsAbs(dir) || len(dir) > maxPath {
+	isUnknown := len(c.Words) == 1 || to.Expands || to.Text == "-" || to.Text == "~"
+	if isUnknown || !filepath.IsAbs(dir) || len(dir) > maxPath {
 		dir = ""
 	}
 	*s = append(*s, folderUntil{dir, c.ShellEnd})

@@ -81,7 +81,8 @@ func (f Format) write(term thesaurus.Term) string {
 	case f == HTML:
 		return html.EscapeString(term.Display)
 	case link != "":
-		escape := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22")
+		escape := strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E",
+			`\`, "%5C", `"`, "%22")
 		return "[" + escapeMarkdown(term.Display) + "](" + escape.Replace(link) + ")"
 	}
 	return escapeMarkdown(term.Display)

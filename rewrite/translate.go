@@ -47,7 +47,7 @@ func firstForm(c command, by claim, forms []form) []edit {
 func inherit(c command, by claim) []edit {
 	title := strings.ToLower(by.title)
 	known := builtInLayer(c.words[0].Text).find(c.words)
-	isBuiltIn := slices.ContainsFunc(builtInFiles(), func(file builtInFile) bool { return file.parsed().Title == title })
+	isBuiltIn := slices.ContainsFunc(builtInFiles(), func(f builtInFile) bool { return f.parsed().Title == title })
 	if isBuiltIn {
 		concepts := builtInLayer("")
 		twin := slices.IndexFunc(concepts, func(other concept) bool { return other.title == title })

@@ -39,7 +39,9 @@ func (v vocabulary) matches(text string, boundary thesaurus.Boundary) iter.Seq[t
 
 // next returns the best match at or after from, or an empty one at the end of the text. pending
 // holds each layer's last match, so that no layer searches a stretch twice.
-func (v vocabulary) next(pending []thesaurus.Match, text string, from int, boundary thesaurus.Boundary) thesaurus.Match {
+func (v vocabulary) next(
+	pending []thesaurus.Match, text string, from int, boundary thesaurus.Boundary,
+) thesaurus.Match {
 	best := 0
 	for i, terms := range v {
 		if pending[i].Start < from || pending[i].End == 0 {

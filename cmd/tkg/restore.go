@@ -20,8 +20,9 @@ func restoreCommand() *cli.Command {
 		Category:  groupAgents,
 		Usage:     "list the copies of what agents discarded, or put one back",
 		ArgsUsage: "[ID [PATH...]]",
-		Description: fmt.Sprintf(`An agent may discard its own work without asking, and tkg saves a copy first, since you may have
-typed there too. Copies are kept for %.0f days, within %d MiB. Files that are in the way go to a new copy.
+		Description: fmt.Sprintf(`An agent may discard its own work without asking. tkg saves a copy first,
+since you may have typed there too, and keeps it for %.0f days, within %d MiB for all copies.
+Restoring puts the files that are in the way in a new copy.
 
 Examples:
   tkg restore                      list this project's copies, newest first
@@ -76,7 +77,8 @@ func listCopies(c *cli.Context, w *app.Workspace) error {
 
 func describeCopy(saved discard.Copy, inFull bool) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s  %s  %s\n", saved.ID, saved.Time.Local().Format(time.DateTime), words.Shorten(saved.Command, 80))
+	when := saved.Time.Local().Format(time.DateTime)
+	fmt.Fprintf(&text, "%s  %s  %s\n", saved.ID, when, words.Shorten(saved.Command, 80))
 	for i, file := range saved.Files {
 		if i == mostShown && !inFull {
 			fmt.Fprintf(&text, "  and %d more, which --all lists\n", len(saved.Files)-i)

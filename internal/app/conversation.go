@@ -40,7 +40,14 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 		return nil
 	}
 	ledger := c.ledger()
-	first, err := ledger.Note(moment == host.OnPrompt || moment == host.OnStart && source == "resume")
+	event := discard.Working
+	switch {
+	case moment == host.BeforeCommand, moment == host.BeforeEdit:
+		event = discard.Calling
+	case moment == host.OnPrompt, moment == host.OnStart && source == "resume":
+		event = discard.Waking
+	}
+	first, err := ledger.Note(event)
 	if err != nil {
 		return err
 	}

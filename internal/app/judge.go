@@ -55,7 +55,8 @@ func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) 
 	notes, err := c.Warn(ctx, cmp.Or(reply.Command, command))
 	reply.Notes = append(reply.Notes, notes...)
 	say(reply)
-	return errors.Join(trustErr, enterErr, rewriteErr, err, c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes))
+	keepErr := c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes)
+	return errors.Join(trustErr, enterErr, rewriteErr, err, keepErr)
 }
 
 // verdict lets the conversation discard its own work, once a copy is saved. It also returns the

@@ -31,7 +31,9 @@ git checkout -qb unmerged; git commit -qm Theirs --allow-empty; git branch twin;
 
 func begin(t *testing.T, script string) session {
 	t.Helper()
-	return resume(t, sandbox.Repository(t, before+script), "one")
+	root := sandbox.Repository(t, before+script)
+	t.Setenv("XDG_STATE_HOME", "") // under the home folder, which is never temp
+	return resume(t, root, "one")
 }
 
 func resume(t *testing.T, dir, id string) session {
@@ -127,6 +129,15 @@ func TestWhatOthersChangeMeanwhileIsHeld(t *testing.T) {
 	s.holds("git checkout src/a.py", "git checkout src/b.py", "rm -rf typed", "git checkout first.txt")
 	s.passes("git checkout docs")
 	other.passes("git checkout src/a.py")
+	s.holds("rm -rf " + string(Copies()))
+}
+
+func TestAnInterruptedCallIsStillTheAgents(t *testing.T) {
+	s := begin(t, "")
+	s.event(host.BeforeCommand)
+	s.shell("echo x >> src/a.py")
+	s.event(host.OnPrompt)
+	s.passes("git checkout src/a.py", "git diff --name-only | xargs git checkout --")
 }
 
 func TestAnotherRevisionMayOverwriteUntrackedFiles(t *testing.T) {

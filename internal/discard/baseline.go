@@ -47,7 +47,8 @@ func (l Ledger) Enter(ctx context.Context, dir string) error {
 	base, err := takeBaseline(ctx, top)
 	if err != nil {
 		// The empty file holds every discard there, and spares later events the same failure.
-		return errors.Join(fmt.Errorf("cannot note what is uncommitted in %s: %w", top, err), cachefile.Put(l.baselinePath(top)))
+		putErr := cachefile.Put(l.baselinePath(top))
+		return errors.Join(fmt.Errorf("cannot note what is uncommitted in %s: %w", top, err), putErr)
 	}
 	var out cachefile.Encoder
 	out.Strings(base.uncommitted)

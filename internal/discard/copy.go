@@ -54,7 +54,8 @@ type Copy struct {
 // Concerns reports whether the command ran in the folder, or would have destroyed a file there.
 func (c Copy) Concerns(dir string) bool {
 	dir = safefile.Resolve(dir)
-	return within(dir, safefile.Resolve(c.Dir)) || slices.ContainsFunc(c.Files, func(f string) bool { return within(dir, f) })
+	isThere := func(path string) bool { return within(dir, path) }
+	return isThere(safefile.Resolve(c.Dir)) || slices.ContainsFunc(c.Files, isThere)
 }
 
 // Commits are those that only Ref reached.

@@ -23,7 +23,8 @@ import (
 // The files of a ledger. Each work tree's baseline is another.
 const (
 	startFile = "start" // the time of the first event, in nanoseconds
-	seenFile  = "seen"  // dated at the latest event
+	callFile  = "call"  // dated at the latest start of a tool's call
+	seenFile  = "seen"  // dated at the latest of all other events
 	idleFile  = "idle"  // a line "FROM TO" for each wait for a person
 	editsFile = "edits" // the real path of each file that an edit tool changed, ended by a NUL
 )
@@ -35,19 +36,38 @@ type Ledger string
 
 func (l Ledger) path(name string) string { return filepath.Join(string(l), name) }
 
+// Event is a point in a conversation, as far as the ledger cares.
+type Event int
+
+// The events.
+const (
+	// Working is any other.
+	Working Event = iota
+	// Calling comes before a tool runs.
+	Calling
+	// Waking ends a wait for a person: a prompt, or the conversation's resumption.
+	Waking
+)
+
 // Note records an event. It reports whether this is the conversation's first.
-// afterWait marks one before which the agent had stopped: a prompt, or the conversation's resumption.
-func (l Ledger) Note(afterWait bool) (first bool, err error) {
+func (l Ledger) Note(event Event) (first bool, err error) {
 	now := time.Now().UnixNano()
-	last := statefile.ModTime(l.path(seenFile))
-	switch {
-	case last.IsZero():
+	first = !safefile.Exists(l.path(startFile))
+	if first {
 		// Of several first events at once, the one that is first in the file counts.
 		err = statefile.Append(l.path(startFile), fmt.Sprintln(now))
-	case afterWait:
-		err = statefile.Append(l.path(idleFile), fmt.Sprintln(last.UnixNano(), now))
 	}
-	return last.IsZero(), cmp.Or(err, statefile.Write(l.path(seenFile), ""))
+	if event == Calling {
+		return first, cmp.Or(err, statefile.Write(l.path(callFile), ""))
+	}
+	// A call that was interrupted has no end, and whatever changed after its start may be its doing.
+	if event == Waking && !first {
+		seen := statefile.ModTime(l.path(seenFile))
+		if !seen.IsZero() && !seen.Before(statefile.ModTime(l.path(callFile))) {
+			err = statefile.Append(l.path(idleFile), fmt.Sprintln(seen.UnixNano(), now))
+		}
+	}
+	return first, cmp.Or(err, statefile.Write(l.path(seenFile), ""))
 }
 
 // NoteEdits records that the conversation has changed these files, which others must then not discard.

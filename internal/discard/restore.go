@@ -55,7 +55,8 @@ func choose(members []member, only []string) (chosen []member, err error) {
 	}
 	for _, path := range only {
 		path = filepath.Join(safefile.Resolve(filepath.Dir(path)), filepath.Base(path))
-		found := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return !within(filesPrefix+path, m.Name) })
+		isElsewhere := func(m member) bool { return !within(filesPrefix+path, m.Name) }
+		found := slices.DeleteFunc(slices.Clone(members), isElsewhere)
 		if len(found) == 0 {
 			return nil, fmt.Errorf("the copy does not hold %s", path)
 		}
@@ -73,7 +74,8 @@ func (s Store) saveReplaced(about Copy, members []member) (id string, err error)
 		if !isFile || statErr != nil || info.IsDir() {
 			continue
 		}
-		if data, err := safefile.Read(path, m.Size); err == nil && info.Mode().IsRegular() && bytes.Equal(data, m.data) {
+		data, err := safefile.Read(path, m.Size)
+		if err == nil && info.Mode().IsRegular() && m.Typeflag == tar.TypeReg && bytes.Equal(data, m.data) {
 			continue
 		}
 		if err := replaced.addFile(path, info); err != nil {
@@ -108,7 +110,8 @@ func (done *Restored) put(about Copy, m member) error {
 func putFile(path string, m member) error {
 	perm := m.FileInfo().Mode().Perm()
 	// A symlink or a file in the way is in the new copy. Writing must not follow it.
-	if info, err := os.Lstat(path); err == nil && !info.IsDir() && (!info.Mode().IsRegular() || m.Typeflag != tar.TypeReg) {
+	info, err := os.Lstat(path)
+	if err == nil && !info.IsDir() && (!info.Mode().IsRegular() || m.Typeflag != tar.TypeReg) {
 		if err := os.Remove(path); err != nil {
 			return err
 		}

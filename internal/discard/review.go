@@ -24,9 +24,10 @@ import (
 // Review is the guard's Reviewer for one command line. It collects what the commands that it lets
 // through would destroy, and Save must succeed before they run.
 type Review struct {
-	ctx     context.Context // the guard's calls carry none
-	ledger  Ledger
-	history func() (history, error)
+	ctx      context.Context // the guard's calls carry none
+	ledger   Ledger
+	history  func() (history, error)
+	stateDir func() string
 
 	// What the line does before the command under review.
 	dirs      []string
@@ -40,7 +41,10 @@ type Review struct {
 
 // Review starts the review of a line.
 func (l Ledger) Review(ctx context.Context) *Review {
-	return &Review{ctx: ctx, ledger: l, history: sync.OnceValues(l.history), repos: map[string]*repo{}}
+	return &Review{
+		ctx: ctx, ledger: l, history: sync.OnceValues(l.history), repos: map[string]*repo{},
+		stateDir: sync.OnceValue(func() string { return safefile.Resolve(project.UserStateDir()) }),
+	}
 }
 
 // Dirs are the folders in which the line runs commands.
@@ -171,6 +175,9 @@ func (r *Review) checkUncommitted(o owner, path string) error {
 // claim adds to the copy whatever is at path, if it is all the conversation's. mustBeNew is for files
 // that the last commit lacks.
 func (r *Review) claim(o owner, root string, mustBeNew bool) error {
+	if within(root, r.stateDir()) || within(r.stateDir(), root) {
+		return errors.New("the copy would be deleted too")
+	}
 	if err := o.checkName(root); err != nil || !safefile.Exists(root) {
 		return err
 	}

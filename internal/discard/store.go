@@ -107,7 +107,8 @@ func (s Store) List() (copies []Copy, faults []error) {
 
 // find returns the path of the one copy whose id starts with prefix.
 func (s Store) find(prefix string) (string, error) {
-	files := slices.DeleteFunc(s.files(), func(file fs.FileInfo) bool { return !strings.HasPrefix(file.Name(), prefix) })
+	isOther := func(file fs.FileInfo) bool { return !strings.HasPrefix(file.Name(), prefix) }
+	files := slices.DeleteFunc(s.files(), isOther)
 	switch len(files) {
 	case 0:
 		return "", fmt.Errorf("no copy has the id %q; `tkg restore` lists them", prefix)

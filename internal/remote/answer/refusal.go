@@ -87,6 +87,7 @@ func messageIn(body string) string {
 	}
 	reply := gjson.Parse(body)
 	fault := faultIn(reply)
-	// The last two are how Mistral and servers written in Python report, as text or as a structure.
-	return cmp.Or(fault.Get("message").String(), fault.String(), reply.Get("message").String(), reply.Get("detail").String())
+	usual := cmp.Or(fault.Get("message").String(), fault.String())
+	// These are how Mistral and servers written in Python report, as text or as a structure.
+	return cmp.Or(usual, reply.Get("message").String(), reply.Get("detail").String())
 }

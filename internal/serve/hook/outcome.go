@@ -34,7 +34,8 @@ func (e event) readOutcome(f fields) outcome {
 	case result.Get("llmContent").Exists():
 		return geminiOutcome(result.Get("llmContent").Str)
 	case e.agent == host.Copilot:
-		return copilotOutcome(cmp.Or(result.Get("text_result_for_llm").Str, result.Get("textResultForLlm").Str, result.Str))
+		text := cmp.Or(result.Get("text_result_for_llm").Str, result.Get("textResultForLlm").Str, result.Str)
+		return copilotOutcome(text)
 	case e.agent == host.VSCode:
 		output, last := cutLastLine(result.Str)
 		exit, ended := numberAfter(last, "Command exited with code ")

@@ -23,7 +23,8 @@ const (
 // kindOf knows the tools of every host by their names in lower case.
 func kindOf(tool string) toolKind {
 	switch tool {
-	case "bash", "shell", "monitor", "run_shell_command", "run_in_terminal", "runterminalcommand", "create_and_run_task":
+	case "bash", "shell", "monitor", "run_shell_command", "run_in_terminal", "runterminalcommand",
+		"create_and_run_task":
 		return shellTool
 	case "powershell", "write_bash", "write_powershell", "send_to_terminal":
 		return terminalTool
