@@ -18,8 +18,10 @@ func IsASCII(text string) bool { return IndexNonASCII(text) < 0 }
 // IndexNonASCII returns the offset of the first byte beyond ASCII, or -1.
 func IndexNonASCII(text string) int {
 	at := 0
-	for ; at+8 <= len(text); at += 8 {
-		if binary.LittleEndian.Uint64([]byte(text[at:at+8]))&0x8080808080808080 != 0 {
+	for ; at+32 <= len(text); at += 32 {
+		block := text[at : at+32]
+		eight := func(i int) uint64 { return binary.LittleEndian.Uint64([]byte(block[i : i+8])) }
+		if (eight(0)|eight(8)|eight(16)|eight(24))&0x8080808080808080 != 0 {
 			break
 		}
 	}

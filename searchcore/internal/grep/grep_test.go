@@ -27,7 +27,7 @@ func compile(t testing.TB, pattern string, options Options) *Pattern {
 func linesOf(t testing.TB, p *Pattern, text string) []Line {
 	t.Helper()
 	unfiltered := *p
-	unfiltered.filter = nil
+	unfiltered.filter, unfiltered.plain = nil, nil
 	lines, _ := p.NewMatcher().AppendLines(nil, []byte(text), Wanted{Most: math.MaxInt, Marks: true})
 	plainly, _ := unfiltered.NewMatcher().AppendLines(nil, []byte(text), Wanted{Most: math.MaxInt})
 	if !slices.Equal(numbersOf(lines), numbersOf(plainly)) {

@@ -42,6 +42,15 @@ func (d *dfa) run(lanes []lane, data []byte, from, to int) {
 	}
 }
 
+// readLine tests data[start:end] in one of the lanes, and returns how much of it that took.
+func (d *dfa) readLine(lanes *[laneCount]lane, data []byte, start, end int) (read int, isMatch bool) {
+	d.run(lanes[:1], data, start, min(len(data), end+1))
+	if len(lanes[0].found) > 0 {
+		return lanes[0].found[0] - start, true
+	}
+	return end - start, false
+}
+
 // skipTogether follows the table until a lane needs more than that. It reports false once one has ended.
 func (d *dfa) skipTogether(lanes *[laneCount]lane, data []byte) bool {
 	count := len(data)

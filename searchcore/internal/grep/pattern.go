@@ -4,9 +4,9 @@
 // it skips ahead only to a literal prefix. Here a search has these parts:
 //
 //	required.go  what every match holds, which rules out files through the index
-//	filter.go    skips to the rarest of that, with vector instructions
+//	filter.go    picks the rarest of that, and scan.go skips to it
 //	dfa.go       decides whether a line matches
-//	scan.go      chooses between filtering and running the DFA over all the text
+//	matcher.go   chooses between filtering and running the DFA over all the text
 //	nfa.go       finds where in a line the matches are
 package grep
 
@@ -63,9 +63,11 @@ func Compile(patterns []string, options Options) (*Pattern, error) {
 	}
 
 	p := &Pattern{Source: prefix + strings.Join(sources, "|"), required: requiredBy(tree)}
-	p.filter = newFilter(p.required)
 	if tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !options.WholeWords {
 		p.plain = encode(tree.Rune)
+	}
+	if _, f := cheapest(p.required); f.cost < 1 || p.plain != nil {
+		p.filter = f
 	}
 	p.program, err = syntax.Compile(tree)
 	if err == nil && options.WholeWords {

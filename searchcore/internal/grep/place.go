@@ -1,7 +1,7 @@
 package grep
 
 import (
-	"cmp"
+	"math/bits"
 	"regexp/syntax"
 	"slices"
 	"strings"
@@ -19,6 +19,15 @@ func (s *byteSet) addRange(from, to byte) {
 	}
 }
 
+func (s *byteSet) members() (members []byte) {
+	for i, word := range s {
+		for ; word != 0; word &= word - 1 {
+			members = append(members, byte(64*i+bits.TrailingZeros64(word)))
+		}
+	}
+	return members
+}
+
 func (s *byteSet) add(other byteSet) {
 	for i := range s {
 		s[i] |= other[i]
@@ -32,8 +41,10 @@ func (s *byteSet) add(other byteSet) {
 // Source code has few of those.
 type place struct {
 	bytes, longer byteSet
-	// share is about how many of a text's bytes are in bytes.
-	share float64
+	// mask has the bits that are the same in all of bytes, and value what they are.
+	mask, value byte
+	// share is about how many of a text's bytes are in bytes, and maskShare how many have those bits.
+	share, maskShare float64
 	// literal is the byte, if that is known as well as the index needs: ASCII case aside.
 	literal   byte
 	isLiteral bool
@@ -41,13 +52,31 @@ type place struct {
 	isBeforeLine, isAfterLine bool
 }
 
+func bytePlace(b byte) *place {
+	p := &place{literal: b, isLiteral: true, mask: 0xFF, value: b, share: shareOf(b), maskShare: shareOf(b)}
+	p.bytes.addRange(b, b)
+	return p
+}
+
+// measure sets the fields that follow from bytes.
+func (p *place) measure() {
+	inAll, inAny := byte(0xFF), byte(0)
+	for _, b := range p.bytes.members() {
+		inAll, inAny, p.share = inAll&b, inAny|b, min(1, p.share+shareOf(b))
+	}
+	p.mask, p.value = inAll|^inAny, inAll
+	for b := range 256 {
+		if byte(b)&p.mask == p.value {
+			p.maskShare = min(1, p.maskShare+shareOf(byte(b)))
+		}
+	}
+}
+
 func literalPlaces(runes []rune, ignoreCase bool) (s sequence) {
 	for _, r := range runes {
 		if !ignoreCase || r < 0 || unicode.SimpleFold(r) == r {
 			for _, b := range encode([]rune{r}) {
-				p := &place{literal: b, isLiteral: true, share: shareOf(b)}
-				p.bytes.addRange(b, b)
-				s = append(s, p)
+				s = append(s, bytePlace(b))
 			}
 			continue
 		}
@@ -90,11 +119,7 @@ func classPlaces(ranges []rune) sequence {
 	}
 	s[0].bytes[0] &^= 1 << '\n'
 	for _, p := range s {
-		for b := range 256 {
-			if p.bytes.has(byte(b)) {
-				p.share = min(1, p.share+shareOf(byte(b)))
-			}
-		}
+		p.measure()
 	}
 	return s
 }
@@ -136,45 +161,11 @@ func shareOf(b byte) float64 {
 			return group.share
 		}
 	}
-	if b >= 0xC0 {
-		return 0.004 // a script has few first bytes
+	switch {
+	case b >= 0xC0:
+		return 0.0003 // a script has few first bytes
+	case b >= utf8.RuneSelf:
+		return 0.0001
 	}
 	return 0.0015
-}
-
-// byRarity returns the offsets of the places, the rarest first.
-func (s sequence) byRarity() []int {
-	order := make([]int, len(s))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(s[a].share, s[b].share) })
-	return order
-}
-
-// cost estimates how often looking for a choice stops. Bytes that the filter does not probe still
-// spare it reading a line, and count for less as a text's bytes are not independent.
-func (c choice) cost() (total float64) {
-	for _, s := range c {
-		stops, lines := 1.0, 1.0
-		for rank, at := range s.byRarity() {
-			if rank < probeCount {
-				stops *= s[at].share
-			} else {
-				lines *= min(1, 4*s[at].share)
-			}
-		}
-		total += stops * (1 + 4*lines)
-	}
-	return total
-}
-
-func rarest(choices []choice) choice {
-	best, lowest := choices[0], choices[0].cost()
-	for _, c := range choices[1:] {
-		if cost := c.cost(); cost < lowest {
-			best, lowest = c, cost
-		}
-	}
-	return best
 }

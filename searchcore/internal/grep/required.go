@@ -16,7 +16,7 @@ type choice []sequence
 // These bound the work on a large pattern. What passes them is split, and so requires less.
 const (
 	maxSequences = 16
-	maxPlaces    = 48
+	maxPlaces    = 48 // which skipByProbes can reach across
 )
 
 // summary is what is known of the matches of part of a pattern.
@@ -96,8 +96,8 @@ func anchor(counts, isBeforeLine bool) summary {
 	if !counts {
 		return wholly(nil)
 	}
-	newline := &place{share: shareOf('\n'), isBeforeLine: isBeforeLine, isAfterLine: !isBeforeLine}
-	newline.bytes.addRange('\n', '\n')
+	newline := bytePlace('\n')
+	newline.isLiteral, newline.isBeforeLine, newline.isAfterLine = false, isBeforeLine, !isBeforeLine
 	return wholly(sequence{newline})
 }
 
@@ -136,14 +136,15 @@ func product(firsts, seconds choice) (joint choice, fits bool) {
 
 func either(branches []summary) summary {
 	s := summary{isWhole: true}
-	var rarestOfEach choice
+	var cheapestOfEach choice
 	for _, branch := range branches {
 		s.isWhole = s.isWhole && branch.isWhole
 		s.starts, s.ends = append(s.starts, branch.starts...), append(s.ends, branch.ends...)
-		rarestOfEach = append(rarestOfEach, rarest(branch.choices())...)
+		best, _ := cheapest(branch.choices())
+		cheapestOfEach = append(cheapestOfEach, best...)
 	}
 	if !s.isWhole {
-		s.inner = []choice{rarestOfEach}
+		s.inner = []choice{cheapestOfEach}
 	}
 	return s
 }

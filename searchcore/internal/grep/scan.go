@@ -2,115 +2,142 @@ package grep
 
 import (
 	"bytes"
-	"iter"
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
-// Matcher is one goroutine's use of a pattern.
-type Matcher struct {
-	*Pattern
-	dfa   *dfa
-	lanes [laneCount]lane
-	// credit is how much the filter has lately saved, in bytes that the DFA could have read in the time.
-	// While unfiltered is positive, that many bytes are left to the DFA alone.
-	credit, unfiltered int
+// scan finds a sequence. It skips to some of its places, in the quickest way that suits them, and
+// tests the rest there.
+type scan struct {
+	sequence
+	// skip returns the offset of the first position in data that passes, or -1.
+	skip func(data []byte) int
+	// offset is that of the place which skip stops at.
+	offset int
+	cost   float64
 }
 
-// How long the filter's work takes, in bytes of the DFA's.
+// What each way to skip costs for a byte of text.
 const (
-	stopCost     = 30
-	lineCost     = 40
-	lineByteCost = 3
-	mostCredit   = 16 << 10
-	// pause is how long the filter is given up for, once it has used up its credit.
-	pause = 1 << 20
-	// blockSize is how much the DFA reads before its matches are given out.
-	blockSize = 32 << 10
+	indexByteCost = 0.025
+	nonASCIICost  = 0.05
+	probesCost    = 0.18
 )
 
-// NewMatcher returns a Matcher for one goroutine.
-func (p *Pattern) NewMatcher() *Matcher {
-	return &Matcher{Pattern: p, dfa: newDFA(p.program), credit: mostCredit}
+func newScan(s sequence) scan {
+	best := probingScan(s)
+	for offset, p := range s {
+		other := scan{sequence: s, offset: offset, cost: stopCost * p.share}
+		switch members := p.bytes.members(); {
+		case len(members) == 1:
+			other.cost += indexByteCost
+			other.skip = func(data []byte) int { return bytes.IndexByte(data, members[0]) }
+		case len(members) == 0 || members[0] >= utf8.RuneSelf:
+			other.cost += nonASCIICost
+			other.skip = func(data []byte) int { return words.IndexNonASCII(nocopy.String(data)) }
+		}
+		if other.skip != nil && other.cost < best.cost {
+			best = other
+		}
+	}
+	return best
 }
 
-// matches yields an offset in each matching line, and the line's end, which is before its newline.
-func (m *Matcher) matches(data []byte) iter.Seq2[int, int] {
-	return func(yield func(int, int) bool) {
-		for from := 0; from < len(data); {
-			if m.plain != nil || m.filter != nil && m.unfiltered <= 0 {
-				at, end, isMatch := m.tryNextLine(data, from)
-				if isMatch && !yield(at, end) {
-					return
-				}
-				from = end + 1
-				continue
-			}
-			to := min(len(data), lineEnd(data, min(len(data), from+blockSize))+1)
-			m.dfa.run(m.lanes[:], data, from, to)
-			m.unfiltered, from = m.unfiltered-(to-from), to
-			for i := range m.lanes {
-				for _, at := range m.lanes[i].found {
-					if !yield(at, lineEnd(data, at)) {
-						return
-					}
-				}
-			}
-		}
-	}
+// probe tests one byte for the bits that all of a place's bytes share.
+type probe struct {
+	offset      int
+	mask, value byte
 }
 
-// tryNextLine tests the first line from the start of one on that may match.
-func (m *Matcher) tryNextLine(data []byte, from int) (at, end int, isMatch bool) {
-	at = m.nextCandidate(data, from)
-	if at == len(data) {
-		return at, at, false
+func probingScan(s sequence) scan {
+	offsets := make([]int, len(s))
+	for i := range offsets {
+		offsets[i] = i
 	}
-	end = lineEnd(data, at)
-	if m.plain != nil {
-		return at, end, m.plainIsWhole() || bytes.Contains(data[lineStart(data, at):end], m.plain)
+	slices.SortStableFunc(offsets, func(a, b int) int { return cmp.Compare(s[a].maskShare, s[b].maskShare) })
+	offsets = offsets[:min(len(offsets), 3)]
+	slices.Sort(offsets)
+
+	var probes [3]probe // one that is not needed has no mask, and passes all
+	stops := 0.5
+	for i, offset := range offsets {
+		probes[i] = probe{offset - offsets[0], s[offset].mask, s[offset].value}
+		stops *= min(1, 2*s[offset].maskShare)
 	}
-	start := lineStart(data, at)
-	m.dfa.run(m.lanes[:1], data, start, min(len(data), end+1))
-	read := end - start
-	if len(m.lanes[0].found) > 0 {
-		isMatch, read = true, m.lanes[0].found[0]-start
-	}
-	m.credit = min(mostCredit, m.credit+end-from-lineCost-lineByteCost*read)
-	if m.credit < 0 {
-		m.credit, m.unfiltered = mostCredit, pause
-	}
-	return at, end, isMatch
+	skip := func(data []byte) int { return skipByProbes(data, &probes) }
+	return scan{sequence: s, skip: skip, offset: offsets[0], cost: probesCost + stopCost*stops}
 }
 
-// plainIsWhole reports whether a candidate is all of the plain pattern, and not only its rarest part.
-func (m *Matcher) plainIsWhole() bool { return m.filter == nil || len(m.plain) <= maxPlaces }
+// skipByProbes tests sixteen positions at a time, with arithmetic on eight bytes at once.
+func skipByProbes(data []byte, probes *[3]probe) int {
+	const (
+		each = 0x0101010101010101
+		// Reading through a window that no probe can leave spares the tests of bounds.
+		reach = 63
+	)
+	mask0, mask1, mask2 := each*uint64(probes[0].mask), each*uint64(probes[1].mask), each*uint64(probes[2].mask)
+	value0, value1, value2 := each*uint64(probes[0].value), each*uint64(probes[1].value), each*uint64(probes[2].value)
+	offset1, offset2 := probes[1].offset&reach, probes[2].offset&reach
+	rest := data
+	for ; len(rest) >= reach+16; rest = rest[16:] {
+		window := (*[reach + 16]byte)(rest)
+		passing := func(at int) uint64 {
+			differs := binary.LittleEndian.Uint64(window[at:])&mask0 ^ value0
+			differs |= binary.LittleEndian.Uint64(window[at+offset1:])&mask1 ^ value1
+			differs |= binary.LittleEndian.Uint64(window[at+offset2:])&mask2 ^ value2
+			return (differs - each) &^ differs & (0x80 * each)
+		}
+		low, high := passing(0), passing(8)
+		if low != 0 {
+			return len(data) - len(rest) + bits.TrailingZeros64(low)/8
+		}
+		if high != 0 {
+			return len(data) - len(rest) + 8 + bits.TrailingZeros64(high)/8
+		}
+	}
+	for at := len(data) - len(rest); at < len(data); at++ {
+		if data[at]&probes[0].mask == probes[0].value {
+			return at
+		}
+	}
+	return -1
+}
 
-// nextCandidate returns an offset in the first line from the start of one on that may match, or len(data).
-func (m *Matcher) nextCandidate(data []byte, from int) int {
-	f := m.filter
-	switch {
-	case f == nil:
-		if at := bytes.Index(data[from:], m.plain); at >= 0 {
-			return from + at
+// next returns an offset in the first line, from the start of one on, that holds the sequence, or
+// len(data). It also counts the times that it stopped in vain.
+func (s *scan) next(data []byte, from int) (inLine, stops int) {
+	before := 0
+	if s.sequence[0].isBeforeLine {
+		before = 1
+	}
+	for start := max(0, from-before); start+len(s.sequence) <= len(data); start++ {
+		skipped := s.skip(data[start+s.offset:])
+		if skipped < 0 {
+			break
 		}
-		return len(data)
-	case from == 0 && f.needsNewlineBefore:
-		return 0
-	}
-	first := from
-	if f.needsNewlineBefore {
-		first--
-	}
-	for at := f.next(data, first); at < len(data); at = f.next(data, at+1) {
-		if inLine, found := f.confirm(data, at, from); found {
-			return inLine
+		start += skipped
+		if s.isAt(data[start:]) {
+			return start + before, stops
 		}
-		m.credit -= stopCost
-		if m.credit+at-from < 0 && m.plain == nil && at >= from {
-			return at // trying this line ends the filtering
+		stops++
+	}
+	return len(data), stops
+}
+
+func (s sequence) isAt(data []byte) bool {
+	if len(data) < len(s) {
+		return false
+	}
+	for i, p := range s {
+		if !p.bytes.has(data[i]) {
+			return false
 		}
 	}
-	if f.needsNewlineAfter && data[len(data)-1] != '\n' {
-		return len(data) - 1
-	}
-	return len(data)
+	return true
 }
