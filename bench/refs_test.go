@@ -33,7 +33,8 @@ func (f fact) place() string {
 	return fmt.Sprint(f.File, ":", f.Line)
 }
 
-// BenchmarkRefsAccuracy compares `tkg refs` with each language's own front end. NODE_PATH must lead to TypeScript 5.
+// BenchmarkRefsAccuracy compares `tkg refs` with each language's own front end. TKG_TYPESCRIPT is the folder of
+// the npm package of TypeScript 5.
 func BenchmarkRefsAccuracy(b *testing.B) {
 	script := func(program, file string) func(*testing.B, string) []fact {
 		return func(b *testing.B, dir string) []fact {
@@ -155,13 +156,20 @@ func goFacts(b *testing.B, dir string) (facts []fact) {
 	for _, contract := range named {
 		methods, isInterface := contract.Type().Underlying().(*types.Interface)
 		for _, t := range named {
-			if isInterface && methods.NumMethods() > 0 && !types.IsInterface(t.Type()) &&
-				types.Implements(types.NewPointer(t.Type()), methods) {
+			if isInterface && methods.NumMethods() > 0 && implements(t.Type(), contract.Type()) {
 				add("implements", contract.Name(), t.Name(), t.Pos())
 			}
 		}
 	}
 	return slices.Collect(maps.Keys(unique))
+}
+
+// implements counts another interface only if it embeds the contract, which is Go's way to extend one.
+func implements(t, contract types.Type) bool {
+	if other, isInterface := t.Underlying().(*types.Interface); isInterface {
+		return slices.Contains(slices.Collect(other.EmbeddedTypes()), contract)
+	}
+	return types.Implements(types.NewPointer(t), contract.Underlying().(*types.Interface))
 }
 
 func isLocalVariable(object types.Object) bool {
@@ -171,7 +179,7 @@ func isLocalVariable(object types.Object) bool {
 // BenchmarkRefsRustc asks for names that are in 5 to 50 files, beside `rg -w`.
 func BenchmarkRefsRustc(b *testing.B) {
 	binary, rg, dir := tkg(b), peer(b, "rg"), corpus(b, "rustc")
-	for _, name := range []string{"LateResolutionVisitor", "check_expr_with_expectation", "BorrowckDiags", "InterpCx", "FnCtxt"} {
+	for _, name := range []string{"LateResolutionVisitor", "check_expr_with_expectation", "MirBorrowckCtxt", "InterpCx", "FnCtxt"} {
 		b.Run(name, func(b *testing.B) {
 			compare(b, 5, command{dir: dir, args: []string{binary, "refs", name}}, command{dir: dir, args: []string{rg, "-w", name, "."}})
 		})

@@ -88,7 +88,7 @@ func (s *Scope) Refs(ctx context.Context, qualified string, kinds ...symbols.Rol
 	}
 	inCode := len(refs.Found)
 	if qualifier == "" {
-		s.dropOtherPackages(refs)
+		s.dropOtherGoNames(refs)
 	}
 	refs.narrow(qualifier)
 	refs.keep(kinds)
@@ -208,7 +208,7 @@ func (r Ref) homes() []string {
 		return []string{r.found.Owner}
 	}
 	stem, _, _ := strings.Cut(path.Base(r.File), ".")
-	if lang.LanguageOf(r.File).Syntax.Groups { // a Go file's name means nothing
+	if isGo(r.File) || slices.Contains([]string{"mod", "lib", "index", "__init__"}, stem) { // the folder is the module
 		return []string{path.Base(path.Dir(r.File))}
 	}
 	return []string{stem, path.Base(path.Dir(r.File))}

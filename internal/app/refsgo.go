@@ -1,7 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
@@ -92,8 +94,9 @@ func (s *Scope) goImplementers(ctx context.Context, name string) ([]Ref, error) 
 	return refs, nil
 }
 
-// dropOtherPackages leaves out strings.Join where the project's own Join was asked for.
-func (s *Scope) dropOtherPackages(refs *Refs) {
+// dropOtherGoNames leaves out what Go's syntax shows not to be the project's own: strings.Join or t.Run, where
+// it has a Join or a Run; a bare call of what is only a method; and a method's call of what is only a function.
+func (s *Scope) dropOtherGoNames(refs *Refs) {
 	heads := map[string]*ast.File{}
 	headOf := func(file string) *ast.File {
 		if heads[file] == nil {
@@ -103,40 +106,57 @@ func (s *Scope) dropOtherPackages(refs *Refs) {
 		}
 		return heads[file]
 	}
-	isDefined, ours := false, map[string]bool{}
+	// ours holds the names of the packages that define it, and whether each has it outside a type.
+	ours := map[string]bool{}
+	isMember, isGlobal := false, false
 	for _, d := range refs.definitions() {
-		isDefined = isDefined || isGo(d.File)
-		if isGo(d.File) && d.found.Owner == "" {
-			ours[headOf(d.File).Name.Name], ours[filepath.Base(filepath.Dir(filepath.Join(s.Filter.Dir, d.File)))] = true, true
+		if isGo(d.File) {
+			global := d.found.Owner == ""
+			isField := d.found.Kind == lang.Scope // perhaps of a struct with no name
+			isMember, isGlobal = isMember || !global || isField, isGlobal || global
+			for _, pkg := range []string{headOf(d.File).Name.Name, filepath.Base(filepath.Dir(filepath.Join(s.Filter.Dir, d.File)))} {
+				ours[pkg] = ours[pkg] || global
+			}
 		}
+	}
+	isOther := func(ref Ref) bool {
+		r, head := ref.found, headOf(ref.File)
+		imported, _ := importedAs(head, r.Qualifier)
+		_, ownerIsStandard := importedAs(head, r.OwnerPackage)
+		switch {
+		case r.Qualifier == "":
+			return r.Role == symbols.Call && !isGlobal
+		case imported != "" && r.Owner == "":
+			return !ours[imported] && !ours[r.Qualifier]
+		}
+		_, isOurs := ours[r.OwnerPackage]
+		return ownerIsStandard && !isOurs || !isMember && !ours[r.Qualifier]
 	}
 	before, example := len(refs.Found), ""
 	refs.Found = slices.DeleteFunc(refs.Found, func(ref Ref) bool {
-		if !isDefined || !isGo(ref.File) || ref.found.Qualifier == "" {
+		if len(ours) == 0 || !isGo(ref.File) || !isOther(ref) {
 			return false
 		}
-		imported := importedAs(headOf(ref.File), ref.found.Qualifier)
-		if imported == "" || ours[imported] || ours[ref.found.Qualifier] {
-			return false
-		}
-		example = ref.found.Qualifier + "." + refs.Name
+		example = cmp.Or(example, fmt.Sprintf("%s:%d", words.QuoteIfNeeded(ref.File), ref.Line))
 		return true
 	})
 	if dropped := before - len(refs.Found); dropped > 0 {
-		refs.remark("left out %s of another package's %s; ask for %s to see such", words.Counted(dropped, "use"), refs.Name, example)
+		refs.remark("left out %s of a %s that the project does not define, as at %s", words.Counted(dropped, "use"), refs.Name, example)
 	}
 }
 
-// importedAs returns the last name in the path of the package that a file knows by a name, or "".
-func importedAs(file *ast.File, name string) string {
+// importedAs returns the last name in the path of the package that a file knows by a name, or "", and
+// whether the path is like those of Go's own library.
+func importedAs(file *ast.File, name string) (last string, isStandard bool) {
 	for _, spec := range file.Imports {
-		dir, last := path.Split(strings.Trim(spec.Path.Value, "\"`"))
+		whole := strings.Trim(spec.Path.Value, "\"`")
+		dir, last := path.Split(whole)
 		if strings.HasPrefix(last, "v") && strings.Trim(last[1:], "0123456789") == "" { // a major version
 			last = path.Base(dir)
 		}
 		if spec.Name != nil && spec.Name.Name == name || spec.Name == nil && last == name {
-			return last
+			return last, !strings.Contains(whole, ".")
 		}
 	}
-	return ""
+	return "", false
 }

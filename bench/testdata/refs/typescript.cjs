@@ -1,6 +1,6 @@
 // Prints the definitions, calls and implementers under the working directory, as the checker of TypeScript 5 resolves them.
 const path = require("node:path");
-const ts = require("typescript");
+const ts = require(process.env.TKG_TYPESCRIPT); // the project's own TypeScript is 7, which has no such API
 
 const root = process.cwd();
 const files = ts.sys.readDirectory(root, [".ts", ".tsx", ".js", ".jsx", ".mjs"], ["**/node_modules"]);

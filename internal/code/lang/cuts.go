@@ -77,13 +77,17 @@ var csharpCut = Cut{
 }
 
 var kotlinCut = Cut{
-	Style: CutBraces,
+	Style: CutBraces | CutStatements,
 	Literals: []Literal{
 		lineComment, nestedComment, {`"""`, `"""`, Raw, "${"}, {`"`, `"`, OneLine, "${"}, singleQuoted, backticks,
 	},
-	Containers: list{"class", "interface", "object"},
-	Declarers:  list{"class", "interface"},
-	Functions:  list{"fun"},
+	Containers:  list{"class", "interface", "object"},
+	Declarers:   list{"class", "interface"},
+	Functions:   list{"fun"},
+	Stub:        "()",
+	DropsOthers: true,
+	Globals:     list{"val", "var", "typealias"},
+	Members:     list{"typealias", ";"}, // an enum's entries end in that
 }
 
 var rubyCut = Cut{
@@ -92,26 +96,34 @@ var rubyCut = Cut{
 }
 
 var phpCut = Cut{
-	Style: CutBraces,
+	Style: CutBraces | CutStatements,
 	Literals: []Literal{
 		lineComment, blockComment, hashComment, {`"`, `"`, Multiline, ""}, {"'", "'", Multiline, ""},
 		{"<<<", "", Heredoc, ""}, {"?>", "<?", Markup, ""},
 	},
 	// A function may be defined under `if (!function_exists(…))`.
-	Containers: list{"namespace", "class", "interface", "trait", "enum"},
-	Declarers:  list{"class", "interface", "trait", "enum", "function"},
-	Preamble:   "<?php ",
+	Containers:  list{"namespace", "class", "interface", "trait", "enum"},
+	Declarers:   list{"class", "interface", "trait", "enum", "function"},
+	Functions:   list{"function"},
+	Stub:        "(){}",
+	DropsOthers: true,
+	Globals:     list{"php", "const"},
+	Members:     list{"use"},
+	Preamble:    "<?php ",
 }
 
 var swiftCut = Cut{
-	Style: CutBraces,
+	Style: CutBraces | CutStatements,
 	Literals: []Literal{
 		lineComment, nestedComment, {`"""`, `"""`, Multiline, `\(`}, {`"`, `"`, OneLine, `\(`},
 		{"#", "", Hashed, ""}, backticks,
 	},
-	Containers: list{"class", "struct", "enum", "protocol", "extension", "actor"},
-	Declarers:  list{"class", "struct", "enum", "protocol", "actor", "typealias"},
-	Functions:  list{"func", "var", "init"},
+	Containers:  list{"class", "struct", "enum", "protocol", "extension", "actor"},
+	Declarers:   list{"class", "struct", "enum", "protocol", "actor", "typealias"},
+	Functions:   list{"func"},
+	Stub:        "(){}",
+	DropsOthers: true,
+	Globals:     list{"let", "var"},
 }
 
 var scalaCut = Cut{
@@ -119,11 +131,12 @@ var scalaCut = Cut{
 	Literals: []Literal{
 		lineComment, nestedComment, {`"""`, `"""`, Raw, ""}, {`s"`, `"`, OneLine, "${"}, quoted, character, backticks,
 	},
-	Containers: list{"class", "trait", "object", "enum", "package", "given", "extension"},
-	Declarers:  list{"class", "trait", "object", "enum", "type"},
-	Functions:  list{"def", "val", "var"},
-	Drops:      list{"import"},
-	Stub:       " =0",
+	Containers:  list{"class", "trait", "object", "enum", "package", "given", "extension"},
+	Declarers:   list{"class", "trait", "object", "enum", "type"},
+	Functions:   list{"def"},
+	DropsOthers: true,
+	Globals:     list{"val", "var"},
+	Stub:        " =0",
 }
 
 var elixirCut = Cut{
@@ -132,14 +145,15 @@ var elixirCut = Cut{
 		hashComment, textBlock, singleBlock, {`"`, `"`, Multiline, "#{"}, {"'", "'", Multiline, "#{"},
 		{"~", "", Sigil, ""}, {"?", "", Character, ""},
 	},
-	Declarers: list{"defmodule", "defprotocol", "defimpl"},
-	Functions: list{"def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"},
-	Drops:     list{"test", "describe", "setup", "schema", "doc", "moduledoc", "typedoc", "spec", "alias", "import"},
-	Openers:   list{"do", "fn"},
+	Declarers:   list{"defmodule", "defprotocol", "defimpl"},
+	Functions:   list{"def", "defp", "defmacro", "defmacrop", "defguard", "defguardp", "defdelegate"},
+	DropsOthers: true,
+	Members:     list{"use", "behaviour", "derive", "type", "typep", "opaque", "callback", "macrocallback"},
+	Openers:     list{"do", "fn"},
 }
 
 var luaCut = Cut{
-	Style: CutLuaFunctions,
+	Style: CutLua,
 	Literals: []Literal{
 		{"--[[", "]]", Comment, ""}, {"--[=[", "]=]", Comment, ""}, {"--[==[", "]==]", Comment, ""},
 		{"--", "\n", Comment, ""}, quoted, singleQuoted,

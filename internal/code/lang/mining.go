@@ -40,10 +40,13 @@ type Cut struct {
 	// For CutBraces: the next braces after a container hold members, and an exporter keeps the braces around it.
 	Containers, Exporters []string
 
-	// For CutStatements: Stub stands for what follows a function's name, and statements that start with a
-	// word in Drops go whole.
-	Functions, Drops []string
-	Stub             string
+	// Functions are the words that start one. For CutStatements, Stub stands for what follows its name.
+	Functions []string
+	Stub      string
+	// DropsOthers drops each statement that holds no type or function, unless it starts with one of
+	// Globals at the top of the file, or one of Members inside a type.
+	DropsOthers      bool
+	Globals, Members []string
 
 	// Openers are the words that "end" closes.
 	Openers []string
@@ -59,7 +62,7 @@ const (
 	CutBraces CutStyle = 1 << iota
 	CutStatements
 	CutRustItems
-	CutLuaFunctions
+	CutLua
 )
 
 // Literal is a kind of string or comment: text in which brackets and keywords do not count.

@@ -47,10 +47,8 @@ func (c *braceCutter) word() {
 	if c.declares() || isAny(word, c.rules.Exporters...) {
 		c.open[len(c.open)-1].declares = true
 	}
-	// As in A.class, A::class and `where T : class`.
-	isOperand := c.mark(c.last) == '.' || c.mark(c.last) == ':' && !c.Preprocessor && !c.Script
 	switch {
-	case isAny(word, c.rules.Containers...) && !isOperand:
+	case c.isContainer():
 		c.awaits, c.parens = word, 0
 		if c.Preprocessor && !isAny(word, "namespace", "extern") {
 			c.dropMacrosBeforeName()

@@ -49,7 +49,7 @@ func cut(language lang.Language, source []byte, wanted focus) []byte {
 		edits func(*cutter) (understood bool)
 	}{
 		{lang.CutRustItems, cutRustItems}, {lang.CutBraces, cutBraces},
-		{lang.CutStatements, cutStatements}, {lang.CutLuaFunctions, cutLuaFunctions},
+		{lang.CutStatements, cutStatements}, {lang.CutLua, cutLua},
 	} {
 		if language.Mining.Cut.Style&pass.style == 0 {
 			continue
@@ -116,6 +116,14 @@ func appendNewlines(out, dropped []byte) []byte {
 func (c *cutter) declares() bool {
 	before := c.byteAt(c.last.start - 1)
 	return c.isWord(c.current) && c.is(c.last, c.rules.Declarers...) && before != '.' && before != ':'
+}
+
+// isContainer reports whether the token just read starts a type's head, as it does not in A.class,
+// A::class or `where T : class`.
+func (c *cutter) isContainer() bool {
+	before := c.mark(c.last)
+	isOperand := before == '.' || before == ':' && !c.Preprocessor && !c.Script && c.current.start-c.last.end < 2
+	return !isOperand && c.is(c.current, c.rules.Containers...)
 }
 
 // block returns 1 if the token just read is a word that "end" closes, -1 if it is that, and otherwise 0.

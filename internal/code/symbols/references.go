@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 	"unicode"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -40,6 +41,8 @@ type Reference struct {
 	// Owner is the type that the name is a member of, where the syntax can tell: the one that it is defined
 	// in, or the one that the Qualifier names or is declared as. It is set only when names were asked for.
 	Owner string
+	// OwnerPackage is the package that a Go variable's declaration puts before its Owner, if any.
+	OwnerPackage string
 	// Kind is that of a Definition, or Scope for a field or the like, which is not mined.
 	Kind lang.Kind
 	// Asserts marks an Implements that stands apart from the type's definition, as Go's `var _ I = T{}` does.
@@ -174,6 +177,9 @@ func (c *collector) resolve() {
 			r.Owner = m.around.typeName
 		case !c.wanted.all:
 			r.Owner = c.ownerOf(m, qualifier)
+			if pkg, name, qualified := strings.Cut(r.Owner, "."); qualified {
+				r.OwnerPackage, r.Owner = pkg, name
+			}
 		}
 		c.references = append(c.references, r)
 	}
@@ -226,8 +232,11 @@ func (c *collector) ownerOf(m mention, qualifier string) string {
 	const mostRead = 16 << 10
 	owner, l := "", c.lexerAt(span{max(m.around.start, m.start-mostRead), m.start})
 	for t := l.next(); t.start < t.end; t = l.next() {
-		if l.is(t, qualifier) && l.mark(l.last) != '.' {
-			owner = cmp.Or(declaredType(l, c.Syntax), owner)
+		if !l.is(t, qualifier) || l.mark(l.last) == '.' {
+			continue
+		}
+		if declared := declaredType(l, c.Syntax); declared != "" || l.hasAt(t.end, " := ") {
+			owner = declared
 		}
 	}
 	return owner
@@ -242,15 +251,25 @@ func declaredType(l lexer, syntax lang.Syntax) string {
 	if (syntax.CStyle || l.rules.Preamble != "") && isCapitalised(l.text(before)) {
 		return string(l.text(before))
 	}
+	name := l.current
 	t := l.next()
+	if bytes.Contains(l.source[name.end:t.start], newline) {
+		return ""
+	}
+	isAssigned := false
 	for l.is(t, ":", "=", "*", "&", "mut", "new") {
+		isAssigned = isAssigned || l.mark(t) == '='
 		t = l.next()
 	}
-	if l.isWord(t) && !isCapitalised(l.text(t)) && l.mark(l.peek()) == '.' && syntax.Groups { // Go's package
+	if !syntax.Groups && isCapitalised(l.text(t)) {
+		return string(l.text(t))
+	}
+	if l.isWord(t) && l.mark(l.peek()) == '.' { // Go's package
 		l.next()
-		t = l.next()
+		t.end = l.next().end
 	}
-	if isCapitalised(l.text(t)) || syntax.Groups && l.isWord(t) && l.is(l.peek(), ")", ",", "{") {
+	// In Go a type need have no capital, and what is called or selected is none.
+	if syntax.Groups && l.isWord(t) && !l.is(l.peek(), "(", ".", "[") && (!isAssigned || l.is(l.peek(), "{")) {
 		return string(l.text(t))
 	}
 	return ""

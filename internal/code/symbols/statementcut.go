@@ -3,6 +3,7 @@ package symbols
 import (
 	"bytes"
 	"slices"
+	"strings"
 )
 
 // statement is a line that does not start inside a literal.
@@ -13,54 +14,60 @@ type statement struct {
 	depth, lowest int
 	// inList says that the innermost is a round or square bracket, or that a backslash joins it to the line before.
 	inList bool
-	// keyword is the one of Functions or Drops that it starts with, after any modifiers, and name what follows.
+	// keyword is the one of Functions that it starts with, after any modifiers. name is the function's, if it is plain.
 	keyword, name token
-	declares      bool
+	// declares says that it has a type, and isKept that it has a word of Globals or Members where that counts.
+	declares, isKept bool
+	// continues marks a line that goes on with the head of a statement which stays.
+	continues bool
 }
 
-// cutStatements shortens the functions that declare no type, going by indentation.
+func (s statement) isFunction() bool { return s.keyword.end > 0 }
+
+// cutStatements shortens the functions that declare no type, and drops the statements that define nothing.
 func cutStatements(c *cutter) (understood bool) {
 	statements, balanced := readStatements(c)
 	for i := 0; i < len(statements); i++ {
 		head := statements[i]
-		if head.keyword.end == 0 || head.inList {
+		if head.inList || !head.isFunction() && (!c.rules.DropsOthers || head.continues) {
 			continue
 		}
-		body := statements[i+1 : i+1+bodyLength(c, statements[i:])]
-		whole := span{head.start, statements[i+len(body)].end}
-		isDropped := c.is(head.keyword, c.rules.Drops...)
-		matters := func(s statement) bool {
-			return s.declares || s.lowest < head.depth || isDropped && c.is(s.keyword, c.rules.Functions...)
+		lines := statements[i : i+statementLength(c, statements[i:])]
+		whole := span{head.start, lines[len(lines)-1].end}
+		mustStay := func(s statement) bool {
+			return s.declares || s.lowest < head.depth || !head.isFunction() && (s.isFunction() || s.isKept)
 		}
-		switch {
-		case matters(head) || slices.ContainsFunc(body, matters) || c.inFocus(whole):
+		switch stays := slices.ContainsFunc(lines, mustStay); {
+		case stays && !head.isFunction():
+			for j := range lines {
+				lines[j].continues = lines[j].continues || lines[j].depth == head.depth || head.isKept
+			}
 			continue
-		case isDropped:
+		case stays || c.inFocus(whole):
+		case !head.isFunction():
 			c.replace(whole, "")
-		case c.isWord(head.name):
+		case head.name.end > 0:
 			c.replace(span{nameEnd(c.source, head.name.end), whole.end}, c.rules.Stub)
-		default:
-			continue
 		}
-		i += len(body)
+		i += len(lines) - 1
 	}
 	return balanced
 }
 
-// bodyLength counts the lines that continue the first.
-func bodyLength(c *cutter, lines []statement) int {
+// statementLength counts the first line and those that belong to it.
+func statementLength(c *cutter, lines []statement) int {
 	head := lines[0]
 	for i, line := range lines[1:] {
-		continues := line.inList || line.depth > head.depth || line.indent > head.indent ||
-			line.indent == head.indent && bytes.IndexByte([]byte(".={"), c.source[line.start]) >= 0
-		if !continues || line.depth < head.depth {
-			return i
+		belongs := line.inList || line.depth > head.depth || line.indent > head.indent ||
+			line.indent == head.indent && strings.IndexByte(".={", c.source[line.start]) >= 0
+		if !belongs || line.depth < head.depth {
+			return i + 1
 		}
 	}
-	return len(lines) - 1
+	return len(lines)
 }
 
-// nameEnd takes in the ? or ! that may end a name in Elixir.
+// nameEnd takes in the ? or ! that may end a name in Elixir or Ruby.
 func nameEnd(source []byte, end int) int {
 	if end < len(source) && (source[end] == '?' || source[end] == '!') {
 		return end + 1
@@ -68,66 +75,83 @@ func nameEnd(source []byte, end int) int {
 	return end
 }
 
+// statementReader follows the head of one statement.
+type statementReader struct {
+	*cutter
+	line *statement
+	// inModifiers holds until something other than words and attributes is read, and inName until a function's name is.
+	inModifiers, inName bool
+}
+
 func readStatements(c *cutter) (statements []statement, balanced bool) {
 	var open []byte
-	inModifiers := false
+	var head statementReader
 	for t := c.next(); t.start < t.end; t = c.next() {
 		gap := c.source[c.last.end:t.start]
 		if lineEnd := bytes.LastIndexByte(gap, '\n'); lineEnd >= 0 || len(statements) == 0 {
-			inList := c.mark(c.last) == '\\' || len(open) > 0 && (open[len(open)-1] == '(' || open[len(open)-1] == '[')
+			inBrackets := len(open) > 0 && (open[len(open)-1] == '(' || open[len(open)-1] == '[')
 			statements = append(statements, statement{
-				span: t, indent: len(gap) - lineEnd - 1, depth: len(open), lowest: len(open), inList: inList,
+				span: t, indent: len(gap) - lineEnd - 1, depth: len(open), lowest: len(open),
+				inList: inBrackets || c.mark(c.last) == '\\',
 			})
-			inModifiers = true
+			head = statementReader{cutter: c, line: &statements[len(statements)-1], inModifiers: true}
 		}
-		line, mark := &statements[len(statements)-1], c.mark(t)
-		line.end = t.end
-		switch bracket(mark) + c.block() {
+		head.read(t, len(open) > head.line.depth)
+		switch bracket(c.mark(t)) + c.block() {
 		case 1:
-			open = append(open, mark)
+			open = append(open, c.mark(t))
 		case -1:
 			if len(open) == 0 {
 				return nil, false
 			}
 			open = open[:len(open)-1]
-			line.lowest = min(line.lowest, len(open))
-		}
-		// After a semicolon there may be another definition.
-		line.declares = line.declares || c.declares() || mark == ';' && line.keyword.end > 0 && len(open) == line.depth
-		isFirst := t.start == line.start || c.mark(c.last) == '@' && c.last.start == line.start
-		switch {
-		case line.keyword == c.last && line.keyword.end > 0:
-			line.name = t
-		case inModifiers && c.is(t, c.rules.Functions...), isFirst && c.is(t, c.rules.Drops...) && !c.is(c.peek(), "=", "|", "."):
-			line.keyword, inModifiers = t, false
-		case !c.isWord(t) && mark != '[' && mark != ']' && mark != '@', c.declares():
-			inModifiers = false
+			head.line.lowest = min(head.line.lowest, len(open))
 		}
 	}
 	return statements, len(open) == 0
 }
 
-// cutLuaFunctions drops comments, and the parameters and body of each function, in which nothing is public.
-func cutLuaFunctions(c *cutter) (understood bool) {
-	c.dropComments()
-	// open holds where the parameters of each open function start, or 0 for another kind of block.
-	var open []int
-	awaitsParameters := false
-	for t := c.next(); t.start < t.end; t = c.next() {
-		switch change := c.block(); {
-		case change > 0:
-			open, awaitsParameters = append(open, 0), c.is(t, "function")
-		case awaitsParameters && c.mark(t) == '(':
-			open[len(open)-1], awaitsParameters = t.start, false
-		case change < 0 && len(open) == 0:
-			return false
-		case change < 0:
-			body := span{open[len(open)-1], t.start}
-			open, awaitsParameters = open[:len(open)-1], false
-			if body.start > 0 && !c.inFocus(body) {
-				c.replace(body, "() ")
-			}
-		}
+// read takes the line's next token, which may be inside brackets that the line has opened.
+func (r *statementReader) read(t token, inBrackets bool) {
+	line, mark := r.line, r.mark(t)
+	line.end = t.end
+	kept := r.rules.Members
+	if line.depth == 0 {
+		kept = r.rules.Globals
 	}
-	return len(open) == 0
+	// After a function and a semicolon there may be another definition.
+	isSecond := line.isFunction() && r.mark(r.last) == ';' && !inBrackets
+	line.declares = line.declares || isSecond || r.declares() || r.isContainer() && r.inModifiers
+	switch {
+	case r.inName:
+		r.readName(t)
+	case r.inModifiers && r.is(t, r.rules.Functions...) && !inBrackets:
+		line.keyword, r.inModifiers, r.inName = t, false, true
+		line.declares = false // as in Swift's `class func`
+	case (r.inModifiers || mark == ';') && r.is(t, kept...):
+		line.isKept = true
+	case r.isWord(t) || inBrackets || strings.IndexByte("@#[(", mark) >= 0:
+		r.inModifiers = r.inModifiers && (inBrackets || !r.declares())
+	default:
+		r.inModifiers = false
+	}
+	// A one-line block may hold a function, as in `if (a) { function f() {} }`.
+	line.isKept = line.isKept || !line.isFunction() && r.is(r.last, r.rules.Functions...) && r.isWord(t) && r.last.start >= line.start
+}
+
+// readName takes the word after the keyword, or the one before the parameters in Kotlin's `fun <T> List<T>.first(`.
+func (r *statementReader) readName(t token) {
+	line := r.line
+	switch before := r.mark(r.last); {
+	case r.is(t, "interface") && r.byteAt(t.end) == ' ': // Kotlin's `fun interface`
+		line.keyword, line.declares, r.inName = token{}, true, false
+	case r.isWord(t) && r.last == line.keyword:
+		line.name, r.inName = t, strings.HasPrefix(r.rules.Stub, "(")
+	case r.isWord(t) && (before == '.' || before == '>') && r.byteAt(t.end) == '(':
+		line.name = t
+	case r.mark(t) == '(' && (r.last == line.name || before == '>' || before == ']'):
+		r.inName = false
+	case r.mark(t) == '(' || !strings.HasPrefix(r.rules.Stub, "("):
+		line.name, r.inName = token{}, false
+	}
 }
