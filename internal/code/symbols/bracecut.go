@@ -2,6 +2,7 @@ package symbols
 
 import (
 	"bytes"
+	"slices"
 	"unicode"
 )
 
@@ -17,11 +18,16 @@ type braceCutter struct {
 	// awaits is the container word whose braces are still to come.
 	awaits []byte
 	parens int // since then
+	// keywordLengths has, for each first byte, a bit for the length of each keyword.
+	keywordLengths [256]uint16
 }
 
 // cutBraces drops comments and empties the braces that define nothing.
 func cutBraces(base *cutter) (understood bool) {
 	c := braceCutter{cutter: base, open: []openBrace{{}}}
+	for _, word := range slices.Concat(c.rules.Declarers, c.rules.Exporters, c.rules.Containers, c.rules.Functions) {
+		c.keywordLengths[word[0]] |= 1 << len(word)
+	}
 	c.dropComments()
 	for t := c.next(); t.start < t.end && len(c.open) > 0; t = c.next() {
 		switch mark := c.mark(t); {
@@ -33,6 +39,8 @@ func cutBraces(base *cutter) (understood bool) {
 			c.word()
 		case mark == '(' && c.Groups && c.is(c.last, "type"):
 			c.open[len(c.open)-1].declares = true
+		case mark == '(' && c.awaits != nil && c.rules.DropsOthers && c.last.end == t.start && c.mark(c.last) != '(':
+			c.emptyParameters()
 		case mark == ';', c.Preprocessor && (mark == ')' || mark == '=') && !isAny(c.awaits, "namespace"):
 			c.awaits = nil
 		default:
@@ -42,8 +50,16 @@ func cutBraces(base *cutter) (understood bool) {
 	return len(c.open) == 1
 }
 
+// mayBeKeyword spares most words the search of four lists.
+func (c *braceCutter) mayBeKeyword(t token) bool {
+	return c.keywordLengths[c.byteAt(t.start)]&(1<<(t.end-t.start)) != 0
+}
+
 func (c *braceCutter) word() {
 	word := c.text(c.current)
+	if !c.mayBeKeyword(c.current) && !c.mayBeKeyword(c.last) && (!c.Preprocessor || c.Flat) {
+		return
+	}
 	if c.declares() || isAny(word, c.rules.Exporters...) {
 		c.open[len(c.open)-1].declares = true
 	}
@@ -61,12 +77,12 @@ func (c *braceCutter) word() {
 }
 
 func (c *braceCutter) opening() {
-	// After a dot or backslash, braces list imports, and may not be empty.
-	keeps := c.is(c.last, ".", `\`) || c.is(c.last, c.rules.Exporters...) || c.is(c.beforeLast, c.rules.Exporters...)
+	// A list of imports, and Scala's cases, may not be empty.
+	keeps := c.is(c.last, ".", `\`, "match") || c.is(c.last, c.rules.Exporters...) || c.is(c.beforeLast, c.rules.Exporters...)
 	brace := openBrace{start: c.at, container: keeps}
 	// In `class A<T extends {}> {`, the first braces are not the members'.
 	if c.awaits != nil && !c.is(c.last, "extends", "<", ",", "=", "|", "&", ":", "(") {
-		brace.container, brace.declares, c.awaits = true, c.Preprocessor, nil
+		brace.container, brace.declares, c.awaits = !c.onlyFocus, c.Preprocessor, nil
 	}
 	c.open = append(c.open, brace)
 }
@@ -77,11 +93,21 @@ func (c *braceCutter) closing() {
 	c.open = c.open[:len(c.open)-1]
 	switch {
 	case len(c.open) == 0:
-	case brace.declares:
+	case brace.declares && !c.onlyFocus:
 		c.open[len(c.open)-1].declares = true
 	case !brace.container && inside.end > inside.start && !c.inFocus(inside):
 		c.replace(inside, " ")
 	}
+}
+
+// emptyParameters empties the round brackets just opened in a type's head, such as a constructor's.
+func (c *braceCutter) emptyParameters() {
+	start := c.at
+	closed := c.skipBrackets()
+	if inside := (span{start, c.current.start}); closed && !c.inFocus(inside) {
+		c.replace(inside, "")
+	}
+	c.lost = c.lost || !closed
 }
 
 // isLoneMacro reports whether the word just read is a macro alone on its line, such as Q_OBJECT, which

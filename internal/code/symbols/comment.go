@@ -14,13 +14,50 @@ func Doc(path, source string, line int) string {
 	if line < 1 || line > len(lines) {
 		return ""
 	}
-	syntax := lang.LanguageOf(path).Syntax
+	language := lang.LanguageOf(path)
+	syntax := language.Syntax
+	if language.Name == "elixir" {
+		return docAttribute(lines, line-1)
+	}
 	if syntax.TripleQuotes {
 		if text := docstring(lines[line-1:]); text != "" {
 			return text
 		}
 	}
-	return commentAbove(lines[:line-1], syntax.LineComment == "#")
+	return commentAbove(lines[:line-1], syntax.LineComment)
+}
+
+// docAttribute returns Elixir's @moduledoc just inside a module, or the @doc above any other definition.
+func docAttribute(lines []string, at int) string {
+	starts := func(prefix string) func(string) bool {
+		return func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), prefix) }
+	}
+	start := -1
+	if starts("defmodule ")(lines[at]) || starts("defprotocol ")(lines[at]) {
+		inside := lines[at+1:]
+		if next := slices.IndexFunc(inside, starts("def")); next >= 0 {
+			inside = inside[:next]
+		}
+		if i := slices.IndexFunc(inside, starts("@moduledoc ")); i >= 0 {
+			start = at + 1 + i
+		}
+	}
+	indent := lines[at][:len(lines[at])-len(strings.TrimLeft(lines[at], " \t"))]
+	for i := at - 1; start < 0 && i >= 0 && !strings.HasPrefix(lines[i], indent+"def"); i-- {
+		if strings.HasPrefix(lines[i], indent+`@doc "`) || strings.HasPrefix(lines[i], indent+"@doc ~") {
+			start = i
+		}
+	}
+	if start < 0 || !strings.Contains(lines[start], `"`) {
+		return ""
+	}
+	_, text, _ := strings.Cut(strings.Join(lines[start:], "\n"), `"`)
+	closer := `"`
+	if rest, isBlock := strings.CutPrefix(text, `""`); isBlock {
+		text, closer = rest, `"""`
+	}
+	text, _, _ = strings.Cut(text, closer)
+	return tidy(strings.Split(text, "\n"))
 }
 
 func docstring(lines []string) string {
@@ -38,7 +75,7 @@ func docstring(lines []string) string {
 	return ""
 }
 
-func commentAbove(lines []string, hashComments bool) string {
+func commentAbove(lines []string, marker string) string {
 	var comment []string
 	inBlock, unopened := false, 0
 	for _, line := range slices.Backward(lines) {
@@ -52,9 +89,9 @@ func commentAbove(lines []string, hashComments bool) string {
 			if inBlock {
 				continue
 			}
-		case strings.HasPrefix(line, "//") || hashComments && strings.HasPrefix(line, "#"):
+		case strings.HasPrefix(line, "//") || marker != "" && strings.HasPrefix(line, marker):
 			if !strings.HasPrefix(line, "//go:") {
-				comment = append(comment, strings.TrimLeft(line, "/#!"))
+				comment = append(comment, strings.TrimLeft(line, "/#!"+marker))
 			}
 			continue
 		case comment == nil:

@@ -41,9 +41,13 @@ func (f focus) in(source []byte) func(span) bool {
 	}
 }
 
-// cut returns source that is faster or easier to parse, with the same definitions, and the same uses of
-// the names in focus, on the same lines. A pass that may have misread a literal changes nothing.
+// cut returns source that is faster or easier to parse, with the same definitions, or else the same uses
+// of the names in focus, on the same lines. A pass that may have misread a literal changes nothing.
 func cut(language lang.Language, source []byte, wanted focus) []byte {
+	style := language.Mining.Cut.Style
+	if len(wanted.names) > 0 && style == lang.CutRustItems { // the functions in focus have blocks to empty
+		style |= lang.CutBraces
+	}
 	for _, pass := range []struct {
 		style lang.CutStyle
 		edits func(*cutter) (understood bool)
@@ -51,10 +55,11 @@ func cut(language lang.Language, source []byte, wanted focus) []byte {
 		{lang.CutRustItems, cutRustItems}, {lang.CutBraces, cutBraces},
 		{lang.CutStatements, cutStatements}, {lang.CutLua, cutLua},
 	} {
-		if language.Mining.Cut.Style&pass.style == 0 {
+		if style&pass.style == 0 {
 			continue
 		}
 		c := &cutter{lexer: newLexer(language.Mining.Cut, source), Syntax: language.Syntax, inFocus: wanted.in(source)}
+		c.onlyFocus = len(wanted.names) > 0
 		understood := pass.edits(c)
 		if understood && !c.lost {
 			source = c.edited()
@@ -68,7 +73,9 @@ type cutter struct {
 	lexer
 	lang.Syntax
 	inFocus func(span) bool
-	edits   []edit
+	// onlyFocus says that the other definitions are not wanted.
+	onlyFocus bool
+	edits     []edit
 }
 
 // edit puts text in the place of a part of the source, whose line ends stay.

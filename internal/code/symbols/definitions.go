@@ -208,7 +208,7 @@ func (c *collector) define(m match, kind lang.Kind, r region) region {
 	switch {
 	case kind == lang.ClassType && d.says("enum"): // Kotlin's `enum class`
 		d.Kind = lang.Enum
-	case m.role == "function" && d.owner != "" && receiver != "exports":
+	case m.role == "function" && (d.parent != nil || receiver != "") && receiver != "exports":
 		d.Kind = lang.Method
 	case !kind.IsType() && c.prototypes[name] && (kind == lang.Function || c.Mining.Public == lang.NotLocal):
 		d.Kind = lang.ClassType
@@ -333,7 +333,7 @@ func (c *collector) symbols() []Symbol {
 		}
 		// `typedef struct Name {...} Name` is one type.
 		isTypedef := d.Kind == lang.Alias && home != d && home.Kind != lang.Alias && d.says("typedef")
-		isSpare := d.Kind == lang.Impl && (home != d || d.Name == "" || !c.Syntax.Groups && isBuiltIn(d))
+		isSpare := d.Kind == lang.Impl && (home != d || d.Name == "" || isBuiltIn(c.Mining.Grammar, d))
 		if !isTypedef && !isSpare {
 			kept = append(kept, d)
 		}

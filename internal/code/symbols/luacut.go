@@ -24,6 +24,8 @@ func cutLua(c *cutter) (understood bool) {
 			open = append(open, luaBlock{})
 		case mark == '{':
 			open = append(open, luaBlock{start: t.end})
+		case mark == 0 && c.source[t.start] == '[': // the grammar misreads some long strings
+			c.replace(t, `""`)
 		case change == 0 && mark != '}':
 		case len(open) == 0:
 			return false

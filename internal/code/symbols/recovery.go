@@ -70,6 +70,7 @@ func (m *Miner) recoverNames(found *collector, source []byte) {
 		// After a lost bracket, what is at the top of the file passes for a member, or for local.
 		isMisplaced := had != nil && seen.Indent == 0 && (had.parent != nil || had.local) && !found.Syntax.Preprocessor
 		isWanted := seen.Kind >= lang.Function || seen.Kind == lang.Value && seen.Indent == 0
+		isWanted = isWanted && (!found.wanted.wantsUses() || found.wanted.wants([]byte(name)))
 		if had != nil && !isMisplaced || !isWanted || text[seen.Line] == '#' || tried == mostTried {
 			continue
 		}

@@ -66,17 +66,18 @@ func mayDefine(call lexer) bool {
 	return false
 }
 
-var builtIns = []string{
+var rustTypes = []string{
 	"Self", "bool", "char", "str", "u8", "u16", "u32", "u64", "u128", "usize", "i8", "i16", "i32", "i64", "i128",
 	"isize", "f32", "f64", "String", "Vec", "VecDeque", "Box", "Rc", "Arc", "Weak", "Pin", "Cow", "Option", "Result",
 	"Cell", "RefCell", "Mutex", "RwLock", "PhantomData", "HashMap", "HashSet", "BTreeMap", "BTreeSet", "Path",
 	"PathBuf", "OsStr", "OsString", "Duration", "Infallible",
-	"Array", "Dictionary", "Set", "Optional", "Int", "Double", "Bool", "Data", "Date", "URL", "Error", // Swift's
 }
+
+var swiftTypes = []string{"String", "Array", "Dictionary", "Set", "Optional", "Result", "Int", "Double", "Bool", "Error"}
 
 // isBuiltIn reports an impl for one of its own type parameters or for a standard type, neither
 // of which is a name of the project's.
-func isBuiltIn(d *definition) bool {
+func isBuiltIn(grammar string, d *definition) bool {
 	if _, generics, ok := bytes.Cut(d.head, []byte("impl<")); ok {
 		for parameter := range bytes.SplitSeq(generics, []byte{','}) {
 			if words := identifiers(parameter); len(words) > 0 && string(words[0]) == d.Name {
@@ -84,5 +85,5 @@ func isBuiltIn(d *definition) bool {
 			}
 		}
 	}
-	return slices.Contains(builtIns, d.Name)
+	return grammar == "rust" && slices.Contains(rustTypes, d.Name) || grammar == "swift" && slices.Contains(swiftTypes, d.Name)
 }

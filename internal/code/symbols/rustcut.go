@@ -172,7 +172,11 @@ func (c *rustCutter) openBlock() {
 // shorten keeps the item at start up to an offset and puts stub for its rest, unless the rest matters.
 func (c *rustCutter) shorten(start, keep int, last byte, stub string) {
 	declares, closed := c.rest(last)
-	if closed && !declares && !c.inFocus(span{start, c.at}) {
+	switch whole := (span{start, c.at}); {
+	case !closed || c.inFocus(whole):
+	case c.onlyFocus && !c.marked:
+		c.replace(whole, c.emptyItem())
+	case !declares || c.onlyFocus:
 		c.replace(span{keep, c.at}, stub)
 	}
 }

@@ -47,11 +47,22 @@ func cutStatements(c *cutter) (understood bool) {
 		case !head.isFunction():
 			c.replace(whole, "")
 		case head.name.end > 0:
+			c.replace(span{head.start, afterIdleModifiers(c.source, head.start)}, "")
 			c.replace(span{nameEnd(c.source, head.name.end), whole.end}, c.rules.Stub)
 		}
 		i += len(lines) - 1
 	}
 	return balanced
+}
+
+// afterIdleModifiers skips the commonest modifiers, which say nothing where functions are public by default.
+func afterIdleModifiers(source []byte, at int) int {
+	for _, modifier := range []string{"public ", "override ", "static ", "suspend "} {
+		if bytes.HasPrefix(source[at:], []byte(modifier)) {
+			at += len(modifier)
+		}
+	}
+	return at
 }
 
 // statementLength counts the first line and those that belong to it.
@@ -121,7 +132,7 @@ func (r *statementReader) read(t token, inBrackets bool) {
 	}
 	// After a function and a semicolon there may be another definition.
 	isSecond := line.isFunction() && r.mark(r.last) == ';' && !inBrackets
-	line.declares = line.declares || isSecond || r.declares() || r.isContainer() && r.inModifiers
+	line.declares = line.declares || isSecond || r.declares() && r.last != line.keyword || r.isContainer() && r.inModifiers
 	switch {
 	case r.inName:
 		r.readName(t)
@@ -129,7 +140,9 @@ func (r *statementReader) read(t token, inBrackets bool) {
 		line.keyword, r.inModifiers, r.inName = t, false, true
 		line.declares = false // as in Swift's `class func`
 	case (r.inModifiers || mark == ';') && r.is(t, kept...):
-		line.isKept = true
+		line.isKept, r.inModifiers = true, false
+	case r.is(t, "use", "import"): // of a function, perhaps
+		r.inModifiers = false
 	case r.isWord(t) || inBrackets || strings.IndexByte("@#[(", mark) >= 0:
 		r.inModifiers = r.inModifiers && (inBrackets || !r.declares())
 	default:

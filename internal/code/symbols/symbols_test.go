@@ -222,6 +222,10 @@ func TestDoc(t *testing.T) {
 		{"X.java", "/**\n * One.\n */\n@A\npublic class X {}", "One."},
 		{"a.ts", "/** One. */\nexport class X {}", "One."},
 		{"a.py", "class X(\n  B,\n):\n  r\"\"\"One.\n\n  Two.\"\"\"", "One.\n\nTwo."},
+		{"a.lua", "--- One.\n-- Two.\nfunction X()", "One.\nTwo."},
+		{"a.ex", "defmodule X do\n  @moduledoc \"\"\"\n  One.\n  \"\"\"\nend", "One."},
+		{"a.ex", "  @doc \"No.\"\n  def a, do: 1\n  @doc \"One.\"\n  @spec f :: t\n  def X do", "One."},
+		{"a.ex", "  @doc \"No.\"\n  def a, do: 1\n  def X do", ""},
 		{"a.rb", "# One.\nclass X", "One."},
 		{"a.c", "/* No. */\nint a;\nstruct X {};", ""},
 	} {

@@ -1,11 +1,12 @@
+; Naming the type of a function's name makes this query take five times as long to compile.
 (class_declaration declaration_kind: "struct" name: (_) @name) @struct
 (class_declaration declaration_kind: ["class" "actor"] name: (_) @name) @class
 (class_declaration declaration_kind: "enum" name: (_) @name) @enum
 (class_declaration declaration_kind: "extension" name: (_) @name) @impl
 (protocol_declaration name: (_) @name) @interface
 (typealias_declaration (type_identifier) @name) @alias
-(function_declaration (simple_identifier) @name) @function
-(protocol_function_declaration (simple_identifier) @name) @function
+(function_declaration "func" . (_) @name) @function
+(protocol_function_declaration "func" . (_) @name) @function
 (property_declaration name: (_) @name) @constant
 (_ inherits_from: (_) @implements)
 [(function_body) (computed_property) (lambda_literal) (statements)] @scope
