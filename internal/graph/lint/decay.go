@@ -109,7 +109,7 @@ func (l *linter) checkAreas() {
 		l.add("uncovered-area", Note, kgbuild.Fault{
 			Path:    area.Folder,
 			Problem: fmt.Sprintf("%d source files here hold no anchor", area.Files),
-			Remedy:  l.command("propose") + " lists what could cover them",
+			Remedy:  "run " + l.command("propose") + ", or write a rule that takes their names",
 		})
 	}
 }

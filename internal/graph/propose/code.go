@@ -15,6 +15,9 @@ import (
 	"github.com/terraphim/tkg/thesaurus"
 )
 
+// A name that more places define belongs to none of them.
+const mostHomes = 2
+
 // code is what concepts are proposed from: the working code, without tests, examples and tooling.
 type code struct {
 	root      string
@@ -142,7 +145,7 @@ func (c *code) collect() {
 }
 
 func titleOf(file string) string {
-	title := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	title := strings.TrimSuffix(strings.TrimSuffix(path.Base(file), path.Ext(file)), ".d")
 	if slices.Contains([]string{"index", "mod", "__init__", "init"}, title) && strings.Contains(file, "/") {
 		return path.Base(path.Dir(file))
 	}
@@ -270,7 +273,6 @@ func (c *code) prominence(n *name, lines int) float64 {
 
 // isVague reports whether a search for the name would as likely mean something else.
 func (c *code) isVague(n *name) bool {
-	const mostHomes = 2
 	key, phrase := thesaurus.Key(n.text), phraseOf(n.parts)
 	isOneWord := len(split(n.text)) == 1
 	switch {

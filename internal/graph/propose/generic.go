@@ -34,7 +34,7 @@ var (
 		"src", "pkg", "include", "mod", "module", "package", "source", "misc", "other", "support", "macro", "constant",
 		"prelude", "export", "version", "doc", "testing", "compat", "contrib", "interface", "method", "have", "when",
 		"then", "should", "must", "can", "if", "or", "and", "async", "generated", "read", "write", "send", "recv",
-		"keys", "never", "undefined", "readonly", "slice", "await", "sealed", "const", "override",
+		"keys", "temporary", "own", "never", "undefined", "readonly", "slice", "await", "sealed", "const", "override",
 	}
 	// Layers sort code by its role in a framework, whatever it is about.
 	layers = []string{

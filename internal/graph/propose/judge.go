@@ -53,7 +53,9 @@ func (c *code) judge(t *topic, largest float64) {
 	for _, f := range slices.Concat(files, t.kin) {
 		names = append(names, f.names...)
 	}
-	names = slices.DeleteFunc(names, func(n *name) bool { return n.mass == 0 && n != t.head })
+	names = slices.DeleteFunc(names, func(n *name) bool {
+		return n.mass == 0 && (n != t.head || n.homes(true) > mostHomes)
+	})
 	slices.SortFunc(names, byMass)
 	t.candidates = t.withoutNamesakes(slices.Compact(names))
 	if len(t.candidates) == 0 {
@@ -158,6 +160,8 @@ func (t *topic) vouching(hasPlace bool) float64 {
 	switch {
 	case t.isInterface():
 		return byInterface
+	case !hasHead && strings.HasSuffix(t.phrase, "ed") && len(t.phrase) > len("embed") && len(t.titled) < 2:
+		return byNothing // committed.go says how its subject is, and not what it is
 	case hasHead && hasPlace:
 		return byTypeAndPlace
 	case hasHead || hasPlace:

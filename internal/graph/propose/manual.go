@@ -73,9 +73,14 @@ func isPage(file string) bool {
 	lower := strings.ToLower(file)
 	isAside := func(word string) bool { return strings.Contains(lower, word) }
 	return slices.Contains([]string{".md", ".mdx", ".rst", ".markdown"}, path.Ext(lower)) &&
-		lang.PurposeOf(file)&(lang.Test|lang.Vendored|lang.Generated) == 0 && lower[0] != '.' &&
+		lang.PurposeOf(file)&(lang.Test|lang.Vendored|lang.Generated) == 0 && lower[0] != '.' && !translated().MatchString(lower) &&
 		!slices.ContainsFunc([]string{"change", "history.", "news.", "release", "licen", "conduct", "contributing"}, isAside)
 }
+
+// translated matches the path of a page in another language than English.
+var translated = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[/._])(ar|da|de|es|fa|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)([_-][a-z]+)?(/|\.\w+$)`)
+})
 
 // manifests give a project's name.
 var manifests = []string{"go.mod", "package.json", "composer.json", "Cargo.toml", "pyproject.toml", "CMakeLists.txt"}

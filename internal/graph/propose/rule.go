@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/graph/usage"
+	"github.com/terraphim/tkg/thesaurus"
 )
 
 const (
@@ -26,14 +27,17 @@ const (
 
 // leadsOf returns the topic's members that must be anchors, the heaviest first.
 func (c *code) leadsOf(t *topic) []*name {
-	// As an anchor, a plain word would send every query that has it to the concept.
+	// As an anchor, a plain word would send every query that has it to the concept. It will do only for
+	// a file that has nothing else, and if little other code has the word.
 	members := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool {
 		isImplementer := slices.Contains(t.implementers, n)
-		return c.isPlainWord(n) && !isImplementer && root(n.parts[0].word) != root(t.key)
+		isOnly := len(n.home.names) == 1 && 4*c.counts.Mentions[thesaurus.Key(n.text)] <= len(c.sources.Paths)
+		return c.isPlainWord(n) && !isImplementer && !isOnly && root(n.parts[0].word) != root(t.key)
 	})
 	first, seen := map[*name]bool{t.head: true}, map[*file]bool{}
 	for _, n := range members {
-		first[n], seen[n.home] = first[n] || !seen[n.home], true
+		isNamesake := keyOf(phraseOf(n.parts)) == t.key
+		first[n], seen[n.home] = first[n] || isNamesake || !seen[n.home], true
 	}
 	// Methods would widen every glob, so they stand for their files only where many files have nothing else.
 	takesMethods := 4*count(members, func(n *name) bool { return first[n] && n.isMethod() }) >= len(seen)
@@ -133,8 +137,8 @@ func (r *ruler) patterns(t *topic, leads []*name, kinds []string) []string {
 		added := slices.DeleteFunc(slices.Clone(names), func(n *name) bool { return covered[n] })
 		own := count(added, func(n *name) bool { return n.topic == t })
 		isNeeded := own >= max(fewest, 2*len(patterns)) || own >= fewest && slices.ContainsFunc(added, func(n *name) bool { return isLead[n] })
-		// A third is kept spare, for the exact names and for growth.
-		if isNeeded && (len(names) == 1 || !usage.Floods((len(covered)+len(added))*3/2, pool)) {
+		// A sixth is kept spare, for the exact names and for growth.
+		if isNeeded && (len(names) == 1 || !usage.Floods((len(covered)+len(added))*6/5, pool)) {
 			patterns = append(patterns, pattern)
 			maps.Copy(covered, setOf(added))
 		}
@@ -194,8 +198,11 @@ func (t *topic) precisionOf(taken []*name) float64 {
 			return 0
 		case n.topic == t || n.topic == nil && n.home.owner() == t:
 			own++
-		case n.isType() && !isPlaceOnly(t.phrase):
-			own += 0.3 // PlaylistSong may be either's
+		case isPlaceOnly(t.phrase) || isVerb(t.phrase):
+		case strings.Contains(t.phrase, " "):
+			own += 0.7 // two words seldom meet by chance
+		default:
+			own += 0.4 // PlaylistSong may be either's
 		}
 	}
 	return own / float64(max(1, len(taken)))

@@ -165,7 +165,7 @@ func (l lexicon) score(w *wording, concept *kgbuild.Concept, support []*passage)
 	case len(parts) == 1:
 		// People must use a lone word when they speak of the code, and no other concept's names may have it.
 		isShared := len(l.users[w.key]) > 1 || len(l.users[w.key]) == 1 && !l.users[w.key][concept]
-		isEstablished = !isShared && counts[docComment] < len(support)-2 && score > l.least+1 && 4*w.whole >= score
+		isEstablished = !isShared && counts[docComment] < len(support)-2 && score >= 2*l.least && 3*w.whole >= score
 	case slices.Contains(w.defines, concept):
 		score, isEstablished = score+3, l.least < 5 || l.nouns[lastWord(w.key)] || isOwn(lastWord(w.key))
 	case slices.ContainsFunc(parts, isOwn):

@@ -134,12 +134,20 @@ func (s topicSet) addFolders(c *code) {
 			folders[dir].mass += massOf(f.names)
 		}
 	}
+	// A folder with little in it but one that is better named only leads there, as rack/ does to protection/.
+	leadsOn := map[string]bool{}
+	for dir, inner := range folders {
+		outer := folders[path.Dir(dir)]
+		if outer != nil && 10*len(inner.files) >= 9*len(outer.files) && !isGeneric(phraseOf(split(path.Base(dir)))) {
+			leadsOn[outer.path] = true
+		}
+	}
 	for _, dir := range slices.Sorted(maps.Keys(folders)) {
 		// Of Acme.Billing and acme-billing, the subject is the last part.
 		base := path.Base(dir)
 		parts := c.unbranded(split(base[strings.LastIndexByte(base, '.')+1:]))
 		parts = withoutRole(parts)
-		if len(parts) > 0 && len(parts) <= longestPhrase && !isDomain(dir) {
+		if len(parts) > 0 && len(parts) <= longestPhrase && !isDomain(dir) && !leadsOn[dir] {
 			t := s.get(phraseOf(parts))
 			t.folders = append(t.folders, folders[dir])
 		}

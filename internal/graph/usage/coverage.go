@@ -94,21 +94,28 @@ func SidePlace(file string) string {
 			return dir
 		}
 	}
-	if lang.PurposeOf(file)&aside != 0 || strings.HasSuffix(file, ".gradle.kts") {
+	if lang.PurposeOf(file)&aside != 0 || isBuildScript(path.Base(file)) {
 		return file
 	}
 	return ""
 }
 
+func isBuildScript(name string) bool {
+	return strings.HasSuffix(name, ".gradle.kts") ||
+		strings.HasPrefix(name, "Package@swift") || slices.Contains([]string{"Package.swift", "mix.exs", "setup.py"}, name)
+}
+
 // toolingFolders hold what builds, tests or presents a project.
 var toolingFolders = []string{
 	"docs", "doc", "site", "website", "scripts", "script", "buildsrc", "build-logic", "gradle", "ci", "hack", "fuzz",
-	"integration-testing", "test-utils", "testutil", "testutils", "preview", "playground",
+	"integration-testing", "preview", "playground",
 }
 
 // isToolingFolder judges a folder's name. tools/ is tooling only at the top: src/tools may be the subject.
 func isToolingFolder(name string, depth int) bool {
 	name = strings.ToLower(name)
-	isTooling := slices.Contains(toolingFolders, name) || name[0] == '.' || strings.HasSuffix(name, "-docs")
-	return depth < 3 && isTooling || depth == 0 && name == "tools" || strings.HasSuffix(name, "-benchmarks")
+	isTooling := slices.Contains(toolingFolders, name) || name[0] == '.' || strings.HasSuffix(name, "-docs") ||
+		strings.HasSuffix(name, " example")
+	isForTests := strings.HasPrefix(name, "testutil") || strings.HasSuffix(name, "_test") || strings.HasSuffix(name, "-benchmarks")
+	return depth < 3 && isTooling || depth == 0 && name == "tools" || isForTests
 }
