@@ -129,9 +129,14 @@ func (l *linter) checkEmptiness(concept *kgbuild.Concept) {
 			"make it more exact, or merge the concepts; `tkg anchors` shows where each name goes"))
 	default:
 		for i, pattern := range rule.Names {
-			if !pattern.Exclude && got.Patterns[i] == 0 {
-				l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), emptyRuleRemedy))
+			if pattern.Exclude || got.Patterns[i] > 0 {
+				continue
 			}
+			remedy := emptyRuleRemedy
+			if !strings.ContainsAny(pattern.Glob, "*?[{") {
+				remedy = "remove it, or write the name that it has now; `tkg anchors --all` lists the names"
+			}
+			l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), remedy))
 		}
 	}
 }

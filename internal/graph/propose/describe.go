@@ -171,11 +171,14 @@ func (c *code) sentenceAboutPlace(place string) string {
 // packageDocOf returns the comment at the head of a file that is about the file or its package, or "".
 func packageDocOf(file, source string) string {
 	const head = 4 << 10
-	hasOne := slices.Contains([]string{".rs", ".go", ".py"}, path.Ext(file)) || path.Base(file) == "package-info.java"
-	if !hasOne {
+	marks := map[string]string{".rs": "//!", ".go": "// Package ", ".py": `"""`, ".java": "*/\npackage "}
+	source = strings.ReplaceAll(source[:min(len(source), head)], "\r\n", "\n")
+	mark, hasOne := marks[path.Ext(file)]
+	// Above any other Java file's package stands its licence.
+	if !hasOne || !strings.Contains(source, mark) || path.Ext(file) == ".java" && path.Base(file) != "package-info.java" {
 		return ""
 	}
-	match := packageDoc().FindStringSubmatch(source[:min(len(source), head)])
+	match := packageDoc().FindStringSubmatch(source)
 	if match == nil {
 		return ""
 	}

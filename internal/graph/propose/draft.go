@@ -126,7 +126,7 @@ func (r *drafter) finish(drafts []*draft) []*draft {
 	})
 	// Each step changes who gets which name, so the rules are tried afresh after it.
 	drafts = r.try(drafts)
-	for _, step := range []func(*draft){r.correct, (*draft).dropIdlePatterns} {
+	for _, step := range []func(*draft){r.stopFlood, r.correct, (*draft).dropIdlePatterns} {
 		for _, d := range drafts {
 			step(d)
 		}
@@ -186,6 +186,20 @@ func (r *drafter) try(drafts []*draft) []*draft {
 		slices.SortStableFunc(d.anchors, func(a, b string) int { return cmp.Compare(masses[b], masses[a]) })
 	}
 	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) == 0 })
+}
+
+// stopFlood falls back on exact names where globs take more than was foreseen, as they may of private ones.
+func (r *drafter) stopFlood(d *draft) {
+	pool := poolOf(r.names, d.kinds)
+	if !usage.Floods(len(d.anchors), pool) {
+		return
+	}
+	d.patterns = nil
+	for _, n := range d.leads {
+		if len(d.patterns) < mostListed && !usage.Floods(len(d.patterns)+1, pool) {
+			d.patterns = append(d.patterns, n.text)
+		}
+	}
 }
 
 // correct keeps a rule out of examples, from names too common to help and from those of an existing

@@ -54,13 +54,14 @@ func (c *code) borneOut(candidates []candidate, owners map[*file]*kgbuild.Concep
 	for i, found := range candidates {
 		terms[i] = found.Term
 	}
-	counts := c.sources.Count(terms)
+	working := c.sources.Only(func(path string) bool { return c.byPath[path] != nil })
+	counts := working.Count(terms)
 	return slices.DeleteFunc(candidates, func(found candidate) bool {
 		inside, outside := 0, 0
 		for _, user := range counts.Users[found.Term] {
-			if f := c.byPath[c.sources.Paths[user]]; owners[f] == found.concept {
+			if owners[c.byPath[working.Paths[user]]] == found.concept {
 				inside++
-			} else if f != nil {
+			} else {
 				outside++
 			}
 		}

@@ -62,6 +62,12 @@ func InCommit(commit *worktree.Index, objects *worktree.Objects) Sources {
 	return sources
 }
 
+// Only returns those of the sources that pass a test.
+func (s Sources) Only(keep func(path string) bool) Sources {
+	s.Paths = slices.DeleteFunc(slices.Clone(s.Paths), func(path string) bool { return !keep(path) })
+	return s
+}
+
 // Counts says where terms are used. A file's number is its place in the Sources.
 type Counts struct {
 	// Lines has each file's length.
