@@ -96,7 +96,8 @@ func BenchmarkPhrases(b *testing.B) {
 			clones[repository] = cloneOf(b, filepath.Join(checkouts(b), repository))
 		}
 		putFile(b, filepath.Join(clones[repository], ".terraphim/kg", concept+".md"),
-			fmt.Sprintf("anchors:: %s\nanchors-in:: %s\nanchors-of:: %s\nsynonyms:: %s\n", row[2], row[3], row[4], row[6]))
+			fmt.Sprintf("anchors:: %s\nanchors-in:: %s\nanchors-of:: %s\nsynonyms:: %s\n",
+				row[2], row[3], row[4], row[6]))
 		rows = append(rows, row)
 	}
 	for _, dir := range clones {
@@ -136,7 +137,8 @@ func BenchmarkReplay(b *testing.B) {
 			}
 			ids := strings.Fields(shell(fmt.Sprintf("git rev-list --first-parent --reverse -n %d HEAD", commits+1)))
 			shell(`git update-ref HEAD "$1" && git read-tree "$1" && git clean -fdxq; git checkout-index -afu
-				tkg init && tkg install-hook --agent git && git add .terraphim && git commit -qm Graph || exit 2`, ids[0])
+				tkg init && tkg install-hook --agent git &&
+				git add .terraphim && git commit -qm Graph || exit 2`, ids[0])
 			changed := 0
 			for i, id := range ids[1:] {
 				printed := shell(`git diff --binary "$1" "$2" | git apply --index --allow-empty --whitespace=nowarn &&

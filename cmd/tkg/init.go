@@ -82,6 +82,7 @@ func printProposals(graph kgbuild.Graph, offer propose.Offer, role string) error
 	}
 	fmt.Fprintf(table, "\nDelete those that are not worth keeping, "+
 		"and add the words your team uses to the synonyms:: lines.\n"+
-		"`tkg install-hook --agent git` keeps them fresh, and `tkg propose` finds more as the code grows. Try:\n\n  tkg search %s\n", search)
+		"`tkg install-hook --agent git` keeps them fresh, and `tkg propose` finds more as the code grows.\n"+
+		"Try:\n\n  tkg search %s\n", search)
 	return table.Flush()
 }

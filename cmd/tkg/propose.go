@@ -83,7 +83,8 @@ func runPropose(c *cli.Context, w *app.Workspace) error {
 		for _, proposal := range found.Proposals {
 			printSafely("%s\n", proposalText(proposal))
 		}
-		remark("%s; answer with `tkg propose --accept NAME` or `--decline NAME`", words.Counted(len(found.Proposals), "proposal"))
+		remark("%s; answer with `tkg propose --accept NAME` or `--decline NAME`",
+			words.Counted(len(found.Proposals), "proposal"))
 	}
 	return nil
 }
@@ -100,9 +101,7 @@ func answerByName(c *cli.Context, found *app.Proposals, accept, decline []string
 		return err
 	}
 	if c.Bool("accept-all") {
-		accepted = append(accepted, slices.DeleteFunc(slices.Clone(found.Proposals), func(p propose.Proposal) bool {
-			return slices.ContainsFunc(slices.Concat(accepted, declined), func(named propose.Proposal) bool { return named.Name == p.Name })
-		})...)
+		accepted = append(accepted, found.Without(slices.Concat(accepted, declined))...)
 	}
 	if err := found.Answer(accepted, declined); err != nil {
 		return err
@@ -178,7 +177,8 @@ func explainNoProposal(found *app.Proposals) {
 	case found.SourceFiles == 0:
 		remark("no concept proposed: %s", noSourceFiles)
 	case found.Settled > 0:
-		remark("nothing to add, apart from %s that %s lists as declined or deleted; `tkg propose --accept NAME` brings one back",
+		remark("nothing to add, apart from %s that %s lists as declined or deleted; "+
+			"`tkg propose --accept NAME` brings one back",
 			words.Counted(found.Settled, "concept"), shownPath(found.Graph.Abs(decisions.File)))
 		return
 	case found.Existing > 0:

@@ -14,9 +14,6 @@ import (
 type Proposals struct {
 	propose.Offer
 	Graph kgbuild.Graph
-
-	isFirst  bool // the graph had no concept
-	progress anchors.Progress
 }
 
 // Propose finds what the role's graph lacks. With here set, the project is the workspace's folder itself.
@@ -30,7 +27,7 @@ func (w *Workspace) Propose(ctx context.Context, here bool, options propose.Opti
 		return nil, err
 	}
 	offer, err := propose.Find(ctx, graph, options)
-	return &Proposals{Offer: offer, Graph: graph, isFirst: offer.Existing == 0, progress: options.Progress}, err
+	return &Proposals{Offer: offer, Graph: graph}, err
 }
 
 // KeepConcepts drops the proposals that would edit an existing concept.
@@ -62,6 +59,13 @@ func (p *Proposals) Choose(accept, decline []string) (accepted, declined []propo
 	return accepted, declined, nil
 }
 
+// Without returns the proposals other than those given.
+func (p *Proposals) Without(others []propose.Proposal) []propose.Proposal {
+	return slices.DeleteFunc(slices.Clone(p.Proposals), func(one propose.Proposal) bool {
+		return slices.ContainsFunc(others, func(other propose.Proposal) bool { return other.Name == one.Name })
+	})
+}
+
 // Answer writes the accepted proposals and records the declined ones. Refresh must follow.
 func (p *Proposals) Answer(accepted, declined []propose.Proposal) error {
 	return propose.Answer(p.Graph, accepted, declined)
@@ -70,5 +74,5 @@ func (p *Proposals) Answer(accepted, declined []propose.Proposal) error {
 // Refresh brings the anchors and the thesaurus up to the answers, unless the project leaves that to CI
 // and has had its first graph.
 func (p *Proposals) Refresh() (*anchors.Plan, error) {
-	return anchors.Refresh(p.Graph, anchors.Options{Automatic: !p.isFirst, Progress: p.progress})
+	return anchors.Refresh(p.Graph, anchors.Options{Automatic: p.Existing > 0})
 }

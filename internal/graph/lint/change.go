@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/graph/usage"
@@ -91,7 +92,8 @@ func compare(before, after *linter) Change {
 		held, existed := before.files[file]
 		return !after.files[file] && (held || !existed)
 	})
-	c.Uncovered = append(areas, rest...)
+	c.Uncovered = areas
+	c.Uncovered = append(c.Uncovered, rest...)
 	slices.SortFunc(c.Uncovered, largestFirst)
 	for _, concept := range after.concepts {
 		had, has := before.stats[concept.Path].Taken, after.stats[concept.Path].Taken
@@ -109,7 +111,7 @@ func onlyIn(findings, others []Finding) []Finding {
 	identity := func(f Finding) Finding {
 		pieces := strings.Split(f.Message, `"`)
 		for i := 0; i < len(pieces); i += 2 {
-			pieces[i] = strings.Join(strings.FieldsFunc(pieces[i], func(r rune) bool { return '0' <= r && r <= '9' }), "")
+			pieces[i] = strings.Join(strings.FieldsFunc(pieces[i], unicode.IsDigit), "")
 		}
 		return Finding{Check: f.Check, File: f.File, Message: strings.Join(pieces, `"`)}
 	}
@@ -148,7 +150,8 @@ func (c Change) print(bullet string, name, message func(string) string) string {
 			fmt.Fprintf(&out, "%sand %d more\n", bullet, length-mostListed)
 		}
 	}
-	list("Code that no anchor covers yet, for which `tkg propose` may have a concept:", len(c.Uncovered), func(i int) string {
+	const uncovered = "Code that no anchor covers yet, for which `tkg propose` may have a concept:"
+	list(uncovered, len(c.Uncovered), func(i int) string {
 		return name(c.Uncovered[i].Folder+"/") + ": " + words.Counted(c.Uncovered[i].Files, "file")
 	})
 	list("Concepts that lose most of their anchors:", len(c.Shrunk), func(i int) string {

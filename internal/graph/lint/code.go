@@ -77,14 +77,16 @@ func (l *linter) checkTerms(concept *kgbuild.Concept, judgeAbsence bool) {
 			l.add("common-term", Warning, at(concept, term.Line, problem, remedy))
 		case judgeAbsence && !isAnchor && counts.Mentions[key] == 0 && looksLikeIdentifier(term.Text):
 			l.add("missing-identifier", Warning, at(concept, term.Line,
-				fmt.Sprintf("%q looks like an identifier, but no source file has it", term.Text), "remove it, or write the name that it has now"))
+				fmt.Sprintf("%q looks like an identifier, but no source file has it", term.Text),
+				"remove it, or write the name that it has now"))
 		}
 	}
 }
 
 // looksLikeIdentifier is true of SessionStore and read_file, but not of a word, a phrase or a hyphenated term.
 func looksLikeIdentifier(term string) bool {
-	return strings.ContainsFunc(term, func(r rune) bool { return r == '_' || unicode.IsUpper(r) }) && len(words.Split(term)) > 1 &&
+	hasJoint := strings.ContainsFunc(term, func(r rune) bool { return r == '_' || unicode.IsUpper(r) })
+	return hasJoint && len(words.Split(term)) > 1 &&
 		!strings.ContainsFunc(term, func(r rune) bool { return !isNameRune(r) })
 }
 
@@ -149,7 +151,8 @@ func (l *linter) whyEmpty(concept *kgbuild.Concept) kgbuild.Fault {
 		l.inventory.Assign([]*kgbuild.Concept{&anywhere}, l.lock) // the coverage has been measured
 		for _, id := range l.inventory.Identifiers {
 			if id.Concept != "" && usage.SidePlace(id.File) == "" {
-				problem := fmt.Sprintf("the rule matches nothing within anchors-in::, though %s is in %s", id.Name, id.File)
+				problem := fmt.Sprintf("the rule matches nothing within anchors-in::, though %s is in %s",
+					id.Name, id.File)
 				return at(concept, paths[0].Line, problem, "write the path that the code has now")
 			}
 		}
@@ -161,10 +164,12 @@ func (l *linter) whyEmpty(concept *kgbuild.Concept) kgbuild.Fault {
 	return at(concept, concept.Rule.Names[0].Line, "the rule matches nothing", remedy)
 }
 
-const emptyRuleRemedy = "correct or remove it; globs are case-sensitive and take public types unless anchors-of:: says more, and `tkg anchors --all` lists the names"
+const emptyRuleRemedy = "correct or remove it; globs are case-sensitive and take public types " +
+	"unless anchors-of:: says more, and `tkg anchors --all` lists the names"
 
 // shellWord quotes text for a command that the user may paste.
 func shellWord(text string) string {
-	quoted, _ := syntax.Quote(words.OneLine(text), syntax.LangBash) // only a NUL, which words.OneLine drops, cannot be quoted
+	// Only a NUL, which words.OneLine drops, cannot be quoted.
+	quoted, _ := syntax.Quote(words.OneLine(text), syntax.LangBash)
 	return quoted
 }

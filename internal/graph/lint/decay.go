@@ -99,11 +99,7 @@ func (l *linter) checkAreas() {
 	areas, _ := areasOf(l.files, func(file string) bool { return !l.files[file] })
 	areas = slices.DeleteFunc(areas, func(area Area) bool {
 		stem := strings.Join(words.Split(path.Base(area.Folder)), "-")
-		isDecided := func(stem string) bool { return l.decided.Has(path.Join(l.graph.Dir, stem+".md"), "") }
-		isGone := func(stem string) bool {
-			return isDecided(stem) && !slices.ContainsFunc(l.concepts, func(c *kgbuild.Concept) bool { return c.Stem == stem })
-		}
-		return area.Files < fewestAreaFiles || isGone(stem) || isGone(strings.TrimSuffix(stem, "s"))
+		return area.Files < fewestAreaFiles || l.isUnwanted(stem) || l.isUnwanted(strings.TrimSuffix(stem, "s"))
 	})
 	for _, area := range areas[:min(len(areas), mostNotes)] {
 		l.add("uncovered-area", Note, kgbuild.Fault{
@@ -112,6 +108,12 @@ func (l *linter) checkAreas() {
 			Remedy:  "run " + l.command("propose") + ", or write a rule that takes their names",
 		})
 	}
+}
+
+// isUnwanted reports whether a concept was declined, or accepted and then deleted.
+func (l *linter) isUnwanted(stem string) bool {
+	exists := slices.ContainsFunc(l.concepts, func(c *kgbuild.Concept) bool { return c.Stem == stem })
+	return !exists && l.decided.Has(path.Join(l.graph.Dir, stem+".md"), "")
 }
 
 // checkMining names the source whose definitions the graph cannot see.
@@ -181,9 +183,9 @@ func lineOf(concept *kgbuild.Concept, word string) int {
 
 func (l *linter) checkDescription(concept *kgbuild.Concept) {
 	for _, m := range mentionsOf(concept) {
+		isMentioned := len(l.counts.Users[m.name]) > 0 || !m.inCode && l.counts.Mentions[thesaurus.Key(m.name)] > 0
 		isFile := func(file string) bool { return strings.HasPrefix(path.Base(file), m.name+".") }
-		if len(l.counts.Users[m.name]) > 0 || !m.inCode && l.counts.Mentions[thesaurus.Key(m.name)] > 0 ||
-			m.inCode && strings.Contains(concept.Description, m.name+".") && slices.ContainsFunc(l.sources.Paths, isFile) {
+		if isMentioned || slices.ContainsFunc(l.sources.Paths, isFile) {
 			continue
 		}
 		severity := Note
@@ -191,6 +193,7 @@ func (l *linter) checkDescription(concept *kgbuild.Concept) {
 			severity = Warning
 		}
 		problem := fmt.Sprintf("the description names %q, which no source file has", m.name)
-		l.add("dead-name", severity, at(concept, m.line, problem, "write the name that it has now, or reword the description"))
+		l.add("dead-name", severity, at(concept, m.line, problem,
+			"write the name that it has now, or reword the description"))
 	}
 }

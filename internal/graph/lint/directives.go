@@ -16,18 +16,21 @@ func (l *linter) checkDirectives(concept *kgbuild.Concept) {
 		if meant == directive.Name && strings.HasSuffix(directive.Value, ",") {
 			openEnded[directive.Line] = meant
 		} else if meant != "" && meant != directive.Name {
-			l.add("mistyped-directive", Error, at(concept, directive.Line, directive.Name+":: is not read", "write "+meant+"::"))
+			l.add("mistyped-directive", Error, at(concept, directive.Line,
+				directive.Name+":: is not read", "write "+meant+"::"))
 		}
 	}
 	for _, line := range concept.Prose {
 		if name := openEnded[line.Line-1]; name != "" && line.Text[0] != '#' {
 			l.add("mistyped-directive", Warning, at(concept, line.Line,
-				"this line is prose, not the rest of the "+name+":: line above", "join the two lines, or start this one with "+name+"::"))
+				"this line is prose, not the rest of the "+name+":: line above",
+				"join the two lines, or start this one with "+name+"::"))
 			continue
 		}
 		// What is left of "**Anchors in**:: x" or "1. synonyms: x" before the colon.
 		head, rest, hasColon := strings.Cut(line.Text, ":")
-		meant := nearestDirective(strings.ReplaceAll(strings.ToLower(strings.Trim(head, "0123456789.)*_[ \t")), " ", "-"))
+		head = strings.ToLower(strings.Trim(head, "0123456789.)*_[ \t"))
+		meant := nearestDirective(strings.ReplaceAll(head, " ", "-"))
 		severity := Warning
 		if strings.HasPrefix(rest, ":") {
 			severity = Error

@@ -94,7 +94,9 @@ func Check(graph kgbuild.Graph) (Report, error) {
 		return Report{}, err
 	}
 	l.checkAreas()
-	slices.SortStableFunc(l.Findings, func(a, b Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(l.Findings, func(a, b Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line)
+	})
 	return l.Report, nil
 }
 
@@ -119,7 +121,8 @@ func (l *linter) checkFiles(skipped []*kgbuild.Fault) {
 
 // checkGlobs makes one note for all the concepts, since one command mends them all.
 func (l *linter) checkGlobs() {
-	bare := slices.DeleteFunc(slices.Clone(l.concepts), func(c *kgbuild.Concept) bool { return len(c.BareGlobs()) == 0 })
+	isQuoted := func(c *kgbuild.Concept) bool { return len(c.BareGlobs()) == 0 }
+	bare := slices.DeleteFunc(slices.Clone(l.concepts), isQuoted)
 	if len(bare) == 0 {
 		return
 	}
@@ -127,7 +130,8 @@ func (l *linter) checkGlobs() {
 	if len(bare) > 1 {
 		problem += fmt.Sprintf(", and of %d more", len(bare)-1)
 	}
-	l.add("bare-glob", Note, at(bare[0], bare[0].BareGlobs()[0].Line, problem, "run "+l.command("refresh --quote-globs")))
+	remedy := "run " + l.command("refresh --quote-globs")
+	l.add("bare-glob", Note, at(bare[0], bare[0].BareGlobs()[0].Line, problem, remedy))
 }
 
 func (l *linter) readDecisions() (err error) {
@@ -140,7 +144,8 @@ func (l *linter) readDecisions() (err error) {
 }
 
 func (l *linter) add(check string, severity Severity, fault kgbuild.Fault) {
-	l.Findings = append(l.Findings, Finding{check, severity, fault.Path, max(1, fault.Line), fault.Problem, fault.Remedy})
+	finding := Finding{check, severity, fault.Path, max(1, fault.Line), fault.Problem, fault.Remedy}
+	l.Findings = append(l.Findings, finding)
 	switch severity {
 	case Error:
 		l.Errors++
@@ -179,7 +184,8 @@ func (l *linter) checkFreshness() error {
 	for _, change := range plan.Changes {
 		l.add("stale-anchors", Warning, kgbuild.Fault{
 			Path: change.Path, Line: change.Line, Remedy: "run " + l.command("refresh"),
-			Problem: fmt.Sprintf("the anchors are stale: %d to add, %d to remove", len(change.Added), len(change.Removed)),
+			Problem: fmt.Sprintf("the anchors are stale: %d to add, %d to remove",
+				len(change.Added), len(change.Removed)),
 		})
 	}
 	return nil
@@ -198,7 +204,8 @@ func (l *linter) checkThesaurus() error {
 	if saved == nil {
 		problem = "the thesaurus has not been built"
 	}
-	l.add("stale-thesaurus", Error, kgbuild.Fault{Path: l.graph.Thesaurus, Problem: problem, Remedy: "run " + l.command("build")})
+	remedy := "run " + l.command("build")
+	l.add("stale-thesaurus", Error, kgbuild.Fault{Path: l.graph.Thesaurus, Problem: problem, Remedy: remedy})
 	return nil
 }
 
@@ -206,7 +213,8 @@ func (l *linter) checkReferences(concept *kgbuild.Concept, names links.Resolver)
 	for _, reference := range links.Of(concept) {
 		if names.Resolve(reference.Text) == "" {
 			l.add("dead-link", Warning, at(concept, reference.Line,
-				fmt.Sprintf("no concept has the name or term %q", reference.Text), "correct it, remove it, or add that concept"))
+				fmt.Sprintf("no concept has the name or term %q", reference.Text),
+				"correct it, remove it, or add that concept"))
 		}
 	}
 }

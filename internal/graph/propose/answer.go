@@ -26,7 +26,8 @@ func nameKey(name string) string {
 // forget drops the answers that were given to the proposals with those names.
 func forget(decided decisions.Record, names []string) {
 	maps.DeleteFunc(decided, func(s decisions.Subject, _ decisions.Answer) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return nameKey(name) == nameKey(cmp.Or(s.Term, s.File)) })
+		key := nameKey(cmp.Or(s.Term, s.File))
+		return slices.ContainsFunc(names, func(name string) bool { return nameKey(name) == key })
 	})
 }
 
@@ -156,7 +157,7 @@ func (e edits) concept(p Proposal) (*kgbuild.Concept, error) {
 		return nil, err
 	}
 	if data == nil {
-		return nil, fmt.Errorf("%q is for the concept %s, which the graph does not have; accept that too", p.Name, p.Concept)
+		return nil, fmt.Errorf("%q is for %s, which the graph does not have; accept that too", p.Name, p.Concept)
 	}
 	return kgbuild.Parse(p.File, data)
 }

@@ -131,7 +131,8 @@ func (t *topic) scoreOf(left []*name) float64 {
 	telling := count(left, func(n *name) bool { return !isPlumbing(phraseOf(n.parts)) || n == t.head })
 	isThin := telling == 0 || telling < fewestMembers && mass < 1
 	keepsCore := slices.ContainsFunc(left, func(n *name) bool {
-		return n == t.head && !t.isInterface() || slices.Contains(t.titled, n.home) && slices.Index(n.home.names, n) == 0
+		leadsItsFile := slices.Index(n.home.names, n) == 0
+		return n == t.head && !t.isInterface() || leadsItsFile && slices.Contains(t.titled, n.home)
 	})
 	if isThin || !keepsCore && 2*mass < massOf(t.candidates) {
 		return 0
@@ -205,7 +206,7 @@ func satellitesOf(files []*file) []*file {
 	var satellites []*file
 	for _, f := range files {
 		for _, t := range f.ties {
-			if !seen[t.to] && t.to.isFree() && t.to.tiedTo(func(other *file) bool { return inside[other] }) >= leastTie {
+			if !seen[t.to] && t.to.isFree() && t.to.tiedTo(inside.has) >= leastTie {
 				satellites = append(satellites, t.to)
 			}
 			seen[t.to] = true

@@ -211,7 +211,8 @@ func (c *code) outerFolders() map[string]bool {
 		}
 	}
 	for dir, files := range held {
-		if key := keyOf(phraseOf(split(path.Base(dir)))); files >= fewest && 4*files >= 3*len(c.files) && !isFiller(key) {
+		key := keyOfText(path.Base(dir))
+		if files >= fewest && 4*files >= 3*len(c.files) && !isFiller(key) {
 			outer[key] = true
 		}
 	}

@@ -102,7 +102,8 @@ func (c *code) describe(t *topic) string {
 // addsTo is false of "Interface IUserManager." and "The user class.", which only repeat the name.
 func addsTo(sentence, phrase string) bool {
 	return count(split(sentence), func(p part) bool {
-		return !isFiller(p.word) && !isJoiner(p.word) && !strings.Contains(p.word, lastWord(phrase)) && !hasPhrase(phrase, p.word)
+		repeats := strings.Contains(p.word, lastWord(phrase)) || hasPhrase(phrase, p.word)
+		return !repeats && !isFiller(p.word) && !isJoiner(p.word)
 	}) >= 2
 }
 
@@ -121,7 +122,8 @@ func (m manual) sentenceAbout(t *topic) string {
 
 // aside matches a remark to the code's readers that does not say what a thing is for.
 var aside = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(To|If|When|Use|See|Do|We|You|Internal|Defines the|Gets|Returns?|Creates?|Initiali[sz]es)\b|` +
+	return regexp.MustCompile(`^(To|If|When|Use|See|Do|We|You|Internal|` +
+		`Defines the|Gets|Returns?|Creates?|Initiali[sz]es)\b|` +
 		`\b(here|this file|above|below|is used in|gets called)\b|://`)
 })
 
@@ -137,7 +139,8 @@ func (c *code) sentenceAbout(n *name) string {
 			best, longest = firstSentence(doc), len(doc)
 		}
 	}
-	if first, _, _ := strings.Cut(best, " "); first != "" && first != n.text && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == "" {
+	first, _, _ := strings.Cut(best, " ")
+	if first != "" && first != n.text && strings.Trim(first, "abcdefghijklmnopqrstuvwxyz-") == "" {
 		return strings.ToUpper(best[:1]) + best[1:]
 	}
 	return best
@@ -145,14 +148,16 @@ func (c *code) sentenceAbout(n *name) string {
 
 // packageDoc finds Rust's //!, Go's "// Package", Java's package-info and a Python module's docstring.
 var packageDoc = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)((?:^//!.*\n)+)|(^// Package .*\n(?://.*\n)*)package |(?s:/\*\*(.*?)\*/\s*package )|\A(?:#.*\n|\s)*(?s:r?"""(.*?)""")`)
+	return regexp.MustCompile(`(?m)((?:^//!.*\n)+)|(^// Package .*\n(?://.*\n)*)package |` +
+		`(?s:/\*\*(.*?)\*/\s*package )|\A(?:#.*\n|\s)*(?s:r?"""(.*?)""")`)
 })
 
 var commentMarks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*?(//!?|\*) ?`) })
 
 func (c *code) sentenceAboutPlace(place string) string {
 	files := []string{place, place + ".rs"}
-	for _, file := range []string{"mod.rs", "src/lib.rs", "doc.go", path.Base(place) + ".go", "__init__.py", "package-info.java"} {
+	fronts := []string{"mod.rs", "src/lib.rs", "doc.go", path.Base(place) + ".go", "__init__.py", "package-info.java"}
+	for _, file := range fronts {
 		files = append(files, path.Join(place, file))
 	}
 	for _, file := range files {
@@ -175,7 +180,8 @@ func packageDocOf(file, source string) string {
 	source = strings.ReplaceAll(source[:min(len(source), head)], "\r\n", "\n")
 	mark, hasOne := marks[path.Ext(file)]
 	// Above any other Java file's package stands its licence.
-	if !hasOne || !strings.Contains(source, mark) || path.Ext(file) == ".java" && path.Base(file) != "package-info.java" {
+	isLicence := path.Ext(file) == ".java" && path.Base(file) != "package-info.java"
+	if !hasOne || isLicence || !strings.Contains(source, mark) {
 		return ""
 	}
 	match := packageDoc().FindStringSubmatch(source)
@@ -207,7 +213,7 @@ func (c *code) evidence(t *topic) []string {
 	}
 	together := 0
 	for _, commit := range c.commits {
-		if count(commit.files, func(f *file) bool { return inside[f] }) > 1 {
+		if count(commit.files, inside.has) > 1 {
 			together++
 		}
 	}

@@ -21,6 +21,8 @@ import (
 type draft struct {
 	topic *topic
 	leads []*name
+	// home is the existing concept that already stands for the topic, or nil.
+	home *kgbuild.Concept
 	// name is the title in lower case.
 	name, title, description, file string
 	// These are the items of anchors::, anchors-in:: and anchors-of::.
@@ -34,6 +36,12 @@ type draft struct {
 	anchors []string // the heaviest first
 }
 
+// These say which concept has a name as an anchor, and which has a file's main anchor.
+type (
+	conceptsByName map[string]*kgbuild.Concept
+	conceptsByFile map[*file]*kgbuild.Concept
+)
+
 // drafter fits new concepts around those that a graph has.
 type drafter struct {
 	*code
@@ -43,7 +51,7 @@ type drafter struct {
 	decided    decisions.Record
 	vocabulary *thesaurus.Thesaurus
 	// holders has the existing concept of each name that has one.
-	holders map[string]*kgbuild.Concept
+	holders conceptsByName
 }
 
 func newDrafter(c *code, graph kgbuild.Graph, existing []*kgbuild.Concept, decided decisions.Record) (*drafter, error) {
@@ -59,8 +67,8 @@ func newDrafter(c *code, graph kgbuild.Graph, existing []*kgbuild.Concept, decid
 }
 
 // holdersAmong returns the concept of each name, when the inventory has just been assigned to the concepts.
-func (r *drafter) holdersAmong(concepts []*kgbuild.Concept) map[string]*kgbuild.Concept {
-	holders, named, byStem := map[string]*kgbuild.Concept{}, usage.TermsOf(concepts), map[string]*kgbuild.Concept{}
+func (r *drafter) holdersAmong(concepts []*kgbuild.Concept) conceptsByName {
+	holders, named, byStem := conceptsByName{}, usage.TermsOf(concepts), map[string]*kgbuild.Concept{}
 	for _, concept := range concepts {
 		byStem[concept.Stem] = concept
 	}
@@ -78,33 +86,42 @@ func (r *drafter) newDraft(t *topic) *draft {
 	d := &draft{topic: t, title: t.spelling(), leads: r.leadsOf(t)}
 	d.name = words.Fold(d.title)
 	d.file = path.Join(r.graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
+	d.home = r.homeOf(d)
 	return d
 }
 
-// home returns the existing concept that has the draft's name, or else a good part of its code, or nil.
-func (r *drafter) home(d *draft) *kgbuild.Concept {
+// homeOf returns the existing concept that has the draft's name, or else much of its code, or nil.
+func (r *drafter) homeOf(d *draft) *kgbuild.Concept {
 	for _, joint := range []string{" ", "-", "_", ""} {
 		phrase := strings.ReplaceAll(d.topic.phrase, " ", joint)
 		for _, form := range []string{strings.ReplaceAll(d.name, " ", joint), phrase, phrase + "s"} {
 			if term, found := r.vocabulary.Lookup(form); found {
-				return r.existing[slices.IndexFunc(r.existing, func(c *kgbuild.Concept) bool { return c.Name() == term.NTerm })]
+				at := slices.IndexFunc(r.existing, func(c *kgbuild.Concept) bool { return c.Name() == term.NTerm })
+				return r.existing[at]
 			}
 		}
 	}
 	var most *kgbuild.Concept
-	held, all := map[*kgbuild.Concept]float64{}, 0.0
+	held := map[*kgbuild.Concept]float64{}
 	for _, n := range d.leads {
 		if holder := r.holders[n.text]; holder != nil {
-			held[holder], all = held[holder]+n.mass, all+n.mass
+			held[holder] += n.mass
 			if held[holder] > held[most] {
 				most = holder
 			}
 		}
 	}
-	if 2*all < massOf(d.leads) {
+	if 2*held[most] < massOf(d.leads) {
 		return nil
 	}
 	return most
+}
+
+// isSharedOut reports whether existing concepts have nearly all of the draft's code between them.
+func (r *drafter) isSharedOut(d *draft) bool {
+	const fewestFiles = 5
+	free := slices.DeleteFunc(slices.Clone(d.leads), func(n *name) bool { return r.holders[n.text] != nil })
+	return 2*massOf(free) < massOf(d.leads) && len(homesOf(free)) < fewestFiles
 }
 
 // isSettled reports whether the team has had this proposal before, or has something else in its place.
@@ -188,10 +205,12 @@ func (r *drafter) try(drafts []*draft) []*draft {
 	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) == 0 })
 }
 
-// stopFlood falls back on exact names where globs take more than was foreseen, as they may of private ones.
+// stopFlood falls back on exact names where globs take more than was foreseen, as they may of private ones,
+// or more from existing concepts than a few exclusions can give back.
 func (r *drafter) stopFlood(d *draft) {
-	pool := poolOf(r.names, d.kinds)
-	if !usage.Floods(len(d.anchors), pool) {
+	const mostExcluded = 10
+	pool, held := poolOf(r.names, d.kinds), count(d.anchors, func(text string) bool { return r.holders[text] != nil })
+	if !usage.Floods(len(d.anchors), pool) && held <= mostExcluded {
 		return
 	}
 	d.patterns = nil

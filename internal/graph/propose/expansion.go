@@ -61,19 +61,17 @@ func expansionOf(acronym string, texts []text) (Synonym, bool) {
 	const fewest = 4
 	scores, places := map[string]int{}, map[string]string{}
 	for _, t := range texts {
-		for _, clause := range strings.FieldsFunc(t.body, func(r rune) bool { return strings.ContainsRune(".;=_`{}\"\n", r) }) {
-			tokens := strings.FieldsFunc(clause, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+		for clause := range strings.FieldsFuncSeq(t.body, endsClause) {
+			tokens := strings.FieldsFunc(clause, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) })
 			for at := range len(tokens) - len(acronym) + 1 {
 				run := tokens[at : at+len(acronym)]
 				if !hasInitials(run, acronym) {
 					continue
 				}
-				phrase := strings.ToLower(strings.Join(run, " "))
-				scores[phrase]++
-				if strings.Contains(strings.ToLower(clause), "("+acronym+")") || strings.Contains(strings.ToLower(clause), acronym+" ("+phrase[:3]) {
+				phrase, lower := strings.ToLower(strings.Join(run, " ")), strings.ToLower(clause)
+				scores[phrase] += max(1, len(acronym)-1) // the longer it is, the less likely by chance
+				if strings.Contains(lower, "("+acronym+")") || strings.Contains(lower, acronym+" ("+phrase[:3]) {
 					scores[phrase] += fewest
-				} else if len(acronym) > 2 {
-					scores[phrase] += len(acronym) - 2 // the longer it is, the less likely by chance
 				}
 				places[phrase] = cmp.Or(places[phrase], t.where)
 			}
@@ -86,6 +84,9 @@ func expansionOf(acronym string, texts []text) (Synonym, bool) {
 	evidence := fmt.Sprintf("%s, which spells out %s", places[phrase], strings.ToUpper(acronym))
 	return Synonym{Term: phrase, Evidence: []string{evidence}, score: spelledOutScore}, scores[phrase] >= fewest
 }
+
+// endsClause is true of a sentence's end, and of what only code has.
+func endsClause(r rune) bool { return strings.ContainsRune(".;=_`{}\"\n", r) }
 
 func hasInitials(run []string, acronym string) bool {
 	for i, word := range run {
@@ -104,7 +105,7 @@ func hasInitials(run []string, acronym string) bool {
 }
 
 // expansions looks for what each acronym stands for, in its concept's files and the pages that have it.
-func (c *code) expansions(concepts []*kgbuild.Concept, owners map[*file]*kgbuild.Concept) []candidate {
+func (c *code) expansions(concepts []*kgbuild.Concept, owners conceptsByFile) []candidate {
 	found := make([][]candidate, len(concepts))
 	parallel.Each(len(concepts), func(_, i int) {
 		concept := concepts[i]
@@ -130,11 +131,12 @@ func (c *code) expansions(concepts []*kgbuild.Concept, owners map[*file]*kgbuild
 	return slices.Concat(found...)
 }
 
-// isAcronym is true of a word that cannot be said, or that the manual writes in capitals more often than not.
+// isAcronym is true of a word with no vowel, or that the manual mostly writes in capitals.
 func (c *code) isAcronym(word string) bool {
 	upper, lower := 0, 0
 	for _, s := range c.manual.sections {
-		upper, lower = upper+strings.Count(s.text, " "+strings.ToUpper(word)+" "), lower+strings.Count(s.text, " "+word+" ")
+		upper += strings.Count(s.text, " "+strings.ToUpper(word)+" ")
+		lower += strings.Count(s.text, " "+word+" ")
 	}
 	return upper > lower || slices.Contains(acronyms, word) || !strings.ContainsAny(word, "aeiouy")
 }

@@ -10,8 +10,8 @@ import (
 )
 
 // growth proposes names for the rules of existing concepts: the main name of each file that belongs to
-// one and holds no anchor. homes has the concept of each draft that the graph already has.
-func (r *drafter) growth(drafts []*draft, homes map[*draft]*kgbuild.Concept, holders map[string]*kgbuild.Concept) []Proposal {
+// one and holds no anchor.
+func (r *drafter) growth(drafts []*draft, holders conceptsByName) []Proposal {
 	anchored := map[string]bool{}
 	for _, id := range r.inventory.Identifiers {
 		anchored[id.File] = anchored[id.File] || id.Concept != ""
@@ -20,7 +20,7 @@ func (r *drafter) growth(drafts []*draft, homes map[*draft]*kgbuild.Concept, hol
 	for _, d := range drafts {
 		for _, n := range d.leads {
 			isHeld := slices.ContainsFunc(n.home.names, func(n *name) bool { return holders[n.text] != nil })
-			if concept := homes[d]; concept != nil && !anchored[n.home.path] && !isHeld && r.couldList(concept, n) {
+			if concept := d.home; concept != nil && !anchored[n.home.path] && !isHeld && r.couldList(concept, n) {
 				wanted[concept], anchored[n.home.path] = append(wanted[concept], n), true
 			}
 		}
@@ -58,8 +58,9 @@ func (r *drafter) couldList(concept *kgbuild.Concept, n *name) bool {
 }
 
 // roomIn returns how many more names the rule can list, and be neither too long nor flooding.
-func (r *drafter) roomIn(concept *kgbuild.Concept, holders map[string]*kgbuild.Concept) int {
-	listed := count(concept.Rule.Names, func(p kgbuild.Pattern) bool { return !p.Impl && !strings.Contains(p.Glob, "*") })
+func (r *drafter) roomIn(concept *kgbuild.Concept, holders conceptsByName) int {
+	isExact := func(p kgbuild.Pattern) bool { return !p.Impl && !strings.Contains(p.Glob, "*") }
+	listed := count(concept.Rule.Names, isExact)
 	taken := count(r.names, func(n *name) bool { return holders[n.text] == concept })
 	pool, room := poolOf(r.names, concept.Rule.Kinds), 0
 	for listed+room < mostListed && !usage.Floods(taken+room+1, pool) {

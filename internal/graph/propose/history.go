@@ -21,7 +21,8 @@ func (c *code) readHistory(ctx context.Context) error {
 	for _, entry := range log {
 		changed := &commit{id: entry.ID[:shortID], subject: entry.Subject}
 		for _, path := range entry.Paths {
-			if f := c.byPath[path]; f != nil && !slices.Contains(changed.files, f) && len(changed.files) <= mostChanged {
+			f := c.byPath[path]
+			if f != nil && !slices.Contains(changed.files, f) && len(changed.files) <= mostChanged {
 				changed.files = append(changed.files, f)
 			}
 		}

@@ -96,7 +96,7 @@ func dropFragments(topics []*topic) {
 func (c *code) timesNamed(t *topic) int {
 	inside := setOf(homesOf(t.candidates))
 	return count(c.commitsNaming[t.key], func(changed *commit) bool {
-		return slices.ContainsFunc(changed.files, func(f *file) bool { return inside[f] })
+		return slices.ContainsFunc(changed.files, inside.has)
 	})
 }
 
@@ -133,7 +133,7 @@ func (t *topic) withoutNamesakes(names []*name) []*name {
 		isTied := slices.ContainsFunc(f.ties, func(tie tie) bool { return inside[tie.to] })
 		belongs[f] = belongs[f] || isTied || inFolder[path.Dir(f.path)] > 1
 	}
-	if !slices.ContainsFunc(files, func(f *file) bool { return belongs[f] }) {
+	if !slices.ContainsFunc(files, belongs.has) {
 		belongs = setOf(homesOf(names[:min(1, len(names))]))
 	}
 	return slices.DeleteFunc(names, func(n *name) bool { return !belongs[n.home] })
@@ -146,7 +146,7 @@ func (c *code) narrowToPlace(t *topic, place []*file) {
 	inside := setOf(place)
 	near := setOf(slices.Concat(place, homesOf(t.implementers)))
 	for _, f := range homesOf(t.candidates) {
-		near[f] = near[f] || f.tiedTo(func(other *file) bool { return inside[other] }) >= least
+		near[f] = near[f] || f.tiedTo(inside.has) >= least
 	}
 	narrow := slices.DeleteFunc(slices.Clone(t.candidates), func(n *name) bool { return !near[n.home] })
 	worth := func(names []*name) float64 { return massOf(names) * t.unity(names, len(c.files)) }

@@ -46,7 +46,7 @@ func readManual(root string) (manual, error) {
 		}
 		hashed := underlined().ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), "# $1")
 		for _, s := range markdown.Sections(hashed, 1, 2, 3, 4)[1:] {
-			found, key := section{page.Path, s.Title, s.Text}, keyOf(phraseOf(split(s.Title)))
+			found, key := section{page.Path, s.Title, s.Text}, keyOfText(s.Title)
 			m.sections, m.headed[key] = append(m.sections, found), append(m.headed[key], found)
 			m.noteSubjects(s.Title)
 			if isReadme && m.title == "" {
@@ -71,15 +71,25 @@ func (m manual) noteSubjects(text string) {
 // isPage is false of what only lists changes or rules of conduct, and of the graph's own files.
 func isPage(file string) bool {
 	lower := strings.ToLower(file)
-	isAside := func(word string) bool { return strings.Contains(lower, word) }
-	return slices.Contains([]string{".md", ".mdx", ".rst", ".markdown"}, path.Ext(lower)) &&
-		lang.PurposeOf(file)&(lang.Test|lang.Vendored|lang.Generated) == 0 && lower[0] != '.' && !translated().MatchString(lower) &&
-		!slices.ContainsFunc([]string{"change", "history.", "news.", "release", "licen", "conduct", "contributing"}, isAside)
+	isAside := func(start string) bool { return strings.Contains("/"+lower, "/"+start) }
+	switch {
+	case !slices.Contains([]string{".md", ".mdx", ".rst", ".markdown"}, path.Ext(lower)):
+		return false
+	case lang.PurposeOf(file)&(lang.Test|lang.Vendored|lang.Generated) != 0, translated().MatchString(lower):
+		return false
+	}
+	return !slices.ContainsFunc(asidePages, isAside)
+}
+
+// asidePages start the name of a page, or of a folder above it.
+var asidePages = []string{
+	".", "changelog", "changes.", "history.", "news.", "release", "licen", "code_of_conduct", "contributing",
 }
 
 // translated matches the path of a page in another language than English.
 var translated = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[/._])(ar|da|de|es|fa|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)([_-][a-z]+)?(/|\.\w+$)`)
+	return regexp.MustCompile(`(^|[/._])(ar|da|de|es|fa|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)` +
+		`([_-][a-z]+)?(/|\.\w+$)`)
 })
 
 // manifests give a project's name.
@@ -94,7 +104,7 @@ var manifestName = sync.OnceValue(func() *regexp.Regexp {
 func projectNames(root string, m manual) map[string]bool {
 	names := map[string]bool{}
 	add := func(text string) {
-		if key := keyOf(phraseOf(split(text))); !isFiller(key) {
+		if key := keyOfText(text); !isFiller(key) {
 			names[key] = true
 		}
 	}

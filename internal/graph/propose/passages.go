@@ -42,14 +42,14 @@ type passage struct {
 
 // headings gives each heading to the concept whose anchors its section names most, or else that its page is
 // named after.
-func (c *code) headings(concepts []*kgbuild.Concept, holders map[string]*kgbuild.Concept) []*passage {
+func (c *code) headings(concepts []*kgbuild.Concept, holders conceptsByName) []*passage {
 	byKey := map[string]*kgbuild.Concept{}
 	for _, concept := range concepts {
-		byKey[keyOf(phraseOf(split(concept.Stem)))] = concept
+		byKey[keyOfText(concept.Stem)] = concept
 	}
 	var passages []*passage
 	for _, s := range c.manual.sections {
-		if len(c.manual.headed[keyOf(phraseOf(split(s.heading)))]) > mostRepeats {
+		if len(c.manual.headed[keyOfText(s.heading)]) > mostRepeats {
 			continue
 		}
 		p, named := &passage{source: heading, text: s.heading, where: s.file}, c.conceptsIn(s.text, holders)
@@ -59,7 +59,7 @@ func (c *code) headings(concepts []*kgbuild.Concept, holders map[string]*kgbuild
 			p.defines = slices.Contains(c.conceptsIn(firstSentence(s.text), holders), concept) &&
 				hasPhrase(phraseOf(opening), phraseOf(split(concept.Stem)))
 		} else if len(named) == 0 {
-			p.concept = byKey[keyOf(phraseOf(split(strings.TrimSuffix(path.Base(s.file), path.Ext(s.file)))))]
+			p.concept = byKey[keyOfText(strings.TrimSuffix(path.Base(s.file), path.Ext(s.file)))]
 		}
 		passages = append(passages, p)
 	}
@@ -67,7 +67,7 @@ func (c *code) headings(concepts []*kgbuild.Concept, holders map[string]*kgbuild
 }
 
 // conceptsIn returns the concept of each anchor that a text names.
-func (c *code) conceptsIn(text string, holders map[string]*kgbuild.Concept) []*kgbuild.Concept {
+func (c *code) conceptsIn(text string, holders conceptsByName) []*kgbuild.Concept {
 	var named []*kgbuild.Concept
 	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !words.IsWordByte(byte(r)) }) {
 		if n := c.byText[word]; n != nil && n.mass > 0 && holders[word] != nil {
@@ -77,18 +77,19 @@ func (c *code) conceptsIn(text string, holders map[string]*kgbuild.Concept) []*k
 	return named
 }
 
-func (c *code) docComments(holders map[string]*kgbuild.Concept, owners map[*file]*kgbuild.Concept) []*passage {
+func (c *code) docComments(holders conceptsByName, owners conceptsByFile) []*passage {
 	byFile := make([][]*passage, len(c.files))
 	parallel.Each(len(c.files), func(_, i int) {
 		f := c.files[i]
 		source, seen := c.read(f.path), map[string]bool{"": true}
 		add := func(doc string, concept *kgbuild.Concept, defines bool) {
 			if sentence := firstSentence(doc); !seen[sentence] {
-				seen[sentence], byFile[i] = true, append(byFile[i], &passage{docComment, sentence, f.path, concept, defines})
+				seen[sentence] = true
+				byFile[i] = append(byFile[i], &passage{docComment, sentence, f.path, concept, defines})
 			}
 		}
 		isAbout := func(parts []part, concept *kgbuild.Concept) bool {
-			return concept != nil && keyOf(phraseOf(parts)) == keyOf(phraseOf(split(concept.Stem)))
+			return concept != nil && keyOf(phraseOf(parts)) == keyOfText(concept.Stem)
 		}
 		add(packageDocOf(f.path, source), owners[f], isAbout(f.parts, owners[f]))
 		for _, n := range f.names[:min(len(f.names), docsPerFile)] {
@@ -105,7 +106,7 @@ func (c *code) read(file string) string {
 	return string(text)
 }
 
-func (c *code) commitSubjects(owners map[*file]*kgbuild.Concept) []*passage {
+func (c *code) commitSubjects(owners conceptsByFile) []*passage {
 	var passages []*passage
 	seen := map[string]bool{}
 	for _, commit := range c.commits {

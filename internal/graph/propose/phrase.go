@@ -46,7 +46,9 @@ func singular(word string) string {
 }
 
 // shortPlurals are told apart from hsts and cors by being listed.
-var shortPlurals = []string{"args", "jobs", "keys", "logs", "maps", "refs", "tabs", "tags", "ids", "ops", "rows", "urls"}
+var shortPlurals = []string{
+	"args", "jobs", "keys", "logs", "maps", "refs", "tabs", "tags", "ids", "ops", "rows", "urls",
+}
 
 // root makes one word of route, router and routing.
 func root(key string) string {
@@ -72,6 +74,8 @@ func phraseOf(parts []part) string {
 
 // keyOf drops a phrase's spaces, so that RwLock and rwlock/ meet.
 func keyOf(phrase string) string { return strings.ReplaceAll(phrase, " ", "") }
+
+func keyOfText(text string) string { return keyOf(phraseOf(split(text))) }
 
 // spans returns the runs of words that could be a subject, or only those that come first.
 func spans(parts []part, onlyFirst bool) [][]part {

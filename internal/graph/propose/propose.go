@@ -85,6 +85,9 @@ type Options struct {
 // Find returns what the graph lacks, and so nothing once that has been accepted or declined. The
 // result depends only on the project's files and HEAD's history. It writes nothing but caches.
 func Find(ctx context.Context, graph kgbuild.Graph, options Options) (Offer, error) {
+	if err := graph.CheckPresent(); err != nil {
+		return Offer{}, err
+	}
 	existing, err := graph.Load()
 	if errors.Is(err, kgbuild.ErrNoGraph) {
 		err = refuseToReplaceThesaurus(graph)
@@ -127,12 +130,11 @@ func (c *code) best(limit *int) []*topic {
 func (r *drafter) offer(topics []*topic) Offer {
 	offer := Offer{Proposals: []Proposal{}, Existing: len(r.existing), SourceFiles: r.inventory.Files}
 	var all, fresh []*draft
-	homes := map[*draft]*kgbuild.Concept{}
 	for _, t := range topics {
 		d := r.newDraft(t)
-		all, homes[d] = append(all, d), r.home(d)
+		all = append(all, d)
 		switch {
-		case homes[d] != nil:
+		case d.home != nil, r.isSharedOut(d):
 		case r.isSettled(d):
 			offer.Settled++
 		default:
@@ -150,7 +152,7 @@ func (r *drafter) offer(topics []*topic) Offer {
 		d.synonyms = synonyms[d.concept]
 		offer.Proposals = append(offer.Proposals, r.proposalOf(d))
 	}
-	offer.Proposals = append(offer.Proposals, r.growth(all, homes, holders)...)
+	offer.Proposals = append(offer.Proposals, r.growth(all, holders)...)
 	for _, concept := range r.existing {
 		for _, s := range synonyms[concept] {
 			offer.Proposals = append(offer.Proposals, s.For(concept.Name(), concept.Path))
@@ -163,17 +165,17 @@ func (r *drafter) offer(topics []*topic) Offer {
 }
 
 // newSynonyms leaves out those that have had an answer, and those that are terms in any inflection.
-func (r *drafter) newSynonyms(concepts []*kgbuild.Concept, holders map[string]*kgbuild.Concept) map[*kgbuild.Concept][]Synonym {
+func (r *drafter) newSynonyms(concepts []*kgbuild.Concept, holders conceptsByName) map[*kgbuild.Concept][]Synonym {
 	taken := map[string]bool{}
 	for _, concept := range concepts {
 		for _, term := range kgbuild.Texts(concept.Claims()) {
-			taken[keyOf(phraseOf(split(term)))] = true
+			taken[keyOfText(term)] = true
 		}
 	}
 	synonyms := r.synonyms(concepts, holders)
 	for concept, found := range synonyms {
 		synonyms[concept] = slices.DeleteFunc(found, func(s Synonym) bool {
-			isTaken := taken[keyOf(phraseOf(split(s.Term)))]
+			isTaken := taken[keyOfText(s.Term)]
 			return isTaken || r.decided.Has(concept.Path, s.Term)
 		})
 	}

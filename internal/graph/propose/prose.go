@@ -52,25 +52,27 @@ var articles = []string{"a", "an", "the", "each", "every", "its", "their", "our"
 // joiners are the words that are no part of a subject's name: grammar, and what commits and comments
 // say of any code.
 var joiners = []string{
-	"not", "no", "if", "but", "so", "will", "may", "might", "must", "could", "has", "have", "had", "being", "also",
-	"only", "all", "any", "some", "more", "most", "less", "other", "another", "such", "same", "both", "either", "each",
-	"every", "our", "your", "while", "after", "before", "until", "during", "without", "within", "over", "under", "up",
-	"out", "off", "down", "per", "instead", "like", "whether", "because", "since", "once", "now", "just", "even",
-	"still", "already", "again", "here", "very", "too", "etc", "one", "two", "first", "last", "next", "new", "old",
-	"given", "specified", "provided", "current", "existing", "underlying", "following", "corresponding", "associated",
-	"various", "multiple", "several", "many", "own", "better", "proper", "correct", "wrong", "missing", "unused",
-	"unnecessary", "redundant", "broken", "minor", "initial", "simple", "basic", "actual", "possible", "available",
-	"add", "fix", "remove", "use", "make", "update", "allow", "support", "improve", "implement", "refactor", "rename",
-	"avoid", "ensure", "prevent", "introduce", "enable", "disable", "return", "get", "create", "provide", "represent",
-	"contain", "call", "set", "handle", "take", "need", "see", "let", "keep", "work", "mean", "define", "specify",
-	"simplify", "clarify", "revert", "bump", "feat", "chore", "doc", "test", "typo", "bug", "issue", "comment",
-	"example", "note", "todo", "cleanup", "lint", "warning", "code", "class", "method", "function", "instance",
-	"struct", "interface", "implementation", "logic", "way", "thing", "case", "usage", "overview", "true", "false",
-	"null", "nil", "param", "default", "internal", "public", "private", "optional", "deprecated", "documentation",
-	"single", "entire", "whole", "central", "main", "special", "specialized", "general", "convenient", "final", "itself",
-	"responsible", "custom", "common", "specific", "different", "important", "useful", "full", "small", "large", "based",
-	"object", "type", "wrapper", "helper", "utility", "part", "number", "kind", "piece", "structure", "information",
-	"original", "relevant", "invalid", "valid", "safe", "outer", "inner", "alternative", "whenever", "suitable",
+	"not", "no", "if", "but", "so", "will", "may", "might", "must", "could", "has", "have", "had", "being",
+	"also", "only", "all", "any", "some", "more", "most", "less", "other", "another", "such", "same", "both",
+	"either", "each", "every", "our", "your", "while", "after", "before", "until", "during", "without",
+	"within", "over", "under", "up", "out", "off", "down", "per", "instead", "like", "whether", "because",
+	"since", "once", "now", "just", "even", "still", "already", "again", "here", "very", "too", "etc", "one",
+	"two", "first", "last", "next", "new", "old", "given", "specified", "provided", "current", "existing",
+	"underlying", "following", "corresponding", "associated", "various", "multiple", "several", "many", "own",
+	"better", "proper", "correct", "wrong", "missing", "unused", "unnecessary", "redundant", "broken", "minor",
+	"initial", "simple", "basic", "actual", "possible", "available", "add", "fix", "remove", "use", "make",
+	"update", "allow", "support", "improve", "implement", "refactor", "rename", "avoid", "ensure", "prevent",
+	"introduce", "enable", "disable", "return", "get", "create", "provide", "represent", "contain", "call",
+	"set", "handle", "take", "need", "see", "let", "keep", "work", "mean", "define", "specify", "simplify",
+	"clarify", "revert", "bump", "feat", "chore", "doc", "test", "typo", "bug", "issue", "comment", "example",
+	"note", "todo", "cleanup", "lint", "warning", "code", "class", "method", "function", "instance", "struct",
+	"interface", "implementation", "logic", "way", "thing", "case", "usage", "overview", "true", "false",
+	"null", "nil", "param", "default", "internal", "public", "private", "optional", "deprecated",
+	"documentation", "single", "entire", "whole", "central", "main", "special", "specialized", "general",
+	"convenient", "final", "itself", "responsible", "custom", "common", "specific", "different", "important",
+	"useful", "full", "small", "large", "based", "object", "type", "wrapper", "helper", "utility", "part",
+	"number", "kind", "piece", "structure", "information", "original", "relevant", "invalid", "valid", "safe",
+	"outer", "inner", "alternative", "whenever", "suitable",
 }
 
 // joinerForms inflects them. A stemmer would also take customer for custom, and provider for provide.
@@ -86,6 +88,7 @@ var joinerForms = sync.OnceValue(func() map[string]bool {
 })
 
 func isJoiner(word string) bool {
-	isAdverb := len(word) > 5 && strings.HasSuffix(word, "ly") && !slices.Contains([]string{"assembly", "family", "supply"}, word)
+	isNoun := slices.Contains([]string{"assembly", "family", "supply"}, word)
+	isAdverb := len(word) > 5 && strings.HasSuffix(word, "ly") && !isNoun
 	return words.IsStop(word) || isAdverb || joinerForms()[word]
 }

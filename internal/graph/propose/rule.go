@@ -136,7 +136,8 @@ func (r *ruler) patterns(t *topic, leads []*name, kinds []string) []string {
 	cover := func(pattern string, names []*name, fewest int) {
 		added := slices.DeleteFunc(slices.Clone(names), func(n *name) bool { return covered[n] })
 		own := count(added, func(n *name) bool { return n.topic == t })
-		isNeeded := own >= max(fewest, 2*len(patterns)) || own >= fewest && slices.ContainsFunc(added, func(n *name) bool { return isLead[n] })
+		// Each further glob must bring more, unless it brings a lead.
+		isNeeded := own >= fewest && (own >= 2*len(patterns) || slices.ContainsFunc(added, isLead.has))
 		// A sixth is kept spare, for the exact names and for growth.
 		if isNeeded && (len(names) == 1 || !usage.Floods((len(covered)+len(added))*6/5, pool)) {
 			patterns = append(patterns, pattern)
@@ -153,7 +154,8 @@ func (r *ruler) patterns(t *topic, leads []*name, kinds []string) []string {
 	}
 	if isLead[t.head] {
 		cover(t.head.text, []*name{t.head}, 1)
-		if own := count(t.implementers, func(n *name) bool { return n.topic == t }); t.isInterface() && 3*own >= 2*len(t.implementers) {
+		own := count(t.implementers, func(n *name) bool { return n.topic == t })
+		if t.isInterface() && 3*own >= 2*len(t.implementers) {
 			cover("impl "+t.head.text, t.implementers, 1)
 		}
 	}
@@ -277,7 +279,8 @@ func commonFolder(files []*file) string {
 // placeGlob matches a file, or all in a folder. A character that means something in a rule becomes "?".
 func placeGlob(place string, ids []anchors.Identifier) string {
 	glob := strings.Map(func(r rune) rune {
-		if strings.ContainsRune("*[]{},!`\\", r) || unicode.IsSpace(r) || !unicode.IsGraphic(r) || r == unicode.ReplacementChar {
+		isUnprintable := !unicode.IsGraphic(r) || r == unicode.ReplacementChar
+		if isUnprintable || unicode.IsSpace(r) || strings.ContainsRune("*[]{},!`\\", r) {
 			return '?'
 		}
 		return r

@@ -13,26 +13,31 @@ const (
 )
 
 var (
-	// references matches a mention of code in Javadoc, Sphinx, C# XML, rustdoc and KDoc. The one group that matches is the name.
+	// references matches a mention of code in Javadoc, Sphinx, C# XML, rustdoc and KDoc. The one group
+	// that matches is the name.
 	references = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\{@\w+\s+#?([^}\s]+)[^}]*\}|:\w+:` + "`~?([^`]+)`|``([^`]+)``|" + `<(?:see|seealso|paramref|typeparamref)\s+\w+="([^"]+)"\s*/?>|<c(?:ode)?>(.*?)</c(?:ode)?>|` +
+		return regexp.MustCompile(`\{@\w+\s+#?([^}\s]+)[^}]*\}|:\w+:` + "`~?([^`]+)`|``([^`]+)``|" +
+			`<(?:see|seealso|paramref|typeparamref)\s+\w+="([^"]+)"\s*/?>|<c(?:ode)?>(.*?)</c(?:ode)?>|` +
 			"\\[`([^`]+)`\\](?:\\([^)]*\\)|\\[[^\\]]*\\])?")
 	})
 	// markup matches links, whose text is the first group, and tags.
 	markup = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\B\[+([^\]]+)\]+(?:\([^)]*\)|\[[^\]]*\])?|</?(?:p|summary|para|a|b|i|em|strong|see|br)\b[^>]*>`)
+		return regexp.MustCompile(`\B\[+([^\]]+)\]+(?:\([^)]*\)|\[[^\]]*\])?|` +
+			`</?(?:p|summary|para|a|b|i|em|strong|see|br)\b[^>]*>`)
 	})
 	sentenceEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?]( [^a-z]|$)`) })
 	// notProse matches a comment that is addressed to a tool or a lawyer.
 	notProse = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^([^\pL` + "`" + `]|todo|fixme|note\b|deprecated|eslint|nolint|biome|prettier|clang|noqa)|copyright|licen[sc]ed|spdx|[*=/-]{3}|[;{]$| = |:: `)
+		return regexp.MustCompile(`(?i)^([^\pL` + "`" + `]|todo|fixme|note\b|deprecated|` +
+			`eslint|nolint|biome|prettier|clang|noqa)|copyright|licen[sc]ed|spdx|[*=/-]{3}|[;{]$| = |:: `)
 	})
 )
 
 // firstSentence returns the opening of a doc comment as markdown, or "" if it makes no description.
 func firstSentence(doc string) string {
 	var paragraph []string
-	for line := range strings.Lines(markup().ReplaceAllString(references().ReplaceAllString(doc, "`$1$2$3$4$5$6`"), "$1")) {
+	doc = references().ReplaceAllString(doc, "`$1$2$3$4$5$6`")
+	for line := range strings.Lines(markup().ReplaceAllString(doc, "$1")) {
 		line = strings.TrimSpace(line)
 		if line != "" && line[0] != '@' && line[0] != '<' {
 			paragraph = append(paragraph, line)
@@ -40,7 +45,8 @@ func firstSentence(doc string) string {
 			break
 		}
 	}
-	text := strings.Join(strings.Fields(html.UnescapeString(strings.ReplaceAll(strings.Join(paragraph, " "), "`\\", "`"))), " ")
+	text := strings.ReplaceAll(strings.Join(paragraph, " "), "`\\", "`")
+	text = strings.Join(strings.Fields(html.UnescapeString(text)), " ")
 	for _, end := range sentenceEnd().FindAllStringIndex(text, -1) {
 		if sentence := text[:end[0]+1]; !strings.HasSuffix(sentence, "e.g.") && !strings.HasSuffix(sentence, "i.e.") {
 			text = sentence

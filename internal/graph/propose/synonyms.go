@@ -26,8 +26,8 @@ type candidate struct {
 
 // synonyms returns the phrases that the project's prose keeps for each concept, the best first.
 // holders has the concept of each name.
-func (c *code) synonyms(concepts []*kgbuild.Concept, holders map[string]*kgbuild.Concept) map[*kgbuild.Concept][]Synonym {
-	owners := map[*file]*kgbuild.Concept{}
+func (c *code) synonyms(concepts []*kgbuild.Concept, holders conceptsByName) map[*kgbuild.Concept][]Synonym {
+	owners := conceptsByFile{}
 	for _, f := range c.files {
 		if at := slices.IndexFunc(f.names, func(n *name) bool { return holders[n.text] != nil }); at >= 0 {
 			owners[f] = holders[f.names[at].text]
@@ -46,7 +46,7 @@ func (c *code) synonyms(concepts []*kgbuild.Concept, holders map[string]*kgbuild
 }
 
 // borneOut drops the candidates that other code says as much as their concept's does.
-func (c *code) borneOut(candidates []candidate, owners map[*file]*kgbuild.Concept) []candidate {
+func (c *code) borneOut(candidates []candidate, owners conceptsByFile) []candidate {
 	if len(candidates) == 0 {
 		return nil
 	}
@@ -95,16 +95,17 @@ type lexicon struct {
 	// users has, for each word in a name, the concepts whose files define such a name.
 	users map[string]map[*kgbuild.Concept]bool
 	// least is the score that an unrelated phrase needs.
-	least int
+	least        int
+	hasMuchProse bool
 }
 
-func (c *code) newLexicon(passages []*passage, owners map[*file]*kgbuild.Concept) lexicon {
+func (c *code) newLexicon(passages []*passage, owners conceptsByFile) lexicon {
 	l := lexicon{
 		wordings: wordingsOf(passages), brands: c.brands, least: 3,
 		names: map[string]bool{}, nouns: map[string]bool{}, users: map[string]map[*kgbuild.Concept]bool{},
 	}
 	if len(passages) >= muchProse {
-		l.least = 5
+		l.least, l.hasMuchProse = 5, true
 	}
 	for _, n := range c.names {
 		l.names[keyOf(phraseOf(n.parts))] = true
@@ -135,7 +136,8 @@ func (l lexicon) candidates() []candidate {
 		}
 		if score := l.score(w, concept, support); score > 0 {
 			synonym := Synonym{Term: w.spelling(), Evidence: evidenceOf(support), score: score}
-			candidates = append(candidates, candidate{synonym, concept, !strings.Contains(w.key, " ") && score < 20 && l.least > 3})
+			isThinWord := !strings.Contains(w.key, " ") && score < 4*l.least && l.hasMuchProse
+			candidates = append(candidates, candidate{synonym, concept, isThinWord})
 		}
 	}
 	return candidates
@@ -152,7 +154,8 @@ func (l lexicon) score(w *wording, concept *kgbuild.Concept, support []*passage)
 	isFresh := func(word string) bool { return !isOwn(word) && !isFiller(word) }
 	isBrand := func(word string) bool { return l.brands[word] }
 	// Search finds a name by its own words already.
-	if l.names[keyOf(w.key)] || !slices.ContainsFunc(parts, isFresh) || slices.ContainsFunc(parts, isBrand) || !isName(parts) {
+	isNew := !l.names[keyOf(w.key)] && slices.ContainsFunc(parts, isFresh)
+	if !isNew || !isName(parts) || slices.ContainsFunc(parts, isBrand) {
 		return 0
 	}
 	var counts [sources]int
@@ -168,11 +171,12 @@ func (l lexicon) score(w *wording, concept *kgbuild.Concept, support []*passage)
 		isShared := len(l.users[w.key]) > 1 || len(l.users[w.key]) == 1 && !l.users[w.key][concept]
 		isEstablished = !isShared && counts[docComment] < len(support)-2 && score >= 2*l.least && 3*w.whole >= score
 	case slices.Contains(w.defines, concept):
-		score, isEstablished = score+3, l.least < 5 || l.nouns[lastWord(w.key)] || isOwn(lastWord(w.key))
+		score, isEstablished = score+3, !l.hasMuchProse || l.nouns[lastWord(w.key)] || isOwn(lastWord(w.key))
 	case slices.ContainsFunc(parts, isOwn):
 		isEstablished = isNoun && w.whole >= 2 && score >= 3
 	default:
-		isEstablished = score >= l.least && (w.whole >= 2 && (isNoun || w.whole >= 3) || l.least < 5 && len(parts) == 2)
+		standsAlone := w.whole >= 3 || w.whole == 2 && isNoun
+		isEstablished = score >= l.least && (standsAlone || !l.hasMuchProse && len(parts) == 2)
 	}
 	if !isEstablished {
 		return 0

@@ -52,7 +52,8 @@ func TargetAt(dir, role string) (kgbuild.Graph, error) {
 func refuseToReplaceThesaurus(graph kgbuild.Graph) error {
 	saved, err := graph.Read(graph.Thesaurus, thesaurus.MaxFileBytes)
 	if vocabulary, _ := thesaurus.Parse("", saved); vocabulary.Len() > 0 {
-		return fmt.Errorf("%s has terms but there is no %s to build them from, so they would be lost; move or remove the file first", graph.Thesaurus, graph.Dir)
+		return fmt.Errorf("%s has terms but there is no %s to build them from, so they would be lost; "+
+			"move or remove the file first", graph.Thesaurus, graph.Dir)
 	}
 	return err
 }

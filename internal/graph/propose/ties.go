@@ -38,8 +38,8 @@ func (c *code) tieFiles() {
 		for _, user := range users {
 			path := c.sources.Paths[user]
 			// Another platform's definition is no use, but a source file belongs with its header.
-			isVariant := !n.isC() && slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.File == path })
-			if !isVariant {
+			defines := slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool { return id.File == path })
+			if !defines || n.isC() {
 				join(c.byPath[path], n.home, 1/float64(len(users)), 0)
 			}
 		}
@@ -97,16 +97,8 @@ func closeness(files []*file, all int) float64 {
 	inside := setOf(files)
 	total := 0.0
 	for _, f := range files {
-		total += f.tiedTo(func(other *file) bool { return inside[other] })
+		total += f.tiedTo(inside.has)
 	}
 	expected := 0.1 + 0.5*math.Sqrt(float64(len(files))/float64(all))
 	return total / float64(len(files)) / expected
-}
-
-func setOf[T comparable](items []T) map[T]bool {
-	set := make(map[T]bool, len(items))
-	for _, item := range items {
-		set[item] = true
-	}
-	return set
 }

@@ -57,16 +57,16 @@ func (s topicSet) get(phrase string) *topic {
 
 // topics returns every phrase in the names of types, files and folders, sorted by key.
 func (c *code) topics() []*topic {
-	set := topicSet{}
-	set.addFamilies(c.names)
-	set.addImplementers(c)
-	set.addFiles(c.files)
-	set.addFolders(c)
+	all := topicSet{}
+	all.addFamilies(c.names)
+	all.addImplementers(c)
+	all.addFiles(c.files)
+	all.addFolders(c)
 	var topics []*topic
-	for _, key := range slices.Sorted(maps.Keys(set)) {
+	for _, key := range slices.Sorted(maps.Keys(all)) {
 		// The project's own name, perhaps with a letter added, is no subject within it.
 		if !c.brands[key] && !c.brands[key[:len(key)-1]] {
-			topics = append(topics, set[key])
+			topics = append(topics, all[key])
 		}
 	}
 	return topics
@@ -159,14 +159,6 @@ func isDomain(dir string) bool {
 	return slices.Contains([]string{"com", "org"}, path.Base(path.Dir(dir)))
 }
 
-// withOnce appends an item unless it is the last already.
-func withOnce[T comparable](list []T, item T) []T {
-	if len(list) > 0 && list[len(list)-1] == item {
-		return list
-	}
-	return append(list, item)
-}
-
 func (n *name) isTrueInterface() bool {
 	return slices.Contains([]string{"trait", "interface", "protocol"}, n.ids[0].Kind)
 }
@@ -196,14 +188,4 @@ func homesOf(names []*name) []*file {
 	}
 	slices.SortFunc(files, func(a, b *file) int { return a.number - b.number })
 	return slices.Compact(files)
-}
-
-func count[T comparable](items []T, is func(T) bool) int {
-	total := 0
-	for _, item := range items {
-		if is(item) {
-			total++
-		}
-	}
-	return total
 }

@@ -45,7 +45,8 @@ func wordingsOf(passages []*passage) []*wording {
 		return w
 	}
 	for i, p := range passages {
-		opening := slices.IndexFunc(chunks[i][:min(2, len(chunks[i]))], func(run chunk) bool { return run.afterArticle })
+		first := chunks[i][:min(2, len(chunks[i]))]
+		opening := slices.IndexFunc(first, func(run chunk) bool { return run.afterArticle })
 		for at, run := range chunks[i] {
 			isHeading := p.source == heading && len(run.words) == len(strings.Fields(p.text))
 			for from := range run.words {

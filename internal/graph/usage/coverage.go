@@ -101,8 +101,8 @@ func SidePlace(file string) string {
 }
 
 func isBuildScript(name string) bool {
-	return strings.HasSuffix(name, ".gradle.kts") ||
-		strings.HasPrefix(name, "Package@swift") || slices.Contains([]string{"Package.swift", "mix.exs", "setup.py"}, name)
+	return strings.HasSuffix(name, ".gradle.kts") || strings.HasPrefix(name, "Package@swift") ||
+		slices.Contains([]string{"Package.swift", "mix.exs", "setup.py"}, name)
 }
 
 // toolingFolders hold what builds, tests or presents a project.
@@ -116,6 +116,7 @@ func isToolingFolder(name string, depth int) bool {
 	name = strings.ToLower(name)
 	isTooling := slices.Contains(toolingFolders, name) || name[0] == '.' || strings.HasSuffix(name, "-docs") ||
 		strings.HasSuffix(name, " example")
-	isForTests := strings.HasPrefix(name, "testutil") || strings.HasSuffix(name, "_test") || strings.HasSuffix(name, "-benchmarks")
+	isForTests := strings.HasPrefix(name, "testutil") || strings.HasSuffix(name, "_test") ||
+		strings.HasSuffix(name, "-benchmarks")
 	return depth < 3 && isTooling || depth == 0 && name == "tools" || isForTests
 }

@@ -145,5 +145,7 @@ func Floods(taken, names int) bool { return taken > 150 || taken > 20 && 3*taken
 
 // TakesMoreThanTypes reports whether a rule of those kinds chooses among all names, and not only types.
 func TakesMoreThanTypes(kinds []string) bool {
-	return slices.ContainsFunc(kinds, func(kind string) bool { return kind != "private" && !lang.KindNamed(kind).IsType() })
+	return slices.ContainsFunc(kinds, func(kind string) bool {
+		return kind != "private" && !lang.KindNamed(kind).IsType()
+	})
 }

@@ -1,0 +1,144 @@
+package propose
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/terraphim/tkg/internal/testutil/sandbox"
+	"github.com/terraphim/tkg/kgbuild"
+)
+
+func find(t *testing.T, root string) map[string]Proposal {
+	t.Helper()
+	offer, err := Find(context.Background(), kgbuild.DefaultGraph(root), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	byName := map[string]Proposal{}
+	for _, p := range offer.Proposals {
+		byName[p.Name] = p
+	}
+	return byName
+}
+
+// layeredShop sorts its code by layer, and each subject's parts use one another.
+func layeredShop() map[string]string {
+	files := map[string]string{}
+	for _, subject := range []string{"Album", "Invoice", "Podcast", "Voucher", "Ticket"} {
+		lower := strings.ToLower(subject)
+		files["records/"+lower+".py"] = fmt.Sprintf("class %s: pass\n", subject)
+		files["observers/"+lower+"_observer.py"] = fmt.Sprintf("class %sObserver: of = %[1]s, %[1]sPolicy\n", subject)
+		files["policies/"+lower+"_policy.py"] = fmt.Sprintf("class %sPolicy: of = %[1]s\n", subject)
+	}
+	return files
+}
+
+func TestUseTellsSubsystemsFromLayers(t *testing.T) {
+	sandbox.Home(t)
+	root := t.TempDir()
+	sandbox.Write(t, root, layeredShop())
+	got := slices.Sorted(maps.Keys(find(t, root)))
+	if want := []string{"album", "invoice", "podcast", "ticket", "voucher"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestAFileJoinsWhatItChangesWith(t *testing.T) {
+	root := sandbox.Repository(t, ":")
+	sandbox.Write(t, root, layeredShop())
+	sandbox.Write(t, root, map[string]string{"misc/feed.py": "def parse_enclosure(): pass\n"})
+	if anchors := find(t, root)["podcast"].Anchors; slices.Contains(anchors, "parse_enclosure") {
+		t.Fatalf("with no history, podcast has %v", anchors)
+	}
+	sandbox.Shell(t, root, `git add . && git commit -qm Start && for i in 1 2 3; do
+		echo "# $i" | tee -a misc/feed.py >> records/podcast.py && git commit -qam "Step $i"; done`)
+	if anchors := find(t, root)["podcast"].Anchors; !slices.Contains(anchors, "parse_enclosure") {
+		t.Errorf("podcast has only %v", anchors)
+	}
+}
+
+func TestTheFolderNameChangesNothing(t *testing.T) {
+	sandbox.Home(t)
+	album, web := filepath.Join(t.TempDir(), "album"), filepath.Join(t.TempDir(), "web")
+	sandbox.Write(t, album, layeredShop())
+	if err := os.CopyFS(web, os.DirFS(album)); err != nil {
+		t.Fatal(err)
+	}
+	if a, b := find(t, album), find(t, web); !reflect.DeepEqual(a, b) || a["album"].Name == "" {
+		t.Errorf("%v\ndiffers from\n%v", a, b)
+	}
+}
+
+func TestProse(t *testing.T) {
+	const classes = "class %s:\n    \"\"\"%s\"\"\"\nclass %[1]sEntry: pass\nclass %[1]sStore: pass\n"
+	for name, c := range map[string]struct {
+		concept, doc, readme  string
+		description, synonyms string
+	}{
+		"a comment that only repeats the name is no description": {"History", "The History class.", "", "", ""},
+		"a section introduces the concept": {
+			"History", "", "# Shop\n\n## Undo stack\n\nThe `History` keeps each edit.\n\n## Start\n\nRun it.\n",
+			"", "undo stack",
+		},
+		"a section defines the concept": {
+			"Ledger", "", "# Shop\n\n## Ledger\n\nThe ledger is an append-only list of payments. More.\n",
+			"The ledger is an append-only list of payments.", "",
+		},
+		"an acronym is spelled out": {
+			"Hsts", "Remembers HTTP Strict Transport Security (HSTS) headers.", "",
+			"Remembers HTTP Strict Transport Security (HSTS) headers.", "http strict transport security",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			sandbox.Home(t)
+			root, stem := t.TempDir(), strings.ToLower(c.concept)
+			source := fmt.Sprintf(classes, c.concept, c.doc)
+			sandbox.Write(t, root, map[string]string{stem + ".py": source, "README.md": c.readme})
+			p := find(t, root)[stem]
+			var terms []string
+			for _, synonym := range p.Synonyms {
+				terms = append(terms, synonym.Term)
+			}
+			if got := strings.Join(terms, ", "); p.Name == "" || p.Description != c.description || got != c.synonyms {
+				t.Errorf("got %q: %q and %q, want %q and %q", p.Name, p.Description, got, c.description, c.synonyms)
+			}
+		})
+	}
+}
+
+func TestSpellsOut(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"thread pool", "thrdpool"}: true, {"collaboration", "collab"}: true, {"connection cache", "conncache"}: true,
+		{"username", "user"}: false, {"matching criteria", "match-criteria"}: false,
+		{"thread pool lock", "thrdpool"}: false,
+	} {
+		if got := spellsOut(pair[0], pair[1]); got != want {
+			t.Errorf("%q: got %t", pair, got)
+		}
+	}
+}
+
+// Each of these is half in an old concept, and the rest must not be pushed into one of them.
+func TestANewSubsystemAcrossOldConceptsIsItsOwn(t *testing.T) {
+	sandbox.Home(t)
+	root, files := t.TempDir(), layeredShop()
+	for _, name := range []string{"Album", "Invoice", "Podcast", "Voucher", "Ticket"} {
+		files[".terraphim/kg/"+strings.ToLower(name)+".md"] = "anchors:: " + name + ", " + name + "[OPS]*"
+		files["preferences/"+name+"_sort.py"] = "class " + name + "SortPreference: pass\n"
+	}
+	for _, name := range []string{"Volume", "Theme", "Locale", "Repeat", "Crossfade"} {
+		files["preferences/"+name+".py"] = "class " + name + "Preference: pass\n"
+	}
+	sandbox.Write(t, root, files)
+	found := find(t, root)
+	if anchors := found["preference"].Anchors; len(found) != 1 || len(anchors) != 5 {
+		t.Errorf("got %v", found)
+	}
+}
