@@ -100,6 +100,13 @@ func (c *code) timesNamed(t *topic) int {
 	})
 }
 
+// prefixed returns the files whose names start with the phrase, which groups them as a folder would.
+func (t *topic) prefixed() []*file {
+	return slices.DeleteFunc(slices.Clone(t.kin), func(f *file) bool {
+		return !strings.HasPrefix(phraseOf(f.parts), t.phrase+" ")
+	})
+}
+
 func (t *topic) isInterface() bool { return len(t.implementers) >= fewestMembers-1 }
 
 // dropUnrelatedImplementers forgets the implementers of an interface that many types have which are
@@ -168,6 +175,8 @@ func (t *topic) vouching(hasPlace bool) float64 {
 		return byTypeOrPlace
 	case isPlaceOnly(t.phrase) || isVerb(t.phrase):
 		return 0
+	case len(t.prefixed()) >= fewestUnvouched:
+		return byTypeOrPlace
 	case len(t.kin) >= fewestUnvouched || len(t.family) >= 2*fewestMembers-1:
 		return byNothing
 	}

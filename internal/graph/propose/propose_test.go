@@ -92,6 +92,11 @@ func TestConcepts(t *testing.T) {
 			map[string]string{"a/b/c/compile-benchmarks/a.rs": "pub struct Pool; pub struct APool; pub struct BigPool;"},
 			"",
 		},
+		"files whose names start alike are a subject": {
+			map[string]string{"web_hook_sender.rb": "class WebHookSender; end", "web_hook_signer.rb": "class WebHookSigner; end",
+				"web_hook_retry.rb": "class WebHookRetry; end"},
+			"web-hook: WebHook* = WebHookRetry WebHookSender WebHookSigner",
+		},
 		"a trait that unrelated types have is no concept": {scattered, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
