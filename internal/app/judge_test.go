@@ -173,6 +173,15 @@ func TestAPersonsChangesStayTheirsInACommitOrAStash(t *testing.T) {
 	s.holds("git reset --hard HEAD~1", "git stash drop")
 }
 
+func TestAFileIsFreeOnceAPersonsChangesAreCommitted(t *testing.T) {
+	s := begin(t, "echo mine >> src/a.py; echo staged >> src/b.py; git add src/b.py; echo more >> src/b.py")
+	s.shell("git add src/a.py; git commit -qm Work; echo agent >> src/a.py")
+	s.passes("git checkout src/a.py")
+	s.holds("git checkout src/b.py")
+	s.shell("git update-ref HEAD HEAD~1")
+	s.holds("git checkout HEAD -- src/a.py")
+}
+
 func TestAWorkTreeThatTheAgentMade(t *testing.T) {
 	s := begin(t, "git worktree add -q ../theirs twin; echo mine >> ../theirs/src/a.py")
 	s.shell("git worktree add -q ../own merged; echo x >> ../own/src/a.py")

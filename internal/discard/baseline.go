@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -19,15 +20,20 @@ import (
 )
 
 const (
-	baselineFormat = "baseline 1"
+	baselineFormat = "baseline 2"
 	// baselineTime leaves the hook time to answer in a work tree that git takes too long over.
 	baselineTime = 4 * time.Second
+	// Past these, a file stays a person's for the whole conversation, even once it is committed.
+	maxHashed     = 200
+	maxHashedSize = 256 << 10
 )
 
 // baseline is what a work tree held of other people's when a conversation first came to it.
 type baseline struct {
 	// uncommitted are the changed, untracked and ignored paths, sorted. A folder stands for all it holds.
 	uncommitted []string
+	// blobs holds git's id for the content of each, or nothing.
+	blobs []string
 	// head is empty before the first commit. tips are the commits of the branches and stashes.
 	head string
 	tips []string
@@ -52,6 +58,7 @@ func (l Ledger) Enter(ctx context.Context, dir string) error {
 	}
 	var out cachefile.Encoder
 	out.Strings(base.uncommitted)
+	out.Strings(base.blobs)
 	out.String(base.head)
 	out.Strings(base.tips)
 	cachefile.Save(l.baselinePath(top), baselineFormat, &out)
@@ -71,13 +78,27 @@ func takeBaseline(ctx context.Context, top string) (base baseline, err error) {
 	})
 	changes, err := status(ctx, top, "--untracked-files=all", "--ignored=matching")
 	commits.Wait()
+	slices.SortFunc(changes, func(a, b change) int { return strings.Compare(a.path, b.path) })
+	hashed := 0
 	for _, change := range changes {
-		base.uncommitted = append(base.uncommitted, change.path)
+		blob := ""
+		if change.staged != '!' && hashed < maxHashed {
+			blob = blobOf(filepath.Join(top, change.path))
+			hashed++
+		}
+		base.uncommitted, base.blobs = append(base.uncommitted, change.path), append(base.blobs, blob)
 	}
-	slices.Sort(base.uncommitted)
 	base.head = strings.TrimSpace(string(head))
 	base.tips = strings.Fields(string(slices.Concat(head, branches, stashes)))
 	return base, cmp.Or(err, ctx.Err())
+}
+
+func blobOf(file string) string {
+	content, err := safefile.Read(file, maxHashedSize)
+	if err != nil {
+		return ""
+	}
+	return worktree.ObjectID(content)
 }
 
 func (l Ledger) baseline(top string) (base baseline, found bool) {
@@ -85,7 +106,7 @@ func (l Ledger) baseline(top string) (base baseline, found bool) {
 	if !found {
 		return baseline{}, false
 	}
-	return baseline{uncommitted: in.Strings(), head: in.String(), tips: in.Strings()}, true
+	return baseline{uncommitted: in.Strings(), blobs: in.Strings(), head: in.String(), tips: in.Strings()}, true
 }
 
 func (b baseline) lists(path string) bool {

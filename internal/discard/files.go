@@ -71,6 +71,9 @@ func (g *repo) checkWatched(dir string, pathspecs []string) error {
 
 func (g *repo) claimChange(c change, losesIndex bool) error {
 	o := g.owner
+	if g.isCommittedSince(c.path) {
+		o.uncommitted = nil
+	}
 	if g.stashed { // nothing of anyone's is lost, unless the stash fails; the copy is for that
 		o = owner{history: history{start: o.start}, top: o.top, known: true}
 	}
@@ -91,6 +94,22 @@ func (g *repo) claimChange(c change, losesIndex bool) error {
 		return g.doomed.addStaged(file, staged)
 	}
 	return nil
+}
+
+// isCommittedSince reports whether a file that was uncommitted at the start is now in the branch's
+// history exactly as it was then, so that any change to it is a later one.
+func (g *repo) isCommittedSince(path string) bool {
+	at, listed := slices.BinarySearch(g.owner.uncommitted, path)
+	if !listed || g.owner.blobs[at] == "" {
+		return false
+	}
+	since := "HEAD"
+	if g.owner.head != "" {
+		since = g.owner.head + "..HEAD"
+	}
+	commit, _ := g.git(g.top, "--literal-pathspecs", "log", "-1", "--format=%H", "--no-show-signature",
+		"--find-object="+g.owner.blobs[at], since, "--", path) // with an error, the file stays a person's
+	return len(commit) > 0
 }
 
 // claimInTheWay claims a file or symlink that stands where git needs a folder for the file.

@@ -203,13 +203,13 @@ func (h hooksFile) inspect(text []byte) (found presence, err error) {
 	if err != nil {
 		return found, err
 	}
-	var missing []string
+	var missing, missingTools []string
 	for _, hook := range h.Agent.Hooks {
 		handlers := h.handlers(doc, hook.Event)
-		if tools := unmatched(doc, hook, handlers); len(handlers) == 0 {
+		if len(handlers) == 0 {
 			missing = append(missing, hook.Event)
-		} else if len(tools) > 0 {
-			missing = append(missing, hook.Event+" of "+strings.Join(tools, "|"))
+		} else {
+			missingTools = append(missingTools, unmatched(doc, hook, handlers)...)
 		}
 		for _, handler := range handlers {
 			found.hooks = true
@@ -222,6 +222,8 @@ func (h hooksFile) inspect(text []byte) (found presence, err error) {
 			}
 		}
 	}
+	slices.Sort(missingTools)
+	missing = append(missing, slices.Compact(missingTools)...)
 	if found.hooks && len(missing) > 0 {
 		found.incomplete = "no hook for " + strings.Join(missing, ", ")
 	}

@@ -128,8 +128,7 @@ func TestInstallingAgainCompletesOlderHooks(t *testing.T) {
 		"PreToolUse":[{"matcher":"Bash","hooks":[{"type":"command","command":"A=1 tkg hook --agent claude"}]}],
 		"PostToolUse":[{"matcher":"Bash","hooks":[{"command":"lint"},{"command":"tkg hook --agent claude"}]}],
 		"UserPromptSubmit":[{"hooks":[{"type":"command","command":"/old/tkg","args":["hook","--agent","claude"]}]}]}}`})
-	if found, _ := s.inspect(s.parts()[0]); !strings.Contains(found.incomplete, "PreToolUse of Monitor|") ||
-		!strings.HasSuffix(found.incomplete, "PostToolUseFailure, SessionStart") {
+	if found, _ := s.inspect(s.parts()[0]); !strings.Contains(found.incomplete, "SessionStart, Edit, Monitor,") {
 		t.Errorf("got %+v", found)
 	}
 	apply(t, s, true)
