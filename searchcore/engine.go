@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/searchcore/internal/history"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
@@ -26,6 +27,9 @@ type Engine struct {
 	listing worktree.Listing
 	index   *index.Index
 	version string // empty until Version is asked
+
+	historyMu sync.Mutex
+	history   *history.Index // nil until a query needs it
 }
 
 // Open brings the index of a tree up to date, building it on first use. If progress is not nil,

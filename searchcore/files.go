@@ -28,7 +28,7 @@ const asidePenalty = 40
 // best first. An empty query lists them all.
 func (e *Engine) FindFiles(ctx context.Context, request Request) ([]FileMatch, Stats, error) {
 	filter, err := request.compile(e.tree.Root)
-	if err := cmp.Or(checkLength(request.Query), err); err != nil {
+	if err := cmp.Or(checkLength(request.Query, MaxPatternBytes), err); err != nil {
 		return nil, Stats{}, err
 	}
 	e.mu.RLock()

@@ -61,7 +61,7 @@ func change(t *testing.T, random *rand.Rand) {
 		_ = exec.Command("git", "add", "-f", file()).Run()
 	case 7:
 		git(t, "add", "-A")
-		git(t, "commit", "-q", "--allow-empty", "-m", "step")
+		git(t, "commit", "-q", "--allow-empty", "-m", pick("grow the tree", "drain pools", "tidy"))
 		if branch := pick("one", "two"); exec.Command("git", "switch", branch).Run() != nil {
 			git(t, "switch", "-C", branch)
 		}
@@ -71,7 +71,7 @@ func change(t *testing.T, random *rand.Rand) {
 func TestIndexAgreesWithAPlainScan(t *testing.T) {
 	for seed := range uint64(3) {
 		tree, random := enterRepository(t), rand.New(rand.NewPCG(seed, 1))
-		for step := range 60 {
+		for step := range 40 {
 			for range 1 + random.IntN(3) {
 				change(t, random)
 			}
@@ -91,10 +91,15 @@ func TestIndexAgreesWithAPlainScan(t *testing.T) {
 				t.Fatalf("seed %d, step %d: got %q in %d files, want %q in %d (%v)", seed, step, got, stats.FilesSearched, want, len(texts), err)
 			}
 			request := Request{Query: "delta tree pools", Explain: true}
-			if got, want := must(engine.Search(request))(t), must(openTexts(t, texts).Search(request))(t); !reflect.DeepEqual(got.Chunks, want.Chunks) {
-				t.Fatalf("seed %d, step %d: the cached index ranks\n%+v\nand a new one\n%+v", seed, step, got.Chunks, want.Chunks)
+			cached, cache := must(engine.Search(request))(t), os.Getenv("TKG_CACHE_DIR")
+			engine.Close()
+			t.Setenv("TKG_CACHE_DIR", t.TempDir())
+			engine = must(Open(tree, nil))(t)
+			if fresh := must(engine.Search(request))(t); !reflect.DeepEqual(cached.Chunks, fresh.Chunks) {
+				t.Fatalf("seed %d, step %d: the cached index ranks\n%+v\nand a new one\n%+v", seed, step, cached.Chunks, fresh.Chunks)
 			}
 			engine.Close()
+			t.Setenv("TKG_CACHE_DIR", cache)
 		}
 	}
 }

@@ -58,7 +58,7 @@ type Line = grep.Line
 
 func (r *GrepRequest) pattern() (*grep.Pattern, error) {
 	for _, text := range r.Patterns {
-		if err := checkLength(text); err != nil {
+		if err := checkLength(text, MaxPatternBytes); err != nil {
 			return nil, err
 		}
 	}
@@ -193,9 +193,9 @@ func (f FileMatches) Chunks(before, after int) []Chunk {
 // GrepResult wraps the chunks of an exact search as a ranked one's are.
 func GrepResult(chunks []Chunk, stats Stats) *Result {
 	result := &Result{Chunks: append([]Chunk{}, chunks...), Concepts: []Concept{}, Stats: stats}
-	result.setSufficiency(true, "these lines match exactly")
+	result.setSufficiency(1, "these lines match exactly")
 	if len(chunks) == 0 {
-		result.setSufficiency(false, "nothing matches")
+		result.setSufficiency(0, "nothing matches")
 	}
 	return result
 }

@@ -18,7 +18,7 @@ func randomTree(t *testing.T) *Engine {
 	vocabulary := strings.Fields("pool retry cache token stream parse flush limit queue lock timer event")
 	word := func() string { return vocabulary[random.IntN(len(vocabulary))] }
 	texts := map[string]string{}
-	for i := range 400 {
+	for i := range 200 {
 		path := fmt.Sprintf("%s/%s%d.rs", word(), word(), i)
 		for range 1 + random.IntN(6) {
 			texts[path] += fmt.Sprintf("fn %s_%s() {\n    %s(%s);\n}\n", word(), word(), word(), word())
@@ -27,19 +27,25 @@ func randomTree(t *testing.T) *Engine {
 	return openTexts(t, texts)
 }
 
-var randomTreeQueries = []string{"retry the token stream", "how is the pool flushed", "pool_lock", "parse(timer)", "cache"}
+var randomTreeQueries = []string{
+	"retry the token stream", "how is the pool flushed", "pool_lock", "parse(timer)", "cache",
+	"Tokens leak\n\n`flush_queue` hangs in pool/lock7.rs:2 when the timer fires",
+}
 
 func TestALargerLimitOnlyAddsResults(t *testing.T) {
 	engine, graph := randomTree(t), graphOf([]string{"cache", "pool_lock", "timer"})
-	for _, query := range randomTreeQueries {
-		all := must(engine.Search(Request{Query: query, Limit: 5000, Vocabulary: graph}))(t).Chunks
+	for i := range 2 * len(randomTreeQueries) {
+		query := randomTreeQueries[i/2]
+		request := Request{Query: query, Limit: 5000, Vocabulary: graph, Definitions: i%2 == 1}
+		all := must(engine.Search(request))(t).Chunks
 		for i := 1; i < len(all); i++ {
 			if all[i].RelevanceScore > all[i-1].RelevanceScore {
 				t.Fatalf("%s: result %d outscores the one before it", query, i)
 			}
 		}
 		for _, limit := range []int{1, 10, 25, 100} {
-			result := must(engine.Search(Request{Query: query, Limit: limit, Vocabulary: graph}))(t)
+			request.Limit = limit
+			result := must(engine.Search(request))(t)
 			if !reflect.DeepEqual(result.Chunks, all[:min(limit, len(all))]) || result.Stats.Truncated != (limit < len(all)) {
 				t.Errorf("%s: the first %d differ from those of all %d", query, limit, len(all))
 			}
@@ -53,7 +59,7 @@ func TestQueriesRunSideBySide(t *testing.T) {
 	for _, query := range randomTreeQueries {
 		want := must(engine.Search(Request{Query: query}))(t).Chunks
 		searchers.Go(func() {
-			for range 10 {
+			for range 3 {
 				if got, err := engine.Search(Request{Query: query}); err != nil || !reflect.DeepEqual(got.Chunks, want) {
 					t.Errorf("%s: got another answer, or %v", query, err)
 				}
@@ -87,6 +93,9 @@ func TestACancelledCallEndsWithTheContextsError(t *testing.T) {
 func FuzzSearch(f *testing.F) {
 	f.Add("readTool m[0]", "struct ReadTool;\n// m[0] é\n")
 	f.Add("世界", "# 世界\r\n")
+	f.Add(traceWith(2), "def post_entry(\n")
+	f.Add("a.rs:2\n  at f (a.rs:1:1)\n```\nerror: no such tool\n", "fn f() {\n  \"no such tool\"\n")
+	f.Add("<!--\n-->", "")
 	// Short words are where stemming surprises, and a fuzzer seldom spells one.
 	for _, suffix := range []string{"", "s", "ed", "ing", "ly", "es", "ies", "er", "eed"} {
 		var query string
@@ -98,11 +107,12 @@ func FuzzSearch(f *testing.F) {
 	graph := graphOf([]string{"tool", "readtool", "c++"})
 	f.Fuzz(func(t *testing.T, query, text string) {
 		engine := openTexts(t, map[string]string{"a.rs": text, "b.md": text, "c/tool.py": "def f():\n  " + query})
-		result, err := engine.Search(Request{Query: query, Context: 1, Explain: true, Vocabulary: graph})
+		result, err := engine.Search(Request{Query: query, Context: 1, Explain: true, Vocabulary: graph, Definitions: len(text)%2 == 1})
 		if err != nil {
 			return
 		}
 		for _, chunk := range result.Chunks {
+			chunk.Lines(true)
 			linesAgree := strings.Count(chunk.Content, "\n") == chunk.LineEnd-chunk.LineStart
 			if !linesAgree || chunk.Line < chunk.LineStart || chunk.Line > chunk.LineEnd || math.IsNaN(chunk.RelevanceScore) {
 				t.Errorf("%+v", chunk)

@@ -1,6 +1,7 @@
 package searchcore
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -12,6 +13,10 @@ import (
 // Leads is what a ranked query looks for, for a caller that fetches candidates from elsewhere and
 // ranks them with OpenDocuments.
 type Leads struct {
+	// Text is a short query, or the title of a long one.
+	Text string
+	// Files are the names of those that it points to.
+	Files []string
 	// Words holds, for each word of the query, the stems that count for it. Its own comes first.
 	Words [][]string
 	// Names are the identifiers whose definitions the query may be asking for.
@@ -26,7 +31,12 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 		return Leads{}, err
 	}
 	q := query.Parse(text, vocabulary)
-	var leads Leads
+	leads := Leads{Text: q.Text}
+	for _, place := range q.Places {
+		if !place.Installed {
+			leads.Files = append(leads.Files, path.Base(place.Path))
+		}
+	}
 	for _, word := range q.Words {
 		var stems []string
 		for _, form := range word.Forms {
@@ -37,6 +47,11 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 	for _, name := range q.Names {
 		if name.Certainty > query.AnyWord && !slices.Contains(leads.Names, name.Text) {
 			leads.Names = append(leads.Names, name.Text)
+		}
+	}
+	for _, mention := range q.Mentions {
+		if mention.Count > query.Capitalised && !slices.Contains(leads.Names, mention.Name) {
+			leads.Names = append(leads.Names, mention.Name)
 		}
 	}
 	for _, concept := range q.Concepts {

@@ -19,7 +19,9 @@ type Result struct {
 	// Sufficiency says whether the chunks can be expected to answer the query.
 	Sufficiency            Sufficiency `json:"sufficiency"`
 	SufficiencyExplanation string      `json:"sufficiency_explanation"`
-	Stats                  Stats       `json:"stats"`
+	// Confidence is the estimated chance that one of the first three files does, and 0 if they have little of it.
+	Confidence float64 `json:"confidence"`
+	Stats      Stats   `json:"stats"`
 	// Corrections are the words that were searched for in the place of those that no file has.
 	Corrections []Correction `json:"corrections,omitempty"`
 	// QueryType and Words are how the query was read, under Request.Explain.
@@ -42,10 +44,20 @@ type Chunk struct {
 	Definition string `json:"definition,omitempty"`
 	// Cell is set in a notebook, whose line numbers are those of its JSON.
 	Cell *Cell `json:"cell,omitempty"`
+	// Extent, in a ranked search, is where the innermost of those lies.
+	Extent *Extent `json:"extent,omitempty"`
 	// Highlights are the byte ranges of Content that match.
 	Highlights [][2]int `json:"highlights,omitempty"`
 	// Signals add up to the score before it is scaled, under Request.Explain.
 	Signals []Signal `json:"signals,omitempty"`
+}
+
+// Extent is the lines of a definition, from the one with its name.
+type Extent struct {
+	LineStart int `json:"line_start"`
+	LineEnd   int `json:"line_end"`
+	// Signature is its first lines, up to the end of its parameters.
+	Signature string `json:"signature"`
 }
 
 // Signal is one part of a score.
@@ -94,9 +106,10 @@ const (
 	Insufficient Sufficiency = "RlmInsufficient"
 )
 
-func (r *Result) setSufficiency(sure bool, why string) {
+func (r *Result) setSufficiency(chance float32, why string) {
+	r.Confidence = rounded(chance)
 	r.Sufficiency, r.SufficiencyExplanation = Insufficient, why
-	if sure {
+	if chance >= rank.SureChance {
 		r.Sufficiency = SearchOnly
 	}
 }
@@ -148,6 +161,7 @@ func (r *Result) Merge(other *Result, limit int) {
 	r.Stats.Add(other.Stats)
 	if len(other.Chunks) > 0 && (len(r.Chunks) == 0 || other.Chunks[0].RelevanceScore > r.Chunks[0].RelevanceScore) {
 		r.Sufficiency, r.SufficiencyExplanation = other.Sufficiency, other.SufficiencyExplanation
+		r.Confidence = other.Confidence
 	}
 	for _, correction := range other.Corrections {
 		if !slices.Contains(r.Corrections, correction) {

@@ -18,8 +18,9 @@ import (
 const (
 	// DefaultLimit is how many results a search gives unless asked for another number.
 	DefaultLimit = rank.PageSize
-	// MaxQueryBytes is the length of the longest query.
-	MaxQueryBytes = 4096
+	// MaxQueryBytes is the length of the longest ranked query, and MaxPatternBytes that of any other.
+	MaxQueryBytes   = 1 << 20
+	MaxPatternBytes = 4096
 )
 
 // Request is a ranked search.
@@ -31,13 +32,17 @@ type Request struct {
 	// Context is how many lines to add on each side of a passage.
 	Context int
 	Explain bool
+	// Definitions ranks functions, methods and types in place of files.
+	Definitions bool
 	// Vocabulary is the graph, or nil.
 	Vocabulary *thesaurus.Thesaurus `json:"-"`
+	// Progress, if set, hears how many of the commits that are new to the cache have been read.
+	Progress func(done, total int64) `json:"-"`
 }
 
-func checkLength(query string) error {
-	if len(query) > MaxQueryBytes {
-		return fmt.Errorf("the query has %d bytes, and the limit is %d", len(query), MaxQueryBytes)
+func checkLength(query string, limit int) error {
+	if len(query) > limit {
+		return fmt.Errorf("the query has %d bytes, and the limit is %d", len(query), limit)
 	}
 	return nil
 }
@@ -46,7 +51,7 @@ func checkQuery(query string) error {
 	if strings.TrimSpace(query) == "" {
 		return errors.New("the query is empty")
 	}
-	return checkLength(query)
+	return checkLength(query, MaxQueryBytes)
 }
 
 func checkCounts(counts ...int) error {
@@ -72,13 +77,15 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 	}
 	limit := cmp.Or(request.Limit, DefaultLimit)
 	result := &Result{Chunks: []Chunk{}}
-	var q *query.Query
+	q := query.Parse(request.Query, request.Vocabulary)
+	history := e.historyFor(ctx, q, request.Progress)
 	var ranking *rank.Ranking
 	e.consult(func() {
 		selected := filter.apply(e.index, false)
 		result.Stats = e.stats(filter, selected)
-		q, result.Corrections = readQuery(request.Query, request.Vocabulary, &selected.Corpus)
-		ranking, err = rank.Rank(ctx, &selected.Corpus, q, limit)
+		selected.History = history
+		q, result.Corrections = fitQuery(q, request.Vocabulary, &selected.Corpus)
+		ranking, err = rank.Rank(ctx, &selected.Corpus, q, limit, request.Definitions)
 	})
 	if err != nil {
 		return nil, err
@@ -95,8 +102,8 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 		}
 		chunk := chunkOf(excerpt)
 		chunk.Source = filter.shown(excerpt.File.Path)
-		if request.Explain && excerpt.IsBest {
-			chunk.Signals = ranking.Explain(excerpt.File)
+		if request.Explain {
+			chunk.Signals = ranking.Explain(excerpt)
 		}
 		result.Chunks = append(result.Chunks, chunk)
 		exactLeft -= len(excerpt.Marks)
@@ -116,6 +123,14 @@ func chunkOf(excerpt rank.Excerpt) Chunk {
 		LineStart: excerpt.FirstLine, LineEnd: excerpt.FirstLine - 1, Line: excerpt.Line,
 		Definition: excerpt.Definition, RelevanceScore: rounded(excerpt.Relevance),
 		Haystack: haystackOf(excerpt.File.Path),
+	}
+	if book := excerpt.File.Notebook; book == nil && excerpt.Signature != "" {
+		chunk.Extent = &Extent{LineStart: excerpt.DefinitionLine, LineEnd: excerpt.DefinitionEnd}
+		signature := Chunk{LineStart: 1}
+		for line := range strings.Lines(excerpt.Signature) {
+			signature.addLine(line, nil)
+		}
+		chunk.Extent.Signature = signature.Content
 	}
 	marks, offset := excerpt.Marks, 0
 	for line := range strings.Lines(excerpt.Text) {

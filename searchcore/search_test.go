@@ -82,7 +82,7 @@ func TestGraphWidensAndBoosts(t *testing.T) {
 
 func TestPassageNamesItsDefinitionAndMarksItsWords(t *testing.T) {
 	engine := openTexts(t, map[string]string{"a.py": "\ufeffclass Pool:\r\n    def size(self):\r\n        pass\r\n\r\n    def get(self):\r\n        r\xe9 = evictIdle()\r\n        return 1\r\n"})
-	chunk := must(engine.Search(Request{Query: "evicting idle", Context: 1}))(t).Chunks[0]
+	chunk := must(engine.Search(Request{Query: "evicting idle"}))(t).Chunks[0]
 	var marked []string
 	for _, span := range chunk.Highlights {
 		marked = append(marked, chunk.Content[span[0]:span[1]])

@@ -15,10 +15,9 @@ import (
 // Correction is a word of the query that no file has, and the one that was searched for in its place.
 type Correction = spell.Correction
 
-// readQuery parses a query, and fits its words to those of a corpus.
-func readQuery(text string, vocabulary *thesaurus.Thesaurus, corpus *rank.Corpus) (*query.Query, []Correction) {
+// fitQuery fits a query's words to those of a corpus.
+func fitQuery(q *query.Query, vocabulary *thesaurus.Thesaurus, corpus *rank.Corpus) (*query.Query, []Correction) {
 	lexicon := spell.Lexicon{Index: corpus.Index, Files: corpus.Files}
-	q := query.Parse(text, vocabulary)
 	lexicon.AddForms(q)
 	corrected, corrections := lexicon.Correct(q)
 	if len(corrections) == 0 || holdsText(corpus, q.Text) {

@@ -9,125 +9,164 @@ import (
 	"github.com/terraphim/tkg/searchcore"
 )
 
-// weights is keyed by a signal's name, a colon and a type of query.
-type weights map[string]float64
+const (
+	// fixedFrom is the weight from which a signal keeps a rule, and is not fitted.
+	fixedFrom = 3
+	// sharpness is the log-odds of one point.
+	sharpness = 4
+)
 
-// fixedFrom is the weight from which a signal keeps a rule, and is not fitted.
-const fixedFrom = 3
-
-type example struct {
-	query searchcore.LabelledQuery
-	worth float64
-	files []file
+// model is the examples, and the weights to be found. Each is named by a type of query and a signal.
+type model struct {
+	names    []string
+	shipped  []float64
+	examples []*example
 }
 
-type file struct {
+type example struct {
+	record
+	set     string
+	worth   float64
+	results []result
+}
+
+type result struct {
 	chunk        searchcore.Chunk
-	values       weights // of the signals that are fitted
+	values       []value // of the signals that are fitted
 	fixed, prior float64
 	relevant     bool
 }
 
-func newExample(query searchcore.LabelledQuery, result *searchcore.Result, worth float64) example {
-	e := example{query: query, worth: worth}
-	for _, chunk := range result.Chunks {
-		f := file{chunk: chunk, values: weights{}, prior: 1}
-		isFile := func(t searchcore.Target) bool { return t.Path == chunk.Source }
-		f.relevant = slices.ContainsFunc(query.Targets(), isFile)
+type value struct {
+	weight int // its place in the model's names
+	value  float64
+}
+
+func (m *model) add(r record, set string, worth float64) {
+	e := &example{record: r, set: set, worth: worth}
+	if r.Type == definition {
+		e.set += ", definitions"
+	}
+	for _, chunk := range r.Chunks {
+		found := result{chunk: chunk, prior: 1}
+		found.relevant = slices.ContainsFunc(r.Query.Targets(), func(t searchcore.Target) bool {
+			return t.Path == chunk.Source && (r.Type != definition || t.Holds(chunk))
+		})
 		for _, signal := range chunk.Signals {
 			switch {
-			case signal.Name == "held back":
 			case signal.Name == "demoted":
-				f.prior = float64(signal.Value)
+				found.prior = float64(signal.Value)
 			case signal.Weight >= fixedFrom:
-				f.fixed += float64(signal.Points)
-			default:
-				f.values[signal.Name+":"+result.QueryType] = float64(signal.Value)
+				found.fixed += float64(signal.Points)
+			case signal.Weight > 0:
+				found.values = append(found.values, value{m.place(r.Type, signal), float64(signal.Value)})
 			}
 		}
 		if len(chunk.Signals) > 0 {
-			e.files = append(e.files, f)
+			e.results = append(e.results, found)
 		}
 	}
-	return e
+	m.examples = append(m.examples, e)
 }
 
-func (f *file) score(w weights) float64 {
-	points := f.fixed
-	for name, value := range f.values {
-		points += value * w[name]
+func (m *model) place(queryType string, signal searchcore.Signal) int {
+	name := queryType + ": " + signal.Name
+	if !slices.Contains(m.names, name) {
+		m.names, m.shipped = append(m.names, name), append(m.shipped, float64(signal.Weight))
 	}
-	return points * f.prior
+	return slices.Index(m.names, name)
 }
 
-// ndcg scores the repository under some weights, or with nil as it was ranked.
-func (repo *repository) ndcg(w weights) (mean float64) {
-	for _, e := range repo.examples {
-		files := slices.Clone(e.files)
-		if w != nil {
-			slices.SortStableFunc(files, func(a, b file) int { return cmp.Compare(b.score(w), a.score(w)) })
-		}
-		var chunks []searchcore.Chunk
-		for _, f := range files {
-			chunks = append(chunks, f.chunk)
-		}
-		mean += e.query.NDCG(chunks) / float64(len(repo.examples))
+func (r *result) score(weights []float64) float64 {
+	points := r.fixed
+	for _, v := range r.values {
+		points += v.value * weights[v.weight]
 	}
-	return mean
+	return points * r.prior
 }
 
-// fit finds the weights, none negative, under which each relevant file is likeliest to be drawn
-// before the others. Penalties pull each weight towards a middling value, and the types together.
-func fit(repos []*repository, leftOut *repository) weights {
-	const steps, rate, middling = 150, 0.4, 0.3
-	const toMiddle, together = 0.005, 0.01
-	w, momentum := weights{}, weights{}
+func (e *example) rank(weights []float64) (chunks []searchcore.Chunk) {
+	results := slices.Clone(e.results)
+	slices.SortStableFunc(results, func(a, b result) int { return cmp.Compare(b.score(weights), a.score(weights)) })
+	for _, r := range results {
+		chunks = append(chunks, r.chunk)
+	}
+	return chunks
+}
+
+func (e *example) countFound(chunks []searchcore.Chunk) (count int) {
+	for _, target := range e.Query.Targets() {
+		if slices.ContainsFunc(chunks, target.Holds) {
+			count++
+		}
+	}
+	return count
+}
+
+// shrinking is, for each type of query, the value that its weights are pulled towards, and how hard.
+// Topics and questions are pulled together too. These gave the best scores with repositories left out.
+var shrinking = map[string]struct{ towards, strength float64 }{
+	"topic": {0.3, 0.012}, "question": {0.3, 0.012}, "report": {0.2, 0.3}, definition: {0.2, 0.03},
+}
+
+const together = 0.03
+
+// fit finds the weights, none negative, under which each relevant result is likeliest to be drawn
+// before the others.
+func (m *model) fit(leftOut string) []float64 {
+	const steps, rate = 120, 0.3
+	weights, momentum := slices.Repeat([]float64{0.2}, len(m.names)), make([]float64, len(m.names))
 	for range steps {
-		gradient, total := weights{}, 0.0
-		for _, repo := range repos {
-			for i := 0; i < len(repo.examples) && repo != leftOut; i++ {
-				repo.examples[i].addGradient(gradient, w)
-				total += repo.examples[i].worth
+		gradient, totals := make([]float64, len(weights)), map[string]float64{}
+		for _, e := range m.examples {
+			if e.Repository != leftOut {
+				e.addGradient(gradient, weights)
+				totals[e.Type] += e.worth
 			}
 		}
-		for key := range gradient {
-			name, _, _ := strings.Cut(key, ":")
-			penalty := toMiddle*(w[key]-middling) + together*(2*w[key]-w[name+":topic"]-w[name+":question"])
-			momentum[key] = 0.9*momentum[key] + gradient[key]/total + penalty
+		for i, name := range m.names {
+			queryType, signal, _ := strings.Cut(name, ": ")
+			slope := gradient[i]/totals[queryType] + shrinking[queryType].strength*(weights[i]-shrinking[queryType].towards)
+			twin := map[string]string{"topic": "question", "question": "topic"}[queryType]
+			if at := slices.Index(m.names, twin+": "+signal); at >= 0 {
+				slope += together * (weights[i] - weights[at])
+			}
+			momentum[i] = 0.9*momentum[i] + slope
 		}
-		for key := range gradient {
-			w[key] = max(0, w[key]-rate*momentum[key])
+		for i := range weights {
+			weights[i] = max(0, weights[i]-rate*momentum[i])
 		}
 	}
-	return w
+	return weights
 }
 
-func (e *example) addGradient(gradient, w weights) {
+func (e *example) addGradient(gradient, weights []float64) {
 	// The floor keeps a query that words cannot answer from dragging the weights about.
-	const sharpness, floor = 4, 0.02
-	odds, pull := make([]float64, len(e.files)), make([]float64, len(e.files))
+	const floor = 0.05
+	odds, pull := make([]float64, len(e.results)), make([]float64, len(e.results))
 	var others float64
-	for i, f := range e.files {
-		odds[i] = math.Exp(sharpness * f.score(w))
-		if !f.relevant {
+	for i := range e.results {
+		odds[i] = math.Exp(sharpness * e.results[i].score(weights))
+		if !e.results[i].relevant {
 			others += odds[i]
 		}
 	}
-	var perOdds float64 // the pull on a file that is not relevant
-	for i, f := range e.files {
-		if f.relevant {
+	var perOdds float64 // the pull on a result that is not relevant
+	for i := range e.results {
+		if e.results[i].relevant {
 			chance := odds[i] / (others + odds[i])
-			scale := e.worth * chance / (chance + floor) / float64(len(e.query.Targets()))
+			scale := e.worth * chance / (chance + floor) / float64(len(e.Query.Targets()))
 			pull[i] = scale * (chance - 1)
 			perOdds += scale / (others + odds[i])
 		}
 	}
-	for i, f := range e.files {
-		if !f.relevant {
+	for i := range e.results {
+		r := &e.results[i]
+		if !r.relevant {
 			pull[i] = perOdds * odds[i]
 		}
-		for name, value := range f.values {
-			gradient[name] += sharpness * pull[i] * value * f.prior
+		for _, v := range r.values {
+			gradient[v.weight] += sharpness * pull[i] * v.value * r.prior
 		}
 	}
 }

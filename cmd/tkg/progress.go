@@ -15,6 +15,10 @@ func indexProgress() (update func(done, total int64), finish func()) {
 	return progressBar[int64]("indexing", progressbar.OptionShowBytes(true))
 }
 
+func historyProgress() (update func(done, total int64), finish func()) {
+	return progressBar[int64]("reading history", progressbar.OptionShowCount())
+}
+
 func miningProgress() (update func(done, total int), finish func()) {
 	return progressBar[int]("mining", progressbar.OptionShowCount())
 }

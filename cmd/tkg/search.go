@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -16,14 +17,16 @@ func searchCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "search",
 		Category:  groupSearch,
-		Usage:     "find code by words, by identifier, or exactly",
+		Usage:     "find code by words, by identifier, by a whole issue, or exactly",
 		ArgsUsage: "QUERY [PATH...]",
-		Description: `Ranks files by the query and the project's graph, and shows the best passage of each.
+		Description: `Ranks files by the query, the project's graph and its history, and shows the best passage of each.
+QUERY may be a whole issue or stack trace, and - reads it from standard input.
 Exits 0 with a result, 1 with none, 2 on an error. Put -- before a query that starts with a dash.
 
 Examples:
   tkg search "how sessions are saved"
   tkg search SessionStore src --explain
+  tkg search - --definitions < issue.md
   tkg search -F 'm[0]' -t go
   tkg search -e 'fn \w+_retry' -C 2
   tkg search --files sesstore
@@ -44,6 +47,7 @@ Examples:
 			switchFlag("with -F or -e, count each file's matching lines", "count", "c"),
 			switchFlag("print only the files' paths", "files-with-matches", "l"),
 			switchFlag("match QUERY loosely against file names", "files"),
+			switchFlag("rank functions, methods and types, several to a file", "definitions"),
 			switchFlag("show the signals and concepts behind each score", "explain"),
 			switchFlag("never ask a model, which is the default", "search-only", "no-rlm"),
 			choiceFlag("color", "auto", "use colour: `WHEN` is auto, always or never"),
@@ -61,6 +65,8 @@ func runSearch(c *cli.Context, w *app.Workspace) error {
 	switch {
 	case exact && c.Bool("files"):
 		return errors.New("--files cannot be combined with -F or -e")
+	case c.Bool("definitions") && (exact || c.Bool("files")):
+		return errors.New("--definitions ranks, so it cannot be combined with -F, -e or --files")
 	case c.IsSet("regexp"):
 		paths = c.Args().Slice()
 	case !c.Args().Present() && !c.Bool("files"):
@@ -88,11 +94,33 @@ func runSearch(c *cli.Context, w *app.Workspace) error {
 	return searchRanked(c, scope, query, out)
 }
 
+// queryOf returns the query that an argument gives, or that standard input holds if it is a dash.
+func queryOf(c *cli.Context, argument string) (string, error) {
+	if argument != "-" {
+		return argument, nil
+	}
+	piped, err := textArgument(c, nil, searchcore.MaxQueryBytes)
+	if len(piped) > searchcore.MaxQueryBytes {
+		return "", errors.New("the query is over 1 MiB; give the part of it that describes the problem")
+	}
+	text, _ := lang.Decode([]byte(piped))
+	return string(text), err
+}
+
 func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
+	query, err := queryOf(c, query)
+	if err != nil {
+		return err
+	}
 	start := time.Now()
-	request := searchcore.Request{Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain")}
+	request := searchcore.Request{
+		Query: query, Limit: c.Int("max-results"), Explain: c.Bool("explain"), Definitions: c.Bool("definitions"),
+	}
+	update, finish := historyProgress()
+	request.Progress = update
 	request.Context = cmp.Or(max(c.Int("after-context"), c.Int("before-context")), c.Int("context"))
 	result, err := scope.Search(c.Context, request)
+	finish()
 	if err != nil {
 		return err
 	}
@@ -119,7 +147,7 @@ func searchRanked(c *cli.Context, scope app.Searcher, query string, out *searchP
 	if err != nil || result.Answer != nil && len(result.Chunks) == 0 {
 		return err
 	}
-	return concludeSearch(c, scope, app.Ranked, result.Stats, result.Sufficiency != searchcore.Insufficient)
+	return concludeSearch(c, scope, app.Ranked, result.Stats, result.Confidence > 0)
 }
 
 func searchFileNames(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {

@@ -25,9 +25,6 @@ const (
 	faintStyle  = "2"
 )
 
-// briefLines is how many lines of a passage are shown when no context was asked for.
-const briefLines = 3
-
 // searchPrinter writes search results. Its writer keeps the first error, which Flush returns.
 type searchPrinter struct {
 	*bufio.Writer
@@ -129,35 +126,28 @@ func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error 
 			p.write("  ", p.styled(nameStyle, words.Printable(chunk.Definition)))
 		}
 		p.write("  ", p.styled(faintStyle, fmt.Sprintf("%.2f", chunk.RelevanceScore)), "\n")
-		p.passage(chunk, everyLine)
+		p.passage(chunk.Lines(!everyLine))
 		for _, signal := range chunk.Signals {
 			if signal.Points == 0 {
 				continue
 			}
 			line := fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)
+			for _, commit := range signal.Commits {
+				line += "\n              " + words.OneLine(commit)
+			}
 			p.write(p.styled(faintStyle, line), "\n")
 		}
 	}
 	return p.Flush()
 }
 
-// passage prints a chunk's lines: all of them, or its best and the first others that match.
-func (p *searchPrinter) passage(chunk searchcore.Chunk, everyLine bool) {
-	highlights, offset, others := chunk.Highlights, 0, 0
-	for i, text := range strings.Split(chunk.Content, "\n") {
-		var marks [][2]int
-		for ; len(highlights) > 0 && highlights[0][0] <= offset+len(text); highlights = highlights[1:] {
-			marks = append(marks, [2]int{highlights[0][0] - offset, min(len(text), highlights[0][1]-offset)})
+func (p *searchPrinter) passage(lines []searchcore.ShownLine) {
+	for _, line := range lines {
+		if line.Number == 0 {
+			p.write(p.styled(faintStyle, "    ⋮"), "\n")
+			continue
 		}
-		offset += len(text) + 1
-		number := chunk.LineStart + i
-		if !everyLine && number != chunk.Line {
-			if len(marks) == 0 || others == briefLines-1 {
-				continue
-			}
-			others++
-		}
-		p.write(p.styled(numberStyle, fmt.Sprintf("%5d", number)), "  ")
-		p.marked(text, marks, false)
+		p.write(p.styled(numberStyle, fmt.Sprintf("%5d", line.Number)), "  ")
+		p.marked(line.Text, line.Marks, false)
 	}
 }

@@ -65,7 +65,7 @@ func addAnswer(c *cli.Context, result *searchcore.Result, query string, scope ap
 		return nil
 	case err != nil:
 		return err
-	case result.Sufficiency == searchcore.Insufficient && !c.Bool("force-rlm"):
+	case result.Confidence == 0 && !c.Bool("force-rlm"):
 		remark("no model was asked, since %s; --force-rlm asks anyway", result.SufficiencyExplanation)
 		return nil
 	}

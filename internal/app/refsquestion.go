@@ -83,7 +83,8 @@ func (s *Scope) answerWithRefs(ctx context.Context, request searchcore.Request) 
 		return nil, nil
 	}
 	limit := cmp.Or(max(0, request.Limit), defaultRefs)
-	result := &searchcore.Result{Concepts: []searchcore.Concept{}, Sufficiency: searchcore.SearchOnly, Stats: refs.Stats}
+	result := &searchcore.Result{Concepts: []searchcore.Concept{}, Stats: refs.Stats}
+	result.Sufficiency, result.Confidence = searchcore.SearchOnly, 1
 	about := fmt.Sprintf("%s to %s, from the syntax", words.Counted(len(found), "reference"), refs.Name)
 	result.SufficiencyExplanation = strings.Join(append([]string{about}, refs.Remarks...), "; ")
 	for _, ref := range found[:min(len(found), limit)] {

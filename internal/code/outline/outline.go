@@ -134,7 +134,7 @@ func (o *Outline) Enclosing(text string, offset int) []Definition {
 		if definition.Start > offset || len(chain) > 0 && definition.Indent >= chain[0].Indent {
 			continue
 		}
-		if text[definition.Line] == '#' && definition.Kind == lang.Scope || !endsBefore(text, definition, offset) {
+		if text[definition.Line] == '#' && definition.Kind == lang.Scope || offset < definition.endBy(text, offset) {
 			chain = append([]Definition{definition}, chain...)
 		}
 		if definition.Indent == 0 {
@@ -144,27 +144,27 @@ func (o *Outline) Enclosing(text string, offset int) []Definition {
 	return chain
 }
 
-// endsBefore goes by indentation: a definition lasts until a line as far left as its own that is
-// not part of its signature, a label or a comment.
-func endsBefore(text string, definition Definition, offset int) bool {
-	for start, end := LineEnd(text, definition.Line), 0; start <= offset && start < len(text); start = end {
+// endBy returns where a definition ends, or an offset past limit if that is later. It goes by indentation:
+// a definition lasts until a line as far left as its own that is not part of its signature, a label or a comment.
+func (d *Definition) endBy(text string, limit int) int {
+	for start, end := LineEnd(text, d.Line), 0; start <= limit && start < len(text); start = end {
 		end = LineEnd(text, start)
 		first := skipSpace(text[:end], start)
-		if first-start > definition.Indent {
+		if first-start > d.Indent {
 			continue
 		}
 		switch line := strings.TrimSpace(text[first:end]); {
 		case line == "" || strings.IndexByte("{)>#/*", line[0]) >= 0 || strings.HasPrefix(line, "where"):
 		case line[0] == '}' || line == "end":
 			if !strings.HasSuffix(line, "{") {
-				return end <= offset
+				return end
 			}
 		case line[len(line)-1] == ':' && wordEnd(line, 0) == len(line)-1:
 		default:
-			return true
+			return start
 		}
 	}
-	return false
+	return limit + 1
 }
 
 // LineEnd returns the offset just past the line that holds offset.

@@ -2,7 +2,6 @@ package zoekt
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -12,19 +11,25 @@ const (
 	filesPerAsk = 30
 	maxWords    = 12
 	maxNames    = 12
+	maxFiles    = 4
 	maxKeys     = 64
 )
 
 // asksFor returns the queries that together find the files worth ranking. Zoekt's order knows neither
 // stems nor how rare a word is, so no one query has all the best files near its top.
-func asksFor(text string, leads searchcore.Leads, limit int) []ask {
+func asksFor(leads searchcore.Leads, limit int) []ask {
 	var asks []ask
 	add := func(query string, byFrequency bool) {
 		if !slices.ContainsFunc(asks, func(a ask) bool { return a.query == query }) {
 			asks = append(asks, ask{query: query, files: limit + filesPerAsk, byFrequency: byFrequency})
 		}
 	}
-	add(literal("content:", strings.TrimSpace(text)), false)
+	if leads.Text != "" {
+		add(literal("content:", leads.Text), false)
+	}
+	for _, path := range leads.Files[:min(len(leads.Files), maxFiles)] {
+		add(literal("file:", path), false)
+	}
 
 	var own, anyForm, inPath []string
 	for _, stems := range leads.Words[:min(len(leads.Words), maxWords)] {

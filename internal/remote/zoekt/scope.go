@@ -62,7 +62,7 @@ func (s *Scope) Search(ctx context.Context, request searchcore.Request) (*search
 	if err != nil {
 		return nil, err
 	}
-	asks := asksFor(request.Query, leads, min(max(request.Limit, searchcore.DefaultLimit), MaxFiles-filesPerAsk))
+	asks := asksFor(leads, min(max(request.Limit, searchcore.DefaultLimit), MaxFiles-filesPerAsk))
 	fetched, err := s.fetch(ctx, "case:no", asks...)
 	if err != nil {
 		return nil, err
@@ -106,8 +106,8 @@ func (s *Scope) Grep(
 func (s *Scope) FindFiles(
 	ctx context.Context, request searchcore.Request,
 ) ([]searchcore.FileMatch, searchcore.Stats, error) {
-	if len(request.Query) > searchcore.MaxQueryBytes {
-		return nil, searchcore.Stats{}, fmt.Errorf("the limit on a query is %d bytes", searchcore.MaxQueryBytes)
+	if len(request.Query) > searchcore.MaxPatternBytes {
+		return nil, searchcore.Stats{}, fmt.Errorf("the limit on a query is %d bytes", searchcore.MaxPatternBytes)
 	}
 	loose, exact := []string{atom("file:", ".")}, []string{atom("file:", ".")}
 	for piece := range strings.FieldsSeq(request.Query) {
@@ -169,7 +169,7 @@ func (s *Scope) fetch(ctx context.Context, caseMode string, asks ...ask) (*candi
 		requests.Go(func() { results[i], errs[i] = s.Client.search(ctx, a) })
 	}
 	requests.Wait()
-	if !slices.Contains(errs, nil) {
+	if len(errs) > 0 && !slices.Contains(errs, nil) {
 		return nil, errs[0]
 	}
 	var c candidates

@@ -30,9 +30,12 @@ func newPage(maxTokens int) *page {
 	return &page{tokens: min(max(cmp.Or(maxTokens, defaultTokens), leastTokens), mostTokens)}
 }
 
+// room is how many more bytes fit.
+func (p *page) room() int { return p.tokens*bytesPerToken - noteBytes - p.text.Len() }
+
 // add appends an entry of whole lines if it fits. Only a first entry is ever split.
 func (p *page) add(entry string) {
-	room := p.tokens*bytesPerToken - noteBytes - p.text.Len()
+	room := p.room()
 	entry = words.Printable(entry)
 	if p.full || len(entry) > room {
 		if !p.full && p.entries == 0 {

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -28,8 +27,8 @@ const (
 )
 
 type searchInput struct {
-	Query      string   `json:"query" jsonschema:"words, an identifier, or the text or pattern to match"`
-	Mode       string   `json:"mode,omitempty" jsonschema:"ranked (default); literal or regex for every matching line; files to match file names loosely"`
+	Query      string   `json:"query" jsonschema:"words, an identifier, a whole issue or stack trace, or the text or pattern to match"`
+	Mode       string   `json:"mode,omitempty" jsonschema:"ranked (default); definitions to rank functions and types; literal or regex for every matching line; files to match file names loosely"`
 	Paths      []string `json:"paths,omitempty" jsonschema:"files or folders to search, from the project's top"`
 	Globs      []string `json:"globs,omitempty" jsonschema:"such as *.rs; a leading ! excludes"`
 	Limit      int      `json:"limit,omitempty" jsonschema:"most results: default 10, or 50 lines for literal and regex"`
@@ -40,7 +39,7 @@ type searchInput struct {
 
 func searchSchema() *jsonschema.Schema {
 	schema, _ := jsonschema.For[searchInput](nil) // it fails only on types that JSON lacks
-	schema.Properties["mode"].Enum = []any{"ranked", "literal", "regex", "files"}
+	schema.Properties["mode"].Enum = []any{"ranked", "definitions", "literal", "regex", "files"}
 	for _, list := range []string{"paths", "globs"} { // some models' APIs refuse a choice of types
 		schema.Properties[list].Types, schema.Properties[list].Type = nil, "array"
 	}
@@ -114,54 +113,6 @@ func (s *server) confine(paths []string) ([]string, error) {
 	return targets, nil
 }
 
-func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
-	result, err := scope.Search(ctx, searchcore.Request{Query: in.Query, Limit: in.Limit, Context: in.Context})
-	if err != nil {
-		return searchcore.Stats{}, err
-	}
-	out.heading(app.Corrected(result.Corrections))
-	if len(result.Concepts) > 0 {
-		var names []string
-		for _, concept := range result.Concepts {
-			names = append(names, words.QuoteIfNeeded(concept.Name))
-		}
-		out.heading("concepts: " + strings.Join(names, ", "))
-	}
-	if result.Sufficiency == searchcore.Insufficient {
-		out.heading("weak match: " + result.SufficiencyExplanation)
-		out.heading(app.PassedOver(result.Stats, false))
-	}
-	for _, chunk := range result.Chunks {
-		entry := words.QuoteIfNeeded(chunk.Source) + ":" + strconv.Itoa(chunk.Line)
-		if chunk.Cell != nil {
-			entry += " (" + chunk.Cell.String() + ")"
-		}
-		if chunk.Definition != "" {
-			entry += " in " + chunk.Definition
-		}
-		out.add(entry + "\n" + numbered(chunk))
-	}
-	return result.Stats, nil
-}
-
-// numbered returns a chunk's lines after their numbers, without blank ones and their common indent.
-func numbered(chunk searchcore.Chunk) string {
-	lines := strings.Split(chunk.Content, "\n")
-	indent := len(chunk.Content)
-	for _, line := range lines {
-		if rest := strings.TrimLeft(line, " \t"); rest != "" {
-			indent = min(indent, len(line)-len(rest))
-		}
-	}
-	var text strings.Builder
-	for i, line := range lines {
-		if strings.TrimLeft(line, " \t") != "" || len(lines) == 1 {
-			text.WriteString(" " + strconv.Itoa(chunk.LineStart+i) + ": " + line[min(indent, len(line)):] + "\n")
-		}
-	}
-	return text.String()
-}
-
 func showExact(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
 	request := searchcore.GrepRequest{
 		Patterns: []string{in.Query}, Literal: in.Mode == "literal", IgnoreCase: in.IgnoreCase,
@@ -178,7 +129,7 @@ func showExact(ctx context.Context, scope *app.Scope, in searchInput, out *page)
 				}
 				entry += "\n"
 			}
-			out.add(entry + numbered(chunk))
+			out.add(entry + numbered(chunk.Lines(false)))
 		}
 		return nil
 	})

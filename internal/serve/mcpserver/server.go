@@ -74,9 +74,9 @@ func (s *server) tools() *mcp.Server {
 	adds := &mcp.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	addTool(s, tools, s.search, &mcp.Tool{
 		Name: "search", Annotations: reads, InputSchema: searchSchema(),
-		Description: "Search the project's files. The default mode ranks passages by words or an identifier, " +
-			"definitions first, and knows the project's synonyms. " +
-			"Each result gives its path, line and enclosing definition.",
+		Description: "Search the project's files. The default mode ranks passages by words, an identifier, " +
+			"or a whole issue or stack trace, and knows the project's synonyms and history. " +
+			"Each result gives its path, line and enclosing definition; the best come with their bodies.",
 	})
 	addTool(s, tools, s.refs, &mcp.Tool{
 		Name: "refs", Annotations: reads, InputSchema: refsSchema(),

@@ -124,7 +124,7 @@ func TestSearch(t *testing.T) {
 	c.expect("search", arguments{"query": "x", "globs": []string{"*.none"}}, `^No file was searched`)
 	for _, bad := range []arguments{
 		{}, {"query": ""}, {"query": "(", "mode": "regex"}, {"query": "x", "mode": "other"}, {"query": "x", "limit": -1},
-		{"query": strings.Repeat("x", 5000)}, {"query": "x", "paths": []string{"missing"}}, {"query": "x", "globs": []string{"["}},
+		{"query": strings.Repeat("x", 1<<20+1)}, {"query": "x", "paths": []string{"missing"}}, {"query": "x", "globs": []string{"["}},
 	} {
 		c.expect("search", bad, `^error: `)
 	}

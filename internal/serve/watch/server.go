@@ -23,8 +23,8 @@ import (
 )
 
 const (
-	// maxRequestBytes is above what a command line can hold.
-	maxRequestBytes = 4 << 20
+	// maxRequestBytes holds the longest query, though JSON may take six bytes for each of its own.
+	maxRequestBytes = 8 << 20
 	// lookEvery is how often a server makes sure that its tree and its socket are still there.
 	lookEvery = time.Second
 	// lockWait lets a server that is on its way out finish.

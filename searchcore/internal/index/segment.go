@@ -34,9 +34,9 @@ import (
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
-// format must change with the layout, and with whatever changes what a file is indexed as: the
+// Format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const format = "tkg index 8"
+const Format = "tkg index 8"
 
 type section int
 
@@ -122,7 +122,7 @@ func seal(sections [sectionCount][]byte) []byte {
 	return le.AppendUint64(data, trailerSum(data[size:]))
 }
 
-func trailerSum(tables []byte) uint64 { return xxh3.Hash(tables) ^ xxh3.HashString(format) }
+func trailerSum(tables []byte) uint64 { return xxh3.Hash(tables) ^ xxh3.HashString(Format) }
 
 // parseSegment returns nil unless data is a segment of this format.
 func parseSegment(data []byte) *segment {

@@ -120,5 +120,5 @@ func newConcept(q *Query, match thesaurus.Match, vocabulary *thesaurus.Thesaurus
 
 // IsOneKey reports whether the whole query is one key of the graph.
 func (q *Query) IsOneKey() bool {
-	return len(q.Concepts) == 1 && q.Concepts[0].Start == 0 && q.Concepts[0].End == len(q.Text)
+	return q.Type != Report && len(q.Concepts) == 1 && q.Concepts[0].Start == 0 && q.Concepts[0].End == len(q.Text)
 }

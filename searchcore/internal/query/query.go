@@ -17,6 +17,7 @@ import (
 
 // Query is a parsed query. Nothing changes it after Parse.
 type Query struct {
+	// Text is all of a short query, and the title of a report. The fields before Parts describe it.
 	Text     string
 	Type     Type
 	Words    []Word
@@ -29,20 +30,27 @@ type Query struct {
 	// AsksFor and AsksProse say which of the files that are usually demoted the query is about.
 	AsksFor   lang.Purpose
 	AsksProse bool
+	Parts
 }
 
 // Type chooses a set of weights. A topic ("session storage") is most often a small file's name, and a
-// question ("how are sessions saved") is more often answered inside a large, central one.
+// question ("how are sessions saved") is more often answered inside a large, central one. A report is
+// an issue, a log or a stack trace: anything of several lines, or very long.
 type Type string
 
 // The types.
 const (
 	Topic    Type = "topic"
 	Question Type = "question"
+	Report   Type = "report"
 )
 
-// MaxWords is how many distinct words of a query are weighed.
-const MaxWords = 64
+const (
+	// MaxWords is how many distinct words of Text are weighed.
+	MaxWords = 64
+	// maxTitleBytes is the length from which one line is a report.
+	maxTitleBytes = 300
+)
 
 // WordSet has a bit for each of a query's Words.
 type WordSet uint64
@@ -58,6 +66,12 @@ func (s WordSet) All() iter.Seq[int] {
 
 // AllWords returns the set of all the query's words.
 func (q *Query) AllWords() WordSet { return 1<<len(q.Words) - 1 }
+
+// IsInWords reports whether the query says something as people do, and is not a name or a piece of code.
+func (q *Query) IsInWords() bool {
+	isPlainWord := len(q.Names) == 1 && q.Names[0].Certainty == LoneWord
+	return isPlainWord || !q.Symbol && (!q.Verbatim || len(q.Words) > 3)
+}
 
 // Word is one distinct word of a query.
 type Word struct {
@@ -99,11 +113,19 @@ const (
 
 // Parse reads a query that is not blank. vocabulary may be nil.
 func Parse(text string, vocabulary *thesaurus.Thesaurus) *Query {
-	q := &Query{Text: strings.TrimSpace(text), Type: Topic}
+	text = strings.TrimSpace(text)
+	isReport := len(text) > maxTitleBytes || strings.Contains(text, "\n")
+	q := &Query{Type: Topic}
+	q.Parts, q.Text = readParts(text, isReport)
+	if isReport {
+		q.Text = strings.ToValidUTF8(q.Text[:min(len(q.Text), maxTitleBytes)], "")
+	}
 	identifiers := strings.FieldsFunc(q.Text, func(r rune) bool { return !isIdentifierRune(r) })
 	unqualified := strings.NewReplacer("::", "", ".", "", "#", "", "()", "").Replace(q.Text)
-	q.Symbol = len(identifiers) > 0 && unqualified == strings.Join(identifiers, "")
-	if len(identifiers) > 1 && words.IsStop(strings.ToLower(identifiers[0])) {
+	q.Symbol = !isReport && len(identifiers) > 0 && unqualified == strings.Join(identifiers, "")
+	if isReport {
+		q.Type = Report
+	} else if len(identifiers) > 1 && words.IsStop(strings.ToLower(identifiers[0])) {
 		q.Type = Question
 	}
 
@@ -127,9 +149,23 @@ func Parse(text string, vocabulary *thesaurus.Thesaurus) *Query {
 		run = q.addJoinedNames(run, name)
 		offset += len(identifier)
 	}
-	q.Verbatim = len(q.Words) == 0 || !q.Symbol && looksLikeCode(q.Text)
+	q.Verbatim = !isReport && (len(q.Words) == 0 || !q.Symbol && looksLikeCode(q.Text))
+	if isReport && !isAboutTests(q) {
+		q.AsksFor &^= lang.Test
+	}
 	q.Concepts = matchConcepts(q, vocabulary)
 	return q
+}
+
+// isAboutTests tells a report on the tests themselves from one on a fault that a test shows, which
+// most are.
+func isAboutTests(q *Query) bool {
+	namesTest := slices.ContainsFunc(q.Names, func(name Name) bool {
+		return name.Certainty == 1 && strings.HasPrefix(name.Text, "test_")
+	})
+	return namesTest || slices.ContainsFunc(q.Words, func(word Word) bool {
+		return slices.Contains([]string{"flaki", "flake", "intermitt", "coverag", "refactor", "typo"}, word.Term())
+	}) || len(q.Words) > 1 && slices.Contains([]string{"add test", "write test", "miss test"}, q.Words[0].Term()+" "+q.Words[1].Term())
 }
 
 func isIdentifierRune(r rune) bool {
@@ -144,14 +180,24 @@ func looksLikeCode(text string) bool {
 
 // certainty is how surely the identifier at offset is a name in the code, and not just a word.
 func (q *Query) certainty(offset int, identifier string, parts int, last bool) float32 {
-	before, after := q.Text[:offset], q.Text[offset+len(identifier):]
-	isMember := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "::")
 	switch {
 	case q.Symbol && !last:
 		return AnyWord // a qualifier
 	case q.Text == identifier && parts == 1 && strings.ToLower(identifier) == identifier:
 		return LoneWord
-	case q.Symbol, parts > 1, isMember, strings.HasSuffix(before, "`"), strings.HasPrefix(after, "("):
+	case q.Symbol:
+		return 1
+	}
+	return certaintyIn(q.Text[:offset], identifier, q.Text[offset+len(identifier):])
+}
+
+// certaintyIn is certainty by an identifier's spelling and what stands around it.
+func certaintyIn(before, identifier, after string) float32 {
+	_, firstEnd := words.Next(identifier, 0)
+	second, secondEnd := words.Next(identifier, firstEnd)
+	isMember := strings.HasSuffix(before, ".") || strings.HasSuffix(before, "::")
+	switch {
+	case second < secondEnd, isMember, strings.HasSuffix(before, "`"), strings.HasPrefix(after, "("):
 		return 1
 	case words.IsStop(strings.ToLower(identifier)):
 		return 0
@@ -177,7 +223,7 @@ func (q *Query) addJoinedNames(run []Name, next Name) []Name {
 // addWord returns a folded word's number, or -1 if it carries no weight.
 func (q *Query) addWord(text string) int {
 	term := index.Term(text)
-	if term == "" {
+	if term == "" || q.Type == Report && isReportWord()[text] {
 		return -1
 	}
 	q.noteKindAskedFor(term)

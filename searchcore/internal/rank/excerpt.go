@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
@@ -19,45 +20,46 @@ const (
 
 // Excerpt is the lines to show of one passage.
 type Excerpt struct {
-	File *Candidate
-	// IsBest marks a file's best passage, whose relevance is the file's.
-	IsBest    bool
+	File      *Candidate
 	Relevance float32
 	Text      string   // whole lines
 	Marks     [][2]int // the hits in Text
 	// FirstLine is the number of Text's first line, and Line that of the one which matches best.
 	FirstLine, Line int
 	Definition      string
+	// Signature, if set, is that of the innermost definition around Line, which has these first and last lines.
+	Signature                     string
+	DefinitionLine, DefinitionEnd int
 
-	span outline.Span
+	passage *passage
+	isBest  bool // among its file's passages
+	span    outline.Span
+	focus   int
 }
 
-func (c *Candidate) relevance() float32 { return c.Score / (c.Score + HalfScore) }
+func relevance(score float32) float32 { return score / (score + HalfScore) }
 
-// Excerpts yields each file's best passage and then, if no more files match, their other passages.
-// context is how many lines to add on each side.
+type rankedPassage struct {
+	file      *Candidate
+	passage   *passage
+	relevance float32
+}
+
+// Excerpts yields the results in order. context is how many lines to add on each side.
 func (r *Ranking) Excerpts(context int) iter.Seq[Excerpt] {
 	return func(yield func(Excerpt) bool) {
-		shown, anchored := map[*Candidate][]outline.Span{}, r.anchored()
-		for i, c := range r.Files {
-			e := r.excerpt(c, &c.passages[0], context)
-			e.IsBest, e.Relevance = true, c.relevance()
-			if i < anchored {
-				e.Relevance++
+		shown, lexicon := map[*Candidate][]Excerpt{}, r.newLexicon()
+		for ranked := range r.passages {
+			if r.byDefinition {
+				ranked.passage.hits = lexicon.hitsOf(ranked.passage, ranked.file.text)
 			}
-			shown[c] = []outline.Span{e.span}
-			if !yield(e) {
-				return
-			}
-		}
-		for _, other := range r.otherPassages() {
-			e := r.excerpt(other.file, other.passage, context)
-			e.Relevance = other.relevance
-			overlaps := func(s outline.Span) bool { return s.Start < e.span.End && e.span.Start < s.End }
-			if slices.ContainsFunc(shown[e.File], overlaps) {
+			e := r.excerpt(ranked.file, ranked.passage, context)
+			e.Relevance, e.isBest = ranked.relevance, len(shown[e.File]) == 0
+			repeats := func(old Excerpt) bool { return old.span.Start <= e.focus && e.focus < old.span.End }
+			if !r.listsDefinitions && ranked.passage.named == 0 && slices.ContainsFunc(shown[e.File], repeats) {
 				continue
 			}
-			shown[e.File] = append(shown[e.File], e.span)
+			shown[e.File] = append(shown[e.File], e)
 			if !yield(e) {
 				return
 			}
@@ -65,10 +67,80 @@ func (r *Ranking) Excerpts(context int) iter.Seq[Excerpt] {
 	}
 }
 
-type rankedPassage struct {
-	file      *Candidate
-	passage   *passage
-	relevance float32
+// passages yields the ranked definitions, or else each file's best passage and then, if no more files
+// match, their other passages.
+func (r *Ranking) passages(yield func(rankedPassage) bool) {
+	if r.listsDefinitions {
+		for _, d := range r.definitions {
+			d.relevance = relevance(d.passage.score)
+			if !yield(d) {
+				return
+			}
+		}
+		return
+	}
+	var best []rankedPassage
+	anchored := r.anchored()
+	for i, c := range r.Files {
+		best = append(best, rankedPassage{c, &c.passages[0], relevance(c.Score)})
+		if i < anchored {
+			best[i].relevance++
+		}
+	}
+	best = r.withNamesakes(best)
+	for _, ranked := range best {
+		if !yield(ranked) {
+			return
+		}
+	}
+	for _, other := range r.otherPassages() {
+		isListed := other.passage.named > 0 && slices.ContainsFunc(best, func(b rankedPassage) bool { return b.passage == other.passage })
+		if !isListed && !yield(other) {
+			return
+		}
+	}
+}
+
+// withNamesakes adds, for a query that is one name, the first files' other definitions of it. They go
+// after those files' first ones and before its uses, and the stubs go last among them all.
+func (r *Ranking) withNamesakes(best []rankedPassage) []rankedPassage {
+	count := 0
+	for count < min(len(best), PageSize) && r.isDefinitionOfName(best[count]) {
+		count++
+	}
+	definitions := slices.Clone(best[:count])
+	for _, first := range best[:count] {
+		for i := 1; i < len(first.file.passages); i++ {
+			other := rankedPassage{first.file, &first.file.passages[i], best[count-1].relevance}
+			if r.isDefinitionOfName(other) && other.passage.definition.Kind >= lang.Function {
+				definitions = append(definitions, other)
+			}
+		}
+	}
+	group := func(d rankedPassage) int {
+		switch {
+		case d.file.prior <= testPrior:
+			return 2
+		case d.passage.isStub:
+			return 1
+		}
+		return 0
+	}
+	ordered := slices.Clone(definitions)
+	if slices.ContainsFunc(ordered, func(d rankedPassage) bool { return d.passage.isStub }) || len(ordered) > count {
+		slices.SortStableFunc(ordered, func(a, b rankedPassage) int { return group(a) - group(b) })
+	}
+	for i := range ordered {
+		ordered[i].relevance = definitions[i].relevance // so that scores still fall
+	}
+	return append(ordered, best[count:]...)
+}
+
+func (r *Ranking) isDefinitionOfName(d rankedPassage) bool {
+	if !r.Symbol || d.passage.definition == nil {
+		return false
+	}
+	return sameName(r.Names[len(r.Names)-1].Text, d.passage.definition.Name.In(d.file.text))
 }
 
 // otherPassages ranks all but each file's best passage, below the last file.
@@ -77,9 +149,11 @@ func (r *Ranking) otherPassages() (others []rankedPassage) {
 		return nil
 	}
 	for _, c := range r.Files {
-		scale := c.relevance() * r.Files[len(r.Files)-1].relevance() / c.passages[0].score
+		scale := relevance(c.Score) * relevance(r.Files[len(r.Files)-1].Score) / max(1e-9, c.passages[0].score)
 		for i := 1; i < len(c.passages); i++ {
-			others = append(others, rankedPassage{c, &c.passages[i], scale * c.passages[i].score})
+			if p := &c.passages[i]; !r.byDefinition || p.hasEvidence() {
+				others = append(others, rankedPassage{c, p, scale * p.score})
+			}
 		}
 	}
 	slices.SortStableFunc(others, func(a, b rankedPassage) int { return cmp.Compare(b.relevance, a.relevance) })
@@ -89,18 +163,48 @@ func (r *Ranking) otherPassages() (others []rankedPassage) {
 func (q *weightedQuery) excerpt(c *Candidate, p *passage, context int) Excerpt {
 	text := c.text
 	focus := q.focus(p, text)
+	e := Excerpt{File: c, Definition: c.outline.NameAt(text, focus), passage: p, focus: focus}
+	e.Line = 1 + strings.Count(text[:focus], "\n")
 	from, to := q.aroundFocus(p, text, focus)
+	within := outline.Span{End: len(text)}
+	if chain := c.outline.Enclosing(text, focus); len(chain) > 0 && chain[len(chain)-1].Kind != lang.Scope {
+		d := &chain[len(chain)-1]
+		within = outline.Span{Start: min(d.Line, from), End: max(to, d.End(text))}
+		e.Signature = text[d.Line:d.SignatureEnd(text)]
+		e.DefinitionLine = 1 + strings.Count(text[:d.Line], "\n")
+		e.DefinitionEnd = e.DefinitionLine + strings.Count(text[d.Line:d.End(text)-1], "\n")
+		if focus == d.Line {
+			to = max(to, d.SignatureEnd(text))
+		}
+	}
+	from, to = withNeighbours(text, from, to, within)
 	for i := 0; i < context && (from > 0 || to < len(text)); i++ {
 		from, to = outline.LineStart(text, max(0, from-1)), outline.LineEnd(text, to)
 	}
-	e := Excerpt{File: c, Text: text[from:to], span: outline.Span{Start: from, End: to}}
-	for _, h := range hitsIn(c.hits, from, to) {
+	e.Text, e.span = text[from:to], outline.Span{Start: from, End: to}
+	e.FirstLine = e.Line - strings.Count(text[from:focus], "\n")
+	hits := c.hits
+	if q.byDefinition {
+		hits = p.hits
+	}
+	if p.pinned.End > p.pinned.Start {
+		hits = mergeHits([]hit{{Span: p.pinned}}, hits)
+	}
+	for _, h := range hitsIn(hits, from, to) {
 		e.Marks = append(e.Marks, [2]int{h.Start - from, h.End - from})
 	}
-	e.FirstLine = 1 + strings.Count(text[:from], "\n")
-	e.Line = e.FirstLine + strings.Count(text[from:focus], "\n")
-	e.Definition = c.outline.NameAt(text, focus)
 	return e
+}
+
+// withNeighbours adds the line on each side that lies within a span and is not blank.
+func withNeighbours(text string, from, to int, within outline.Span) (int, int) {
+	if above := outline.LineStart(text, max(0, from-1)); from > within.Start && strings.TrimSpace(text[above:from]) != "" {
+		from = above
+	}
+	if below := outline.LineEnd(text, to); to < within.End && strings.TrimSpace(text[to:below]) != "" {
+		to = below
+	}
+	return from, to
 }
 
 // aroundFocus grows the best line to take in the passage's other hits: those below first, as a
@@ -130,16 +234,26 @@ func (q *weightedQuery) aroundFocus(p *passage, text string, focus int) (from, t
 
 // focus returns the start of the passage's best line: its definition's, if the query is about that.
 func (q *weightedQuery) focus(p *passage, text string) (best int) {
+	if p.pinWorth > 0 && (p.definition == nil || p.pinned.Start >= p.definition.Line) {
+		return outline.LineStart(text, p.pinned.Start)
+	}
+	hits, best := p.hits, p.span.Start
+	if q.byDefinition && p.definition != nil { // the line must lie inside it
+		hits, best = hitsIn(hits, p.definition.Line, p.definition.End(text)), p.definition.Line
+	}
 	var bestScore float32
-	for hits := p.hits; len(hits) > 0; {
+	for len(hits) > 0 {
 		start := outline.LineStart(text, hits[0].Start)
 		onLine := hitsIn(hits, start, outline.LineEnd(text, hits[0].Start))
 		hits = hits[len(onLine):]
 		score := 1e-3 + q.coverage(onLine)
+		if q.byDefinition {
+			score = distinctWeight(onLine)
+		}
 		if hasLiteral(onLine) {
 			score = 2
 		}
-		if p.definition != nil && start == p.definition.Line {
+		if p.definition != nil && start == p.definition.Line && !q.byDefinition {
 			score *= 2
 		}
 		if score > bestScore {
@@ -150,4 +264,14 @@ func (q *weightedQuery) focus(p *passage, text string) (best int) {
 		return outline.LineStart(text, p.definition.Line)
 	}
 	return best
+}
+
+// distinctWeight adds up a definition's hits. Those of equal weight are taken for one word.
+func distinctWeight(hits []hit) (total float32) {
+	for i, h := range hits {
+		if !slices.ContainsFunc(hits[:min(i, 16)], func(earlier hit) bool { return earlier.weight == h.weight }) {
+			total += h.weight
+		}
+	}
+	return total
 }

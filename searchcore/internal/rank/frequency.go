@@ -66,7 +66,7 @@ const absentWeight = 0.4
 // addWords gives each word its share of the query, and credits the files that hold it.
 func (m *matches) addWords() {
 	total := float32(1e-9)
-	m.shares, m.fileNames = make([]float32, len(m.Words)), make([]int, len(m.Words))
+	m.shares = make([]float32, len(m.Words))
 	for i, word := range m.Words {
 		m.shares[i] = m.addWord(i, m.counter.count(word.Forms...))
 		total += m.shares[i]
@@ -86,12 +86,10 @@ func (m *matches) addWord(word int, holders []termStats) (weight float32) {
 		t := &holders[i]
 		hundredths += int(100 * t.bestForm)
 		topDensity = max(topDensity, t.density())
-		if t.fileName > 0 {
-			m.fileNames[word]++
-		}
 	}
 	// The root flattens rarity: in a query about code, the rarest word is often the one least about it.
 	rarity := math.Cbrt(words.IDF(max(1, (hundredths+50)/100), m.corpus.Count+1))
+	m.rarities = append(m.rarities, sqrt(sqrt(m.corpus.rarity(len(holders)))))
 	weight = m.Words[word].Emphasis * float32(rarity)
 	if len(holders) == 0 {
 		return weight * absentWeight
@@ -105,7 +103,6 @@ func (m *matches) addWord(word int, holders []termStats) (weight float32) {
 		dense[t.file] += weight * sqrt(t.density()/topDensity)
 		if t.names+t.fileName+t.directory > 0 {
 			m.add(inAnyName, t.file, weight*max(min(t.bestForm, t.names), t.fileName, t.directory))
-			m.add(inFileName, t.file, weight*t.fileName)
 			m.add(inDirectory, t.file, weight*t.directory)
 		}
 	}

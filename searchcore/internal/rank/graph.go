@@ -92,14 +92,18 @@ func (m *matches) addMainFiles() {
 	worth := map[int32]float32{}
 	for _, sibling := range m.Concepts[0].Siblings {
 		definers := m.corpus.definers(sibling.Names...)
+		if slices.Contains(slices.Collect(maps.Values(definers)), definitionStrength(lang.Type, true)) {
+			// The methods that are named after an interface only implement it.
+			maps.DeleteFunc(definers, func(_ int32, strength float32) bool { return strength < 1 })
+		}
 		if len(definers) == 0 {
 			continue
 		}
 		// The main ones are defined in few files and used in many.
 		users := m.corpus.Index.MayContain(sibling.Names[0]).And(m.corpus.Files).Len()
-		centrality := (1 + 0.1*float32(math.Log1p(float64(users)))) / sqrt(float32(len(definers)))
+		centrality := (1 + 0.4*float32(math.Log1p(float64(users)))) / sqrt(float32(len(definers)))
 		for file, strength := range definers {
-			own := sibling.Weight*strength*centrality + 0.15*m.indexPoints(file)
+			own := sibling.Weight*strength*centrality + 0.2*m.indexPoints(file)
 			worth[file] = max(worth[file], own*m.corpus.prior(file, m.Query))
 		}
 	}

@@ -25,6 +25,24 @@ type passage struct {
 	named      float32             // how surely the query names that definition
 	around     scope
 	score      float32
+	// pinned is a line that the query points to or quotes, and pinWorth how surely.
+	pinned   outline.Span
+	pinWorth float32
+
+	// These are set when definitions are weighed on their own. Then hits wait until they are shown.
+	span    outline.Span
+	owner   string
+	isStub  bool
+	signals *signals
+	prior   float32
+}
+
+func (p *passage) holds(offset int) bool { return p.span.Start <= offset && offset < p.span.End }
+
+func (p *passage) pin(span outline.Span, worth float32) {
+	if worth > p.pinWorth {
+		p.pinned, p.pinWorth = span, worth
+	}
 }
 
 // scope is what some nested definitions pass on to the code inside them.
@@ -139,9 +157,8 @@ func (q *weightedQuery) scorePassages(c *Candidate) {
 		} else {
 			p.score += 0.4 * p.named
 		}
-		if p.around.isTest && q.AsksFor&lang.Test == 0 {
-			p.score *= testPrior
-		}
+		p.isStub = q.Symbol && p.named > 0 && c.isStub(p.definition)
+		p.score *= q.priorOf(p)
 		if p.named > 0 {
 			q.noteDefinition(c, p.definition.Name.In(c.text))
 		}

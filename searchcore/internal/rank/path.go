@@ -32,25 +32,28 @@ func (m *matches) addPath(c *Candidate) {
 			best, matched[i] = max(best, match), min(1, matched[i]+match*portion)
 		}
 		inName += m.shares[n] * best
-		s[rareFileName] += word.Emphasis * best / sqrt(float32(max(1, m.fileNames[n])*len(m.Words)))
 		s[leadsFileName] = max(s[leadsFileName], best/float32(1+n))
 	}
-	s[inFileName] = max(s[inFileName], inName)
 	var whole float32
 	for _, match := range matched {
 		whole += match / float32(len(parts))
 	}
-	s[wholeFileName] = whole * whole
 	if m.Symbol && whole*inName > 0.99 { // a module is the definition of its name, if nothing else is
 		s[definesSymbol] = max(s[definesSymbol], moduleStrength)
 	}
-	cover := min(1, s[inFileName]+s[inDirectory])
+	cover := min(1, inName+s[inDirectory])
 	s[pathCover] = cover * cover
 	s[shallow] = 1 / float32(1+strings.Count(dir, "/"))
 	if extension == ".pyi" || path.Ext(name) == ".d" { // a stub only repeats a definition
 		s[definesSymbol] *= 0.8
 	} else if extension != ".h" && extension != ".hpp" {
 		s[hasBodies] = 1
+	}
+	joined := strings.ReplaceAll(name, "_", "")
+	for _, typed := range m.Names {
+		if strings.EqualFold(typed.Text, joined) || typed.Text == name {
+			s[titleIsFileName] = max(s[titleIsFileName], m.rarityOf(typed.Words))
+		}
 	}
 	if m.superseded(dir) {
 		c.prior *= legacyPrior

@@ -59,11 +59,13 @@ func (q *queue) refill() {
 }
 
 func (q *queue) keepBatch() {
-	slices.SortFunc(q.sorted, func(a, b estimate) int {
-		if a.score != b.score {
-			return cmp.Compare(b.score, a.score)
-		}
-		return int(a.file - b.file)
-	})
+	slices.SortFunc(q.sorted, byEstimate)
 	q.sorted = q.sorted[:min(len(q.sorted), q.batch)]
+}
+
+func byEstimate(a, b estimate) int {
+	if a.score != b.score {
+		return cmp.Compare(b.score, a.score)
+	}
+	return int(a.file - b.file)
 }

@@ -1,10 +1,11 @@
 package rank
 
 import (
-	"cmp"
+	"math"
 	"slices"
 	"sync"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/parallel"
@@ -46,12 +47,14 @@ type reader struct {
 	finder *hitFinder
 	// spellings remembers, by worker, what each word turned out to be.
 	spellings []map[string]target
+	lexicons  []*lexicon // by worker
 }
 
 func newReader(corpus *Corpus, q *weightedQuery) *reader {
 	r := &reader{weightedQuery: q, corpus: corpus, finder: newHitFinder(q.Query)}
 	for range parallel.Workers() {
 		r.spellings = append(r.spellings, map[string]target{})
+		r.lexicons = append(r.lexicons, q.newLexicon())
 	}
 	return r
 }
@@ -93,16 +96,48 @@ func (r *reader) read(worker int, c *Candidate) {
 	r.weighOutputs(c)
 	c.signals[closeTogether] = r.closeness(c.hits)
 
-	if len(c.hits) > 0 && !needsGraph { // nothing much past the last hit can matter
+	quotes := r.findQuotes(c.file, text)
+	isPinned := len(quotes)+len(r.places[c.file]) > 0
+	if len(c.hits) > 0 && !needsGraph && !r.byDefinition && !isPinned { // nothing much past the last hit can matter
 		text = text[:outline.LineEnd(text, min(len(text), c.hits[len(c.hits)-1].End+passageBytes))]
 	}
 	c.outline.Scan(text[:min(len(text), len(file.Source()))], file.Language)
 	c.passages = r.cutPassages(c.reading)
 	r.scorePassages(c)
-	slices.SortStableFunc(c.passages, func(a, b passage) int { return cmp.Compare(b.score, a.score) })
+	r.pinPassages(c, quotes)
+	if r.byDefinition {
+		c.passages = cutDefinitions(c.reading)
+		r.lexicons[worker].weighDefinitions(c, quotes)
+	}
 	if len(c.passages) == 0 { // only its path matched
 		c.passages = []passage{{}}
 	}
+}
+
+// byChance is how much of a quote some string has when a short query only shares a few words with it.
+const byChance = 0.3
+
+// pinPassages puts first the line that a query points to, or the string that printed it.
+func (q *weightedQuery) pinPassages(c *Candidate, quotes []quoted) {
+	best := passage{score: math.MaxInt16}
+	for _, found := range quotes {
+		if found.signal == quotesMessage {
+			c.signals[printsQuery] = max(c.signals[printsQuery], (found.value-byChance)*found.share)
+		}
+		best.pin(found.Span, found.value-byChance)
+	}
+	for _, place := range q.places[c.file] {
+		if offset, found := lineOffset(c.text, place.Line); found {
+			best.pin(outline.Span{Start: offset, End: offset}, 1)
+		}
+	}
+	if best.pinWorth > 0 {
+		c.passages = append(c.passages, best)
+	}
+}
+
+func (file *reading) isStub(d *outline.Definition) bool {
+	return d.Kind == lang.Function && file.outline.IsStub(file.text, d)
 }
 
 // closeness is the most of the query that a file has within about one line.

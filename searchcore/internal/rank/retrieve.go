@@ -12,11 +12,18 @@ import (
 // weightedQuery is a query with what a corpus says of its words.
 type weightedQuery struct {
 	*query.Query
-	weights   *signals
-	shares    []float32 // by word: its part of the query's weight
-	fileNames []int     // by word: how many files are named for it
+	weights, definitionWeights *signals
+	shares                     []float32 // by word: its part of the query's weight
+	rarities                   []float32 // by word
 	// meansConcept is set when the query is a term of the graph that the code does not define.
 	meansConcept bool
+	// byDefinition is set when each definition of the files that are read is weighed on its own.
+	byDefinition bool
+	terms        map[string]*weightedTerm
+	mentions     map[string]*weightedMention
+	quotes       []quote
+	past         *past
+	places       map[int32][]ownPlace
 }
 
 // Share is the part of the query's weight that some of its words have.
@@ -25,6 +32,14 @@ func (q *weightedQuery) Share(set query.WordSet) (share float32) {
 		share += q.shares[word]
 	}
 	return share
+}
+
+// rarityOf is that of the rarest of some words, from 0 to 1.
+func (q *weightedQuery) rarityOf(set query.WordSet) (rarity float32) {
+	for word := range set.All() {
+		rarity = max(rarity, q.rarities[word])
+	}
+	return rarity
 }
 
 // literalSignal is the signal for holding the query's text as it was typed.
@@ -53,9 +68,10 @@ type matches struct {
 // spareMatches keeps the tables of finished queries, which halves a resident engine's time on a large tree.
 var spareMatches = sync.Pool{New: func() any { return new(matches) }}
 
-func retrieve(corpus *Corpus, q *query.Query) *matches {
+func retrieve(corpus *Corpus, q *query.Query, byDefinition bool) *matches {
 	m, count := spareMatches.Get().(*matches), len(corpus.Index.Files)
-	m.weightedQuery = &weightedQuery{Query: q, weights: weightsFor(q.Type)}
+	m.weightedQuery = &weightedQuery{Query: q, byDefinition: byDefinition}
+	m.weights, m.definitionWeights = weightsFor(q.Type)
 	m.corpus, m.files, m.present = corpus, index.NewFileSet(count), zeroed(m.present, count)
 	for _, s := range m.used {
 		m.columns[s] = m.columns[s][:0]
@@ -68,6 +84,16 @@ func retrieve(corpus *Corpus, q *query.Query) *matches {
 	m.addConcepts()
 	m.addLiteral()
 	m.addMainFiles()
+	m.addPlaces()
+	m.addQuotes()
+	m.addHistory()
+	if byDefinition {
+		m.addTerms()
+		m.weighMentions()
+	}
+	if q.Type == query.Report {
+		m.addTested()
+	}
 	return m
 }
 
@@ -94,6 +120,11 @@ func (m *matches) add(s signal, file int32, value float32) {
 	m.column(s)[file] += value
 }
 
+// raise gives a file a signal, unless it has more of it already.
+func (m *matches) raise(s signal, file int32, value float32) {
+	m.add(s, file, max(0, value-m.column(s)[file]))
+}
+
 // addNames credits the files that define or mention an identifier of the query.
 func (m *matches) addNames() {
 	precedence := float32(1) // the first identifier is the likeliest subject
@@ -108,8 +139,7 @@ func (m *matches) addNames() {
 			}
 			m.add(definesWords, file, distinction*strength*share)
 			if name.Certainty >= query.Capitalised {
-				best := m.column(definesIdentifier)
-				best[file] = max(best[file], distinction*strength*precedence)
+				m.raise(definesIdentifier, file, distinction*strength*precedence)
 			}
 		}
 		if name.Certainty >= query.Capitalised && len(definers) > 0 {
@@ -147,7 +177,7 @@ func definitionStrength(kind lang.Kind, topLevel bool) float32 {
 
 // addLiteral credits the files that may hold the query as typed. Reading a file takes that back if it does not.
 func (m *matches) addLiteral() {
-	if len(m.Text) < index.GramSize && !m.Verbatim && m.files.Len() > 0 {
+	if m.Type == query.Report || len(m.Text) < index.GramSize && !m.Verbatim && m.files.Len() > 0 {
 		return
 	}
 	files := m.corpus.Index.MayContain(index.CaselessRuns(m.Text)...).And(m.corpus.Files)

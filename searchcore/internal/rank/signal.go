@@ -15,7 +15,6 @@ const (
 	inText signal = iota
 	density
 	inAnyName
-	inFileName
 	inDirectory
 	definesSymbol
 	definesWords
@@ -26,18 +25,58 @@ const (
 	hasSymbol
 	hasVerbatim
 	hasPhrase
+	wholeInPath
+	isPlace
+	namedPath
+	inTrace
+	mayQuote
+	likeCommits
+	titleText
+	proseText
+	codeText
+	wholeDensity
+	shareOfCommits
+	changedLately
+	changesWithTests
+
 	size
-	rareFileName
+
 	leadsFileName
-	wholeFileName
 	pathCover
 	shallow
 	hasBodies
+	titleIsFileName
+
 	bestPassage
 	spread
 	closeTogether
 	bestDefinition
 	sameCase
+	printsQuery
+
+	bodyTitle
+	bodyWhole
+	bodyMentions
+	bodyLength
+	nameTitle
+	nameWhole
+	ownerWhole
+	namedInTitle
+	namedAnywhere
+	ownerNamed
+	isName
+	isFunction
+	pointedTo
+	quotesCode
+	quotesMessage
+	namedWithOwner
+
+	calledByBest
+	callsBest
+	changesWithBest
+	ofFile
+	importedByBest
+	bestDefinitions
 	signalCount
 )
 
@@ -45,59 +84,107 @@ const (
 type stage int
 
 const (
-	fromIndex  stage = iota // for every file that matches
-	fromLength              // for those that could still be among the best
-	fromPath                // for the best hundred or so
-	fromText                // for those that are read
+	fromIndex      stage = iota // for every file that matches
+	fromLength                  // for those that could still be among the best
+	fromPath                    // for the best hundred or so
+	fromText                    // for those that are read
+	fromDefinition              // for each of their definitions, if those are ranked; a file has the best of its own
+	fromPeers                   // for the same, from the best among them
 )
 
-// signalTable declares each signal, with its weight for each type of query. bench/fit finds the
-// weights, except those of 3 and more, which keep rules such as that a definition outranks its uses.
+// signalTable declares each signal, with its weight for ranking files under each type of query, and
+// for ranking definitions. bench/fit finds the weights, except those of 0 and those of 3 and more,
+// which keep rules such as that a definition outranks its uses.
 var signalTable = [signalCount]struct {
-	name            string
-	stage           stage
-	topic, question float32
+	name                                string
+	stage                               stage
+	topic, question, report, definition float32
 }{
-	inText:             {"text", fromIndex, 1, 0.8},
-	density:            {"density", fromIndex, 1.05, 0.85},
-	inAnyName:          {"any name", fromIndex, 0.85, 1.05},
-	inFileName:         {"file name", fromIndex, 0, 0.05},
-	inDirectory:        {"folder", fromIndex, 1.15, 1},
-	definesSymbol:      {"defines symbol", fromIndex, 14, 14},
-	definesWords:       {"defines words", fromIndex, 0.7, 0.6},
-	definesIdentifier:  {"defines identifier", fromIndex, 0.7, 0.45},
-	throughGraph:       {"graph", fromIndex, 6, 6},
-	mainOfConcept:      {"main file of concept", fromIndex, 10, 10},
-	mentionsIdentifier: {"mentions identifier", fromIndex, 0.8, 0.6},
-	hasSymbol:          {"has symbol", fromIndex, 3, 3},
-	hasVerbatim:        {"verbatim", fromIndex, 10, 10},
-	hasPhrase:          {"phrase", fromIndex, 0.25, 0.3},
-	size:               {"size", fromLength, 0, 0.65},
-	rareFileName:       {"rare file name", fromPath, 0.25, 0.2},
-	leadsFileName:      {"first word in file name", fromPath, 0.6, 0.2},
-	wholeFileName:      {"whole file name", fromPath, 0.25, 0.15},
-	pathCover:          {"path cover", fromPath, 0.3, 0.25},
-	shallow:            {"shallow", fromPath, 0.6, 0.6},
-	hasBodies:          {"has bodies", fromPath, 0.25, 0.45},
-	bestPassage:        {"passage", fromText, 0.95, 1.1},
-	spread:             {"several passages", fromText, 0.4, 0.8},
-	closeTogether:      {"close together", fromText, 0.75, 0.6},
-	bestDefinition:     {"definition name", fromText, 0.45, 0.6},
-	sameCase:           {"same case", fromText, 7, 7},
+	inText:             {"text", fromIndex, 0.79, 0.7, 0.19, 0},
+	density:            {"density", fromIndex, 0.96, 0.82, 0.19, 0},
+	inAnyName:          {"any name", fromIndex, 0.82, 1.04, 0.16, 0},
+	inDirectory:        {"folder", fromIndex, 0.67, 0.63, 0.23, 0},
+	definesSymbol:      {"defines symbol", fromIndex, 14, 14, 0, 0},
+	definesWords:       {"defines words", fromIndex, 0.6, 0.57, 0, 0},
+	definesIdentifier:  {"defines identifier", fromIndex, 0.78, 0.59, 0.13, 0},
+	throughGraph:       {"graph", fromIndex, 6, 6, 0.75, 0},
+	mainOfConcept:      {"main file of concept", fromIndex, 10, 10, 0, 0},
+	mentionsIdentifier: {"mentions identifier", fromIndex, 0.52, 0.46, 0.18, 0},
+	hasSymbol:          {"has symbol", fromIndex, 3, 3, 0, 0},
+	hasVerbatim:        {"verbatim", fromIndex, 10, 10, 0, 0},
+	hasPhrase:          {"phrase", fromIndex, 0.28, 0.28, 0, 0},
+	wholeInPath:        {"whole text in path", fromIndex, 0, 0, 0.13, 0},
+	isPlace:            {"is path", fromIndex, 40, 40, 0, 0},
+	namedPath:          {"named path", fromIndex, 4, 4, 0.3, 0},
+	inTrace:            {"in trace", fromIndex, 4, 4, 0.25, 0},
+	mayQuote:           {"may quote", fromIndex, 0.28, 0.42, 0.15, 0},
+	likeCommits:        {"history", fromIndex, 0.3, 0.42, 0.25, 0},
+	titleText:          {"title", fromIndex, 0, 0, 0.17, 0},
+	proseText:          {"prose", fromIndex, 0, 0, 0.26, 0},
+	codeText:           {"code", fromIndex, 0, 0, 0.2, 0},
+	wholeDensity:       {"whole density", fromIndex, 0, 0, 0.23, 0},
+	shareOfCommits:     {"share of history", fromIndex, 0.3, 0.28, 0.24, 0},
+	changedLately:      {"changed lately", fromIndex, 0, 0, 0.18, 0},
+	changesWithTests:   {"changes with tests", fromIndex, 0, 0, 0.26, 0},
+
+	size: {"size", fromLength, 0, 0.84, 0, 0},
+
+	leadsFileName:   {"first word in file name", fromPath, 0.72, 0.35, 0, 0},
+	pathCover:       {"path cover", fromPath, 0.52, 0.47, 0.2, 0},
+	shallow:         {"shallow", fromPath, 0.39, 0.42, 0, 0},
+	hasBodies:       {"has bodies", fromPath, 0.33, 0.48, 0.15, 0},
+	titleIsFileName: {"named file", fromPath, 0.69, 0.54, 0.24, 0},
+
+	bestPassage:    {"passage", fromText, 0.99, 1.11, 0.2, 0},
+	spread:         {"several passages", fromText, 0.59, 0.77, 0, 0},
+	closeTogether:  {"close together", fromText, 0.66, 0.53, 0, 0},
+	bestDefinition: {"definition name", fromText, 0.51, 0.71, 0, 0},
+	sameCase:       {"same case", fromText, 7, 7, 0, 0},
+	printsQuery:    {"prints query", fromText, 10, 10, 5, 0},
+
+	bodyTitle:      {"title in definition", fromDefinition, 0, 0, 0, 0.14},
+	bodyWhole:      {"text in definition", fromDefinition, 0, 0, 0.15, 0.85},
+	bodyMentions:   {"mentions in definition", fromDefinition, 0, 0, 0.17, 0.31},
+	bodyLength:     {"length of definition", fromDefinition, 0, 0, 0.15, 0.56},
+	nameTitle:      {"title in name", fromDefinition, 0, 0, 0, 0.23},
+	nameWhole:      {"text in name", fromDefinition, 0, 0, 0, 0.21},
+	ownerWhole:     {"text in owner", fromDefinition, 0, 0, 0, 0.43},
+	namedInTitle:   {"named in title", fromDefinition, 0, 0, 0.16, 0.09},
+	namedAnywhere:  {"named", fromDefinition, 0, 0, 0, 0.24},
+	ownerNamed:     {"owner named", fromDefinition, 0, 0, 0, 0.17},
+	isName:         {"is the name", fromDefinition, 0, 0, 0, 30},
+	isFunction:     {"function", fromDefinition, 0, 0, 0, 1.1},
+	pointedTo:      {"pointed to", fromDefinition, 0, 0, 0.33, 0.87},
+	quotesCode:     {"quoted code", fromDefinition, 0, 0, 0.16, 0.17},
+	quotesMessage:  {"quoted message", fromDefinition, 0, 0, 0.2, 0.12},
+	namedWithOwner: {"named with owner", fromDefinition, 0, 0, 0, 0.37},
+
+	calledByBest:    {"called by best", fromPeers, 0, 0, 0.17, 0.41},
+	callsBest:       {"calls best", fromPeers, 0, 0, 0.2, 0},
+	changesWithBest: {"changes with best", fromPeers, 0, 0, 0.25, 0},
+	ofFile:          {"file", fromPeers, 0, 0, 0, 0.76},
+	importedByBest:  {"imported by best", fromPeers, 0, 0, 0.14, 0},
+	bestDefinitions: {"best definitions", fromPeers, 0, 0, 0.18, 0},
 }
 
 // signals holds a value, or a weight, for each signal.
 type signals [signalCount]float32
 
-func weightsFor(t query.Type) *signals {
-	var weights signals
+// weightsFor returns the weights for ranking files under a type of query, and those for ranking definitions.
+func weightsFor(t query.Type) (forFiles, forDefinitions *signals) {
+	forFiles, forDefinitions = &signals{}, &signals{}
 	for i, row := range &signalTable {
-		weights[i] = row.topic
-		if t == query.Question {
-			weights[i] = row.question
+		forDefinitions[i] = row.definition
+		switch t {
+		case query.Topic:
+			forFiles[i] = row.topic
+		case query.Question:
+			forFiles[i] = row.question
+		case query.Report:
+			forFiles[i] = row.report
 		}
 	}
-	return &weights
+	return forFiles, forDefinitions
 }
 
 func (s *signals) points(weights *signals) (total float32) {
@@ -120,6 +207,7 @@ func upperBound(of stage, weights *signals) (total float32) {
 const (
 	testPrior   = 0.4
 	legacyPrior = 0.75
+	stubPrior   = 0.8
 )
 
 // prior is what a file's points are multiplied by: people mostly want the code that does the work.
@@ -154,22 +242,37 @@ type Signal struct {
 	Value  float32 `json:"value"`
 	Weight float32 `json:"weight"`
 	Points float32 `json:"points"`
+	// Commits are those that gave a file its history signal, each as its id and subject.
+	Commits []string `json:"commits,omitempty"`
 }
 
-// Explain lists the parts of a file's score, from the same numbers that made it.
-func (r *Ranking) Explain(c *Candidate) []Signal {
+// explainedCommits is how many commits an explanation names.
+const explainedCommits = 3
+
+// Explain lists the parts of an excerpt's score, from the same numbers that made it. A file's further
+// passages have none.
+func (r *Ranking) Explain(e Excerpt) []Signal {
+	values, weights, prior, score := &e.File.signals, r.weights, e.File.prior, e.File.Score
+	if r.listsDefinitions {
+		values, weights, prior, score = e.passage.signals, r.definitionWeights, e.passage.prior, e.passage.score
+	} else if !e.isBest {
+		return nil
+	}
 	var list []Signal
-	for i, value := range c.signals {
+	for i, value := range values {
 		if value != 0 {
-			list = append(list, Signal{signalTable[i].name, value, r.weights[i], value * r.weights[i]})
+			list = append(list, Signal{Name: signalTable[i].name, Value: value, Weight: weights[i], Points: value * weights[i]})
+		}
+		if value != 0 && (signal(i) == likeCommits || signal(i) == ofFile) {
+			list[len(list)-1].Commits = r.past.closestCommits(e.File.file, explainedCommits)
 		}
 	}
-	points := c.signals.points(r.weights)
-	if c.prior != 1 {
-		list = append(list, Signal{Name: "demoted", Value: c.prior, Points: points * (c.prior - 1)})
+	points := values.points(weights)
+	if prior != 1 {
+		list = append(list, Signal{Name: "demoted", Value: prior, Points: points * (prior - 1)})
 	}
-	if c.Score < points*c.prior {
-		list = append(list, Signal{Name: "held back", Value: 1, Points: c.Score - points*c.prior})
+	if score < points*prior {
+		list = append(list, Signal{Name: "held back", Value: 1, Points: score - points*prior})
 	}
 	return list
 }

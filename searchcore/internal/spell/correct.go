@@ -23,7 +23,7 @@ type Correction struct {
 
 // Correct returns the text of a short query with the nearest word in the place of each that occurs nowhere.
 func (l Lexicon) Correct(q *query.Query) (text string, corrections []Correction) {
-	if len(q.Words) > maxTypedWords {
+	if len(q.Words) > maxTypedWords || q.Type == query.Report {
 		return q.Text, nil
 	}
 	var inGraph query.WordSet

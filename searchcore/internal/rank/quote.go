@@ -1,0 +1,127 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/searchcore/internal/index"
+)
+
+const (
+	// messageBytes is how far apart the pieces of one message may lie in its source.
+	messageBytes = 200
+	// maxPieceHits bounds how often one piece is looked for in a file.
+	maxPieceHits = 8
+)
+
+type quote struct {
+	pieces    []piece
+	isMessage bool
+}
+
+type piece struct {
+	text   string
+	files  index.FileSet // that may hold it
+	rarity float32
+}
+
+// quoted is where a file has a quote.
+type quoted struct {
+	outline.Span
+	signal signal
+	value  float32
+	share  float32 // how much of the query a message is
+}
+
+// addQuotes credits the files that may hold a quote. Reading them gives the signals that say if they do.
+func (m *matches) addQuotes() {
+	for _, given := range m.Quotes {
+		q, sums := quote{isMessage: given.IsMessage}, map[int32]float32{}
+		for _, text := range given.Pieces {
+			files := m.corpus.Index.MayContain(text).And(m.corpus.Files)
+			p := piece{text, files, m.corpus.rarity(files.Len())}
+			q.pieces = append(q.pieces, p)
+			for file := range files.All() {
+				if p.rarity > 0.1 {
+					sums[file] += p.rarity
+				}
+			}
+		}
+		m.quotes = append(m.quotes, q)
+		for file, sum := range sums {
+			best := m.column(mayQuote)
+			best[file] = max(best[file], saturate(sum*sum, 2)*sqrt(sum/float32(len(q.pieces))))
+		}
+	}
+}
+
+// findQuotes returns the best place that a file has for each quote.
+func (q *weightedQuery) findQuotes(file int32, text string) (found []quoted) {
+	for _, quote := range q.quotes {
+		if quote.isMessage {
+			found = quote.appendMessage(found, file, text, len(q.Terms))
+			continue
+		}
+		line := quote.pieces[0]
+		if !line.files.Has(file) {
+			continue
+		}
+		if at := strings.Index(text, line.text); at >= 0 {
+			value := line.rarity * saturate(float32(len(line.text)), 20)
+			found = append(found, quoted{outline.Span{Start: at, End: at + len(line.text)}, quotesCode, value, 0})
+		}
+	}
+	return found
+}
+
+// appendMessage looks for the string that has most of a message's pieces.
+func (q *quote) appendMessage(found []quoted, file int32, text string, terms int) []quoted {
+	type occurrence struct{ at, piece int }
+	var occurrences []occurrence
+	for i, p := range q.pieces {
+		for from, n := 0, 0; p.files.Has(file) && n < maxPieceHits; n++ {
+			at := strings.Index(text[from:], p.text)
+			if at < 0 {
+				break
+			}
+			if isInString(text, from+at) {
+				occurrences = append(occurrences, occurrence{from + at, i})
+			}
+			from += at + len(p.text)
+		}
+	}
+	slices.SortFunc(occurrences, func(a, b occurrence) int { return a.at - b.at })
+	best := quoted{signal: quotesMessage, share: min(1, float32(len(q.pieces)+1)/float32(terms))}
+	for i, first := range occurrences {
+		span, last, count := outline.Span{Start: first.at}, -1, 0
+		var rarity float32
+		for _, o := range occurrences[i:] {
+			if o.at-first.at > messageBytes {
+				break
+			}
+			if o.piece > last {
+				span.End = max(span.End, o.at+len(q.pieces[o.piece].text))
+				last, count, rarity = o.piece, count+1, rarity+q.pieces[o.piece].rarity
+			}
+		}
+		// Two words may meet in a string by chance, which is less likely when they are much of the message.
+		share := float32(count) / float32(len(q.pieces))
+		value := saturate(rarity+0.3*float32(count-1), 1) * sqrt(share)
+		if value > best.value {
+			best.Span, best.value = span, value
+		}
+	}
+	if best.value == 0 {
+		return found
+	}
+	return append(found, best)
+}
+
+// isInString guesses whether an offset lies in a string, by a quotation mark on its line that no comment precedes.
+func isInString(text string, offset int) bool {
+	before := text[max(0, offset-messageBytes):offset]
+	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
+	isComment := strings.HasPrefix(before, "#") || strings.HasPrefix(before, "//") || strings.HasPrefix(before, "*")
+	return !isComment && strings.ContainsAny(before, "\"'`") && !strings.Contains(before, `"""`)
+}
