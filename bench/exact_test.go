@@ -54,6 +54,7 @@ func BenchmarkExact(b *testing.B) {
 	for _, tree := range searchTrees {
 		b.Run(tree.name, func(b *testing.B) {
 			dir, ours, rg := corpus(b, tree.name), tkg(b), peer(b, "rg")
+			command{dir: dir, args: []string{ours, "search", "-F", tree.literal}}.run(b) // which builds the index
 			var ratios []float64
 			for _, search := range exactSearches {
 				b.Run(search.name, func(b *testing.B) {
@@ -69,28 +70,28 @@ func BenchmarkExact(b *testing.B) {
 	}
 }
 
+// timeIntoFile gives each command's best time. On a busy machine rg often takes twice its best, so
+// medians would flatter tkg.
 func timeIntoFile(b *testing.B, commands ...command) []time.Duration {
 	const rounds = 3
 	path := filepath.Join(b.TempDir(), "out")
 	walls := make([][]time.Duration, len(commands))
-	for round := range rounds + 1 {
+	for range rounds {
 		for i, c := range commands {
 			_ = os.Remove(path)
 			file, err := os.Create(path)
 			if err != nil {
 				b.Fatal(err)
 			}
-			if m := c.runInto(b, file); round > 0 {
-				walls[i] = append(walls[i], m.wall)
-			}
+			walls[i] = append(walls[i], c.runInto(b, file).wall)
 			file.Close()
 		}
 	}
-	medians := make([]time.Duration, len(commands))
-	for i := range medians {
-		medians[i] = median(walls[i])
+	fastest := make([]time.Duration, len(commands))
+	for i := range fastest {
+		fastest[i] = slices.Min(walls[i])
 	}
-	return medians
+	return fastest
 }
 
 func reportSpread(b *testing.B, ratios []float64) {
