@@ -7,6 +7,9 @@ type filter struct {
 	scans []scan
 	// These say that the first or last line may match without the newline that stands for an anchor.
 	needsNewlineBefore, needsNewlineAfter bool
+	// findsStarts says that a match starts where its sequence does, and hasLonger that the last scan
+	// is for the longer characters of classes, which may lie anywhere in one.
+	findsStarts, hasLonger bool
 	// cost estimates that of filtering.
 	cost float64
 }
@@ -33,7 +36,8 @@ func newFilter(sequences choice) *filter {
 			f.needsNewlineAfter = f.needsNewlineAfter || p.isAfterLine
 		}
 	}
-	if longer.bytes != (byteSet{}) {
+	f.hasLonger = longer.bytes != byteSet{}
+	if f.hasLonger {
 		f.add(sequence{&longer})
 	}
 	return f
@@ -49,11 +53,11 @@ func (f *filter) add(s sequence) {
 	f.cost += scan.cost + candidates/2*(lineCost+lineByteCost*lineBytes)
 }
 
-// cheapest returns the choice that is quickest to filter by.
-func cheapest(choices []choice) (best choice, bestFilter *filter) {
-	for _, c := range choices {
+// cheapest returns the number of the choice that is quickest to filter by.
+func cheapest(choices []choice) (best int, bestFilter *filter) {
+	for i, c := range choices {
 		if f := newFilter(c); bestFilter == nil || f.cost < bestFilter.cost {
-			best, bestFilter = c, f
+			best, bestFilter = i, f
 		}
 	}
 	return best, bestFilter

@@ -213,3 +213,11 @@ func TestALongLiteralIsMatchedWhole(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestTheFilterChangesNoResultBeyondASCII(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(7, 8)), slices.Concat(asciiLetters, asciiLetters, otherLetters)}
+	for range 400 {
+		options := Options{IgnoreCase: g.IntN(3) == 0, WholeWords: g.IntN(3) == 0}
+		linesOf(t, compile(t, g.pattern(1), options), g.text(60))
+	}
+}

@@ -3,6 +3,7 @@ package grep
 import (
 	"bytes"
 	"iter"
+	"unicode/utf8"
 )
 
 // Matcher is one goroutine's use of a pattern.
@@ -70,7 +71,7 @@ func (m *Matcher) tryNextLine(data []byte, from int) (at, end int, isMatch bool)
 	switch {
 	case at == len(data):
 	case m.plain == nil:
-		start := lineStart(data, at)
+		start := m.firstNeeded(data, at, end)
 		var read int
 		read, isMatch = m.dfa.readLine(&m.lanes, data, start, end)
 		m.credit -= lineCost + lineByteCost*read
@@ -83,6 +84,16 @@ func (m *Matcher) tryNextLine(data []byte, from int) (at, end int, isMatch bool)
 		m.credit, m.unfiltered = mostCredit, pause
 	}
 	return at, end, isMatch
+}
+
+// firstNeeded returns where the DFA must start to read a candidate's line. If no match can start before
+// the candidate, it needs only the character before that, for \b.
+func (m *Matcher) firstNeeded(data []byte, at, end int) int {
+	hasLonger := m.filter.hasLonger && m.candidates[len(m.candidates)-1] < end
+	if m.filter.findsStarts && !hasLonger && at > 0 && data[at-1] != '\n' && data[at-1] < utf8.RuneSelf {
+		return at - 1
+	}
+	return lineStart(data, at)
 }
 
 // nextCandidate returns an offset in the first line from the start of one on that may match, or len(data).

@@ -66,8 +66,8 @@ func Compile(patterns []string, options Options) (*Pattern, error) {
 	if tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 && !options.WholeWords {
 		p.plain = encode(tree.Rune)
 	}
-	if _, f := cheapest(p.required); f.cost < 1 || p.plain != nil {
-		p.filter = f
+	if best, f := cheapest(p.required); f.cost < 1 || p.plain != nil {
+		p.filter, f.findsStarts = f, best == 0 && !f.needsNewlineBefore && !f.needsNewlineAfter
 	}
 	p.program, err = syntax.Compile(tree)
 	if err == nil && options.WholeWords {

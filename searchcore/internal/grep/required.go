@@ -37,10 +37,10 @@ func (s summary) choices() []choice {
 	if s.isWhole {
 		return []choice{s.starts}
 	}
-	return append(s.inner, s.starts, s.ends)
+	return append([]choice{s.starts, s.ends}, s.inner...)
 }
 
-// requiredBy returns what every match of a simplified tree holds.
+// requiredBy returns what every match of a simplified tree holds. The first choice is how it starts.
 func requiredBy(tree *syntax.Regexp) []choice {
 	return summariser{}.summarise(tree, true, true).choices()
 }
@@ -140,8 +140,9 @@ func either(branches []summary) summary {
 	for _, branch := range branches {
 		s.isWhole = s.isWhole && branch.isWhole
 		s.starts, s.ends = append(s.starts, branch.starts...), append(s.ends, branch.ends...)
-		best, _ := cheapest(branch.choices())
-		cheapestOfEach = append(cheapestOfEach, best...)
+		choices := branch.choices()
+		best, _ := cheapest(choices)
+		cheapestOfEach = append(cheapestOfEach, choices[best]...)
 	}
 	if !s.isWhole {
 		s.inner = []choice{cheapestOfEach}
