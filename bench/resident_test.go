@@ -232,6 +232,10 @@ func BenchmarkMCPTools(b *testing.B) {
 				{"edited", "quokka", func() (string, time.Duration) { return written(round) }},
 				{"created", "quokka", func() (string, time.Duration) { return written(files + round) }},
 				{"concept", "p1/f100.go", func() (string, time.Duration) { return server.call("concept", map[string]string{"name": "topic1"}) }},
+				{"concept-edited", "p1/f100.go", func() (string, time.Duration) {
+					putFile(b, residentFile(dir, round), fmt.Sprintf("package p\n\ntype Quokka%d struct{}\n", round))
+					return server.call("concept", map[string]string{"name": "topic1"})
+				}},
 				{"record", "L1", func() (string, time.Duration) {
 					text, took := server.call("record_learning", map[string]string{"command": "make docs", "error": "no rule", "fix": "make -C docs"})
 					id = regexp.MustCompile(`learning-\w+`).FindString(text)

@@ -89,6 +89,10 @@ func TestLinks(t *testing.T) {
 			"pay/a.py": "class PayGateway: pass\n", "other/b.py": "class PayGateway: pass\n",
 			"other/a.py": "class Cart:\n  g = PayGateway()\n",
 		}, ""},
+		"a namesake that the import passes over": {files{
+			"pay/PayGateway.java": "public class PayGateway {}\n", "shop/old/PayGateway.java": "public class PayGateway {}\n",
+			"shop/Cart.java": "import pay.PayGateway;\npublic class Cart extends PayGateway {}\n",
+		}, "cart>pay 1 Cart:PayGateway shop/Cart.java:2"},
 		"another language": {files{"pay.rs": rustPay, "a.py": "class Cart(PayGateway): pass\n"}, ""},
 		"both ways in TypeScript": {files{
 			"pay/a.ts":  "import {Cart} from '../shop/a'\nexport class Client { c?: Cart }\n",

@@ -40,9 +40,7 @@ func LatestCommits(ctx context.Context, source Source, concept *Concept) ([]Comm
 	path := fmt.Sprintf("%s-commits/%016x", cacheOf(source).path, xxh3.HashString(concept.Name))
 	format := fmt.Sprint(cacheRevision, history, files)
 	if in, cached := cachefile.Load(path, format); cached {
-		for range in.Count() {
-			commits = append(commits, Commit{in.String(), in.String(), in.String()})
-		}
+		codec{in: in}.commits(&commits)
 		return commits, nil
 	}
 
@@ -57,12 +55,7 @@ func LatestCommits(ctx context.Context, source Source, concept *Concept) ([]Comm
 		}
 	}
 	var out cachefile.Encoder
-	out.Int(len(commits))
-	for _, commit := range commits {
-		out.String(commit.ID)
-		out.String(commit.Date)
-		out.String(commit.Subject)
-	}
+	codec{out: &out}.commits(&commits)
 	cachefile.Save(path, format, &out)
 	return commits, nil
 }

@@ -46,7 +46,7 @@ func join(name string, graph graph, f facts) *Map {
 		}
 	}
 	j.addDefinitions()
-	owners := newOwners(j.resolver, m.Concepts)
+	subjects := fileSubjects(m.Concepts, func(c *Concept) subjects { return j.entries[c.Name].subjects })
 	j.addStatedLinks(graph)
 	for _, reading := range f.readings {
 		switch reading.role {
@@ -55,7 +55,7 @@ func join(name string, graph graph, f facts) *Map {
 		case test:
 			j.addTest(reading)
 		default:
-			j.addUses(reading, owners.subjects[reading.path])
+			j.addUses(reading, subjects[reading.path])
 		}
 	}
 	for _, e := range j.entries {

@@ -68,7 +68,7 @@ func (j *joiner) addTest(reading reading) {
 	scope := j.inFile(reading)
 	conceptOf := func(n note) string {
 		// A test is not parsed, so a name of one word counts only if it looks like a type's.
-		d := scope.nearest(n.name, func(d *definition) bool { return !d.common || d.IsType() })
+		d := scope.nearest(n.name, "", func(d *definition) bool { return !d.common || d.IsType() })
 		if d == nil {
 			return ""
 		}

@@ -10,7 +10,6 @@ import (
 // Owners says which concept a place in the code belongs to.
 type Owners struct {
 	*resolver
-	// subjects has the concept of each file that defines only that one, and is named for it.
 	subjects map[string]string
 }
 
@@ -22,21 +21,24 @@ func (m *Map) Owners() Owners {
 			r.add(&anchors.Identifier{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line}, concept.Name)
 		}
 	}
-	return newOwners(r, m.Concepts)
+	return Owners{r, fileSubjects(m.Concepts, subjectsOf)}
 }
 
-func newOwners(r *resolver, concepts []*Concept) Owners {
+// fileSubjects returns the concept of each file that defines only that one, and is named for it.
+func fileSubjects(concepts []*Concept, namesOf func(*Concept) subjects) map[string]string {
 	subjects, shared := map[string]string{}, map[string]bool{}
 	for _, concept := range concepts {
-		names := subjectsOf(concept)
+		names := namesOf(concept)
 		for _, d := range concept.Definitions {
 			other, seen := subjects[d.File]
-			shared[d.File] = shared[d.File] || seen && other != concept.Name || !names.nameFile(d.File)
+			if other != concept.Name {
+				shared[d.File] = seen || !names.nameFile(d.File)
+			}
 			subjects[d.File] = concept.Name
 		}
 	}
 	maps.DeleteFunc(subjects, func(file, _ string) bool { return shared[file] })
-	return Owners{r, subjects}
+	return subjects
 }
 
 // Of returns the concept of the innermost definition that has one, in a dotted chain such as "Cart.Add".

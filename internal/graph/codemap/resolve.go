@@ -1,6 +1,7 @@
 package codemap
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,8 +23,8 @@ type resolver struct {
 type definition struct {
 	*anchors.Identifier
 	// owner is the concept's name, or empty for a namesake that belongs to none.
-	owner  string
-	family string
+	owner             string
+	family, dir, stem string
 	// common marks a name of one word, which a library or a variable is likely to have too.
 	common bool
 	users  fileCount
@@ -53,7 +54,8 @@ func newResolver(graph graph, f facts) *resolver {
 }
 
 func (r *resolver) add(id *anchors.Identifier, owner string) {
-	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File), common: len(words.Split(id.Name)) < 2}
+	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File), dir: path.Dir(id.File), stem: stemOf(id.File)}
+	d.common = len(words.Split(id.Name)) < 2
 	r.byName[id.Name] = append(r.byName[id.Name], d)
 }
 
@@ -94,7 +96,7 @@ func (r *resolver) inFile(reading reading) scope {
 
 // target returns the definition of a concept's that a note means, or nil.
 func (s scope) target(n note) *definition {
-	return s.nearest(n.name, func(d *definition) bool { return s.mayMean(n, d) })
+	return s.nearest(n.name, cmp.Or(n.qualifier, s.importedFrom[n.name]), func(d *definition) bool { return s.mayMean(n, d) })
 }
 
 // owner returns the concept of the innermost definition that has one, among those in a dotted chain.
@@ -103,7 +105,7 @@ func (s scope) owner(chain string) string {
 	for i, name := range slices.Backward(names) {
 		// A method may be defined apart from its type, which leads the chain.
 		isReceiver := i == 0 && len(names) > 1 || s.family == "rust"
-		found := s.nearest(name, func(d *definition) bool {
+		found := s.nearest(name, "", func(d *definition) bool {
 			return d.File == s.file || isReceiver && d.IsType() && s.isInReach(d)
 		})
 		if found != nil {
@@ -115,23 +117,30 @@ func (s scope) owner(chain string) string {
 
 func (s scope) isInReach(d *definition) bool {
 	if s.family == "go" {
-		return path.Dir(d.File) == s.dir
+		return d.dir == s.dir
 	}
 	return s.family == "rust" || s.family == "c"
 }
 
-// nearest picks, of the definitions of a name that fit, the one whose path shares most with the file's.
-func (s scope) nearest(name string, fits func(*definition) bool) *definition {
+// nearest picks one of the definitions of a name that fit: that in the file or folder which module ends in,
+// or else that whose path shares most with the file's.
+func (s scope) nearest(name, module string, fits func(*definition) bool) *definition {
+	const named = 1 << 10
+	module = module[strings.LastIndexByte(module, '/')+1:]
 	var best *definition
-	bestShared, tied := -1, false
+	bestScore, tied := -1, false
 	for _, d := range s.byName[name] {
 		if d.family != s.family || d.Test && d.File != s.file || !fits(d) {
 			continue
 		}
-		switch shared := sharedDepth(s.file, d.File); {
-		case shared > bestShared:
-			best, bestShared, tied = d, shared, false
-		case shared == bestShared && d.owner != best.owner:
+		score := sharedDepth(s.file, d.File)
+		if strings.EqualFold(module, d.stem) || strings.EqualFold(module, path.Base(d.dir)) {
+			score += named
+		}
+		switch {
+		case score > bestScore:
+			best, bestScore, tied = d, score, false
+		case score == bestScore && d.owner != best.owner:
 			tied = true
 		}
 	}
@@ -158,9 +167,9 @@ func (s scope) mayMean(n note, d *definition) bool {
 	case d.Kind == lang.Method.String():
 		return !d.common || d.File == s.file && n.kind == called
 	case s.family == "go" && n.qualifier == "":
-		return path.Dir(d.File) == s.dir
+		return d.dir == s.dir
 	case s.family == "go":
-		return n.qualifier == s.goPackages[path.Dir(d.File)] || n.qualifier == path.Base(path.Dir(d.File))
+		return n.qualifier == s.goPackages[d.dir] || n.qualifier == path.Base(d.dir)
 	case !d.common:
 		return true
 	case n.kind == mentioned && !d.IsType() && unicode.IsLower(rune(d.Name[0])):
@@ -172,7 +181,7 @@ func (s scope) mayMean(n note, d *definition) bool {
 		return from == "" || leadsTo(from, d.File)
 	}
 	// Where a name from afar must be imported, one that is not is the language's own, as Result or Map is.
-	return path.Dir(d.File) == s.dir || !slices.Contains([]string{"rust", "js", "py"}, s.family)
+	return d.dir == s.dir || !slices.Contains([]string{"rust", "js", "py"}, s.family)
 }
 
 // leadsTo reports whether a qualifier, or the module of an import, could be where a file is.

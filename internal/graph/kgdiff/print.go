@@ -16,8 +16,11 @@ const (
 	markdownTerms = 40
 )
 
-// impactItems is how many definitions or concepts a line names. JSON has them all.
-const impactItems = 6
+// How many a line names. JSON has them all.
+const (
+	shownDefinitions = 5
+	shownDependents  = 12
+)
 
 // Text returns the diff for a terminal.
 func (d Diff) Text() string {
@@ -38,25 +41,31 @@ func (d Diff) impactText() string {
 
 // impact lists the concepts whose code changed, and those that use them.
 func (d Diff) impact(quote func(string) string) (sections []section) {
-	line := func(concept, between string, items []string) string {
+	line := func(concept, between string, items []string, limit int) string {
 		quoted := make([]string, len(items))
 		for i, item := range items {
 			quoted[i] = quote(item)
 		}
-		return quote(concept) + between + strings.Join(firstOf(quoted, impactItems), ", ")
+		return quote(concept) + between + strings.Join(firstOf(quoted, limit), ", ")
+	}
+	users := map[string][]string{}
+	for _, dependent := range d.Dependents {
+		for _, used := range dependent.Uses {
+			users[used] = append(users[used], dependent.Concept)
+		}
 	}
 	var touched, dependents []string
 	for _, t := range d.Touched {
-		touched = append(touched, line(t.Concept, ": ", t.Definitions))
-	}
-	for _, dependent := range d.Dependents {
-		dependents = append(dependents, line(dependent.Concept, " uses ", dependent.Uses))
+		touched = append(touched, line(t.Concept, ": ", t.Definitions, shownDefinitions))
+		if len(users[t.Concept]) > 0 {
+			dependents = append(dependents, line(t.Concept, " is used by ", users[t.Concept], shownDependents))
+		}
 	}
 	if len(touched) > 0 {
 		sections = append(sections, section{"The changed code belongs to:", touched})
 	}
 	if len(dependents) > 0 {
-		sections = append(sections, section{"These depend on it:", dependents})
+		sections = append(sections, section{"Other concepts depend on it:", dependents})
 	}
 	return sections
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/graph/codemap"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -103,6 +104,7 @@ func (r revision) text(file string) string {
 	} else {
 		data, _, _ = r.commit.ReadFile(r.objects, file, codemap.MaxFileBytes)
 	}
+	data, _ = lang.Decode(data)
 	// git may have changed the line ends on the way to the disk.
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }

@@ -16,7 +16,8 @@ const soft = (text) => element("span", { class: "soft" }, [text]);
 function place(at) {
   const text = at.line > 0 ? `${at.file}:${at.line}` : at.file;
   const href = graph.source + at.file.split("/").map(encodeURIComponent).join("/") + (at.line > 0 ? `#L${at.line}` : "");
-  const shown = graph.source ? element("a", { href, target: "_blank" }, [code(text)]) : code(text);
+  const label = element("code", {}, text.split(/(?<=\/)/).flatMap((part) => [part, element("wbr", {}, [])]));
+  const shown = graph.source ? element("a", { href, target: "_blank" }, [label]) : label;
   const copy = element("button", { "aria-label": `Copy ${text}` }, ["Copy"]);
   copy.addEventListener("click", async () => {
     try {
