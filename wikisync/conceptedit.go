@@ -57,7 +57,8 @@ func (c *conceptPage) edit() (edit conceptEdit) {
 			edit.added = append(edit.added, word)
 		}
 	}
-	edit.removed = slices.DeleteFunc(slices.Clone(c.Words), func(word string) bool { return slices.Contains(words, word) })
+	isKept := func(word string) bool { return slices.Contains(words, word) }
+	edit.removed = slices.DeleteFunc(slices.Clone(c.Words), isKept)
 	return edit
 }
 

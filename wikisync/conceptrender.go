@@ -171,7 +171,8 @@ func (c *conceptPage) marshal(learnings []*page) string {
 	main, footer, _ := strings.Cut(strings.TrimSpace(c.body), footerRule)
 	main, _, _ = strings.Cut(main, learningsSection)
 	if len(learnings) > 0 {
-		main += learningsSection + "\n" + learningsHead + strings.Join(mapped(mostProven(learnings, mostLearnings), learningRow), "")
+		rows := mapped(mostProven(learnings, mostLearnings), learningRow)
+		main += learningsSection + "\n" + learningsHead + strings.Join(rows, "")
 	}
 	if len(learnings) > mostLearnings {
 		main += fmt.Sprintf("\nThe [shared learnings](%s) list all %d.\n", IndexPage, len(learnings))

@@ -70,10 +70,11 @@ func (r *remote) forWiki(g *Glossary) *Glossary {
 	}
 	redactor := redact.FromEnvironment()
 	redactor.Secrets = append(redactor.Secrets, r.secrets()...)
+	isSecret := func(word string) bool { return redactor.Text(word) != word }
 	for i := range public.Concepts {
 		c := &public.Concepts[i]
 		c.Title, c.Description = redactor.Text(c.Title), redactor.Text(c.Description)
-		c.Words = slices.DeleteFunc(slices.Clone(c.Words), func(word string) bool { return redactor.Text(word) != word })
+		c.Words = slices.DeleteFunc(slices.Clone(c.Words), isSecret)
 	}
 	return &public
 }
@@ -99,6 +100,14 @@ type conceptRecord struct {
 	Names []string `json:"names,omitempty"`
 	// Lines has a hash of each line that tkg wrote.
 	Lines string `json:"lines"`
+}
+
+func recordOf(c Concept, project string, rank int) conceptRecord {
+	names := mapped(firstFew(c.Definitions, 3), func(d Definition) string { return d.Name })
+	return conceptRecord{
+		Project: project, Concept: c.Name, Title: c.Title, Rank: rank, Description: c.Description,
+		Words: firstFew(c.Words, mostWords), Names: slices.Compact(names),
+	}
 }
 
 const conceptPrefix = "Concept: "
@@ -191,11 +200,7 @@ func (p listPlan) withGlossary(old []*conceptPage, g *Glossary) (pages []*concep
 		}
 		pages = append(pages, &conceptPage{
 			name: names[concept.Name].name, body: renderConcept(concept, g.Source, names),
-			conceptRecord: conceptRecord{
-				Project: g.Project, Concept: concept.Name, Title: concept.Title, Rank: i + 1,
-				Description: concept.Description, Words: firstFew(concept.Words, mostWords),
-				Names: slices.Compact(mapped(firstFew(concept.Definitions, 3), func(d Definition) string { return d.Name })),
-			},
+			conceptRecord: recordOf(concept, g.Project, i+1),
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(published)) {

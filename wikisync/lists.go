@@ -112,7 +112,8 @@ func (c contents) glossaryText() string {
 		"`tkg wiki sync --glossary` writes this page, so make changes on a concept's own.\n",
 		words.Counted(len(c.concepts), "concept"))
 	sorted := slices.SortedStableFunc(slices.Values(c.concepts), func(a, b *conceptPage) int {
-		return cmp.Or(cmp.Compare(a.Project, b.Project), cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)))
+		byTitle := cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
+		return cmp.Or(cmp.Compare(a.Project, b.Project), byTitle)
 	})
 	for i, concept := range sorted {
 		if i == 0 || concept.Project != sorted[i-1].Project {
@@ -134,8 +135,8 @@ func (c contents) home() string {
 			fmt.Fprintf(&out, " The [glossary](%s) has all %d.", c.glossary, len(c.concepts))
 		}
 		out.WriteString("\n\n| Concept | What it is |\n|---|---|\n")
-		byRank := slices.SortedStableFunc(slices.Values(c.concepts), func(a, b *conceptPage) int { return a.Rank - b.Rank })
-		for _, concept := range firstFew(byRank, homeRows) {
+		byRank := func(a, b *conceptPage) int { return a.Rank - b.Rank }
+		for _, concept := range firstFew(slices.SortedStableFunc(slices.Values(c.concepts), byRank), homeRows) {
 			fmt.Fprintf(&out, "| %s | %s |\n", concept.link(), concept.summary())
 		}
 		out.WriteString("\n")
@@ -148,7 +149,7 @@ func (c contents) home() string {
 		}
 		out.WriteString("\n")
 	}
-	out.WriteString("---\n\n`tkg wiki sync` keeps this page up to date. Once you edit it, it is yours and tkg leaves it alone.\n")
+	out.WriteString("---\n\n`tkg wiki sync` keeps this page up to date, until you edit it. Then it is yours.\n")
 	return seal(out.String(), homeMark, "")
 }
 

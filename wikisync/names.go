@@ -89,7 +89,8 @@ func PageName(id string) string {
 
 // movedPage is what stays under a name that a learning's page once had, since Gitea has no redirects.
 func movedPage(to *page) string {
-	return seal(fmt.Sprintf("This page has moved to %s.\n", linkTo(to)), movedMark, escaper().Replace(to.learning.ID)+"\n")
+	body := fmt.Sprintf("This page has moved to %s.\n", linkTo(to))
+	return seal(body, movedMark, escaper().Replace(to.learning.ID)+"\n")
 }
 
 func linkTo(p *page) string {

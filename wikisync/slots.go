@@ -116,13 +116,17 @@ func (at *slot) add(file wikiFile) {
 		at.former[file.name] = file.text
 		return
 	}
-	if at.page == nil || !at.page.isEdited() && (next.isEdited() || next.learning.UpdatedAt.After(at.page.learning.UpdatedAt)) {
+	if at.page == nil || next.leads(at.page) {
 		at.page, next = next, at.page
 		at.name = at.page.name
 	}
 	if next != nil && !next.isEdited() {
 		at.former[next.name] = ""
 	}
+}
+
+func (p *page) leads(other *page) bool {
+	return !other.isEdited() && (p.isEdited() || p.learning.UpdatedAt.After(other.learning.UpdatedAt))
 }
 
 // isForeign reports whether the learning's name is taken by a page that tkg cannot read.

@@ -43,7 +43,7 @@ func wikiCommand() *cli.Command {
 				Usage: "bring the wiki's learnings into the store, and people's edits into it and the graph",
 				Description: "Where both sides have changed, both are kept. A public wiki needs no token." +
 					wikiExample + "pull --repo acme/shop",
-				Flags:  wikiFlags(graphRoleFlag(), switchFlag("take only people's edits to this project's pages", "edits")),
+				Flags:  wikiFlags(graphRoleFlag(), switchFlag("take only edits to this project's pages", "edits")),
 				Action: withWiki(wikiPull),
 			},
 			{
@@ -132,7 +132,8 @@ func wikiSync(c *cli.Context, w *app.Workspace, wiki wikisync.Wiki, store *learn
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(local, (*learnings.Learning).Published) && len(report.Changes) == 0 && options.Glossary == nil {
+	hasPublished := slices.ContainsFunc(local, (*learnings.Learning).Published)
+	if !hasPublished && len(report.Changes) == 0 && options.Glossary == nil {
 		remark("%s holds no L2 or L3 learning; `tkg learn promote ID --to l2` makes one", store.Dir())
 	}
 	report.Unreadable = faults

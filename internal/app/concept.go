@@ -176,7 +176,9 @@ func (w *Workspace) learningsOn(
 		return found, nil
 	}
 	for _, match := range ranking.Matches {
-		found = append(found, card.Learning{ID: match.ID, Title: match.Title, Trust: match.Trust.String(), Fix: match.Fix})
+		found = append(found, card.Learning{
+			ID: match.ID, Title: match.Title, Trust: match.Trust.String(), Fix: match.Fix,
+		})
 	}
 	return found, err
 }

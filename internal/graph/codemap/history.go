@@ -48,8 +48,9 @@ func LatestCommits(ctx context.Context, source Source, concept *Concept) ([]Comm
 	if err != nil {
 		return nil, err
 	}
+	isOurs := func(file string) bool { return files[file] }
 	for _, commit := range log {
-		if len(commits) < mostCommits && slices.ContainsFunc(commit.Paths, func(file string) bool { return files[file] }) {
+		if len(commits) < mostCommits && slices.ContainsFunc(commit.Paths, isOurs) {
 			date := time.Unix(commit.Time, 0).UTC().Format(time.DateOnly)
 			commits = append(commits, Commit{commit.ID[:shortIDLength], date, commit.Subject})
 		}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/graph/links"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -61,7 +60,8 @@ func join(name string, graph graph, f facts) *Map {
 	for _, e := range j.entries {
 		e.finish(graph)
 	}
-	for _, ends := range slices.SortedFunc(maps.Keys(j.links), func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }) {
+	inOrder := func(a, b [2]string) int { return slices.Compare(a[:], b[:]) }
+	for _, ends := range slices.SortedFunc(maps.Keys(j.links), inOrder) {
 		link := j.links[ends].Link
 		link.SharedFiles = sharedFiles(j.entries[link.From], j.entries[link.To])
 		m.Links = append(m.Links, link)
@@ -77,16 +77,17 @@ func newEntry(concept *kgbuild.Concept) *entry {
 	}}
 }
 
+// addDefinitions gives each concept its own. The first of a function's overloads stands for them all.
 func (j *joiner) addDefinitions() {
 	for _, namesakes := range j.byName {
 		for i, d := range namesakes {
-			// Overloads stand together, and the first stands for them all.
-			isOverload := i > 0 && namesakes[i-1].File == d.File && namesakes[i-1].Kind == d.Kind && d.Kind == lang.Function.String()
-			if e := j.entries[d.owner]; e != nil && !isOverload {
-				e.definitions = append(e.definitions, d)
-				e.Definitions = append(e.Definitions, Definition{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line})
-				e.files[d.File] = true
+			e := j.entries[d.owner]
+			if e == nil || i > 0 && d.overloads(namesakes[i-1]) {
+				continue
 			}
+			e.definitions = append(e.definitions, d)
+			e.Definitions = append(e.Definitions, Definition{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line})
+			e.files[d.File] = true
 		}
 	}
 	for _, e := range j.entries {
@@ -180,7 +181,7 @@ func sharedFiles(a, b *entry) (shared int) {
 func rank(m *Map) {
 	ties := map[string]float64{}
 	for _, link := range m.Links {
-		ties[link.To] += 1
+		ties[link.To]++
 		ties[link.From] += 0.5
 	}
 	weight := func(c *Concept) float64 { return math.Log2(2+float64(c.UsedIn)) * math.Sqrt(1+ties[c.Name]) }

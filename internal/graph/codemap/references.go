@@ -52,7 +52,7 @@ func importedModule(family string, lines []string, line int) string {
 	switch line = min(line, len(lines)); family {
 	case "js":
 		for _, text := range lines[line-1 : min(len(lines), line+longestImport)] {
-			if quoted := strings.FieldsFunc(" "+text, func(r rune) bool { return r == '"' || r == '\'' }); len(quoted) > 1 {
+			if quoted := strings.Split(strings.ReplaceAll(text, "'", `"`), `"`); len(quoted) > 2 {
 				return quoted[1]
 			}
 		}

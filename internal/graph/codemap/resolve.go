@@ -30,6 +30,10 @@ type definition struct {
 	users  fileCount
 }
 
+func (d *definition) overloads(other *definition) bool {
+	return d.File == other.File && d.Kind == other.Kind && d.Kind == lang.Function.String()
+}
+
 func newResolver(graph graph, f facts) *resolver {
 	r := &resolver{byName: map[string][]*definition{}, goPackages: map[string]string{}}
 	nameOf := map[string]string{}
@@ -54,7 +58,8 @@ func newResolver(graph graph, f facts) *resolver {
 }
 
 func (r *resolver) add(id *anchors.Identifier, owner string) {
-	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File), dir: path.Dir(id.File), stem: stemOf(id.File)}
+	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File)}
+	d.dir, d.stem = path.Dir(id.File), stemOf(id.File)
 	d.common = len(words.Split(id.Name)) < 2
 	r.byName[id.Name] = append(r.byName[id.Name], d)
 }
@@ -96,7 +101,8 @@ func (r *resolver) inFile(reading reading) scope {
 
 // target returns the definition of a concept's that a note means, or nil.
 func (s scope) target(n note) *definition {
-	return s.nearest(n.name, cmp.Or(n.qualifier, s.importedFrom[n.name]), func(d *definition) bool { return s.mayMean(n, d) })
+	module := cmp.Or(n.qualifier, s.importedFrom[n.name])
+	return s.nearest(n.name, module, func(d *definition) bool { return s.mayMean(n, d) })
 }
 
 // owner returns the concept of the innermost definition that has one, among those in a dotted chain.

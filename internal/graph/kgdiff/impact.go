@@ -71,7 +71,10 @@ func (s side) touches(owners codemap.Owners, file string, definitions []string) 
 	for _, definition := range definitions {
 		concept := owners.Of(file, definition)
 		outermost, _, _ := strings.Cut(definition, ".")
-		if term := s.terms[thesaurus.Key(outermost)]; term.Term == outermost && !owners.Defines(outermost) {
+		term := s.terms[thesaurus.Key(outermost)]
+		// A type is found in any case, as Refund is by refund.md.
+		isNamed := term.Term == outermost || outermost != strings.ToLower(outermost)
+		if isNamed && !owners.Defines(outermost) {
 			concept = cmp.Or(concept, term.Concept)
 		}
 		if concept != "" {
@@ -133,13 +136,14 @@ func definitionsAt(miner *symbols.Miner, file, text string, lines []int) []strin
 		return nil
 	}
 	references, _ := miner.References(file, []byte(text)) // mining reports such a file
+	byLine := func(r symbols.Reference, line int) int { return r.Line - line }
 	texts := strings.Split(text, "\n")
 	var found []string
 	for _, line := range lines {
 		if line > len(texts) || strings.TrimSpace(texts[line-1]) == "" {
 			continue
 		}
-		at, hasName := slices.BinarySearchFunc(references, line, func(r symbols.Reference, line int) int { return r.Line - line })
+		at, hasName := slices.BinarySearchFunc(references, line, byLine)
 		// A line with no name, such as `return 1`, goes with the code above it. At the margin it is a comment,
 		// and goes with what it describes, or else a closing bracket.
 		if !hasName && strings.ContainsRune(" \t})]", rune(texts[line-1][0])) {

@@ -63,8 +63,8 @@ func parseRange(root, first, second string) (from, base, to string, err error) {
 	}
 	out, err := worktree.Git(root, nil, "merge-base", "--end-of-options", from, to)
 	if err != nil {
-		err = fmt.Errorf("no common ancestor of %q and %q is here; a shallow clone may need `git fetch --unshallow`: %w",
-			from, to, err)
+		err = fmt.Errorf("no common ancestor of %q and %q is here; "+
+			"a shallow clone may need `git fetch --unshallow`: %w", from, to, err)
 	}
 	return from, strings.TrimSpace(string(out)), to, err
 }

@@ -15,7 +15,8 @@ const soft = (text) => element("span", { class: "soft" }, [text]);
 /** A file and line, linked to the source if that has an address, with a button that copies them. @param {Mention} at */
 function place(at) {
   const text = at.line > 0 ? `${at.file}:${at.line}` : at.file;
-  const href = graph.source + at.file.split("/").map(encodeURIComponent).join("/") + (at.line > 0 ? `#L${at.line}` : "");
+  const path = at.file.split("/").map(encodeURIComponent).join("/");
+  const href = graph.source + path + (at.line > 0 ? `#L${at.line}` : "");
   const label = element("code", {}, text.split(/(?<=\/)/).flatMap((part) => [part, element("wbr", {}, [])]));
   const shown = graph.source ? element("a", { href, target: "_blank" }, [label]) : label;
   const copy = element("button", { "aria-label": `Copy ${text}` }, ["Copy"]);
@@ -43,7 +44,8 @@ function section(id, heading, style, few, items) {
   const list = (part) => element("ul", { class: style }, part.map((item) => element("li", {}, item)));
   const cut = items.length > few + 1 ? few : items.length;
   const rest = items.slice(cut);
-  const more = rest.length > 0 ? [element("details", {}, [element("summary", {}, [`${rest.length} more`]), list(rest)])] : [];
+  const summary = element("summary", {}, [`${rest.length} more`]);
+  const more = rest.length > 0 ? [element("details", {}, [summary, list(rest)])] : [];
   return [element("section", { id }, [element("h3", {}, [heading]), list(items.slice(0, cut)), ...more])];
 }
 
@@ -65,9 +67,10 @@ function neighbourItems(concept) {
   }
   return [...byNeighbour].map(([name, links]) => {
     const neighbour = /** @type {Concept} */ (conceptNamed.get(name));
+    const uses = links.filter((link) => link.uses > 0);
     const ways = [];
-    if (links.some((link) => link.uses > 0 && link.to === name)) ways.push(element("span", { class: "uses" }, [" → uses"]));
-    if (links.some((link) => link.uses > 0 && link.from === name)) ways.push(element("span", { class: "used" }, [" ← used by"]));
+    if (uses.some((link) => link.to === name)) ways.push(element("span", { class: "uses" }, [" → uses"]));
+    if (uses.some((link) => link.from === name)) ways.push(element("span", { class: "used" }, [" ← used by"]));
     const title = element("a", { href: addressOf(neighbour) }, [neighbour.title]);
     const examples = links.flatMap(({ example }) => (example ? [element("div", { class: "note" }, [
       code(example.in || example.file), " uses ", code(example.name),
@@ -80,17 +83,18 @@ function neighbourItems(concept) {
 export function detailsOf(concept) {
   const defined = new Set(concept.definitions.map((definition) => definition.name));
   const otherTerms = concept.terms.filter((term) => !defined.has(term) && !concept.words.includes(term));
-  const rule = concept.rule ? [element("p", { class: "note" }, ["It takes the names that match ", code(concept.rule)])] : [];
+  const origin = [place({ file: concept.file, line: 0 })];
+  if (concept.rule) origin.push(element("p", { class: "note" }, ["It takes names that match ", code(concept.rule)]));
   return [
     element("a", { id: "close", href: "#" }, ["All concepts"]),
     element("h2", { tabindex: "-1" }, [concept.title]),
     element("p", {}, prose(concept.description)),
-    ...(defined.size === 0 ? [element("p", { class: "soft" }, ["Nothing in the code is named for this concept."])] : []),
+    ...(defined.size === 0 ? [soft("Nothing in the code is named for this concept.")] : []),
     ...section("definitions", "Defined by", "rows", 4, concept.definitions.map(definitionItem)),
     ...section("links", "Connected to", "rows", 6, neighbourItems(concept)),
     ...section("words", "Also called", "chips", 12, [...concept.words, ...otherTerms].map((word) => [word])),
     ...section("docs", "Docs", "rows", 3, concept.docs.map((doc) => [place(doc)])),
     ...section("tests", "Tests", "rows", 3, concept.tests.map((test) => [place(test)])),
-    ...section("origin", "Described in", "rows", 1, concept.file ? [[place({ file: concept.file, line: 0 }), ...rule]] : []),
+    ...section("origin", "Described in", "rows", 1, concept.file ? [origin] : []),
   ];
 }

@@ -26,7 +26,8 @@ export function arrange(boxes, edges, width, height) {
   const linked = boxes.filter((box) => neighbours.get(box)?.length);
   const alone = boxes.filter((box) => !neighbours.get(box)?.length);
   const room = width - 2 * margin.side;
-  const rows = [...intoRows(byDepth(linked, neighbours), room, Math.sqrt(1.5 * linked.length)), ...intoRows(alone, room, 1)];
+  const rows = intoRows(byDepth(linked, neighbours), room, Math.sqrt(1.5 * linked.length));
+  rows.push(...intoRows(alone, room, 1));
 
   for (const row of rows) spread(row, room);
   for (let round = 0; round < rounds; round++) {
@@ -52,7 +53,10 @@ function mean(items, value) {
 function byDepth(boxes, neighbours) {
   for (const box of boxes) box.y = 0;
   for (let round = 0; round < rounds; round++) {
-    for (const box of boxes) box.y = (box.y + (mean(neighbours.get(box) ?? [], (other) => other.box.y - other.drop) ?? 0)) / 2;
+    for (const box of boxes) {
+      const wanted = mean(neighbours.get(box) ?? [], (other) => other.box.y - other.drop) ?? 0;
+      box.y = (box.y + wanted) / 2;
+    }
   }
   return boxes.toSorted((a, b) => a.y - b.y);
 }

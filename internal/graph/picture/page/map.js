@@ -104,7 +104,9 @@ function reveal() {
 function layOut() {
   const all = [...boxes.values()];
   for (const box of all) [box.width, box.height] = [box.label.offsetWidth, box.label.offsetHeight];
-  const edges = graph.links.map(({ from, to, uses }) => ({ from: boxOf(from), to: boxOf(to), weight: Math.log2(2 + uses) }));
+  const edges = graph.links.map((link) => ({
+    from: boxOf(link.from), to: boxOf(link.to), weight: Math.log2(2 + link.uses),
+  }));
   size.width = view.clientWidth;
   size.height = arrange(all, edges, size.width, view.clientHeight);
   map.style.width = `${size.width}px`;
