@@ -99,7 +99,9 @@ func (s *Scope) Refs(ctx context.Context, qualified string, kinds ...symbols.Rol
 // splitName takes any language's way to write a member, and keeps only the innermost qualifier.
 func splitName(qualified string) (qualifier, name string, err error) {
 	bare := strings.TrimSuffix(strings.Trim(strings.TrimSpace(qualified), "`"), "()")
-	parts := strings.FieldsFunc(strings.ReplaceAll(bare, "->", "."), func(r rune) bool { return strings.ContainsRune(`.:#\`, r) })
+	parts := strings.FieldsFunc(strings.ReplaceAll(bare, "->", "."), func(r rune) bool {
+		return strings.ContainsRune(`.:#\`, r)
+	})
 	isOdd := func(r rune) bool {
 		return r <= unicode.MaxASCII && !words.IsIdentifierByte(byte(r)) || unicode.IsSpace(r)
 	}
@@ -109,7 +111,8 @@ func splitName(qualified string) (qualifier, name string, err error) {
 		}
 	}
 	if len(parts) == 0 {
-		return "", "", fmt.Errorf("%.80q is not a name such as Pool or Pool.acquire; search finds words and patterns", qualified)
+		return "", "", fmt.Errorf("%.80q is not a name such as Pool or Pool.acquire; search finds words and patterns",
+			qualified)
 	}
 	if len(parts) > 1 {
 		qualifier = parts[len(parts)-2]
@@ -135,7 +138,8 @@ func (s *Scope) withComponents(ctx context.Context, files []string, name string)
 	}
 	matches, _, err := s.FindFiles(ctx, searchcore.Request{Query: name + "."})
 	for _, match := range matches {
-		if strings.HasPrefix(path.Base(match.Path), name+".") && isComponent(match.Path) && !slices.Contains(files, match.Path) {
+		if strings.HasPrefix(path.Base(match.Path), name+".") && isComponent(match.Path) &&
+			!slices.Contains(files, match.Path) {
 			files = append(files, match.Path)
 		}
 	}
@@ -202,86 +206,15 @@ func (r *Refs) definitions() []Ref {
 	return slices.DeleteFunc(slices.Clone(r.Found), func(ref Ref) bool { return ref.Kind != symbols.Definition })
 }
 
-// homes returns what can qualify a definition's name: its type, or else its file and its folder.
-func (r Ref) homes() []string {
-	if r.found.Owner != "" {
-		return []string{r.found.Owner}
-	}
-	stem, _, _ := strings.Cut(path.Base(r.File), ".")
-	if isGo(r.File) || slices.Contains([]string{"mod", "lib", "index", "__init__"}, stem) { // the folder is the module
-		return []string{path.Base(path.Dir(r.File))}
-	}
-	return []string{stem, path.Base(path.Dir(r.File))}
-}
-
-// narrow drops the references that the syntax shows to belong to something other than the qualifier.
-func (r *Refs) narrow(qualifier string) {
-	if qualifier == "" {
-		r.remarkOnNamesakes()
-		return
-	}
-	isDefined, isMember, rivals := false, false, map[string]bool{}
-	for _, d := range r.definitions() {
-		if slices.Contains(d.homes(), qualifier) {
-			isDefined, isMember = true, isMember || d.found.Owner != ""
-			continue
-		}
-		for _, home := range d.homes() {
-			rivals[home] = true
-		}
-	}
-	var kept []Ref
-	unsure := 0
-	for _, ref := range r.Found {
-		owner, written := ref.found.Owner, ref.found.Qualifier
-		isBare := owner == "" && written == ""
-		switch {
-		case ref.Kind == symbols.Definition:
-			if slices.Contains(ref.homes(), qualifier) {
-				kept = append(kept, ref)
-			}
-		case owner == qualifier || written == qualifier:
-			kept = append(kept, ref)
-		case !isDefined || rivals[owner] || owner == "" && rivals[written] && !isMember || isBare && isMember:
-		case !isMember && written != "" && owner != "": // a member of some type, where a function was asked for
-		default:
-			kept, unsure = append(kept, ref), unsure+1
-		}
-	}
-	r.Found = kept
-	if unsure > 0 && len(rivals) > 0 {
-		r.remark("the syntax does not tell whose %s is meant in %d of these places", r.Name, unsure)
-	}
-}
-
-// remarkOnNamesakes says so if several things have the name. A type's constructors, and a function's
-// overloads and prototypes, are one thing.
-func (r *Refs) remarkOnNamesakes() {
-	const shown = 4
-	var names []string
-	definitions := r.definitions()
-	sortRefs(definitions)
-	for _, d := range definitions {
-		name := d.homes()[0] + "." + r.Name
-		if d.found.Owner != r.Name && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	if len(names) < 2 {
-		return
-	}
-	list := words.Printable(strings.Join(names[:min(len(names), shown)], ", "))
-	if len(names) > shown {
-		list += ", …"
-	}
-	r.remark("%d things are named %s, and this lists the uses of all; ask for one to narrow it: %s", len(names), r.Name, list)
-}
-
 // keep leaves the references of those kinds, in order, and one of each kind on a line.
 func (r *Refs) keep(kinds []symbols.Role) {
-	r.Found = slices.DeleteFunc(r.Found, func(ref Ref) bool { return len(kinds) > 0 && !slices.Contains(kinds, ref.Kind) })
+	r.Found = slices.DeleteFunc(r.Found, func(ref Ref) bool {
+		return len(kinds) > 0 && !slices.Contains(kinds, ref.Kind)
+	})
 	sortRefs(r.Found)
-	r.Found = slices.CompactFunc(r.Found, func(a, b Ref) bool { return a.File == b.File && a.Line == b.Line && a.Kind == b.Kind })
+	r.Found = slices.CompactFunc(r.Found, func(a, b Ref) bool {
+		return a.File == b.File && a.Line == b.Line && a.Kind == b.Kind
+	})
 }
 
 func sortRefs(refs []Ref) {
@@ -291,15 +224,19 @@ func sortRefs(refs []Ref) {
 		}
 		return slices.Index(symbols.Roles, r.Kind)
 	}
-	slices.SortStableFunc(refs, func(a, b Ref) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(refs, func(a, b Ref) int {
+		return cmp.Or(rank(a)-rank(b), strings.Compare(a.File, b.File), a.Line-b.Line)
+	})
 }
 
-// remarkOnGaps takes the number of references before narrowing, and the files with the word that were and were not parsed.
+// remarkOnGaps takes the number of references before narrowing, and the files with the word that were
+// and were not parsed.
 func (r *Refs) remarkOnGaps(asked string, inCode, parsed int, others []string) {
 	switch {
 	case len(r.Found) > 0:
 	case inCode > 0:
-		r.remark("%s has %s, but none of those asked for; try the bare name, with no kind", r.Name, words.Counted(inCode, "reference"))
+		r.remark("%s has %s, but none of those asked for; try the bare name, with no kind",
+			r.Name, words.Counted(inCode, "reference"))
 	case parsed+len(others) > 0:
 		r.remark("%s is only in comments, strings or files that are not parsed; an exact search shows those", r.Name)
 	default:
@@ -307,7 +244,8 @@ func (r *Refs) remarkOnGaps(asked string, inCode, parsed int, others []string) {
 	}
 	unmined := lang.Unmined(others)
 	for _, language := range slices.Sorted(maps.Keys(unmined)) {
-		r.remark("%s is also in %s in %s, which tkg cannot parse", r.Name, words.Counted(unmined[language], "file"), language)
+		r.remark("%s is also in %s in %s, which tkg cannot parse",
+			r.Name, words.Counted(unmined[language], "file"), language)
 	}
 	if r.Stats.SkippedText() {
 		r.remark("%s", PassedOver(r.Stats, false))

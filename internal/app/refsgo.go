@@ -25,7 +25,9 @@ func isGo(file string) bool { return path.Ext(file) == ".go" }
 // meet an interface without naming it.
 func (s *Scope) applyGoRules(ctx context.Context, refs *Refs, kinds []symbols.Role) error {
 	definitions := slices.DeleteFunc(refs.definitions(), func(d Ref) bool { return !isGo(d.File) })
-	isCallable := len(definitions) == 0 || slices.ContainsFunc(definitions, func(d Ref) bool { return !d.found.Kind.IsType() })
+	isCallable := len(definitions) == 0 || slices.ContainsFunc(definitions, func(d Ref) bool {
+		return !d.found.Kind.IsType()
+	})
 	for i, ref := range refs.Found {
 		if ref.Kind == symbols.Call && isGo(ref.File) && !isCallable {
 			refs.Found[i].Kind = symbols.Use
@@ -38,7 +40,8 @@ func (s *Scope) applyGoRules(ctx context.Context, refs *Refs, kinds []symbols.Ro
 	implementers, err := s.goImplementers(ctx, refs.Name)
 	for _, implementer := range implementers {
 		isStated := func(ref Ref) bool {
-			return ref.Kind == symbols.Implements && ref.In == implementer.In && path.Dir(ref.File) == path.Dir(implementer.File)
+			return ref.Kind == symbols.Implements && ref.In == implementer.In &&
+				path.Dir(ref.File) == path.Dir(implementer.File)
 		}
 		embeds := false
 		for i, ref := range refs.Found {
@@ -87,7 +90,8 @@ func (s *Scope) goImplementers(ctx context.Context, name string) ([]Ref, error) 
 			if file, found := inScope[filepath.Join(tree.Root, id.File)]; found {
 				data, _ := s.Read(file) // a file that has gone since has no text to show
 				text := lineText(linesOf(data), id.Line)
-				refs = append(refs, Ref{File: file, Line: id.Line, Kind: symbols.Implements, In: id.Name, Text: text, Test: id.Test})
+				refs = append(refs, Ref{File: file, Line: id.Line, Kind: symbols.Implements, In: id.Name, Text: text,
+					Test: id.Test})
 			}
 		}
 	}
@@ -102,7 +106,7 @@ func (s *Scope) dropOtherGoNames(refs *Refs) {
 		if heads[file] == nil {
 			data, _ := s.Read(file)
 			// What comes before a syntax error is still returned.
-			heads[file], _ = parser.ParseFile(token.NewFileSet(), file, data, parser.ImportsOnly|parser.SkipObjectResolution)
+			heads[file], _ = parser.ParseFile(token.NewFileSet(), file, data, parser.ImportsOnly)
 		}
 		return heads[file]
 	}
@@ -114,7 +118,8 @@ func (s *Scope) dropOtherGoNames(refs *Refs) {
 			global := d.found.Owner == ""
 			isField := d.found.Kind == lang.Scope // perhaps of a struct with no name
 			isMember, isGlobal = isMember || !global || isField, isGlobal || global
-			for _, pkg := range []string{headOf(d.File).Name.Name, filepath.Base(filepath.Dir(filepath.Join(s.Filter.Dir, d.File)))} {
+			folder := filepath.Base(filepath.Dir(filepath.Join(s.Filter.Dir, d.File)))
+			for _, pkg := range []string{headOf(d.File).Name.Name, folder} {
 				ours[pkg] = ours[pkg] || global
 			}
 		}
@@ -141,7 +146,8 @@ func (s *Scope) dropOtherGoNames(refs *Refs) {
 		return true
 	})
 	if dropped := before - len(refs.Found); dropped > 0 {
-		refs.remark("left out %s of a %s that the project does not define, as at %s", words.Counted(dropped, "use"), refs.Name, example)
+		refs.remark("left out %s of a %s that the project does not define, as at %s",
+			words.Counted(dropped, "use"), refs.Name, example)
 	}
 }
 

@@ -23,9 +23,10 @@ var questionForms = sync.OnceValue(func() []*regexp.Regexp {
 		`(?: (?:function|method|class|interface|trait|protocol|type))?`
 	var forms []*regexp.Regexp
 	for _, form := range []string{
-		`(?:who|what|which \w+|what \w+) (?P<verb>call|invoke|use|reference|import|implement|extend|subclass|inherit)s?(?: from)? ` + name,
-		`(?:(?:find|list|show) )?(?:all )?(?:the )?(?P<verb>caller|call|call site|use|usage|user|reference|implementation|` +
-			`implementer|implementor|subclasse|subtype)s (?:of|to) ` + name,
+		`(?:who|what|which \w+|what \w+) ` +
+			`(?P<verb>call|invoke|use|reference|import|implement|extend|subclass|inherit)s?(?: from)? ` + name,
+		`(?:(?:find|list|show) )?(?:all )?(?:the )?(?P<verb>caller|call|call site|use|usage|reference|` +
+			`implementation|implementer|implementor|subclasse|subtype)s (?:of|to) ` + name,
 		`where is ` + name + ` (?P<verb>call|invoke|use|reference|import)e?d(?: from)?`,
 	} {
 		forms = append(forms, regexp.MustCompile(`(?i)^`+form+`$`))

@@ -44,7 +44,8 @@ func PurposeOf(path string) Purpose {
 func purposeOfDir(name string) Purpose {
 	bare := strings.Trim(strings.ToLower(name), "_.")
 	switch bare {
-	case "test", "tests", "spec", "specs", "testdata", "testsuite", "selftests", "fixtures", "mocks", "snapshots", "e2e":
+	case "test", "tests", "spec", "specs", "testdata", "testsuite", "selftests", "fixtures", "mocks", "snapshots",
+		"e2e":
 		return Test
 	case "example", "examples", "sample", "samples", "demo", "demos":
 		return Example
@@ -84,7 +85,8 @@ func purposeOfFile(name string) Purpose {
 		return Test
 	case strings.HasSuffix(stem, ".bench"):
 		return Benchmark
-	case hasAnySuffix(stem, ".min", ".pb", "_pb2", "_pb2_grpc", ".g", ".generated", "_generated", ".Designer", "-lock") ||
+	case hasAnySuffix(stem, ".min", ".pb", "_pb2", "_pb2_grpc", ".g", ".generated", "_generated", ".Designer",
+		"-lock") ||
 		hasAnySuffix(name, ".lock", ".map", "go.sum") || strings.HasPrefix(stem, "zz_"):
 		return Generated
 	}

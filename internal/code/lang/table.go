@@ -19,7 +19,9 @@ var (
 var (
 	cMining         = Mining{Grammar: "c", Public: Linked, Cut: &cCut}
 	cppMining       = Mining{Grammar: "cpp", Shares: list{"c"}, Public: Linked, Cut: &cCut}
-	componentMining = Mining{Grammar: "typescript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut, Component: true}
+	componentMining = Mining{
+		Grammar: "typescript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut, Component: true,
+	}
 )
 
 // languages is the table. An extension belongs to the first row that has it.
@@ -27,12 +29,14 @@ var languages = []Language{
 	{"c", "", Code, list{"c"}, cSyntax, &cMining},
 	{"c", "", Code, cHeader, cSyntax, &cMining},
 	{"cpp", "c++", Code, list{"cpp", "cc", "cxx", "c++", "hpp", "hh", "hxx", "h++", "h"}, cppSyntax, &cppMining},
-	{"cpp", "c++", Code, list{"inl", "ipp", "tpp", "tcc", "txx", "ixx", "cppm", "ccm", "cxxm", "ino"}, cppSyntax, &cppMining},
+	{"cpp", "c++", Code, list{"inl", "ipp", "tpp", "tcc", "txx", "ixx", "cppm", "ccm", "cxxm", "ino"}, cppSyntax,
+		&cppMining},
 	{"cuda", "", Code, list{"cu", "cuh", "hip"}, cppSyntax, &cppMining},
 	{"rust", "rs", Code, list{"rs"}, Syntax{}, &Mining{Grammar: "rust", Public: SaysPub, Cut: &rustCut}},
 	{"go", "golang", Code, list{"go"}, Syntax{Groups: true, Flat: true},
 		&Mining{Grammar: "go", Public: Capitalised, Cut: &goCut}},
-	{"py", "python", Code, list{"py", "pyi"}, pythonSyntax, &Mining{Grammar: "python", Public: NoUnderscore, Cut: &pythonCut}},
+	{"py", "python", Code, list{"py", "pyi"}, pythonSyntax,
+		&Mining{Grammar: "python", Public: NoUnderscore, Cut: &pythonCut}},
 	{"py", "python", Code, list{"pyx"}, pythonSyntax, nil},
 	{"js", "javascript", Code, list{"js", "jsx", "mjs", "cjs"}, scriptSyntax,
 		&Mining{Grammar: "javascript", Shares: list{"ecmascript"}, Public: Exported, Cut: &scriptCut}},
@@ -47,11 +51,14 @@ var languages = []Language{
 	{"csharp", "cs", Code, list{"cs"}, javaSyntax, &Mining{Grammar: "csharp", Public: SaysPublic, Cut: &csharpCut}},
 	{"ruby", "rb", Code, list{"rb", "rake", "gemspec"}, hashSyntax,
 		&Mining{Grammar: "ruby", Public: NotInPrivateSection, Cut: &rubyCut}},
-	{"kotlin", "kt", Code, list{"kt", "kts"}, Syntax{}, &Mining{Grammar: "kotlin", Public: NotRestricted, Cut: &kotlinCut}},
+	{"kotlin", "kt", Code, list{"kt", "kts"}, Syntax{},
+		&Mining{Grammar: "kotlin", Public: NotRestricted, Cut: &kotlinCut}},
 	{"php", "", Code, list{"php"}, Syntax{}, &Mining{Grammar: "php", Public: NotPrivate, Cut: &phpCut}},
 	{"swift", "", Code, list{"swift"}, Syntax{}, &Mining{Grammar: "swift", Public: NotPrivate, Cut: &swiftCut}},
-	{"scala", "", Code, list{"scala", "sc", "sbt"}, Syntax{}, &Mining{Grammar: "scala", Public: NotPrivate, Cut: &scalaCut}},
-	{"elixir", "", Code, list{"ex", "exs"}, pythonSyntax, &Mining{Grammar: "elixir", Public: NotPrivate, Cut: &elixirCut}},
+	{"scala", "", Code, list{"scala", "sc", "sbt"}, Syntax{},
+		&Mining{Grammar: "scala", Public: NotPrivate, Cut: &scalaCut}},
+	{"elixir", "", Code, list{"ex", "exs"}, pythonSyntax,
+		&Mining{Grammar: "elixir", Public: NotPrivate, Cut: &elixirCut}},
 	{"lua", "", Code, list{"lua"}, Syntax{LineComment: "--", Script: true},
 		&Mining{Grammar: "lua", Public: NotLocal, Cut: &luaCut}},
 	{"markdown", "md", Docs, list{"md", "markdown", "mdx"}, Syntax{}, nil},

@@ -17,7 +17,8 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 	case line[0] == '}' && d.Preprocessor && indent == 0: // the end of a typedef
 		start := skipSpace(line, 1)
 		end := wordEnd(line, start)
-		return Span{start, end}, lang.Type, end > start && strings.IndexByte(";,", byteAt(line, end)) >= 0 && line[start] != '_'
+		return Span{start, end}, lang.Type, end > start && strings.IndexByte(";,", byteAt(line, end)) >= 0 &&
+			line[start] != '_'
 	}
 	if d.Signatures {
 		if name, kind, found := signature(line); found {
@@ -29,7 +30,8 @@ func (d dialect) definition(line, rest string, indent int) (name Span, kind lang
 		end := wordEnd(line, at)
 		word, next := line[at:end], skipSpace(line, end)
 		switch role := roleOf(word); {
-		case word == "case" && (strings.HasPrefix(line[next:], "class ") || strings.HasPrefix(line[next:], "object ")):
+		case (word == "case" || word == "package") &&
+			(strings.HasPrefix(line[next:], "class ") || strings.HasPrefix(line[next:], "object ")):
 			at = next
 		case word == "" && strings.HasPrefix(line[at:], "@interface"):
 			at++
@@ -130,7 +132,8 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 	}
 	switch {
 	case d.Preprocessor: // not "struct tm *now(void)" nor a forward declaration
-		return name, lang.Type, strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) && !strings.Contains(line, "(")
+		return name, lang.Type, strings.IndexByte("{:\r\n/f", byteAt(line, after)) >= 0 && hasBody(rest) &&
+			!strings.Contains(line, "(")
 	case d.CStyle:
 		return name, lang.Type, keyword != "object" && keyword != "type" && keyword != "value"
 	case keyword == "type" && !prominent: // an associated type, or a name in an import list
@@ -150,13 +153,15 @@ func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool
 		rest = rest[:min(len(rest), maxLine)]
 		isMethod := name.Start == at && byteAt(line, after) == '(' &&
 			strings.IndexByte("{:", byteAt(rest, skipBracketed(rest, after, '(', ')'))) >= 0
-		if line[:at] == "local " && indent == 0 && strings.HasPrefix(line[after:], "= ") && !isFunctionValue(line[after:]) {
+		if d.LineComment == "--" && indent == 0 && strings.HasPrefix(line[after:], "= ") &&
+			!isFunctionValue(line[after:]) {
 			return name, lang.Value, name.End > name.Start && !strings.Contains(line, "require")
 		}
 		return name, lang.Function, name.End > name.Start && (isMethod || isFunctionValue(line[after:]))
 	case d.TripleQuotes && indent == 0:
 		end := wordEnd(line, at)
-		return Span{at, end}, lang.Value, strings.HasPrefix(line[end:], " = ")
+		isAnnotated := strings.HasPrefix(line[end:], ": ") && strings.Contains(line, " = ")
+		return Span{at, end}, lang.Value, strings.HasPrefix(line[end:], " = ") || isAnnotated
 	}
 	return Span{}, 0, false
 }
@@ -210,7 +215,8 @@ func isFunctionValue(assignment string) bool {
 		return false
 	}
 	value := strings.TrimPrefix(strings.TrimLeft(assignment[1:], " "), "async ")
-	return strings.HasPrefix(value, "function") || assignment[0] == '=' && strings.HasPrefix(value, "(") && strings.Contains(value, "=>")
+	return strings.HasPrefix(value, "function") ||
+		assignment[0] == '=' && strings.HasPrefix(value, "(") && strings.Contains(value, "=>")
 }
 
 // isTypeValue recognises Zig's "= struct {".
@@ -259,7 +265,8 @@ func qualifiedName(line string, at int) (name Span, after int) {
 		switch {
 		case strings.HasPrefix(line[at:], "::"), strings.HasPrefix(line[at:], "?."):
 			at += 2
-		case byteAt(line, at) == '.', byteAt(line, at) == ':' && byteAt(line, wordEnd(line, at+1)) == '(' && words.IsIdentifierByte(line[at+1]): // Lua's T:method(
+		case byteAt(line, at) == '.', byteAt(line, at) == ':' && byteAt(line, wordEnd(line, at+1)) == '(' &&
+			words.IsIdentifierByte(line[at+1]): // Lua's T:method(
 			at++
 		default:
 			return name, skipSpace(line, at)

@@ -59,7 +59,8 @@ func attributesEnd(line string) (at int) {
 			at = skipBracketed(line, at+1, '[', ']')
 		case b == '[' && byteAt(line, at+1)-'A' < 26:
 			at = skipBracketed(line, at, '[', ']')
-		case b == 't' && strings.HasPrefix(line[at:], "template") && byteAt(line, skipSpace(line, at+len("template"))) == '<':
+		case b == 't' && strings.HasPrefix(line[at:], "template") &&
+			byteAt(line, skipSpace(line, at+len("template"))) == '<':
 			at = skipBracketed(line, skipSpace(line, at+len("template")), '<', '>')
 		default:
 			return at
@@ -81,20 +82,22 @@ const (
 
 func roleOf(word string) role {
 	switch word {
-	case "pub", "export", "default", "async", "public", "private", "protected", "internal", "abstract", "final", "sealed",
-		"open", "data", "inline", "suspend", "override", "unsafe", "extern", "declare", "partial", "readonly", "virtual",
-		"expect", "actual", "operator", "infix", "annotation", "value", "inner", "local", "synchronized", "auto", "ref", "implicit",
-		"fileprivate", "mutating", "indirect", "nonisolated", "lazy", "opaque", "companion", "constexpr",
-		"tailrec", "external":
+	case "pub", "export", "default", "async", "public", "private", "protected", "internal", "abstract", "final",
+		"sealed", "open", "data", "inline", "suspend", "override", "unsafe", "extern", "declare", "partial",
+		"readonly", "virtual", "expect", "actual", "operator", "infix", "annotation", "value", "inner", "local",
+		"synchronized", "auto", "ref", "implicit", "fileprivate", "mutating", "indirect", "nonisolated", "lazy",
+		"opaque", "companion", "constexpr", "tailrec", "external":
 		return modifier
-	case "return", "new", "else", "if", "for", "foreach", "while", "switch", "catch", "throw", "await", "case", "do", "yield",
-		"using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in", "typeof", "sizeof":
+	case "return", "new", "else", "if", "for", "foreach", "while", "switch", "catch", "throw", "await", "case",
+		"do", "yield", "using", "import", "assert", "goto", "delete", "lock", "try", "super", "this", "when", "in",
+		"typeof", "sizeof":
 		return statement
-	case "class", "struct", "enum", "trait", "interface", "union", "type", "typealias", "typedef", "record", "object", "module",
-		"protocol", "defmodule", "message", "service", "contract", "newtype", "typep", "actor", "defprotocol":
+	case "class", "struct", "enum", "trait", "interface", "union", "type", "typealias", "typedef", "record",
+		"object", "module", "protocol", "defmodule", "message", "service", "contract", "newtype", "typep", "actor",
+		"defprotocol":
 		return typeKeyword
-	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "defmacrop", "defguard", "defdelegate",
-		"callback", "macrocallback", "defguardp", "macro_rules", "macro":
+	case "fn", "func", "function", "def", "fun", "defp", "defmacro", "sub", "proc", "rpc", "defmacrop", "defguard",
+		"defdelegate", "callback", "macrocallback", "defguardp", "macro_rules", "macro":
 		return functionKeyword
 	case "const", "let", "var", "val", "static":
 		return valueKeyword

@@ -80,7 +80,8 @@ func (o *Outline) scanCode(text string, d dialect) {
 		}
 		if name, kind, found := d.definitionIn(&open, line, text[first:], indent); found {
 			name = Span{first + name.Start, first + name.End}
-			o.Definitions = append(o.Definitions, Definition{Name: name, Start: lead, Line: start, Indent: indent, Kind: kind})
+			o.Definitions = append(o.Definitions,
+				Definition{Name: name, Start: lead, Line: start, Indent: indent, Kind: kind})
 		}
 		if d.TripleQuotes {
 			end = skipOpenString(text, first, end)

@@ -78,7 +78,8 @@ func (c *braceCutter) word() {
 
 func (c *braceCutter) opening() {
 	// A list of imports, and Scala's cases, may not be empty.
-	keeps := c.is(c.last, ".", `\`, "match") || c.is(c.last, c.rules.Exporters...) || c.is(c.beforeLast, c.rules.Exporters...)
+	keeps := c.is(c.last, ".", `\`, "match") || c.is(c.last, c.rules.Exporters...) ||
+		c.is(c.beforeLast, c.rules.Exporters...)
 	brace := openBrace{start: c.at, container: keeps}
 	// In `class A<T extends {}> {`, the first braces are not the members'.
 	if c.awaits != nil && !c.is(c.last, "extends", "<", ",", "=", "|", "&", ":", "(") {

@@ -83,7 +83,8 @@ func commentAbove(lines []string, marker string) string {
 		switch {
 		case unopened > 0 && strings.HasPrefix(line, "//"):
 			continue // a remark inside an attribute
-		case inBlock || strings.HasSuffix(line, "*/") && (comment == nil && (line[0] == '*' || !strings.Contains(line[1:], "/*"))):
+		case inBlock || strings.HasSuffix(line, "*/") &&
+			(comment == nil && (line[0] == '*' || !strings.Contains(line[1:], "/*"))):
 			comment = append(comment, strings.TrimLeft(strings.TrimRight(strings.TrimSuffix(line, "*/"), "*"), "/*!"))
 			inBlock = !strings.Contains(line, "/*")
 			if inBlock {
@@ -97,7 +98,8 @@ func commentAbove(lines []string, marker string) string {
 		case comment == nil:
 			// Attributes and annotations stand between a comment and its definition.
 			unopened += strings.Count(line, ")") - strings.Count(line, "(")
-			if unopened > 0 || line != "" && strings.ContainsAny(line[:1], "#@[") || strings.HasPrefix(line, "template") {
+			if unopened > 0 || line != "" && strings.ContainsAny(line[:1], "#@[") ||
+				strings.HasPrefix(line, "template") {
 				continue
 			}
 		}

@@ -29,7 +29,8 @@ func (f focus) in(source []byte) func(span) bool {
 			}
 			start := at + i
 			at = start + len(name)
-			if (start == 0 || !words.IsWordByte(source[start-1])) && (at == len(source) || !words.IsWordByte(source[at])) {
+			if (start == 0 || !words.IsWordByte(source[start-1])) &&
+				(at == len(source) || !words.IsWordByte(source[at])) {
 				offsets = append(offsets, start)
 			}
 		}

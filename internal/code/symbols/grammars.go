@@ -34,7 +34,7 @@ import (
 )
 
 // revision goes up whenever Go code changes what a file yields.
-const revision = 10
+const revision = 11
 
 // bindings are the grammars that the table of languages can name.
 var bindings = map[string]func() *sitter.Language{
@@ -79,7 +79,8 @@ var compilers sync.Map
 
 // queryOf compiles on first use, as each query costs about as much as starting tkg.
 func queryOf(mining *lang.Mining, withReferences bool) (*query, error) {
-	compiler, _ := compilers.LoadOrStore(queryKey{mining.Grammar, withReferences}, sync.OnceValues(func() (*query, error) {
+	key := queryKey{mining.Grammar, withReferences}
+	compiler, _ := compilers.LoadOrStore(key, sync.OnceValues(func() (*query, error) {
 		var text []byte
 		for _, name := range append(slices.Clone(mining.Shares), mining.Grammar) {
 			part, _ := queryFiles.ReadFile("queries/" + name + ".scm")

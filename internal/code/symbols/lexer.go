@@ -128,7 +128,8 @@ func (l *lexer) literalEnd(start int) (end int, isCode bool) {
 			continue
 		}
 		isComment := literal.Form == lang.Comment || literal.Form == lang.NestedComment
-		isMacro := literal.Form == lang.Directive && bytes.HasPrefix(bytes.TrimLeft(l.source[start+1:end], " \t"), []byte("define"))
+		isMacro := literal.Form == lang.Directive &&
+			bytes.HasPrefix(bytes.TrimLeft(l.source[start+1:end], " \t"), []byte("define"))
 		if (isComment || isMacro) && l.comment != nil && l.nested == 0 {
 			l.comment(span{start, end})
 		}

@@ -55,8 +55,12 @@ func LinkMethodSets(types []GoType) {
 		if contract.Kind != lang.Interface || len(methods[i]) == 0 {
 			continue
 		}
-		rarest := slices.MinFunc(methods[i], func(a, b string) int { return len(havers[methodName(a)]) - len(havers[methodName(b)]) })
-		isLocal := !contract.Shared || slices.ContainsFunc(methods[i], func(m string) bool { return !isCapitalised([]byte(m)) })
+		rarest := slices.MinFunc(methods[i], func(a, b string) int {
+			return len(havers[methodName(a)]) - len(havers[methodName(b)])
+		})
+		isLocal := !contract.Shared || slices.ContainsFunc(methods[i], func(m string) bool {
+			return !isCapitalised([]byte(m))
+		})
 		for _, j := range havers[methodName(rarest)] {
 			if (!isLocal || types[j].Dir == contract.Dir) && hasAll(methods[j], methods[i]) {
 				types[j].Implements = append(types[j].Implements, contract.Name)

@@ -46,7 +46,9 @@ func compileQuery(text []byte, grammar *sitter.Language) (*query, error) {
 	}
 	for pattern := range compiled.PatternCount() {
 		for _, steps := range compiled.PredicatesForPattern(pattern) {
-			c := condition{capture: steps[1].ValueId, negated: compiled.StringValueForId(steps[0].ValueId) == "not-any-of?"}
+			c := condition{
+				capture: steps[1].ValueId, negated: compiled.StringValueForId(steps[0].ValueId) == "not-any-of?",
+			}
 			for _, word := range steps[2 : len(steps)-1] {
 				c.words = append(c.words, compiled.StringValueForId(word.ValueId))
 			}
@@ -63,7 +65,9 @@ func (q *query) run(root *sitter.Node, source []byte) []match {
 	cursor.Exec(q.compiled, root)
 	var matches []match
 	for found, more := cursor.NextMatch(); more; found, more = cursor.NextMatch() {
-		if slices.ContainsFunc(q.conditions[found.PatternIndex], func(c condition) bool { return !c.holds(found, source) }) {
+		if slices.ContainsFunc(q.conditions[found.PatternIndex], func(c condition) bool {
+			return !c.holds(found, source)
+		}) {
 			continue
 		}
 		if m := q.read(found, source); m.role != "" {

@@ -38,7 +38,7 @@ var rewrites = sync.OnceValue(func() map[string][]rewrite {
 		"typescript": {newRewrite(`([<,]\s*)(?:(?:in|out) +)+(\w)`, "$1$2")},
 		"kotlin":     {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
 		"swift": {
-			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending|distributed)[ \t]+([\w@])`, "$1"),
+			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending) +([\w@])`, "$1"),
 			newRewrite(`@(?:unchecked|retroactive|preconcurrency)\b|~([A-Z])|\b(throws)\(\w*\)`, "$1$2"),
 			newRewrite(`(?m)^[ \t]*#(?:if|else|endif)\b.*|^[ \t]*#elseif\b.*`, ""),
 		},
@@ -91,7 +91,9 @@ func (m *Miner) recoverNames(found *collector, source []byte) {
 		}
 		for i, r := range found.references {
 			if d != nil && r.Line == line && r.Name == name {
-				found.references[i] = Reference{Name: name, Role: Definition, Line: line, In: d.in, Owner: d.owner, Kind: d.Kind}
+				found.references[i] = Reference{
+					Name: name, Role: Definition, Line: line, In: d.in, Owner: d.owner, Kind: d.Kind,
+				}
 				break
 			}
 		}
@@ -169,8 +171,8 @@ func wholeHead(language lang.Language, source []byte, seen outline.Definition) (
 	for t := l.next(); t.start < t.end; t = l.next() {
 		startsLine := l.last.end > 0 && bytes.Contains(source[l.last.end:t.start], newline)
 		// A body of statements starts on the next line, and any other head ends before a line no deeper than itself.
-		isOver := startsLine && (language.Mining.Cut.Containers == nil || l.is(l.last, ":", "=") && !language.Syntax.CStyle ||
-			l.mark(t) != '{' && indentAt(source, outline.LineStart(nocopy.String(source), t.start)) <= seen.Indent)
+		isBody := language.Mining.Cut.Containers == nil || l.is(l.last, ":", "=") && !language.Syntax.CStyle
+		isOver := startsLine && (isBody || l.mark(t) != '{' && indentOf(source, t) <= seen.Indent)
 		switch {
 		case depth == 0 && isOver && len(language.Mining.Cut.Openers) > 0:
 			return source[start:l.last.end], "end"
@@ -186,8 +188,9 @@ func wholeHead(language lang.Language, source []byte, seen outline.Definition) (
 	return source[start:l.at], ""
 }
 
-func indentAt(source []byte, lineStart int) int {
-	return len(source) - lineStart - len(bytes.TrimLeft(source[lineStart:], " \t"))
+// indentOf takes the first token of a line.
+func indentOf(source []byte, t token) int {
+	return t.start - outline.LineStart(nocopy.String(source), t.start)
 }
 
 // unparsed returns the words of the lines that hold an error, and of those that look like a definition

@@ -152,7 +152,9 @@ func (c *collector) lexerAt(part span) lexer {
 // resolve turns the mentions into references, once every pattern has had its say.
 func (c *collector) resolve() {
 	for _, m := range slices.CompactFunc(c.mentions, func(a, b mention) bool { return a.start == b.start }) {
-		if slices.ContainsFunc(c.macros, func(call macroCall) bool { return call.start <= m.start && m.start < call.end }) {
+		if slices.ContainsFunc(c.macros, func(call macroCall) bool {
+			return call.start <= m.start && m.start < call.end
+		}) {
 			continue // the macro's own parse will find it
 		}
 		marked, qualifier := c.marks[m.start], c.qualifierOf(m.start)
@@ -160,8 +162,9 @@ func (c *collector) resolve() {
 			continue // a variable
 		}
 		r := Reference{
-			Name: string(c.source[m.start:m.end]), Role: cmp.Or(marked.role, m.around.role, Use), Line: c.lineOf(m.start),
-			In: cmp.Or(marked.in, m.around.in), Qualifier: qualifier, Test: m.around.test, Asserts: marked.asserts,
+			Name: string(c.source[m.start:m.end]), Role: cmp.Or(marked.role, m.around.role, Use),
+			Line: c.lineOf(m.start),
+			In:   cmp.Or(marked.in, m.around.in), Qualifier: qualifier, Test: m.around.test, Asserts: marked.asserts,
 		}
 		switch {
 		case m.around.role == Import:

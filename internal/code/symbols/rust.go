@@ -73,7 +73,9 @@ var rustTypes = []string{
 	"PathBuf", "OsStr", "OsString", "Duration", "Infallible",
 }
 
-var swiftTypes = []string{"String", "Array", "Dictionary", "Set", "Optional", "Result", "Int", "Double", "Bool", "Error"}
+var swiftTypes = []string{
+	"String", "Array", "Dictionary", "Set", "Optional", "Result", "Int", "Double", "Bool", "Error",
+}
 
 // isBuiltIn reports an impl for one of its own type parameters or for a standard type, neither
 // of which is a name of the project's.
@@ -85,5 +87,6 @@ func isBuiltIn(grammar string, d *definition) bool {
 			}
 		}
 	}
-	return grammar == "rust" && slices.Contains(rustTypes, d.Name) || grammar == "swift" && slices.Contains(swiftTypes, d.Name)
+	return grammar == "rust" && slices.Contains(rustTypes, d.Name) ||
+		grammar == "swift" && slices.Contains(swiftTypes, d.Name)
 }

@@ -132,7 +132,8 @@ func (r *statementReader) read(t token, inBrackets bool) {
 	}
 	// After a function and a semicolon there may be another definition.
 	isSecond := line.isFunction() && r.mark(r.last) == ';' && !inBrackets
-	line.declares = line.declares || isSecond || r.declares() && r.last != line.keyword || r.isContainer() && r.inModifiers
+	isType := r.declares() && r.last != line.keyword || r.isContainer() && r.inModifiers
+	line.declares = line.declares || isSecond || isType
 	switch {
 	case r.inName:
 		r.readName(t)
@@ -149,7 +150,8 @@ func (r *statementReader) read(t token, inBrackets bool) {
 		r.inModifiers = false
 	}
 	// A one-line block may hold a function, as in `if (a) { function f() {} }`.
-	line.isKept = line.isKept || !line.isFunction() && r.is(r.last, r.rules.Functions...) && r.isWord(t) && r.last.start >= line.start
+	isFunctionName := r.isWord(t) && r.is(r.last, r.rules.Functions...) && r.last.start >= line.start
+	line.isKept = line.isKept || isFunctionName && !line.isFunction()
 }
 
 // readName takes the word after the keyword, or the one before the parameters in Kotlin's `fun <T> List<T>.first(`.
@@ -159,7 +161,9 @@ func (r *statementReader) readName(t token) {
 	case r.is(t, "interface") && r.byteAt(t.end) == ' ': // Kotlin's `fun interface`
 		line.keyword, line.declares, r.inName = token{}, true, false
 	case r.isWord(t) && r.last == line.keyword:
-		line.name, r.inName = t, strings.HasPrefix(r.rules.Stub, "(")
+		line.name, r.inName = t, r.rules.Stub == "" || r.rules.Stub[0] == '('
+	case r.rules.Stub == "" && r.is(t, "(", ",", "?", "!", "do", "when"): // not Elixir's `def a + b`
+		r.inName = false
 	case r.isWord(t) && (before == '.' || before == '>') && r.byteAt(t.end) == '(':
 		line.name = t
 	case r.mark(t) == '(' && (r.last == line.name || before == '>' || before == ']'):

@@ -164,9 +164,12 @@ func (m *Miner) Mine(path string, data []byte) (File, error) {
 	if err != nil {
 		return file, err
 	}
-	file.Symbols = slices.DeleteFunc(found.symbols(), func(s Symbol) bool { return strings.Contains(s.Name, unknownLetter) })
+	file.Symbols = slices.DeleteFunc(found.symbols(), func(s Symbol) bool {
+		return strings.Contains(s.Name, unknownLetter)
+	})
 	if doc.component != "" {
-		file.Symbols = slices.Insert(file.Symbols, 0, Symbol{Name: doc.component, Kind: lang.Component, Line: 1, Public: true})
+		file.Symbols = slices.Insert(file.Symbols, 0,
+			Symbol{Name: doc.component, Kind: lang.Component, Line: 1, Public: true})
 	}
 	if len(found.errors) > 0 {
 		file.Unparsed = found.unparsed(doc.source)
@@ -184,7 +187,9 @@ func (m *Miner) definitions(doc document, wanted focus) (*collector, error) {
 }
 
 // parseRewriting is parse, and tries again with older syntax if that meets an error.
-func (m *Miner) parseRewriting(language lang.Language, source []byte, wanted focus, whole *module, depth int) (*collector, error) {
+func (m *Miner) parseRewriting(
+	language lang.Language, source []byte, wanted focus, whole *module, depth int,
+) (*collector, error) {
 	found, err := m.parse(language, source, wanted, whole, depth)
 	if err != nil || len(found.errors) == 0 {
 		return found, err
@@ -196,7 +201,9 @@ func (m *Miner) parseRewriting(language lang.Language, source []byte, wanted foc
 }
 
 // parse takes the module of which source is a part, if it is, and the number of macro calls around it.
-func (m *Miner) parse(language lang.Language, source []byte, wanted focus, whole *module, depth int) (*collector, error) {
+func (m *Miner) parse(
+	language lang.Language, source []byte, wanted focus, whole *module, depth int,
+) (*collector, error) {
 	query, err := queryOf(language.Mining, wanted.wantsUses())
 	if err != nil {
 		return nil, err
