@@ -123,7 +123,7 @@ func splitName(qualified string) (qualifier, name string, err error) {
 func checkKinds(kinds []symbols.Role) error {
 	for _, kind := range kinds {
 		if !slices.Contains(symbols.Roles, kind) {
-			return fmt.Errorf("no kind of reference is called %q; they are definition, implements, call, import and use", kind)
+			return fmt.Errorf("no kind of reference is called %q; the kinds are %s", kind, symbols.Roles)
 		}
 	}
 	return nil
