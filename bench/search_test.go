@@ -23,8 +23,6 @@ var searchTrees = []struct{ name, identifier, words, literal, regex, common stri
 	{"linux", "tcp_sendmsg_locked", "reclaim pages under memory pressure", "spin_lock_bh(&sk", `static int \w+_ioctl_compat`, "struct"},
 }
 
-const regexWithoutLiteral = `[A-Z]{5}[0-9]{3}_[a-z]+`
-
 func BenchmarkSearchWarm(b *testing.B) {
 	for _, tree := range searchTrees {
 		b.Run(tree.name, func(b *testing.B) {
@@ -38,8 +36,6 @@ func BenchmarkSearchWarm(b *testing.B) {
 				{"literal", []string{"-F", tree.literal}, []string{"-F", tree.literal}},
 				{"regex", []string{"-e", tree.regex}, []string{"-e", tree.regex}},
 				{"common-ranked", []string{tree.common}, []string{"-F", tree.common}},
-				{"common-exact", []string{"-F", tree.common}, []string{"-F", tree.common}},
-				{"regex-no-literal", []string{"-e", regexWithoutLiteral}, []string{"-e", regexWithoutLiteral}},
 			} {
 				b.Run(query.name, func(b *testing.B) {
 					compare(b, 7, command{dir: dir, args: slices.Concat([]string{ours, "search"}, query.ours)},
