@@ -21,7 +21,8 @@ func (g Graph) CheckPresent() error {
 	for _, dir := range []string{project.DirName, g.Dir} {
 		if worktree.LeavesOut(g.Abs(dir)) {
 			_, prefix, _ := worktree.Prefix(g.Root) // LeavesOut has found the repository
-			return fmt.Errorf("the project's graph %w; `git sparse-checkout add %s` brings it in", ErrLeftOut, prefix+dir)
+			return fmt.Errorf("the project's graph %w; `git sparse-checkout add %s` brings it in",
+				ErrLeftOut, prefix+dir)
 		}
 	}
 	return nil

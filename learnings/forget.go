@@ -123,7 +123,9 @@ func (f *forgetter) learning(l *Learning) error {
 	all, _ := f.Captures()
 	for _, c := range all {
 		told := c.Case()
-		if l.ID != learningPrefix+c.ID && !l.hasFailure(told) && !slices.Contains(faults, told.fault().Key) {
+		isBeside := f.isInGlobalStore(c.Path) == l.store.global
+		isOfItsFault := isBeside && (l.hasFailure(told) || slices.Contains(faults, told.fault().Key))
+		if l.ID != learningPrefix+c.ID && !isOfItsFault {
 			continue
 		}
 		if err := f.flat(learningPrefix, c.ID, c); err != nil {
@@ -136,6 +138,18 @@ func (f *forgetter) learning(l *Learning) error {
 		_ = os.Remove(writtenPath(fix)) // most have none
 	}
 	return f.locked(l.store, func() error { return l.store.forget(l) })
+}
+
+// finishForgetting removes the files of a learning that a forget in this clone left when it was killed.
+func (r *root) finishForgetting(id string, files map[place]*Learning) {
+	if !safefile.Exists(r.path(path.Join(forgottenHere, id))) {
+		return
+	}
+	for at := range files {
+		if at.in == r.home && !isShared(at.name) {
+			_ = at.in.remove(at.name) // the next reader tries again
+		}
+	}
 }
 
 // forget leaves its marks first: with them, any copy that a kill leaves behind is hidden.
@@ -199,7 +213,8 @@ func (f *forgetter) traces() (err error) {
 		err = errors.Join(err, os.RemoveAll(journalPath(id)))
 	}
 	// The last two are where tkg's first release kept failures and offers.
-	for _, pattern := range []string{"conversations/*/advice-*.json", "learnings/runs/*", "hooks/offers/*/*"} {
+	patterns := []string{"conversations/*/advice-*.json", "conversations/*/notes-*", "learnings/runs/*", "hooks/offers/*/*"}
+	for _, pattern := range patterns {
 		names, _ := fs.Glob(os.DirFS(project.UserStateDir()), pattern) // the patterns are valid
 		for _, name := range names {
 			file := filepath.Join(project.UserStateDir(), name)

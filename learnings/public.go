@@ -61,7 +61,7 @@ func (l *Learning) textDigest() string {
 
 // freeTexts returns the fields that could hold anything that a command was given or printed.
 func (l *Learning) freeTexts() []*string {
-	texts := append(l.Case.texts(), &l.RejectionReason)
+	texts := append(l.texts(), &l.RejectionReason)
 	for i := range l.Variants {
 		texts = append(texts, l.Variants[i].texts()...)
 	}
@@ -240,8 +240,14 @@ func (l *Learning) publishedReplacements(public *Learning) (digests []string) {
 	return digests
 }
 
-// Replaced reports whether fix was put aside by a correction.
-func (l *Learning) Replaced(fix string) bool { return slices.Contains(l.ReplacedFixes, digest(fix)) }
+// Replaced reports whether fix was put aside by a correction, here or in its public form elsewhere.
+func (l *Learning) Replaced(fix string) bool {
+	full := digest(fix)
+	return slices.ContainsFunc(l.ReplacedFixes, func(replaced string) bool {
+		isItsPublicForm := slices.Contains(l.publication.fields, replaced+" "+full)
+		return replaced == full || isItsPublicForm && !slices.Contains(l.Fixes(), fix)
+	})
+}
 
 // PutAside records that fix was replaced, so that no stale copy brings it back.
 func (l *Learning) PutAside(fix string) { l.ReplacedFixes = unite(l.ReplacedFixes, digest(fix)) }

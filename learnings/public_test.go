@@ -70,6 +70,16 @@ func TestAnEditOfThePublishedFileIsKept(t *testing.T) {
 	equal(t, "the full text after a pull", found(t, s, l.ID).Command, deploy)
 }
 
+func TestAFixReplacedOnAWikiIsNotLearnedAgain(t *testing.T) {
+	s, _, l := publishedDeploy(t)
+	page := l.Public()
+	page.PutAside(page.Fix)
+	page.Fix = "ask kim"
+	page.touch()
+	check(t, s.Save(page))
+	equal(t, "fixes", fmt.Sprint(record(t, s, deploy, deployError, deployFix).Fixes()), "[ask kim]")
+}
+
 func TestThePublishedFileIsWrittenOnce(t *testing.T) {
 	s, dir, l := publishedDeploy(t)
 	git(t, dir, "checkout", "-q", "a.yml")
@@ -134,7 +144,10 @@ func TestForgetLeavesNoCopy(t *testing.T) {
 	}
 	check(t, s.Save(published))
 	write(t, found(t, s, kept).store.checkout.path("shared/stale.md"), marshal(t, published))
+	left := filepath.Join(s.Dir(), "claude", id+".md") // as if it had been killed
+	write(t, left, marshal(t, published))
 	outgoing, _ := s.Outgoing()
+	equal(t, "what a kill left", safefile.Exists(left), false)
 	equal(t, "what is left", contents(t, s), "L1 make build -> make all, uses 0")
 	equal(t, "for the wiki", outgoing[1].ID == id && outgoing[1].Forgotten() && outgoing[1].Withdrawn(), true)
 }

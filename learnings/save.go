@@ -34,7 +34,8 @@ func (st *stored) save(local bool) (name string, err error) {
 	for _, at := range []place{own, shared} {
 		isOurs := slices.Contains(st.copies, at) || slices.Contains(st.sharedNames, at.name)
 		if at.in != nil && !isOurs && safefile.Exists(at.path()) {
-			return "", fmt.Errorf("%s is in the way, and does not read as learning %s; repair or move it", at.path(), st.ID)
+			return "", fmt.Errorf("%s is in the way, and does not read as learning %s; repair or move it",
+				at.path(), st.ID)
 		}
 	}
 	if local {

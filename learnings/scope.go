@@ -3,6 +3,7 @@ package learnings
 import (
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/sys/project"
@@ -79,4 +80,8 @@ func (s *Store) IsGlobal(c *Correction) bool {
 		}
 	}
 	return s.options.Scope == GlobalOnly
+}
+
+func (s *Store) isInGlobalStore(file string) bool {
+	return slices.ContainsFunc(s.captureRoots, func(r *root) bool { return r.global && r.dir == filepath.Dir(file) })
 }

@@ -74,7 +74,11 @@ func (r *root) load(id string, names []string) (*stored, error) {
 
 // assemble joins the files of one learning, and the uses kept beside them.
 func (r *root) assemble(id string, found map[place]*Learning) (*stored, error) {
-	if len(found) == 0 || r.hasForgotten(id) {
+	if len(found) == 0 {
+		return nil, nil
+	}
+	if r.hasForgotten(id) {
+		r.finishForgetting(id, found)
 		return nil, nil
 	}
 	st := &stored{root: r}

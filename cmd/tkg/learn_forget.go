@@ -15,8 +15,8 @@ func learnForgetCommand() *cli.Command {
 		Name:      "forget",
 		Usage:     "delete a record, its captures and every copy that tkg keeps",
 		ArgsUsage: "ID",
-		Description: `Use it for what should never have been stored. The next ` + "`tkg wiki sync`" + ` withdraws its page.
-Unlike reject, it does not keep the same thing from being learned again.
+		Description: `Use it for what should never have been stored. The next ` + "`tkg wiki sync`" + `
+withdraws its page. Unlike reject, it does not keep the same thing from being learned again.
 
 Example:
   tkg learn forget 3f2a9c1e`,

@@ -78,7 +78,7 @@ func (r *Report) checkFolders() {
 func (r *Report) checkPatterns() {
 	switch patterns, err := redact.UserPatterns(); {
 	case err != nil:
-		r.add("secrets", Fault, "correct the file; a line that is no regular expression masks only its own text", "%v", err)
+		r.add("secrets", Fault, "correct the file; such a line masks only its own text", "%v", err)
 	case len(patterns) > 0:
 		r.add("secrets", OK, "", "%s in %s", words.Counted(len(patterns), "pattern"), redact.PatternsFile())
 	}

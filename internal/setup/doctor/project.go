@@ -115,7 +115,8 @@ func (r *Report) checkStore(w *app.Workspace) {
 		store.Dir(), shared, published, captures)
 	if waiting > 0 {
 		r.add("learnings",
-			Note, "see `tkg learn correction list`, then `tkg learn promote ID` or `tkg learn reject ID`", "corrections that wait for a decision: %d", waiting)
+			Note, "see `tkg learn correction list`, then `tkg learn promote ID` or `tkg learn reject ID`",
+			"corrections that wait for a decision: %d", waiting)
 	}
 	for _, fault := range faults {
 		r.add("learnings", Fault, "correct or delete the file; tkg skips it", "%v", fault)
@@ -138,7 +139,8 @@ func (r *Report) checkTrust(w *app.Workspace) {
 			"not trusted: no agent hears of this project's command vocabulary, or of learnings that came with it")
 	case status.State == trust.Own:
 		r.add("trust", Note, grant,
-			"not trusted: agents hear of the corrections that you promoted, but of no learnings that came with the project")
+			"not trusted: agents hear of the corrections that you promoted, "+
+				"but of no learnings that came with the project")
 	default:
 		r.add("trust", OK, "", "trusted")
 	}
@@ -186,6 +188,7 @@ func (r *Report) checkReplacedFixes(l *learnings.Learning) {
 	if !l.Published() {
 		rewrite = "reject " + l.ID
 	}
-	r.add("learnings", Note, "`tkg learn "+rewrite+"` cleans the file, and `tkg wiki sync` the page; history keeps both",
+	remedy := "`tkg learn " + rewrite + "` cleans the file, and `tkg wiki sync` the page; history keeps both"
+	r.add("learnings", Note, remedy,
 		"%s spells out replaced fixes, which may hold a secret; so does any wiki page of %s", l.Path, l.ID)
 }

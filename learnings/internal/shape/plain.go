@@ -32,12 +32,13 @@ var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", 
 
 // jargon is common, and spelt as few words are.
 var jargon = []string{
-	"django", "kubectl", "dockerfile", "makefile", "github", "gitlab", "webpack", "esbuild", "rustfmt", "symlink", "systemd",
-	"systemctl", "openssl", "python", "unknown", "keyword", "mongodb", "graphql", "eacces", "eexist", "enospc", "etimedout",
-	"eaddrinuse", "econnrefused", "sigkill", "sigsegv", "goroot", "gopath", "lockfile", "javascript", "typescript",
-	"already", "anything", "anyway", "anywhere", "algorithm", "software", "successful", "toolchain", "platform", "platforms",
-	"overwritten", "benchmark", "wildcard", "testdata", "timezone", "behaviour", "keywords", "sqlite",
-	"unquoted", "non-fast-forward", "externally-managed-environment", "i18n", "l10n", "e2e", "k8s", "+x", "u+x", "a+x",
+	"+x", "a+x", "algorithm", "already", "anything", "anyway", "anywhere", "behaviour", "benchmark", "django",
+	"dockerfile", "e2e", "eacces", "eaddrinuse", "econnrefused", "eexist", "enospc", "esbuild", "etimedout",
+	"externally-managed-environment", "github", "gitlab", "gopath", "goroot", "graphql", "i18n", "javascript", "k8s",
+	"keyword", "keywords", "kubectl", "l10n", "lockfile", "makefile", "mongodb", "non-fast-forward", "openssl",
+	"overwritten", "platform", "platforms", "python", "rustfmt", "sigkill", "sigsegv", "software", "sqlite",
+	"successful", "symlink", "systemctl", "systemd", "testdata", "timezone", "toolchain", "typescript", "u+x",
+	"unknown", "unquoted", "webpack", "wildcard",
 }
 
 var (
@@ -143,7 +144,8 @@ func readsAsWord(lower string) bool {
 		if strings.IndexByte("aeiouy", c) >= 0 || c >= utf8.RuneSelf {
 			vowels++
 		}
-		if i > 0 && c < utf8.RuneSelf && lower[i-1] < utf8.RuneSelf && strings.IndexByte(followers[lower[i-1]-'a'], c) < 0 {
+		isPair := i > 0 && c < utf8.RuneSelf && lower[i-1] < utf8.RuneSelf
+		if isPair && strings.IndexByte(followers[lower[i-1]-'a'], c) < 0 {
 			rare++
 		}
 	}
