@@ -94,6 +94,8 @@ type lexicon struct {
 	names, nouns map[string]bool
 	// users has, for each word in a name, the concepts whose files define such a name.
 	users map[string]map[*kgbuild.Concept]bool
+	// titles has the keys of the names of each concept's files.
+	titles map[*kgbuild.Concept]set[string]
 	// least is the score that an unrelated phrase needs.
 	least        int
 	hasMuchProse bool
@@ -118,6 +120,13 @@ func (c *code) newLexicon(passages []*passage, owners conceptsByFile) lexicon {
 			}
 			l.users[p.word][owners[n.home]] = true
 		}
+	}
+	l.titles = map[*kgbuild.Concept]set[string]{}
+	for f, concept := range owners {
+		if l.titles[concept] == nil {
+			l.titles[concept] = set[string]{}
+		}
+		l.titles[concept][keyOf(phraseOf(f.subject))] = true
 	}
 	for _, w := range l.wordings {
 		if w.isNoun && w.whole > 1 {
@@ -155,23 +164,31 @@ func (l lexicon) score(w *wording, concept *kgbuild.Concept, support []*passage)
 	isBrand := func(word string) bool { return l.brands[word] }
 	// Search finds a name by its own words already.
 	isNew := !l.names[keyOf(w.key)] && slices.ContainsFunc(parts, isFresh)
-	if !isNew || !isName(parts) || slices.ContainsFunc(parts, isBrand) {
+	isAdjective := isFresh(parts[0]) && (strings.HasSuffix(parts[0], "ible") || strings.HasSuffix(parts[0], "ial"))
+	if !isNew || isAdjective || !isName(parts) || slices.ContainsFunc(parts, isBrand) {
+		return 0
+	}
+	// One hyphenated word, such as wasm-bindgen, is more often the name of a package or an option.
+	if l.namesOnePart(w, concept) || len(parts) > 1 && !strings.Contains(w.spelling(), " ") {
 		return 0
 	}
 	var counts [sources]int
 	for _, p := range support {
 		counts[p.source]++
 	}
-	score := len(support) + 2*(count(counts[:], func(n int) bool { return n > 0 })-1)
+	kinds := count(counts[:], func(n int) bool { return n > 0 })
+	score := len(support) + 2*(kinds-1)
 	isNoun := w.isNoun || l.nouns[lastWord(w.key)]
 	var isEstablished bool
 	switch {
 	case len(parts) == 1:
 		// People must use a lone word when they speak of the code, and no other concept's names may have it.
 		isShared := len(l.users[w.key]) > 1 || len(l.users[w.key]) == 1 && !l.users[w.key][concept]
-		isEstablished = !isShared && counts[docComment] < len(support)-2 && score >= 2*l.least && 3*w.whole >= score
+		isFrequent := score >= 4*l.least || score >= 2*l.least && kinds > 1
+		isEstablished = !isShared && isFrequent && counts[docComment] < len(support)-2 && 3*w.whole >= score
 	case slices.Contains(w.defines, concept):
-		score, isEstablished = score+3, !l.hasMuchProse || l.nouns[lastWord(w.key)] || isOwn(lastWord(w.key))
+		isEstablished = !l.hasMuchProse || isOwn(lastWord(w.key)) || isNoun && len(support) > 1
+		score += 3
 	case slices.ContainsFunc(parts, isOwn):
 		isEstablished = isNoun && w.whole >= 2 && score >= 3
 	default:
@@ -182,6 +199,17 @@ func (l lexicon) score(w *wording, concept *kgbuild.Concept, support []*passage)
 		return 0
 	}
 	return score
+}
+
+// namesOnePart is true of "csrf middleware" where csrf.ts is one middleware among many. As a synonym it
+// would lead away from that file, to the concept's main ones.
+func (l lexicon) namesOnePart(w *wording, concept *kgbuild.Concept) bool {
+	const many = 4
+	own, titles := root(keyOfText(concept.Stem)), l.titles[concept]
+	return len(titles) >= many && slices.ContainsFunc(spans(split(w.key), false), func(span []part) bool {
+		key := keyOf(phraseOf(span))
+		return titles[key] && root(key) != own
+	})
 }
 
 // isName is false of an order, as "skip logs" is, and of a clause, as "template passed" is.

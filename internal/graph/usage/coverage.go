@@ -111,12 +111,12 @@ var toolingFolders = []string{
 	"integration-testing", "preview", "playground",
 }
 
-// isToolingFolder judges a folder's name. tools/ is tooling only at the top: src/tools may be the subject.
+// isToolingFolder judges a folder's name. tools/ and testing/ count only at the top: src/tools may be the subject.
 func isToolingFolder(name string, depth int) bool {
 	name = strings.ToLower(name)
 	isTooling := slices.Contains(toolingFolders, name) || name[0] == '.' || strings.HasSuffix(name, "-docs") ||
 		strings.HasSuffix(name, " example")
 	isForTests := strings.HasPrefix(name, "testutil") || strings.HasSuffix(name, "_test") ||
 		strings.HasSuffix(name, "-benchmarks")
-	return depth < 3 && isTooling || depth == 0 && name == "tools" || isForTests
+	return depth < 3 && isTooling || depth == 0 && (name == "tools" || name == "testing") || isForTests
 }
