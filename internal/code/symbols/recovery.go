@@ -35,8 +35,11 @@ var rewrites = sync.OnceValue(func() map[string][]rewrite {
 			newRewrite(`(?m)^([ \t]*)extension\b[^{};\n]*`, "$1 public class extension "),
 			newRewrite(`([\w)\]])\?([.\[][^;\n=]*=[^=>])`, "$1$2"), // an assignment through ?.
 		},
-		"typescript": {newRewrite(`([<,]\s*)(?:(?:in|out) +)+(\w)`, "$1$2")},
-		"kotlin":     {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
+		"typescript": {
+			newRewrite(`([<,]\s*)(?:(?:in|out) +)+(\w)`, "$1$2"),
+			newRewrite(`(?m)^([ \t]*)(<\w+(?: extends |>\(|,))`, "$1;$2"), // a call signature with no semicolon before it
+		},
+		"kotlin": {newRewrite(`\bfun([ \t]+interface\b)`, "$1")},
 		"swift": {
 			newRewrite(`\b(?:package|nonisolated(?:\(unsafe\))?|consuming|borrowing|sending) +([\w@])`, "$1"),
 			newRewrite(`@(?:unchecked|retroactive|preconcurrency)\b|~([A-Z])|\b(throws)\(\w*\)`, "$1$2"),

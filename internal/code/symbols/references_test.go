@@ -34,6 +34,7 @@ var referenceCases = []struct{ path, name, source, want string }{
 		"1 import, 2 implements A, 2 call A.m, 3 call f, 3 use f"},
 	{"a.ts", "load", "import { load } from 'load'\ninterface I { load(): void }\nconst o = { async m() { await a?.load<T>() } }\nexport { load } from 'b'",
 		"1 import, 2 definition I, 3 call o.m, 4 import"},
+	{"a.ts", "B", "interface I extends B {\n  <T extends F | null>(f: T): T\n  <T extends F | null>(a: A, f: T): T\n  (a: A): D<B>\n}", "1 implements I, 4 use I"},
 	{"a.tsx", "Knob", "function F() { return <a>http://x <Knob/></a> }", "1 call F"},
 	{"A.java", "Task", "import a.Task;\nclass A implements Task {\n Task t = new Task();\n}", "1 import, 2 implements A, 3 use A.t, 3 call A.t"},
 	{"a.c", "run", "#define GO(x) run(x) /* run */\nint run(int);\nint f(void) { return p->run(1) + g(run); }", "1 call, 2 definition, 3 call f, 3 use f"},
