@@ -117,8 +117,14 @@ func (j *joiner) addStatedLinks(graph graph) {
 // addUses counts a file's uses. Those outside every concept's definitions go to the file's subject, if any.
 func (j *joiner) addUses(reading reading, subject string) {
 	scope := j.inFile(reading)
+	targets := map[note]*definition{}
 	for _, n := range reading.notes {
-		target := scope.target(n)
+		use := note{name: n.name, qualifier: n.qualifier, kind: n.kind}
+		target, resolved := targets[use]
+		if !resolved {
+			target = scope.target(use)
+			targets[use] = target
+		}
 		if target == nil {
 			continue
 		}

@@ -15,7 +15,7 @@ type Owners struct {
 
 // Owners goes by the map's definitions.
 func (m *Map) Owners() Owners {
-	r := &resolver{byName: map[string][]*definition{}}
+	r := emptyResolver()
 	for _, concept := range m.Concepts {
 		for _, d := range concept.Definitions {
 			r.add(&anchors.Identifier{Name: d.Name, Kind: d.Kind, File: d.File, Line: d.Line}, concept.Name)

@@ -16,6 +16,9 @@ import (
 // paths, so where those leave a doubt it says none: a false link misleads more than a missing one.
 type resolver struct {
 	byName map[string][]*definition
+	// inReach has the same by name and file. The file is empty but for a method of one word, which counts only in
+	// its own: a large project has thousands called new.
+	inReach map[[2]string][]*definition
 	// goPackages names the package in each folder.
 	goPackages map[string]string
 }
@@ -27,6 +30,7 @@ type definition struct {
 	family, dir, stem string
 	// common marks a name of one word, which a library or a variable is likely to have too.
 	common bool
+	method bool
 	users  fileCount
 }
 
@@ -34,8 +38,12 @@ func (d *definition) overloads(other *definition) bool {
 	return d.File == other.File && d.Kind == other.Kind && d.Kind == lang.Function.String()
 }
 
+func emptyResolver() *resolver {
+	return &resolver{map[string][]*definition{}, map[[2]string][]*definition{}, map[string]string{}}
+}
+
 func newResolver(graph graph, f facts) *resolver {
-	r := &resolver{byName: map[string][]*definition{}, goPackages: map[string]string{}}
+	r := emptyResolver()
 	nameOf := map[string]string{}
 	for _, concept := range graph.concepts {
 		nameOf[concept.Stem] = concept.Name()
@@ -61,7 +69,13 @@ func (r *resolver) add(id *anchors.Identifier, owner string) {
 	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File)}
 	d.dir, d.stem = path.Dir(id.File), stemOf(id.File)
 	d.common = len(words.Split(id.Name)) < 2
+	d.method = id.Kind == lang.Method.String()
 	r.byName[id.Name] = append(r.byName[id.Name], d)
+	key := [2]string{id.Name, ""}
+	if d.method && d.common {
+		key[1] = id.File
+	}
+	r.inReach[key] = append(r.inReach[key], d)
 }
 
 // familyOf names the languages whose files can use each other's definitions.
@@ -112,7 +126,7 @@ func (s scope) owner(chain string) string {
 		// A method may be defined apart from its type, which leads the chain.
 		isReceiver := i == 0 && len(names) > 1 || s.family == "rust"
 		found := s.nearest(name, "", func(d *definition) bool {
-			return d.File == s.file || isReceiver && d.IsType() && s.isInReach(d)
+			return d.File == s.file || isReceiver && d.IsType() && s.canExtend(d)
 		})
 		if found != nil {
 			return found.owner
@@ -121,7 +135,8 @@ func (s scope) owner(chain string) string {
 	return ""
 }
 
-func (s scope) isInReach(d *definition) bool {
+// canExtend reports whether the file can define methods of a type from another.
+func (s scope) canExtend(d *definition) bool {
 	if s.family == "go" {
 		return d.dir == s.dir
 	}
@@ -135,7 +150,11 @@ func (s scope) nearest(name, module string, fits func(*definition) bool) *defini
 	module = module[strings.LastIndexByte(module, '/')+1:]
 	var best *definition
 	bestScore, tied := -1, false
-	for _, d := range s.byName[name] {
+	namesakes := s.inReach[[2]string{name, ""}]
+	if local := s.inReach[[2]string{name, s.file}]; len(local) > 0 {
+		namesakes = slices.Concat(namesakes, local)
+	}
+	for _, d := range namesakes {
 		if d.family != s.family || d.Test && d.File != s.file || !fits(d) {
 			continue
 		}
@@ -170,8 +189,8 @@ func sharedDepth(a, b string) int {
 
 func (s scope) mayMean(n note, d *definition) bool {
 	switch {
-	case d.Kind == lang.Method.String():
-		return !d.common || d.File == s.file && n.kind == called
+	case d.method:
+		return !d.common || n.kind == called
 	case s.family == "go" && n.qualifier == "":
 		return d.dir == s.dir
 	case s.family == "go":
