@@ -21,31 +21,31 @@ linters:
       rules:
         adapters:
           list-mode: lax
-          files: ['!**/cmd/**', '!$test']
+          files: ['!${config-path}/cmd/**', '!$test']
           deny:
             - pkg: github.com/terraphim/tkg/internal/serve
             - pkg: github.com/terraphim/tkg/internal/setup/doctor
         use-cases:
           list-mode: lax
-          files: ['**/internal/app/**', '!$test']
+          files: ['${config-path}/internal/app/**', '!$test']
           deny:
             - pkg: github.com/terraphim/tkg/internal/setup
         libraries:
           list-mode: lax
-          files: ['!**/cmd/**', '!**/bench/**', '!**/internal/{serve,setup,app}/**', '!$test']
+          files: ['!${config-path}/cmd/**', '!${config-path}/bench/**', '!${config-path}/internal/{serve,setup,app}/**', '!$test']
           deny:
             - pkg: github.com/terraphim/tkg/internal/app
             - pkg: github.com/terraphim/tkg/internal/setup
         public:
           list-mode: lax
-          files: ['**/{anchors,wikisync,searchcore,learnings,guard,rewrite,kgbuild,thesaurus}/**', '!$test']
+          files: ['${config-path}/{anchors,wikisync,searchcore,learnings,guard,rewrite,kgbuild,thesaurus}/**', '!$test']
           deny:
             - pkg: github.com/terraphim/tkg/internal/graph
             - pkg: github.com/terraphim/tkg/internal/remote
             - pkg: github.com/terraphim/tkg/internal/host
         base:
           list-mode: lax
-          files: ['**/internal/{code,text}/**', '!$test']
+          files: ['${config-path}/internal/{code,text}/**', '!$test']
           allow:
             - github.com/terraphim/tkg/internal/code
             - github.com/terraphim/tkg/internal/text
@@ -54,7 +54,7 @@ linters:
             - pkg: github.com/terraphim/tkg/
         system:
           list-mode: lax
-          files: ['**/internal/sys/**', '!$test']
+          files: ['${config-path}/internal/sys/**', '!$test']
           allow:
             - github.com/terraphim/tkg/internal/sys
           deny:
