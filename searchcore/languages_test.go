@@ -71,6 +71,7 @@ func TestAWordThatOccursNowhereIsCorrected(t *testing.T) {
 		"z.py": "def reconcile(): pass\nclass SessionStore: configuration = state = fatture = документ",
 		"a.py": "reconcile()",
 	})
+	//nolint:misspell // the typos are the input
 	for typed, want := range map[string]string{
 		"reconcle": "[{reconcle reconcile}]", "reconicle": "[{reconicle reconcile}]",
 		"erconcile": "[{erconcile reconcile}]", "reconsile": "[{reconsile reconcile}]",

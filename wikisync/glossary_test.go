@@ -20,10 +20,10 @@ func glossaryOf(project string, names ...string) *Glossary {
 }
 
 // syncGlossary takes lines such as "create Glossary" for every change.
-func syncGlossary(t *testing.T, w Wiki, g *Glossary, local []*learnings.Learning, want ...string) {
+func syncGlossary(t *testing.T, w Wiki, g *Glossary, want ...string) {
 	t.Helper()
 	var got []string
-	for _, c := range must(w.Sync(t.Context(), local, SyncOptions{Glossary: g})).Changes {
+	for _, c := range must(w.Sync(t.Context(), nil, SyncOptions{Glossary: g})).Changes {
 		got = append(got, fmt.Sprint(c.Action, " ", c.Page))
 	}
 	if !slices.Equal(got, want) {
@@ -38,12 +38,12 @@ func TestProjectsAndPeopleShareAGlossary(t *testing.T) {
 		repo.Save(name, text)
 	}
 	const list = "Glossary-of-concepts"
-	syncGlossary(t, w, glossaryOf("shop", "cart", "user"), nil, "create Concept%3A-cart-in-shop", "create Concept%3A-user", "create "+list)
-	syncGlossary(t, w, glossaryOf("blog", "user"), nil, "create Concept%3A-user-in-blog", "update "+list)
-	syncGlossary(t, w, glossaryOf("shop", "cart", "user"), nil)
-	syncGlossary(t, w, nil, nil)
-	syncGlossary(t, w, glossaryOf("shop", "cart"), nil, "withdraw Concept%3A-user", "update "+list)
-	syncGlossary(t, w, glossaryOf("blog", "user"), nil)
+	syncGlossary(t, w, glossaryOf("shop", "cart", "user"), "create Concept%3A-cart-in-shop", "create Concept%3A-user", "create "+list)
+	syncGlossary(t, w, glossaryOf("blog", "user"), "create Concept%3A-user-in-blog", "update "+list)
+	syncGlossary(t, w, glossaryOf("shop", "cart", "user"))
+	syncGlossary(t, w, nil)
+	syncGlossary(t, w, glossaryOf("shop", "cart"), "withdraw Concept%3A-user", "update "+list)
+	syncGlossary(t, w, glossaryOf("blog", "user"))
 	wantIn(t, repo.Page(list), "## blog", "About user in blog.", "## shop", "About cart in shop.")
 	for name, text := range people {
 		wantEqual(t, name, repo.Page(name), text)

@@ -58,8 +58,7 @@ func runConcept(c *cli.Context, w *app.Workspace) error {
 	} else if err != nil {
 		return err
 	}
-	printResult(c, found, found.Text(budget))
-	return nil
+	return printResult(c, found, found.Text(budget))
 }
 
 func printOverview(c *cli.Context, w *app.Workspace, budget card.Budget) error {
@@ -68,8 +67,7 @@ func printOverview(c *cli.Context, w *app.Workspace, budget card.Budget) error {
 		return err
 	}
 	overview := card.NewOverview(m)
-	printResult(c, overview, overview.Text(budget))
-	return nil
+	return printResult(c, overview, overview.Text(budget))
 }
 
 // mapOf joins the graph to the code, and shows its progress.

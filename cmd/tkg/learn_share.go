@@ -29,11 +29,12 @@ Example:
 				Usage: "merge at this `SIMILARITY`, above 0 and at most 1 [$TKG_LEARN_THRESHOLD]", DefaultText: "0.85"},
 		),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
-			if c.Bool("all") && id != "" {
+			switch {
+			case c.Bool("all") && id != "":
 				return badUsage(c, "give an ID or --all, not both")
-			} else if c.Bool("all") && c.IsSet("title") {
+			case c.Bool("all") && c.IsSet("title"):
 				return badUsage(c, "--title is for one capture, not --all")
-			} else if c.Bool("all") {
+			case c.Bool("all"):
 				return shareAll(c, store)
 			}
 			found, err := store.Lookup(id, learnings.KindCapture)

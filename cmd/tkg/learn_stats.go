@@ -67,7 +67,8 @@ func printStats(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ stri
 		fmt.Fprintf(table, "%.17s\t%s\t%d\t%d\t%d\t%d\t%d/%d\t%s\n", row.ID, row.Trust, row.Met, row.Offered,
 			row.Followed, row.Effective, row.Quality.Effective, row.Quality.Applied, row.Title)
 	}
-	err := table.Flush()
-	printResult(c, total, text.String())
-	return err
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	return printResult(c, total, text.String())
 }

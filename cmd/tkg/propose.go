@@ -117,8 +117,7 @@ func answerByName(c *cli.Context, found *app.Proposals, accept, decline []string
 		fmt.Fprintf(&text, "declined %s: %s\n", proposalTitle(p), shownPath(found.Graph.Abs(decisions.File)))
 	}
 	none := []propose.Proposal{}
-	printResult(c, answers{append(none, accepted...), append(none, declined...)}, text.String())
-	return nil
+	return printResult(c, answers{append(none, accepted...), append(none, declined...)}, text.String())
 }
 
 func refreshAfterAnswers(found *app.Proposals) error {

@@ -14,7 +14,8 @@ func (d *Definition) End(text string) int {
 	for end > LineEnd(text, d.Line) {
 		start := LineStart(text, end-1)
 		first := skipSpace(text[:end], start)
-		if strings.TrimSpace(text[first:end]) != "" && (first-start > d.Indent || !strings.Contains("#/*", text[first:first+1])) {
+		isBlank := strings.TrimSpace(text[first:end]) == ""
+		if !isBlank && (first-start > d.Indent || !strings.ContainsAny(text[first:first+1], "#/*")) {
 			break
 		}
 		end = start // blank, or a comment on what follows

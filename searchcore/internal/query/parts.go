@@ -207,7 +207,7 @@ func looksLikeCodeLine(text string) bool {
 func (r *partsReader) addWords(text string, count func(*Term)) {
 	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
 		term, known := r.termOf[text[start:end]]
-		if !known && !(r.isReport && isReportWord()[words.Fold(text[start:end])]) {
+		if !known && (!r.isReport || !isReportWord()[words.Fold(text[start:end])]) {
 			term = index.Term(text[start:end])
 			r.termOf[text[start:end]] = term
 		}
