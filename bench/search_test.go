@@ -205,3 +205,38 @@ func BenchmarkAnchorsFindTheirDefinitions(b *testing.B) {
 	b.ReportMetric(float64(len(passed)), "anchors")
 	b.ReportMetric(100*float64(right)/float64(len(passed)), "first-%")
 }
+
+// BenchmarkSearchReport asks with 20 KB of the tree's own prose and code, as a long issue would.
+func BenchmarkSearchReport(b *testing.B) {
+	dir, ours, rg := corpus(b, "linux"), tkg(b), peer(b, "rg")
+	report := "Pages are not reclaimed under memory pressure\n\n"
+	for _, file := range []string{"Documentation/admin-guide/mm/concepts.rst", "mm/vmpressure.c"} {
+		text, err := os.ReadFile(filepath.Join(dir, file))
+		if err != nil {
+			b.Fatal(err)
+		}
+		report += string(text[:10_000])
+	}
+	compare(b, 7, command{dir: dir, args: []string{ours, "search", "--", report}},
+		command{dir: dir, args: []string{rg, "-n", "-F", "tcp_sendmsg_locked", "."}})
+}
+
+// BenchmarkSearchHistory times the first query in words in the clone that TKG_HISTORY names, whose
+// files are indexed already, beside git's own listing of the same commits.
+func BenchmarkSearchHistory(b *testing.B) {
+	dir := os.Getenv("TKG_HISTORY")
+	if dir == "" {
+		b.Skip("set TKG_HISTORY to a clone with a long history")
+	}
+	ours := tkg(b)
+	forget := func() {
+		for _, name := range []string{"log", "history"} {
+			files, _ := filepath.Glob(filepath.Join(os.Getenv("TKG_CACHE_DIR"), "*", name))
+			for _, file := range files {
+				_ = os.Remove(file)
+			}
+		}
+	}
+	compare(b, 3, command{dir: dir, args: []string{ours, "search", "retry a failed request"}, before: forget},
+		command{dir: dir, args: []string{"git", "log", "--name-only", "--no-merges", "-n", "10000"}})
+}

@@ -12,6 +12,7 @@ import (
 
 // Each case is a pair of files, and the first should win. Their paths sort the other way, so a tie fails.
 func TestSignalsOrderPairs(t *testing.T) {
+	padding := strings.Repeat(" + pad", 50) // an accented word has more terms, which must not decide
 	uses := strings.Repeat("fn call() { let p = RetryPolicy::new(); }\n", 30)
 	for _, c := range []struct{ why, query, winner, winnerText, loser, loserText string }{
 		{"a definition beats its uses", "RetryPolicy", "z.rs", "pub struct RetryPolicy;", "retry_policy.rs", uses},
@@ -41,7 +42,7 @@ func TestSignalsOrderPairs(t *testing.T) {
 		{"generated code is demoted", "flush buffer", "z.go", "// By hand\nflush(buffer)", "a.go", "// @generated\nflush(buffer)"},
 		{"so is an older version", "flush buffer", "v4/a.go", "flush(buffer)", "v3/a.go", "flush(buffer)"},
 		{"a re-export is not the thing", "session store", "store/z.ts", "class SessionStore {}", "store/index.ts", "export { SessionStore } from './z'"},
-		{"accents compose", "cafe\u0301 menu", "z.py", "CAFÉ + menu", "a.py", "cafe + menu"},
+		{"accents compose", "cafe\u0301 menu", "z.py", "CAFÉ + menu" + padding, "a.py", "cafe + menu" + padding},
 	} {
 		engine := openTexts(t, map[string]string{c.winner: c.winnerText, c.loser: c.loserText, "other.rs": "fn unrelated() {}"})
 		chunks := must(engine.Search(Request{Query: c.query}))(t).Chunks

@@ -104,17 +104,17 @@ func (e *example) countFound(chunks []searchcore.Chunk) (count int) {
 }
 
 // shrinking is, for each type of query, the value that its weights are pulled towards, and how hard.
-// Topics and questions are pulled together too. These gave the best scores with repositories left out.
+// Topics and questions are pulled together too.
 var shrinking = map[string]struct{ towards, strength float64 }{
-	"topic": {0.3, 0.012}, "question": {0.3, 0.012}, "report": {0.2, 0.3}, definition: {0.2, 0.03},
+	"topic": {0.3, 0.005}, "question": {0.3, 0.005}, "report": {0.2, 0.3}, definition: {0.2, 0.03},
 }
 
-const together = 0.03
+const together = 0.01
 
 // fit finds the weights, none negative, under which each relevant result is likeliest to be drawn
 // before the others.
 func (m *model) fit(leftOut string) []float64 {
-	const steps, rate = 120, 0.3
+	const steps, rate = 160, 0.4
 	weights, momentum := slices.Repeat([]float64{0.2}, len(m.names)), make([]float64, len(m.names))
 	for range steps {
 		gradient, totals := make([]float64, len(weights)), map[string]float64{}

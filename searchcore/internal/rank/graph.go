@@ -49,6 +49,9 @@ func (m *matches) addConcepts() {
 			}
 		}
 		need := max(leastNeed, max(0, 1-typedBest/goodFit)*min(1, 1.5*(1-inNamesAlready)))
+		if defined := m.columns[definesIdentifier]; len(defined) > 0 {
+			need = max(leastNeed, need*(1-slices.Max(defined))) // the query has one of the code's own names
+		}
 		if !isOneWord {
 			need *= phraseCertainty
 		}

@@ -57,6 +57,8 @@ func (m *matches) addPath(c *Candidate) {
 	}
 	if m.superseded(dir) {
 		c.prior *= legacyPrior
+		// No demoted file has history, of which an old version has the most.
+		s[likeCommits], s[shareOfCommits] = 0, 0
 	}
 }
 

@@ -40,6 +40,7 @@ const (
 	changesWithTests
 
 	size
+	small
 
 	leadsFileName
 	pathCover
@@ -100,45 +101,46 @@ var signalTable = [signalCount]struct {
 	stage                               stage
 	topic, question, report, definition float32
 }{
-	inText:             {"text", fromIndex, 0.79, 0.7, 0.19, 0},
-	density:            {"density", fromIndex, 0.96, 0.82, 0.19, 0},
-	inAnyName:          {"any name", fromIndex, 0.82, 1.04, 0.16, 0},
-	inDirectory:        {"folder", fromIndex, 0.67, 0.63, 0.23, 0},
+	inText:             {"text", fromIndex, 0.83, 0.64, 0.19, 0},
+	density:            {"density", fromIndex, 0.91, 0.74, 0.19, 0},
+	inAnyName:          {"any name", fromIndex, 1, 1.23, 0.16, 0},
+	inDirectory:        {"folder", fromIndex, 1, 0.89, 0.23, 0},
 	definesSymbol:      {"defines symbol", fromIndex, 14, 14, 0, 0},
-	definesWords:       {"defines words", fromIndex, 0.6, 0.57, 0, 0},
-	definesIdentifier:  {"defines identifier", fromIndex, 0.78, 0.59, 0.13, 0},
-	throughGraph:       {"graph", fromIndex, 6, 6, 0.75, 0},
+	definesWords:       {"defines words", fromIndex, 0.69, 0.67, 0, 0},
+	definesIdentifier:  {"defines identifier", fromIndex, 0.88, 0.55, 0.13, 0},
+	throughGraph:       {"graph", fromIndex, 6, 6, 0.4, 0},
 	mainOfConcept:      {"main file of concept", fromIndex, 10, 10, 0, 0},
-	mentionsIdentifier: {"mentions identifier", fromIndex, 0.52, 0.46, 0.18, 0},
+	mentionsIdentifier: {"mentions identifier", fromIndex, 0.76, 0.61, 0.18, 0},
 	hasSymbol:          {"has symbol", fromIndex, 3, 3, 0, 0},
 	hasVerbatim:        {"verbatim", fromIndex, 10, 10, 0, 0},
-	hasPhrase:          {"phrase", fromIndex, 0.28, 0.28, 0, 0},
+	hasPhrase:          {"phrase", fromIndex, 0.27, 0.28, 0, 0},
 	wholeInPath:        {"whole text in path", fromIndex, 0, 0, 0.13, 0},
 	isPlace:            {"is path", fromIndex, 40, 40, 0, 0},
 	namedPath:          {"named path", fromIndex, 4, 4, 0.3, 0},
 	inTrace:            {"in trace", fromIndex, 4, 4, 0.25, 0},
-	mayQuote:           {"may quote", fromIndex, 0.28, 0.42, 0.15, 0},
-	likeCommits:        {"history", fromIndex, 0.3, 0.42, 0.25, 0},
+	mayQuote:           {"may quote", fromIndex, 0.37, 0.49, 0.15, 0},
+	likeCommits:        {"history", fromIndex, 0.41, 0.58, 0.25, 0},
 	titleText:          {"title", fromIndex, 0, 0, 0.17, 0},
 	proseText:          {"prose", fromIndex, 0, 0, 0.26, 0},
 	codeText:           {"code", fromIndex, 0, 0, 0.2, 0},
 	wholeDensity:       {"whole density", fromIndex, 0, 0, 0.23, 0},
-	shareOfCommits:     {"share of history", fromIndex, 0.3, 0.28, 0.24, 0},
+	shareOfCommits:     {"share of history", fromIndex, 0.2, 0.15, 0.24, 0},
 	changedLately:      {"changed lately", fromIndex, 0, 0, 0.18, 0},
 	changesWithTests:   {"changes with tests", fromIndex, 0, 0, 0.26, 0},
 
-	size: {"size", fromLength, 0, 0.84, 0, 0},
+	size:  {"size", fromLength, 0, 0.72, 0, 0},
+	small: {"small", fromLength, 0.63, 0, 0, 0},
 
-	leadsFileName:   {"first word in file name", fromPath, 0.72, 0.35, 0, 0},
-	pathCover:       {"path cover", fromPath, 0.52, 0.47, 0.2, 0},
-	shallow:         {"shallow", fromPath, 0.39, 0.42, 0, 0},
-	hasBodies:       {"has bodies", fromPath, 0.33, 0.48, 0.15, 0},
-	titleIsFileName: {"named file", fromPath, 0.69, 0.54, 0.24, 0},
+	leadsFileName:   {"first word in file name", fromPath, 0.73, 0.31, 0, 0},
+	pathCover:       {"path cover", fromPath, 0.51, 0.47, 0.2, 0},
+	shallow:         {"shallow", fromPath, 0.57, 0.54, 0, 0},
+	hasBodies:       {"has bodies", fromPath, 0.41, 0.7, 0.15, 0},
+	titleIsFileName: {"named file", fromPath, 0.82, 0.52, 0.24, 0},
 
-	bestPassage:    {"passage", fromText, 0.99, 1.11, 0.2, 0},
-	spread:         {"several passages", fromText, 0.59, 0.77, 0, 0},
-	closeTogether:  {"close together", fromText, 0.66, 0.53, 0, 0},
-	bestDefinition: {"definition name", fromText, 0.51, 0.71, 0, 0},
+	bestPassage:    {"passage", fromText, 1.25, 1.4, 0.2, 0},
+	spread:         {"several passages", fromText, 0.96, 1.14, 0, 0},
+	closeTogether:  {"close together", fromText, 0.69, 0.31, 0, 0},
+	bestDefinition: {"definition name", fromText, 0.55, 1, 0, 0},
 	sameCase:       {"same case", fromText, 7, 7, 0, 0},
 	printsQuery:    {"prints query", fromText, 10, 10, 5, 0},
 
