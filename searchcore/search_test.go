@@ -21,6 +21,7 @@ func TestSignalsOrderPairs(t *testing.T) {
 		{"the same case wins", "Route", "z.go", "func Route() {}", "route.go", "type route struct{}"},
 		{"a type beats a variable", "pool", "z.py", "class pool: pass", "a.py", "pool = 3"},
 		{"a definition beats its stub", "RoleGraph", "z/z/z.rs", "pub struct RoleGraph;", "role_graph.pyi", "class RoleGraph: ..."},
+		{"a type's own file beats its parts", "SqlMapper", "SqlMapper.cs", "partial class SqlMapper {}\n" + padding, "SqlMapper.A.cs", "partial class SqlMapper {}"},
 		{"a qualifier picks between definitions", "net::Socket", "z/net.rs", "struct Socket;", "a/io.rs", "struct Socket;"},
 		{"the identifier beats its words", "spin_lock", "z.c", "int f() { spin_lock(); }", "lock.c", "int spin() { lock(); }"},
 		{"code as typed beats its words", "m[0]", "z.go", "x := m[0]", "a.go", "m0 := m[1] + m0"},

@@ -126,7 +126,8 @@ func (m *model) fit(leftOut string) []float64 {
 		}
 		for i, name := range m.names {
 			queryType, signal, _ := strings.Cut(name, ": ")
-			slope := gradient[i]/totals[queryType] + shrinking[queryType].strength*(weights[i]-shrinking[queryType].towards)
+			pull := shrinking[queryType]
+			slope := gradient[i]/totals[queryType] + pull.strength*(weights[i]-pull.towards)
 			twin := map[string]string{"topic": "question", "question": "topic"}[queryType]
 			if at := slices.Index(m.names, twin+": "+signal); at >= 0 {
 				slope += together * (weights[i] - weights[at])

@@ -125,6 +125,7 @@ func (m *model) report(title string, weightsFor func(*example) []float64) {
 	}
 	for _, set := range sets {
 		sum, n := sums[set], counts[set]
-		fmt.Printf("%-9s %-36s NDCG %.4f  @1 %.1f  @5 %.1f  @10 %.1f\n", title, set, sum[0]/n, sum[1]/n, sum[2]/n, sum[3]/n)
+		fmt.Printf("%-9s %-36s NDCG %.4f  @1 %.1f  @5 %.1f  @10 %.1f\n",
+			title, set, sum[0]/n, sum[1]/n, sum[2]/n, sum[3]/n)
 	}
 }

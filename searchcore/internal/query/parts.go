@@ -102,7 +102,8 @@ type partsReader struct {
 func readParts(text string, isReport bool) (parts Parts, title string) {
 	r := &partsReader{
 		isReport: isReport, frameIndent: -1, worth: 1,
-		terms: map[string]*Term{}, mentions: map[string]*Mention{}, seen: map[string]bool{}, termOf: map[string]string{},
+		terms: map[string]*Term{}, mentions: map[string]*Mention{},
+		seen: map[string]bool{}, termOf: map[string]string{},
 	}
 	if !isReport {
 		r.readShort(text)

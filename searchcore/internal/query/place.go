@@ -26,7 +26,8 @@ type placePatterns struct{ place, frame, function, caller, installed *regexp.Reg
 var patterns = sync.OnceValue(func() placePatterns {
 	return placePatterns{
 		// a.py, a.rs:12, a.js#L12, a.py", line 12, a.cs:line 12, a.cpp(12)
-		place: regexp.MustCompile(`([\pL\w@~./\\+-]*[\pL\w]\.[A-Za-z]\w*)(?:(?::|#L|"?, line |:line |\()(\d+)(?::\d+)?)?`),
+		place: regexp.MustCompile(
+			`([\pL\w@~./\\+-]*[\pL\w]\.[A-Za-z]\w*)(?:(?::|#L|"?, line |:line |\()(\d+)(?::\d+)?)?`),
 		// What stands before the place on a frame's line.
 		frame: regexp.MustCompile(`^\W*(?:(?:File|from|at|\d+:?)\s.*|[A-Z]:|\w+@\S*|.*panicked at.*)?$`),
 		// The function after the place, as Python and Ruby write it, and before it, as most others do.

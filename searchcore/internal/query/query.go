@@ -160,12 +160,22 @@ func Parse(text string, vocabulary *thesaurus.Thesaurus) *Query {
 // isAboutTests tells a report on the tests themselves from one on a fault that a test shows, which
 // most are.
 func isAboutTests(q *Query) bool {
-	namesTest := slices.ContainsFunc(q.Names, func(name Name) bool {
-		return name.Certainty == 1 && strings.HasPrefix(name.Text, "test_")
-	})
-	return namesTest || slices.ContainsFunc(q.Words, func(word Word) bool {
-		return slices.Contains([]string{"flaki", "flake", "intermitt", "coverag", "refactor", "typo"}, word.Term())
-	}) || len(q.Words) > 1 && slices.Contains([]string{"add test", "write test", "miss test"}, q.Words[0].Term()+" "+q.Words[1].Term())
+	for _, name := range q.Names {
+		if strings.HasPrefix(name.Text, "test_") {
+			return true
+		}
+	}
+	for i, word := range q.Words {
+		switch word.Term() {
+		case "flaki", "flake", "intermitt", "coverag", "refactor", "typo":
+			return true
+		case "test":
+			if i > 0 && slices.Contains([]string{"add", "write", "miss"}, q.Words[i-1].Term()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func isIdentifierRune(r rune) bool {

@@ -94,7 +94,8 @@ func (r *Ranking) passages(yield func(rankedPassage) bool) {
 		}
 	}
 	for _, other := range r.otherPassages() {
-		isListed := other.passage.named > 0 && slices.ContainsFunc(best, func(b rankedPassage) bool { return b.passage == other.passage })
+		isSame := func(b rankedPassage) bool { return b.passage == other.passage }
+		isListed := other.passage.named > 0 && slices.ContainsFunc(best, isSame)
 		if !isListed && !yield(other) {
 			return
 		}
@@ -198,10 +199,11 @@ func (q *weightedQuery) excerpt(c *Candidate, p *passage, context int) Excerpt {
 
 // withNeighbours adds the line on each side that lies within a span and is not blank.
 func withNeighbours(text string, from, to int, within outline.Span) (int, int) {
-	if above := outline.LineStart(text, max(0, from-1)); from > within.Start && strings.TrimSpace(text[above:from]) != "" {
+	above, below := outline.LineStart(text, max(0, from-1)), outline.LineEnd(text, to)
+	if from > within.Start && strings.TrimSpace(text[above:from]) != "" {
 		from = above
 	}
-	if below := outline.LineEnd(text, to); to < within.End && strings.TrimSpace(text[to:below]) != "" {
+	if to < within.End && strings.TrimSpace(text[to:below]) != "" {
 		to = below
 	}
 	return from, to

@@ -19,7 +19,7 @@ const (
 	recentCommits = 100
 	// unseenChanges is added to a file's changes, so that one or two of them prove little.
 	unseenChanges = 4
-	// likeCommitWorth is how many others the commit most like the query counts for, in finding what changes together.
+	// likeCommitWorth is how many others the closest commit counts for, in finding what changes together.
 	likeCommitWorth = 30
 	// seedTests is how many of the best tests point to the code that changes with them.
 	seedTests = 5
@@ -185,8 +185,9 @@ func (m *matches) addTested() {
 // closestCommits names the commits most like the query that changed a file.
 func (p *past) closestCommits(file int32, count int) (names []string) {
 	var commits []int
+	isFile := func(path int32) bool { return p.files[path] == file }
 	for commit, likeness := range p.likeness {
-		if likeness > 0 && slices.ContainsFunc(p.Commits[commit].Paths, func(at int32) bool { return p.files[at] == file }) {
+		if likeness > 0 && slices.ContainsFunc(p.Commits[commit].Paths, isFile) {
 			commits = append(commits, commit)
 		}
 	}

@@ -55,6 +55,10 @@ func (m *matches) addPath(c *Candidate) {
 			s[titleIsFileName] = max(s[titleIsFileName], m.rarityOf(typed.Words))
 		}
 	}
+	if m.Symbol && s[titleIsFileName] > 0 { // however common its words are, a name's own file is its main one
+		s[titleIsFileName] = 1
+		s[definesSymbol] *= 1.05
+	}
 	if m.superseded(dir) {
 		c.prior *= legacyPrior
 		// No demoted file has history, of which an old version has the most.

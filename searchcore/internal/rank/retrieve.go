@@ -210,7 +210,9 @@ func (m *matches) indexPoints(file int32) (points float32) {
 func (m *matches) addLength(file int32, s *signals) {
 	length := float32(m.corpus.Index.Docs[file].Words)
 	s[size] = length / (length + m.corpus.averageWords())
-	s[small] = 1 - s[size]
+	if !m.Symbol { // of a type that is spread over files, the smallest part is not the main one
+		s[small] = 1 - s[size]
+	}
 }
 
 // candidate returns a file with every signal that can be had without reading it.

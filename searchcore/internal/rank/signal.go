@@ -263,7 +263,8 @@ func (r *Ranking) Explain(e Excerpt) []Signal {
 	var list []Signal
 	for i, value := range values {
 		if value != 0 {
-			list = append(list, Signal{Name: signalTable[i].name, Value: value, Weight: weights[i], Points: value * weights[i]})
+			name, weight := signalTable[i].name, weights[i]
+			list = append(list, Signal{Name: name, Value: value, Weight: weight, Points: value * weight})
 		}
 		if value != 0 && (signal(i) == likeCommits || signal(i) == ofFile) {
 			list[len(list)-1].Commits = r.past.closestCommits(e.File.file, explainedCommits)
