@@ -34,7 +34,8 @@ func parseRepairing(graph kgbuild.Graph, file kgbuild.File) (*kgbuild.Concept, [
 	repaired, line := resolveConflicts(file.Data, ancestorOf(graph, file.Path))
 	if line > 0 {
 		return concept, []*kgbuild.Fault{{
-			Path: file.Path, Line: line, Problem: "a merge conflict over more than synonyms", Remedy: "resolve it, then run `tkg refresh`",
+			Path: file.Path, Line: line,
+			Problem: "a merge conflict over more than synonyms", Remedy: "resolve it, then run `tkg refresh`",
 		}}
 	}
 	return kgbuild.ParseLoosely(file.Path, repaired)
@@ -99,7 +100,8 @@ func readHunk(lines []string) (h hunk, length int, whole bool) {
 
 // merge keeps the form of our lines, or of theirs if we have none.
 func (h hunk) merge(ancestor *kgbuild.Concept) (string, bool) {
-	if slices.ContainsFunc(slices.Concat(h.ours, h.theirs), func(line string) bool { return strings.TrimSpace(line) != "" && !isSynonyms(line) }) {
+	isOther := func(line string) bool { return strings.TrimSpace(line) != "" && !isSynonyms(line) }
+	if slices.ContainsFunc(slices.Concat(h.ours, h.theirs), isOther) {
 		return "", false
 	}
 	ours, theirs := fragment(joined(h.ours)), fragment(joined(h.theirs))
@@ -141,8 +143,10 @@ func mergeLists(base, ours, theirs []string) []string {
 	}
 	kept, added := without(ours, without(base, theirs)), without(without(theirs, base), ours)
 	// Where both sides added one key, a spelling in lower case is a person's, and must outlive tkg's.
-	byPerson := keySet(slices.DeleteFunc(slices.Clone(added), func(term string) bool { return term != thesaurus.Key(term) }))
-	kept = without(kept, slices.DeleteFunc(without(ours, base), func(term string) bool { return !byPerson[thesaurus.Key(term)] }))
+	hasCapitals := func(term string) bool { return term != thesaurus.Key(term) }
+	byPerson := keySet(slices.DeleteFunc(slices.Clone(added), hasCapitals))
+	respelled := slices.DeleteFunc(without(ours, base), func(term string) bool { return !byPerson[thesaurus.Key(term)] })
+	kept = without(kept, respelled)
 	has := keySet(kept)
 	return append(kept, slices.DeleteFunc(added, func(term string) bool { return has[thesaurus.Key(term)] })...)
 }

@@ -123,8 +123,11 @@ func (c *code) inventory() *Inventory {
 		}
 		for _, s := range m.Symbols {
 			inventory.Identifiers = append(inventory.Identifiers, Identifier{
-				Name: s.Name, Kind: s.Kind.String(), File: c.files[i].path, Line: s.Line, Public: s.Public, Implements: s.Implements,
-				Test: s.Test || purpose&lang.Test != 0, Vendored: purpose&lang.Vendored != 0, Generated: purpose&lang.Generated != 0,
+				Name: s.Name, Kind: s.Kind.String(), File: c.files[i].path, Line: s.Line,
+				Public: s.Public, Implements: s.Implements,
+				Test:      s.Test || purpose&lang.Test != 0,
+				Vendored:  purpose&lang.Vendored != 0,
+				Generated: purpose&lang.Generated != 0,
 			})
 		}
 	}
@@ -219,7 +222,8 @@ func (v *Inventory) Definitions(concept *kgbuild.Concept) []Identifier {
 		if !id.IsDefinition() || !id.IsOurs() {
 			continue
 		}
-		if _, spelled := slices.BinarySearch(terms, id.Name); id.IsType() && keys[thesaurus.Key(id.Name)] || spelled && len(words.Split(id.Name)) > 1 {
+		_, spelled := slices.BinarySearch(terms, id.Name)
+		if id.IsType() && keys[thesaurus.Key(id.Name)] || spelled && len(words.Split(id.Name)) > 1 {
 			found = append(found, id)
 		}
 	}

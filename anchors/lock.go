@@ -69,7 +69,8 @@ func (l Lock) Bytes() []byte {
 	out := bytes.NewBufferString(lockHeader)
 	for _, file := range slices.Sorted(maps.Keys(l)) {
 		terms := slices.Compact(slices.Sorted(slices.Values(l[file])))
-		if strings.IndexAny(file, "# <=>|'`\"") == 0 || strings.ContainsFunc(file, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		startsOddly := strings.IndexAny(file, "# <=>|'`\"") == 0
+		if startsOddly || strings.ContainsFunc(file, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			file = strconv.Quote(file)
 		}
 		for _, term := range terms {

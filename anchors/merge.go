@@ -14,9 +14,12 @@ import (
 // Versions are the three sides of a file in a merge. Base is empty if both sides added the file.
 type Versions struct{ Base, Ours, Theirs []byte }
 
+// TextMerge merges by lines, as git does.
+type TextMerge = func(Versions) (merged []byte, clean bool, err error)
+
 // MergeConcept merges a concept file's synonyms as a list of terms, and leaves the rest to
-// mergeText, which merges by lines. The result holds conflict markers unless it is clean.
-func MergeConcept(v Versions, mergeText func(Versions) (merged []byte, clean bool, err error)) (merged []byte, clean bool, err error) {
+// mergeText. The result holds conflict markers unless it is clean.
+func MergeConcept(v Versions, mergeText TextMerge) (merged []byte, clean bool, err error) {
 	merged, clean, err = mergeText(v)
 	if clean || err != nil {
 		return merged, clean, err

@@ -78,7 +78,8 @@ func followRenames(concepts []*kgbuild.Concept, lock Lock) Lock {
 		}
 		for term := range has {
 			terms := byFirstTerm[term]
-			if len(terms) > 0 && !slices.ContainsFunc(terms, func(term string) bool { return !has[term] || !mightTake(&concept.Rule, term) }) {
+			isForeign := func(term string) bool { return !has[term] || !mightTake(&concept.Rule, term) }
+			if len(terms) > 0 && !slices.ContainsFunc(terms, isForeign) {
 				moved[lockPath(concept)] = append(moved[lockPath(concept)], terms...)
 			}
 		}

@@ -171,7 +171,8 @@ func (p *Plan) Diff() string {
 		if file.Old == nil {
 			from = "/dev/null"
 		}
-		diff.WriteString(udiff.Unified(from, "b/"+file.Path, string(safefile.Text(file.Old)), string(safefile.Text(file.New))))
+		before, after := string(safefile.Text(file.Old)), string(safefile.Text(file.New))
+		diff.WriteString(udiff.Unified(from, "b/"+file.Path, before, after))
 	}
 	return diff.String()
 }

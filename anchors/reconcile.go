@@ -139,7 +139,9 @@ func (s *state) edit(concept *kgbuild.Concept, change Change, anchors []string) 
 }
 
 // review sorts the terms that tkg added to the concept into those that stay and those that go.
-func (s *state) review(concept *kgbuild.Concept, wanted map[string]anchor, mayDefine hiddenIn, plan *Plan) (staying, leaving []string) {
+func (s *state) review(
+	concept *kgbuild.Concept, wanted map[string]anchor, mayDefine hiddenIn, plan *Plan,
+) (staying, leaving []string) {
 	keptBefore := len(plan.Kept)
 	for key, term := range s.owners.ours[concept] {
 		want, isWanted := wanted[key]

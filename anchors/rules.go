@@ -55,7 +55,8 @@ func (c claim) beats(other claim) bool {
 }
 
 func newRules(concepts []*kgbuild.Concept) *rules {
-	r := &rules{concepts: slices.DeleteFunc(slices.Clone(concepts), func(c *kgbuild.Concept) bool { return len(c.Rule.Names) == 0 })}
+	hasNoRule := func(c *kgbuild.Concept) bool { return len(c.Rule.Names) == 0 }
+	r := &rules{concepts: slices.DeleteFunc(slices.Clone(concepts), hasNoRule)}
 	slices.SortStableFunc(r.concepts, func(a, b *kgbuild.Concept) int {
 		return strings.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path))
 	})
@@ -139,7 +140,8 @@ func takesKind(rule *kgbuild.Rule, s *symbols.Symbol) bool {
 	if !s.Public && !rule.Private {
 		return false
 	}
-	return slices.Contains(rule.Kinds, s.Kind.String()) || s.Kind.IsType() && (len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, "type"))
+	takesAnyType := len(rule.Kinds) == 0 || slices.Contains(rule.Kinds, "type")
+	return slices.Contains(rule.Kinds, s.Kind.String()) || s.Kind.IsType() && takesAnyType
 }
 
 func excludes(rule *kgbuild.Rule, s *symbols.Symbol) bool {
@@ -153,7 +155,8 @@ func covers(rule *kgbuild.Rule, at place) bool {
 	narrowed, included := false, false
 	for _, p := range rule.Paths {
 		narrowed = narrowed || !p.Exclude
-		if file := norm.NFC.String(at.path); !doublestar.MatchUnvalidated(p.Glob, file) && !doublestar.MatchUnvalidated(p.Glob+"/**", file) {
+		file := norm.NFC.String(at.path)
+		if !doublestar.MatchUnvalidated(p.Glob, file) && !doublestar.MatchUnvalidated(p.Glob+"/**", file) {
 			continue
 		}
 		if p.Exclude {

@@ -25,7 +25,8 @@ type stagedView struct {
 
 func newStagedView(graph kgbuild.Graph, index *worktree.Index) (*stagedView, error) {
 	if at := slices.IndexFunc(index.Entries, func(e worktree.Entry) bool { return e.Unmerged }); at >= 0 {
-		return nil, fmt.Errorf("%s is not merged yet; resolve and stage it, or refresh without --staged", index.Entries[at].Path)
+		return nil, fmt.Errorf("%s is not merged yet; resolve and stage it, or refresh without --staged",
+			index.Entries[at].Path)
 	}
 	return &stagedView{graph, index, index.Objects()}, nil
 }
@@ -41,7 +42,8 @@ func (v *stagedView) concepts() (files []kgbuild.File, skipped []*kgbuild.Fault,
 	if errors.Is(err, kgbuild.ErrNoGraph) {
 		err = fmt.Errorf("%w: nothing in %s is staged; `git add` it", err, v.graph.Dir)
 	}
-	return slices.DeleteFunc(files, func(file kgbuild.File) bool { return v.isIntended(file.Path, file.Data) }), skipped, err
+	files = slices.DeleteFunc(files, func(file kgbuild.File) bool { return v.isIntended(file.Path, file.Data) })
+	return files, skipped, err
 }
 
 // isIntended reports whether a staged file is only the placeholder of `git add -N`, which a commit leaves out.

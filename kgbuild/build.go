@@ -58,7 +58,8 @@ func Build(options BuildOptions) (Built, error) {
 		target := project.UserPath(dir, options.Output)
 		output, file = Folder{Root: filepath.Dir(target), Trusted: true}, filepath.Base(target)
 	} else if file == "" && !options.NoFile {
-		return Built{}, fmt.Errorf("%s is not the graph of any role here; name its thesaurus with -o FILE, or print it with -o -", options.KG)
+		return Built{}, fmt.Errorf("%s is not the graph of any role here; "+
+			"name its thesaurus with -o FILE, or print it with -o -", options.KG)
 	}
 	if !options.NoFile && !options.Check && !source.Trusted {
 		unlock, err := source.Lock()
@@ -107,7 +108,8 @@ func (o BuildOptions) source(dir string) (Graph, error) {
 	if !wanted.IsDir() {
 		return Graph{}, fmt.Errorf("%s is not a folder", o.KG)
 	}
-	loose := Graph{Folder: Folder{Root: filepath.Dir(folder), Dir: filepath.Base(folder), Trusted: true}, Name: filepath.Base(folder)}
+	name := filepath.Base(folder)
+	loose := Graph{Folder: Folder{Root: filepath.Dir(folder), Dir: name, Trusted: true}, Name: name}
 	root, inProject := project.Find(folder)
 	if !inProject {
 		loose.Thesaurus = filepath.Base(DefaultThesaurus)

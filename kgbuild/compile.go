@@ -26,7 +26,8 @@ func (d Duplicate) Fault() *Fault {
 	if d.Line == 0 {
 		remedy = "rename or merge one of the two files"
 	}
-	return &Fault{Path: d.Path, Line: d.Line, Problem: fmt.Sprintf("%q is claimed twice, and goes to %s", d.Key, d.Winner), Remedy: remedy}
+	problem := fmt.Sprintf("%q is claimed twice, and goes to %s", d.Key, d.Winner)
+	return &Fault{Path: d.Path, Line: d.Line, Problem: problem, Remedy: remedy}
 }
 
 // Compile builds a first thesaurus, whose ids run from 100 in order of path.

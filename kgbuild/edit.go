@@ -93,7 +93,8 @@ func (c *Concept) edit(add, remove []string, where placement) ([]byte, error) {
 		return c.Source, nil
 	}
 	if len(text) > MaxFileBytes {
-		return nil, &Fault{Path: c.Path, Problem: fmt.Sprintf("would grow past %d MiB", MaxFileBytes>>20), Remedy: "narrow its rule"}
+		problem := fmt.Sprintf("would grow past %d MiB", MaxFileBytes>>20)
+		return nil, &Fault{Path: c.Path, Problem: problem, Remedy: "narrow its rule"}
 	}
 	return safefile.EncodeLike(c.Source, text), nil
 }

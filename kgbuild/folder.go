@@ -203,7 +203,8 @@ func (s *scan) read(rel string) error {
 	}
 	s.bytes += len(data)
 	if s.bytes > maxFolderBytes {
-		return &Fault{s.Dir, 0, fmt.Sprintf("holds more than %d MiB of markdown", maxFolderBytes>>20), "keep only concept files in it"}
+		problem := fmt.Sprintf("holds more than %d MiB of markdown", maxFolderBytes>>20)
+		return &Fault{s.Dir, 0, problem, "keep only concept files in it"}
 	}
 	s.seen, s.files = append(s.seen, rel), append(s.files, File{rel, data})
 	return nil
@@ -249,7 +250,8 @@ func (f Folder) writable(rel string) (string, error) {
 		return "", err
 	}
 	if _, err := safefile.Inside(f.Abs(".git"), target); err == nil {
-		return "", fmt.Errorf("%s leads into .git, where tkg does not write; change the symlink or role that sends it there", f.Abs(rel))
+		return "", fmt.Errorf("%s leads into .git, where tkg does not write; "+
+			"change the symlink or role that sends it there", f.Abs(rel))
 	}
 	return target, nil
 }

@@ -177,7 +177,13 @@ func withoutClosingHashes(heading string) string {
 }
 
 var inlineMarkup = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile("`([^`]+)`" + `|\\([[:punct:]])|\[\[([^\]]+)\]\]|\[([^\]]+)\]\([^)]*\)|\*\*([^*]+)\*\*|\B\*([^*\s][^*]*)\*\B`)
+	const (
+		code     = "`([^`]+)`"
+		escape   = `\\([[:punct:]])`
+		links    = `\[\[([^\]]+)\]\]|\[([^\]]+)\]\([^)]*\)`
+		emphasis = `\*\*([^*]+)\*\*|\B\*([^*\s][^*]*)\*\B`
+	)
+	return regexp.MustCompile(code + "|" + escape + "|" + links + "|" + emphasis)
 })
 
 // plainText drops code marks, escapes, links and emphasis from a heading.

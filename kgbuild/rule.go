@@ -65,7 +65,8 @@ func (p *parser) readRule() {
 			case slices.Contains(lang.RuleKinds(), kind):
 				p.Rule.Kinds = append(p.Rule.Kinds, kind)
 			default:
-				p.fault(item.Line, fmt.Sprintf("anchors-of:: has no kind %q", kind), "use private, "+strings.Join(lang.RuleKinds(), ", "))
+				remedy := "use private, " + strings.Join(lang.RuleKinds(), ", ")
+				p.fault(item.Line, fmt.Sprintf("anchors-of:: has no kind %q", kind), remedy)
 			}
 		}
 	}
@@ -74,8 +75,9 @@ func (p *parser) readRule() {
 	}
 	p.Rule = Rule{}
 	for _, directive := range p.Directives {
-		if directive.Value != "" && slices.Contains([]string{DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf}, directive.Name) {
-			p.fault(directive.Line, "the rule only narrows, so it takes nothing", "say which names it takes, as in `anchors:: *Provider`")
+		if directive.Value != "" && (directive.holdsGlobs() || directive.Name == DirectiveAnchorsOf) {
+			p.fault(directive.Line, "the rule only narrows, so it takes nothing",
+				"say which names it takes, as in `anchors:: *Provider`")
 			return
 		}
 	}

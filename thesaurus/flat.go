@@ -119,7 +119,10 @@ func (t *Thesaurus) buildTrie(entries []Entry, sorted []int) {
 // Bytes returns the flat form, for FromBytes.
 func (t *Thesaurus) Bytes() []byte {
 	var out cachefile.Encoder
-	for _, part := range []string{Format, t.name, string(t.keys), string(t.terms), string(t.byConcept), string(t.trie), t.edges, t.first, t.text} {
+	parts := []string{
+		Format, t.name, string(t.keys), string(t.terms), string(t.byConcept), string(t.trie), t.edges, t.first, t.text,
+	}
+	for _, part := range parts {
 		out.String(part)
 	}
 	return out.Bytes

@@ -39,7 +39,8 @@ func Parse(path string, data []byte) (*Thesaurus, error) {
 		terms, name = inner, terms.Get("name").Str
 	}
 	if !terms.IsObject() {
-		return nil, jsonfile.At(path, data, terms.Index, errors.New(`not a thesaurus: want {"name": …, "data": {key: {"id", "nterm"}}}`))
+		err := errors.New(`not a thesaurus: want {"name": …, "data": {key: {"id", "nterm"}}}`)
+		return nil, jsonfile.At(path, data, terms.Index, err)
 	}
 	var entries []Entry
 	for key, value := range terms.ForEach {

@@ -86,7 +86,8 @@ func runRefresh(c *cli.Context) error {
 		if !onlyReports {
 			printPlan(c, graph, plan)
 		} else if plan.Stale() {
-			remark("the graph is stale after this %s; your next commit refreshes it, or run `tkg refresh`", c.String("after"))
+			remark("the graph is stale after this %s; your next commit refreshes it, or run `tkg refresh`",
+				c.String("after"))
 		}
 	})
 	switch {

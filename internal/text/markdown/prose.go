@@ -63,7 +63,8 @@ func Paragraph(text string) string {
 // opensBlock reports whether a line that starts with word might be a heading, a list, a quotation or a directive.
 func opensBlock(word string) bool {
 	afterNumber := strings.TrimLeft(word, "0123456789")
-	return strings.ContainsAny(word[:1], "#>-+=|:$") || afterNumber == "." || afterNumber == ")" || strings.Contains(word, "::")
+	numbersItem := afterNumber == "." || afterNumber == ")"
+	return numbersItem || strings.ContainsAny(word[:1], "#>-+=|:$") || strings.Contains(word, "::")
 }
 
 // fieldsAroundSpans is strings.Fields, but a space in a code span does not end a word.

@@ -39,7 +39,8 @@ func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '
 // pemEnd returns where the END line starts or, without one, where the lines of base64 stop.
 func pemEnd(text string, start int) int {
 	rest := text[start:]
-	if dashes := strings.Index(rest, "----"); dashes >= 0 && strings.HasPrefix(strings.TrimLeft(rest[dashes:], "- "), "END") {
+	dashes := strings.Index(rest, "----")
+	if dashes >= 0 && strings.HasPrefix(strings.TrimLeft(rest[dashes:], "- "), "END") {
 		return start + dashes
 	}
 	end := start
