@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/terraphim/tkg/internal/testutil/testneed"
 )
 
 func compile(t testing.TB, pattern string, options Options) *Pattern {
@@ -173,9 +175,7 @@ func TestLinesEqualOtherGreps(t *testing.T) {
 		}
 	})
 	t.Run("rg", func(t *testing.T) {
-		if _, err := exec.LookPath("rg"); err != nil {
-			t.Skip("rg is not on PATH")
-		}
+		testneed.Program(t, "install ripgrep", "rg")
 		for range 80 {
 			pattern, flag := g.pattern(1), g.pick("-s", "-s", "-i", "-w")
 			want := numbersFrom(t, dir, "rg", "--no-config", "-n", flag, "-e", pattern, "text")
