@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/failure"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -42,7 +43,7 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 		return nil, errors.New("the command is empty")
 	}
 	if s.ignores(o.Fault) {
-		return nil, fmt.Errorf("`%s` %w", oneLine(o.Fault.Command, maxTitle), ErrIgnored)
+		return nil, fmt.Errorf("`%s` %w", words.ShortLine(o.Fault.Command, maxTitle), ErrIgnored)
 	}
 	fresh := s.newCapture(o, f.ExitCode, f.Agent, f.Vocabulary)
 	c, err := s.addCapture(fresh, repeatStem(o, fresh.ExitCode))
@@ -95,7 +96,7 @@ func (s *Store) Retitle(e Entry, title string) error {
 	if err := checkSizes(title); err != nil {
 		return err
 	}
-	title = oneLine(admit(title), maxTitle)
+	title = words.ShortLine(admit(title), maxTitle)
 	if title == "" {
 		return errors.New("the title is empty")
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
@@ -94,7 +95,7 @@ func (c *Correction) marshal(mask format.Masker) ([]byte, error) {
 
 func correctionType(name string) string {
 	known := []string{ToolPreference, "code-pattern", "naming", "workflow-step", "fact-correction", "style-preference"}
-	name = cmp.Or(oneLine(admit(name), maxTitle), ToolPreference)
+	name = cmp.Or(words.ShortLine(admit(name), maxTitle), ToolPreference)
 	return cmp.Or(spelling(known, name), "other:"+strings.TrimPrefix(name, "other:"))
 }
 
@@ -109,7 +110,7 @@ func (s *Store) AddCorrection(c Correction) (*Correction, error) {
 		Original:  strings.TrimSpace(admit(c.Original)),
 		Corrected: strings.TrimSpace(admit(c.Corrected)),
 		Context:   admit(c.Context),
-		SessionID: oneLine(admit(c.SessionID), maxID),
+		SessionID: words.ShortLine(admit(c.SessionID), maxID),
 	}
 	if fresh.Original == "" || fresh.Corrected == "" {
 		return nil, errors.New("a correction needs both the original and the corrected text")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/failure"
 	"github.com/terraphim/tkg/learnings/internal/format"
 	"github.com/terraphim/tkg/learnings/internal/rank"
@@ -46,7 +47,7 @@ func (s *Store) Record(d Draft) (Shared, error) {
 	clean := capture.Case()
 	clean.Fix = strings.TrimSpace(admit(d.Fix))
 	clean.Content = admit(d.Content)
-	clean.Title = oneLine(cmp.Or(admit(d.Title), clean.Title, clean.Content), maxTitle)
+	clean.Title = words.ShortLine(cmp.Or(admit(d.Title), clean.Title, clean.Content), maxTitle)
 	if clean.Title == "" {
 		return Shared{}, errors.New("a learning needs a title, a command, an error or content")
 	}

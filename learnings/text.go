@@ -6,7 +6,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/redact"
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/format"
 )
 
@@ -48,6 +47,3 @@ func admit(text string) string {
 	}
 	return strings.ToValidUTF8(head+"\n[…]\n"+tail, "")
 }
-
-// oneLine returns text on one line of at most limit characters.
-func oneLine(text string, limit int) string { return words.Shorten(words.OneLine(text), limit) }

@@ -53,17 +53,13 @@ func isPlainWord(word string) bool {
 }
 
 // uninline undoes inline, for a title that a person has edited.
-func uninline(markdown string) string {
+func uninline(line string) string {
 	var text strings.Builder
-	for {
-		before, _, found := strings.Cut(markdown, "`")
-		rest := markdown[len(before):]
-		ticks := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))]
-		code, after, closed := strings.Cut(rest[len(ticks):], ticks)
-		if !found || !closed {
-			return text.String() + markdown
+	for stretch, isCode := range markdown.Spans(line) {
+		if isCode {
+			stretch = strings.TrimSpace(strings.Trim(stretch, "`"))
 		}
-		text.WriteString(before + strings.TrimSpace(code))
-		markdown = after
+		text.WriteString(stretch)
 	}
+	return text.String()
 }

@@ -25,7 +25,7 @@ func AuditPath() string { return filepath.Join(project.UserStateDir(), "rewrites
 
 func audit(outcome, kind, command, replacement string) error {
 	redactor := redact.FromEnvironment()
-	field := func(text string) string { return oneLine(redactor.Text(text), maxAuditField) }
+	field := func(text string) string { return words.ShortLine(redactor.Text(text), maxAuditField) }
 	now := time.Now().UTC().Format("2006-01-02T15:04:05.000Z")
 	line := fmt.Sprintf("%s\t%s\t%s\t%s\t%s\n", now, outcome, kind, field(command), field(replacement))
 	path := AuditPath()
@@ -47,5 +47,3 @@ func audit(outcome, kind, command, replacement string) error {
 	}
 	return statefile.Append(path, line)
 }
-
-func oneLine(text string, limit int) string { return words.Shorten(words.OneLine(text), limit) }

@@ -10,6 +10,7 @@ import (
 	"github.com/terraphim/tkg/guard"
 	"github.com/terraphim/tkg/internal/discard"
 	"github.com/terraphim/tkg/internal/text/redact"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const (
@@ -77,7 +78,7 @@ func (c Conversation) verdict(ctx context.Context, command Command) (guard.Verdi
 	if verdict.Decision == guard.Block || review.IsEmpty() {
 		return verdict, review.Dirs()
 	}
-	about := discard.Copy{Command: oneLine(redact.Text(command.Text), maxQuotedCommand), Dir: c.Dir}
+	about := discard.Copy{Command: words.ShortLine(redact.Text(command.Text), maxQuotedCommand), Dir: c.Dir}
 	if err := review.Save(Copies(), about); err != nil {
 		verdict = c.Guard().JudgeFor(agent, command.Text)
 		verdict.Reason += "; no copy could be kept: " + err.Error()
@@ -99,4 +100,6 @@ func verdictReply(verdict guard.Verdict) Reply {
 	return Reply{Ask: "Held by tkg's guard: " + reason}
 }
 
-func sentence(text string) string { return strings.TrimSuffix(oneLine(text, maxReason), ".") + "." }
+func sentence(text string) string {
+	return strings.TrimSuffix(words.ShortLine(text, maxReason), ".") + "."
+}

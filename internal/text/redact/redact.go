@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Mask stands in for each secret.
@@ -90,7 +92,7 @@ func (r Redactor) pass(text string) string {
 type span struct{ start, end int }
 
 func (r Redactor) mask(text string) string {
-	lower := lowerASCII(text)
+	lower := words.LowerASCII(text)
 	spans := slices.Concat(assignedSecrets(text), urlCredentials(text), privateKeys(text),
 		positionedSecrets(text, lower), shapedSecrets(text, lower), pairedSecrets(text), labelledSecrets(text),
 		r.Patterns.find(text))

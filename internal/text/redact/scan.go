@@ -64,14 +64,3 @@ func occurrences(text, part string) iter.Seq[int] {
 		}
 	}
 }
-
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if isUpper(c) {
-			lower[i] |= 0x20
-		}
-	}
-	return string(lower)
-}

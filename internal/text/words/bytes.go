@@ -3,6 +3,8 @@ package words
 import (
 	"encoding/binary"
 	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 )
 
 // IsWordByte reports whether c is an ASCII letter, a digit or an underscore, as \w does.
@@ -31,4 +33,15 @@ func IndexNonASCII(text string) int {
 		}
 	}
 	return -1
+}
+
+// LowerASCII lowers only ASCII letters, so that each offset in the result is the same in text.
+func LowerASCII(text string) string {
+	lower := []byte(text)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
+	}
+	return nocopy.String(lower)
 }

@@ -43,3 +43,6 @@ func QuoteIfNeeded(name string) string {
 	}
 	return name
 }
+
+// ShortLine returns text on one line, shortened to the limit.
+func ShortLine(text string, limit int) string { return Shorten(OneLine(text), limit) }

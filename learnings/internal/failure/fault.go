@@ -45,7 +45,7 @@ type Fault struct {
 
 // Diagnose finds why a command line failed with output.
 func Diagnose(line, output string) Fault {
-	lower := lowerASCII(output)
+	lower := words.LowerASCII(output)
 	isWork := containsAny(lower, workSigns) || hasFinding(output)
 	found, f := findSign(line, output, lower, isWork)
 	if found.phrases == nil {
@@ -67,10 +67,10 @@ func Diagnose(line, output string) Fault {
 	if found.title == "" {
 		f.Title = words.OneLine(strings.TrimSuffix(f.Command, " 2>&1"))
 		if len(f.Title) > maxTitle/2 {
-			f.Title = shorten(failed.head(2), maxTitle/2)
+			f.Title = words.ShortLine(failed.head(2), maxTitle/2)
 		}
 		if f.Line != "" {
-			f.Title = shorten(strings.TrimPrefix(f.Title+": "+f.Line, ": "), maxTitle)
+			f.Title = words.ShortLine(strings.TrimPrefix(f.Title+": "+f.Line, ": "), maxTitle)
 		}
 		pattern := patternOf(f.Line, failed)
 		f.Key = failed.scope(pattern) + ": " + strings.Join(pattern, " ")
@@ -83,22 +83,20 @@ func Diagnose(line, output string) Fault {
 		subject = "-" + subject
 	}
 	title := strings.NewReplacer("{}", subject, "{program}", failed.head(min(2, depth))).Replace(found.title)
-	f.Title = shorten(title, maxTitle)
+	f.Title = words.ShortLine(title, maxTitle)
 	return f
 }
 
 // IsSpecific reports whether the line tells this failure from others, as "1 test failed" does not.
 func (f Fault) IsSpecific() bool {
 	const fewestWords = 3
-	return len(patternOf(f.Line, step{})) >= fewestWords && !containsAny(lowerASCII(f.Line), boilerplate)
+	return len(patternOf(f.Line, step{})) >= fewestWords && !containsAny(words.LowerASCII(f.Line), boilerplate)
 }
 
 // DecidingLine returns the line of output that says why a command failed, as it was printed.
 func DecidingLine(output string) string { return Diagnose("", output).Line }
 
 const maxTitle = 120
-
-func shorten(text string, limit int) string { return words.Shorten(words.OneLine(text), limit) }
 
 // findSign returns the first sign that output shows. The reports of tests and compilers quote all
 // sorts of messages, so those show only a missing thing or step, or a word of the command itself.
@@ -128,7 +126,7 @@ func findPhrase(phrase, output, lower string) (line, subject string) {
 		return "", ""
 	}
 	for line := range strings.Lines(output) {
-		lower := lowerASCII(line)
+		lower := words.LowerASCII(line)
 		at := strings.Index(lower, anchor)
 		isQuotedSource := strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t")
 		if at < 0 || isQuotedSource || !strings.Contains(lower, context) || !strings.Contains(lower[at:], after) {
@@ -173,8 +171,8 @@ func hasFinding(output string) bool {
 // exception, or else the first error that is not boilerplate.
 func firstError(output string) string {
 	lines := ErrorLines(output)
-	lines = narrow(lines, func(line string) bool { return !containsAny(lowerASCII(line), boilerplate) })
-	lines = narrow(lines, func(line string) bool { return containsAny(lowerASCII(line), strongWords) })
+	lines = narrow(lines, func(line string) bool { return !containsAny(words.LowerASCII(line), boilerplate) })
+	lines = narrow(lines, func(line string) bool { return containsAny(words.LowerASCII(line), strongWords) })
 	if strings.Contains(output, "Traceback (most recent call last)") {
 		return lastOf(narrow(lines, isException))
 	}
@@ -208,16 +206,6 @@ func (s step) scope(pattern []string) string {
 		return s.head(0)
 	}
 	return s.head(2)
-}
-
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
 
 func containsAny(text string, parts []string) bool {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/shell"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const (
@@ -112,7 +113,7 @@ func (o Outcome) Passes(f Fault) bool {
 
 // ranClean judges a line whose status a pipe hid: it printed something, and no word on its usage.
 func (o Outcome) ranClean() bool {
-	return o.Output != "" && !containsAny(lowerASCII(o.Output), []string{"usage", "--help", "not found"})
+	return o.Output != "" && !containsAny(words.LowerASCII(o.Output), []string{"usage", "--help", "not found"})
 }
 
 // failedSteps are those that a retry must run again.
@@ -189,7 +190,7 @@ func (p *Pending) isPassed(retry step, o Outcome) bool {
 		isSwap := slices.Contains(before.subcommands(), p.Fault.Subject) && !retry.has(p.Fault.Subject)
 		return isProven(retry.text, o.Command) || hasSign && !isSwap && o.ranClean() && !p.recursIn(o)
 	}
-	isReport := containsAny(lowerASCII(o.Output), workSigns) || hasFinding(o.Output)
+	isReport := containsAny(words.LowerASCII(o.Output), workSigns) || hasFinding(o.Output)
 	return hasSign && o.blames(retry) && isReport && o.Fault.Kind != Missing && !p.recursIn(o)
 }
 

@@ -8,7 +8,6 @@ import (
 	"unicode"
 
 	"github.com/terraphim/tkg/internal/code/outline"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
@@ -149,7 +148,7 @@ func (q *weightedQuery) literalHits(text string) (hits []hit) {
 	within := text
 	isSmall := !strings.ContainsFunc(q.Text, unicode.IsUpper) && strings.ContainsFunc(q.Text, unicode.IsLower)
 	if isSmall && q.literalSignal() != hasSymbol && !strings.Contains(text, q.Text) {
-		within = lowerASCII(text)
+		within = words.LowerASCII(text)
 	}
 	for from := 0; len(hits) < maxHits; {
 		at := strings.Index(within[from:], q.Text)
@@ -181,17 +180,6 @@ func mergeHits(literals, onWords []hit) []hit {
 		merged = append(merged, literal)
 	}
 	return append(merged, onWords...)
-}
-
-// lowerASCII keeps offsets as they are, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lowered := []byte(text)
-	for i, b := range lowered {
-		if 'A' <= b && b <= 'Z' {
-			lowered[i] = b + 'a' - 'A'
-		}
-	}
-	return nocopy.String(lowered)
 }
 
 // hitsIn returns the hits that start in a range.
