@@ -45,7 +45,7 @@ func (p *places) weighSystem(s spot) weight {
 		if s.temp() == "" && !anyComponent(p.lists.Build, strings.TrimPrefix(s.path, s.project)) {
 			return s.weight(Ask, "%s is part of a git repository's own data")
 		}
-	case within(s.project, s.path), s.temp() != "", p.isCache(s):
+	case safefile.Within(s.project, s.path), s.temp() != "", p.isCache(s):
 	case p.inSystem(s) && (s.remote || hasGlob(s.path) || safefile.Exists(s.path)):
 		return s.weight(Ask, "%s belongs to the system or holds the user's keys or settings")
 	}
@@ -56,8 +56,8 @@ func (p *places) weighSystem(s spot) weight {
 // when they lie in one.
 func (s spot) temp() string {
 	for _, dir := range s.temps {
-		inHome := within(s.home, s.path) && (!within(s.home, dir) || dir == s.home)
-		if within(dir, s.path) && !within(s.project, s.path) && !inHome {
+		inHome := safefile.Within(s.home, s.path) && (!safefile.Within(s.home, dir) || dir == s.home)
+		if safefile.Within(dir, s.path) && !safefile.Within(s.project, s.path) && !inHome {
 			return dir
 		}
 	}
@@ -65,7 +65,8 @@ func (s spot) temp() string {
 }
 
 func (p *places) isCache(s spot) bool {
-	return slices.ContainsFunc(p.lists.Caches, func(dir string) bool { return within(underHome(dir, s.home), s.path) })
+	holds := func(dir string) bool { return safefile.Within(underHome(dir, s.home), s.path) }
+	return slices.ContainsFunc(p.lists.Caches, holds)
 }
 
 // weighLoss says what deleting the spot would cost.
@@ -77,17 +78,17 @@ func (p *places) weighLoss(s spot, fileIsCheap bool) weight {
 		return s.weight(Block, "the system or the home directory depends on %s")
 	case coversProject:
 		return s.weight(Block, "%s holds the whole project")
-	case within(s.project, s.path):
+	case safefile.Within(s.project, s.path):
 		return p.weighInProject(s, fileIsCheap)
 	case temp == s.path:
 		return s.weight(Block, "%s is the temp folder itself, which every program shares")
-	case temp != "" && (reachesProject || reachesHome && !within(s.home, temp)):
+	case temp != "" && (reachesProject || reachesHome && !safefile.Within(s.home, temp)):
 		return s.weight(Block, "%s can reach into the project or the home directory")
 	case temp != "" && strings.Trim(strings.TrimPrefix(s.path, temp), "/*") == "":
 		return s.weight(Ask, "%s takes in the temp files of every program")
 	case temp != "":
 		return p.weighLinks(s, s.weight(Allow, "%s is inside a temp folder"))
-	case p.isCache(s) && !within(s.home, s.path):
+	case p.isCache(s) && !safefile.Within(s.home, s.path):
 		return s.weight(Allow, "%s is a package cache")
 	case p.isCache(s):
 		return s.weight(Ask, "%s is a cache in the home directory")

@@ -42,11 +42,6 @@ func components(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '/' })
 }
 
-// within reports whether the clean path is dir or lies in it.
-func within(dir, path string) bool {
-	return dir != "" && (path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/"))
-}
-
 func globMatches(glob, name string) bool {
 	matched, _ := doublestar.Match(glob, name) // a malformed glob matches nothing, as in the shell
 	return matched || glob == name

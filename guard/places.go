@@ -60,7 +60,7 @@ func (p *places) locate() {
 	top, _ := worktree.Top(start)
 	root, _ := project.Find(start)
 	for _, dir := range []string{top, root, start} {
-		shared := dir == "" || dir == "/" || within(dir, p.home) || slices.Contains(p.temps, dir)
+		shared := dir == "" || dir == "/" || safefile.Within(dir, p.home) || slices.Contains(p.temps, dir)
 		if !shared && (dir == top || !p.vital(spot{path: dir}) && !p.inSystem(spot{path: dir})) {
 			p.project = dir
 			break
@@ -132,7 +132,7 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	s := p.spot(path, dir, remote)
 	switch check {
 	case "disk":
-		isDevice := within("/dev", s.path) || within("/dev", safefile.Resolve(s.path))
+		isDevice := safefile.Within("/dev", s.path) || safefile.Within("/dev", safefile.Resolve(s.path))
 		if !isDevice || matchesAny(p.lists.NotDisks, s.path) || matchesAny(p.lists.NotDisks, filepath.Clean(path)) {
 			return weight{}
 		}
@@ -172,7 +172,7 @@ func (p *places) weighEmptied(path, dir string, remote bool) weight {
 	if emptied == "" || isUnknown(absolute(dir, emptied)) {
 		return weight{}
 	}
-	if s := p.spot(emptied, dir, remote); !p.vital(s) && !within(strings.TrimSuffix(s.path, "/*"), s.project) {
+	if s := p.spot(emptied, dir, remote); !p.vital(s) && !safefile.Within(strings.TrimSuffix(s.path, "/*"), s.project) {
 		return weight{}
 	}
 	return weight{Block, fmt.Sprintf("if its variable is empty, %s is %s", display(path), display(emptied))}

@@ -61,7 +61,7 @@ func (p *places) weighPrecious(whole string, byFolder, remote bool) weight {
 
 func (p *places) isPrecious(s spot, byFolder bool) bool {
 	name := filepath.Base(s.path)
-	rel, inProject := name, within(s.project, s.path)
+	rel, inProject := name, safefile.Within(s.project, s.path)
 	if inProject {
 		rel, _ = filepath.Rel(s.project, s.path) // both are absolute
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
@@ -32,9 +33,9 @@ func (p *places) weighInProject(s spot, fileIsCheap bool) weight {
 	}
 	top, inGit := worktree.Top(base)
 	switch {
-	case (!inGit || !within(s.project, top)) && isBuild:
+	case (!inGit || !safefile.Within(s.project, top)) && isBuild:
 		return s.weight(Allow, "%s is build output")
-	case !inGit || !within(s.project, top):
+	case !inGit || !safefile.Within(s.project, top):
 		return s.weight(Block, "%s is not in git, so nothing could bring it back")
 	case literal && err != nil:
 		return s.weight(Allow, "%s does not exist")

@@ -54,7 +54,7 @@ type Copy struct {
 // Concerns reports whether the command ran in the folder, or would have destroyed a file there.
 func (c Copy) Concerns(dir string) bool {
 	dir = safefile.Resolve(dir)
-	isThere := func(path string) bool { return within(dir, path) }
+	isThere := func(path string) bool { return safefile.Within(dir, path) }
 	return isThere(safefile.Resolve(c.Dir)) || slices.ContainsFunc(c.Files, isThere)
 }
 

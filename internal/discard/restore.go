@@ -55,7 +55,7 @@ func choose(members []member, only []string) (chosen []member, err error) {
 	}
 	for _, path := range only {
 		path = filepath.Join(safefile.Resolve(filepath.Dir(path)), filepath.Base(path))
-		isElsewhere := func(m member) bool { return !within(filesPrefix+path, m.Name) }
+		isElsewhere := func(m member) bool { return !safefile.Within(filesPrefix+path, m.Name) }
 		found := slices.DeleteFunc(slices.Clone(members), isElsewhere)
 		if len(found) == 0 {
 			return nil, fmt.Errorf("the copy does not hold %s", path)

@@ -87,7 +87,7 @@ func namesTarget(word string) bool {
 // checkMoves refuses a path that the line first moves something to, which no copy made now would hold.
 func (r *Review) checkMoves(path string) error {
 	for _, into := range r.movedInto {
-		if within(into, path) || within(path, into) {
+		if safefile.Within(into, path) || safefile.Within(path, into) {
 			return errors.New("the line first moves other files there")
 		}
 	}
@@ -127,7 +127,8 @@ func (r *Review) claimGlob(glob string) error {
 	if err := r.checkMoves(base); err != nil {
 		return err
 	}
-	if !safefile.Exists(base) && slices.ContainsFunc(r.made, func(dir string) bool { return within(dir, base) }) {
+	holdsBase := func(dir string) bool { return safefile.Within(dir, base) }
+	if !safefile.Exists(base) && slices.ContainsFunc(r.made, holdsBase) {
 		return nil
 	}
 	if len(roots) == 0 || !safefile.Exists(roots[0]) {
@@ -159,7 +160,7 @@ func (r *Review) checkUncommitted(o owner, path string) error {
 	if o.top == "" || o.isNew {
 		return nil
 	}
-	if within(filepath.Join(o.top, ".git"), path) {
+	if safefile.Within(filepath.Join(o.top, ".git"), path) {
 		return errors.New("it is the repository's own data")
 	}
 	if o.known && o.head == "" {
@@ -175,7 +176,7 @@ func (r *Review) checkUncommitted(o owner, path string) error {
 // claim adds to the copy whatever is at path, if it is all the conversation's. mustBeNew is for files
 // that the last commit lacks.
 func (r *Review) claim(o owner, root string, mustBeNew bool) error {
-	if within(root, r.stateDir()) || within(r.stateDir(), root) {
+	if safefile.Within(root, r.stateDir()) || safefile.Within(r.stateDir(), root) {
 		return errors.New("the copy would be deleted too")
 	}
 	if err := o.checkName(root); err != nil || !safefile.Exists(root) {
@@ -198,8 +199,4 @@ func (r *Review) claim(o owner, root string, mustBeNew bool) error {
 
 func (r *Review) git(dir string, args ...string) ([]byte, error) {
 	return worktree.Query(r.ctx, dir, nil, args...)
-}
-
-func within(dir, path string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -108,7 +107,7 @@ func chooseRoot(home string, earlier, dirs []string) string {
 		return inClone && found && other.Is(clone) && other.Top != clone.Top
 	}
 	isHere := func(dir string) bool {
-		holds := strings.HasPrefix(home+"/", dir+"/") || strings.HasPrefix(dir, home+"/")
+		holds := safefile.Within(dir, home) || safefile.Within(home, dir)
 		return holds && !isOtherWorktree(dir)
 	}
 	isStillListed := slices.ContainsFunc(dirs, isHere)

@@ -73,3 +73,17 @@ func TestInside(t *testing.T) {
 		}
 	}
 }
+
+func TestWithin(t *testing.T) {
+	for _, c := range []struct {
+		dir, path string
+		want      bool
+	}{
+		{"/a", "/a", true}, {"/a", "/a/b", true}, {"/", "/a", true}, {"a", "a/b", true},
+		{"/a", "/ab", false}, {"/a/b", "/a", false}, {"", "/a", false}, {"", "", false},
+	} {
+		if got := Within(c.dir, c.path); got != c.want {
+			t.Errorf("Within(%q, %q) = %v", c.dir, c.path, got)
+		}
+	}
+}

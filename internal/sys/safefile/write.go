@@ -141,3 +141,9 @@ func resolve(path string) (string, error) {
 	parent, err := resolve(filepath.Dir(path))
 	return filepath.Join(parent, filepath.Base(path)), err
 }
+
+// Within reports whether path is dir or lies in it. Both are clean, and are compared as text.
+func Within(dir, path string) bool {
+	rest, found := strings.CutPrefix(path, dir)
+	return found && dir != "" && (rest == "" || rest[0] == '/' || dir[len(dir)-1] == '/')
+}
