@@ -17,7 +17,8 @@ func named(kinds ...string) string {
 }
 
 // BenchmarkMineLanguages mines one language of a tree with an empty cache, beside one ast-grep scan for its
-// types. It counts those that ast-grep finds and tkg does not. Lua has none, so its top-level functions stand in.
+// types. It counts those that ast-grep finds and tkg does not. Lua has none, so its top-level functions stand in,
+// and components have few, so theirs count too.
 func BenchmarkMineLanguages(b *testing.B) {
 	php := named("class_declaration", "interface_declaration", "trait_declaration", "enum_declaration")
 	swift := named("class_declaration", "protocol_declaration", "typealias_declaration") +
@@ -26,33 +27,54 @@ func BenchmarkMineLanguages(b *testing.B) {
 	elixir := "kind: call, all: [{has: {field: target, regex: '^def(module|protocol)$'}}, " +
 		"{has: {kind: arguments, has: {kind: alias, pattern: $NAME}}}]"
 	lua := named("function_declaration") + ", inside: {kind: chunk}"
-	lastWord := regexp.MustCompile(`\w*$`)
-	for _, c := range []struct{ tree, language, glob, rule string }{
-		{"laravel", "php", "*.php", php}, {"koel", "php", "*.php", php},
-		{"Alamofire", "swift", "*.swift", swift}, {"swift-nio", "swift", "*.swift", swift},
-		{"cats", "scala", "*.scala", scala}, {"ecto", "elixir", "*.ex*", elixir}, {"kong", "lua", "*.lua", lua},
+	script := fmt.Sprintf("any: [{%s}, {%s, %s}, {%s, %s, %[3]s}]",
+		named("class_declaration", "interface_declaration", "enum_declaration", "type_alias_declaration"),
+		named("function_declaration"), "not: {inside: {kind: statement_block, stopBy: end}}",
+		named("variable_declarator"), "all: [{has: {field: value, kind: arrow_function}}]")
+	for _, c := range []languageCase{
+		{"laravel", "*.php", "php", "php", php}, {"koel", "*.php", "php", "php", php},
+		{"Alamofire", "*.swift", "swift", "swift", swift}, {"swift-nio", "*.swift", "swift", "swift", swift},
+		{"cats", "*.scala", "scala", "scala", scala}, {"ecto", "*.ex*", "elixir", "elixir", elixir},
+		{"kong", "*.lua", "lua", "lua", lua}, {"telescope.nvim", "*.lua", "lua", "lua", lua},
+		// ast-grep finds the scripts in HTML. Astro's has no tag, so there it must recover from the template.
+		{"koel", "*.vue", "html", "typescript", script}, {"bits-ui", "*.svelte", "html", "typescript", script},
+		{"starlight", "*.astro", "typescript", "typescript", script},
 	} {
-		b.Run(c.tree, func(b *testing.B) {
-			binary, astGrep, dir := tkg(b), peer(b, "ast-grep"), copyOf(b, c.tree, c.glob)
-			rule := fmt.Sprintf("{id: type, language: %s, rule: {%s}}", c.language, c.rule)
-			ours := command{dir: dir, args: []string{binary, "anchors", "--all", "--json"}, before: emptyCache(b)}
-			scan := command{dir: dir, args: []string{astGrep, "scan", "--inline-rules", rule, "--json=compact"}}
-			compare(b, 3, ours, scan)
-			_, mined := ours.run(b)
-			found := map[string]bool{}
-			for _, id := range gjson.ParseBytes(mined).Array() {
-				found[id.Get("file").Str+" "+id.Get("name").Str] = true
-			}
-			_, scanned := scan.run(b)
-			wanted, missed := gjson.ParseBytes(scanned).Array(), 0
-			for _, match := range wanted {
-				if !found[match.Get("file").Str+" "+lastWord.FindString(match.Get("metaVariables.single.NAME.text").Str)] {
-					missed++
-				}
-			}
-			b.ReportMetric(float64(len(wanted)), "definitions")
-			b.ReportMetric(float64(missed), "missed")
-		})
+		b.Run(c.tree+"/"+strings.Trim(c.glob, "*."), c.run)
+	}
+}
+
+// languageCase has ast-grep read the files of a tree that match glob as host, with a rule for language.
+type languageCase struct{ tree, glob, host, language, rule string }
+
+func (c languageCase) run(b *testing.B) {
+	binary, astGrep, dir := tkg(b), peer(b, "ast-grep"), copyOf(b, c.tree, c.glob)
+	appendText(b, filepath.Join(dir, "sgconfig.yml"),
+		fmt.Sprintf("{ruleDirs: [], languageGlobs: {%s: [%q]}}", c.host, c.glob))
+	rule := fmt.Sprintf("{id: type, language: %s, rule: {%s}}", c.language, c.rule)
+	ours := command{dir: dir, args: []string{binary, "anchors", "--all", "--json"}, before: emptyCache(b)}
+	scan := command{dir: dir, args: []string{astGrep, "scan", "--inline-rules", rule, "--json=compact"}}
+	compare(b, 7, ours, scan)
+
+	_, mined := ours.run(b)
+	found := map[string]bool{}
+	for _, id := range gjson.ParseBytes(mined).Array() {
+		found[id.Get("file").Str+" "+id.Get("name").Str] = true
+	}
+	_, scanned := scan.run(b)
+	wanted := gjson.ParseBytes(scanned).Array()
+	lastWord := regexp.MustCompile(`[\w$]*$`)
+	var missed []string
+	for _, match := range wanted {
+		file, name := match.Get("file").Str, match.Get("metaVariables.single.NAME.text").Str
+		if !found[file+" "+name] && !found[file+" "+lastWord.FindString(name)] {
+			missed = append(missed, fmt.Sprintf("%s:%d: %s", file, match.Get("range.start.line").Int()+1, name))
+		}
+	}
+	b.ReportMetric(float64(len(wanted)), "definitions")
+	b.ReportMetric(float64(len(missed)), "missed")
+	if len(missed) > 0 {
+		b.Logf("missed %s", strings.Join(missed, ", "))
 	}
 }
 

@@ -102,7 +102,7 @@ var phpCut = Cut{
 		{"<<<", "", Heredoc, ""}, {"?>", "<?", Markup, ""},
 	},
 	// A function may be defined under `if (!function_exists(…))`.
-	Containers:  list{"namespace", "class", "interface", "trait", "enum"},
+	Containers:  list{"class", "interface", "trait", "enum"},
 	Declarers:   list{"class", "interface", "trait", "enum", "function"},
 	Functions:   list{"function"},
 	Stub:        "(){}",
@@ -155,9 +155,7 @@ var elixirCut = Cut{
 var luaCut = Cut{
 	Style: CutLua,
 	Literals: []Literal{
-		{"--[[", "]]", Comment, ""}, {"--[=[", "]=]", Comment, ""}, {"--[==[", "]==]", Comment, ""},
-		{"--", "\n", Comment, ""}, quoted, singleQuoted,
-		{"[[", "]]", Raw, ""}, {"[=[", "]=]", Raw, ""}, {"[==[", "]==]", Raw, ""},
+		{"--[", "", LongComment, ""}, {"--", "\n", Comment, ""}, quoted, singleQuoted, {"[", "", LongString, ""},
 	},
 	Openers: list{"function", "do", "if"},
 }

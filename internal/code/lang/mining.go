@@ -84,11 +84,13 @@ const (
 	Character                    // one character or escape, so that 'a alone is no literal
 	Comment
 	NestedComment
-	Directive // a preprocessor's line
-	Regexp    // JavaScript's, where a value may stand
-	Hashed    // Rust's r#"…"# and Swift's #"…"#
-	Delimited // C++'s R"x(…)x"
-	Heredoc   // PHP's <<<NAME
-	Markup    // PHP's text up to the next tag, or to the end
-	Sigil     // Elixir's ~r/…/
+	Directive   // a preprocessor's line
+	Regexp      // JavaScript's, where a value may stand
+	Hashed      // Rust's r#"…"# and Swift's #"…"#
+	Delimited   // C++'s R"x(…)x"
+	Heredoc     // PHP's <<<NAME
+	Markup      // PHP's text up to the next tag, or to the end
+	Sigil       // Elixir's ~r/…/
+	LongString  // Lua's [==[…]==]
+	LongComment // the same after two dashes
 )

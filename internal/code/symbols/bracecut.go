@@ -2,7 +2,6 @@ package symbols
 
 import (
 	"bytes"
-	"slices"
 	"unicode"
 )
 
@@ -18,16 +17,11 @@ type braceCutter struct {
 	// awaits is the container word whose braces are still to come.
 	awaits []byte
 	parens int // since then
-	// keywordLengths has, for each first byte, a bit for the length of each keyword.
-	keywordLengths [256]uint16
 }
 
 // cutBraces drops comments and empties the braces that define nothing.
 func cutBraces(base *cutter) (understood bool) {
 	c := braceCutter{cutter: base, open: []openBrace{{}}}
-	for _, word := range slices.Concat(c.rules.Declarers, c.rules.Exporters, c.rules.Containers, c.rules.Functions) {
-		c.keywordLengths[word[0]] |= 1 << len(word)
-	}
 	c.dropComments()
 	for t := c.next(); t.start < t.end && len(c.open) > 0; t = c.next() {
 		switch mark := c.mark(t); {
@@ -48,11 +42,6 @@ func cutBraces(base *cutter) (understood bool) {
 		}
 	}
 	return len(c.open) == 1
-}
-
-// mayBeKeyword spares most words the search of four lists.
-func (c *braceCutter) mayBeKeyword(t token) bool {
-	return c.keywordLengths[c.byteAt(t.start)]&(1<<(t.end-t.start)) != 0
 }
 
 func (c *braceCutter) word() {

@@ -66,6 +66,7 @@ func newCollector(language lang.Language, source []byte, wanted focus, whole *mo
 	if whole == nil {
 		c.module = &module{exported: map[string]bool{}, prototypes: map[string]bool{}, methods: map[string][]string{}}
 	}
+	c.lineEnds = make([]int, 0, bytes.Count(source, newline))
 	for i, b := range source {
 		if b == '\n' {
 			c.lineEnds = append(c.lineEnds, i)

@@ -59,8 +59,7 @@ func cut(language lang.Language, source []byte, wanted focus) []byte {
 		if style&pass.style == 0 {
 			continue
 		}
-		c := &cutter{lexer: newLexer(language.Mining.Cut, source), Syntax: language.Syntax, inFocus: wanted.in(source)}
-		c.onlyFocus = len(wanted.names) > 0
+		c := newCutter(language, source, wanted)
 		understood := pass.edits(c)
 		if understood && !c.lost {
 			source = c.edited()
@@ -77,6 +76,13 @@ type cutter struct {
 	// onlyFocus says that the other definitions are not wanted.
 	onlyFocus bool
 	edits     []edit
+}
+
+func newCutter(language lang.Language, source []byte, wanted focus) *cutter {
+	return &cutter{
+		lexer: newLexer(language.Mining.Cut, source), Syntax: language.Syntax,
+		inFocus: wanted.in(source), onlyFocus: len(wanted.names) > 0,
+	}
 }
 
 // edit puts text in the place of a part of the source, whose line ends stay.
@@ -103,7 +109,7 @@ func (c *cutter) dropComments() {
 }
 
 func (c *cutter) edited() []byte {
-	out, done := make([]byte, 0, len(c.source)/4), 0
+	out, done := make([]byte, 0, len(c.source)/3), 0
 	for _, e := range c.edits {
 		out = append(out, c.source[done:e.start]...)
 		out = append(out, e.text...)
@@ -136,9 +142,12 @@ func (c *cutter) isContainer() bool {
 
 // block returns 1 if the token just read is a word that "end" closes, -1 if it is that, and otherwise 0.
 func (c *cutter) block() int {
+	if len(c.rules.Openers) == 0 || !c.mayBeKeyword(c.current) {
+		return 0
+	}
 	before, after := c.byteAt(c.current.start-1), c.byteAt(c.current.end)
 	switch {
-	case len(c.rules.Openers) == 0 || before == '.' || before == ':' || after == ':':
+	case before == '.' || before == ':' || after == ':':
 		return 0
 	case c.is(c.current, "end"):
 		return -1

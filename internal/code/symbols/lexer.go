@@ -3,8 +3,10 @@ package symbols
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
@@ -18,8 +20,7 @@ type lexer struct {
 	source []byte
 	at     int
 	rules  *lang.Cut
-	// opens has a bit for each of the rules' literals that starts with a byte.
-	opens *[256]uint16
+	*firstBytes
 	// last and beforeLast are the two tokens before the one just read.
 	current, last, beforeLast token
 	// comment, if set, is told of each comment and macro definition that is passed.
@@ -29,11 +30,33 @@ type lexer struct {
 	unended, nested int
 }
 
-func newLexer(rules *lang.Cut, source []byte) lexer {
-	l := lexer{source: source, rules: rules, opens: new([256]uint16)}
-	for i, literal := range rules.Literals {
-		l.opens[literal.Open[0]] |= 1 << i
+// firstBytes says what may start with each byte in a language, which spares most tokens any comparison.
+type firstBytes struct {
+	// opens has a bit for each of the rules' literals, and keywordLengths one for the length of each keyword.
+	opens, keywordLengths [256]uint16
+}
+
+// firstBytesByRules maps each *lang.Cut that has been used to its *firstBytes.
+var firstBytesByRules sync.Map
+
+func firstBytesOf(rules *lang.Cut) *firstBytes {
+	if known, ok := firstBytesByRules.Load(rules); ok {
+		return known.(*firstBytes)
 	}
+	first := new(firstBytes)
+	for i, literal := range rules.Literals {
+		first.opens[literal.Open[0]] |= 1 << i
+	}
+	keywords := slices.Concat(rules.Declarers, rules.Exporters, rules.Containers, rules.Functions, rules.Openers)
+	for _, word := range append(keywords, "end") {
+		first.keywordLengths[word[0]] |= 1 << len(word)
+	}
+	firstBytesByRules.Store(rules, first)
+	return first
+}
+
+func newLexer(rules *lang.Cut, source []byte) lexer {
+	l := lexer{source: source, rules: rules, firstBytes: firstBytesOf(rules)}
 	if rules.Preamble != "" {
 		l.at = l.endOf(rules.Preamble[:2], 0)
 		l.lost = false
@@ -45,7 +68,7 @@ func (l *lexer) text(t token) []byte { return l.source[t.start:t.end] }
 
 func (l *lexer) is(t token, texts ...string) bool { return isAny(l.text(t), texts...) }
 
-func isAny(text []byte, texts ...string) bool { return slices.Contains(texts, string(text)) }
+func isAny(text []byte, texts ...string) bool { return slices.Contains(texts, nocopy.String(text)) }
 
 // mark returns the token's byte if it has only one.
 func (l *lexer) mark(t token) byte {
@@ -57,6 +80,10 @@ func (l *lexer) mark(t token) byte {
 
 func (l *lexer) isWord(t token) bool {
 	return t.end > t.start && words.IsIdentifierByte(l.source[t.start])
+}
+
+func (l *lexer) mayBeKeyword(t token) bool {
+	return l.keywordLengths[l.byteAt(t.start)]&(1<<(t.end-t.start)) != 0
 }
 
 func (l *lexer) byteAt(i int) byte {
@@ -127,7 +154,8 @@ func (l *lexer) literalEnd(start int) (end int, isCode bool) {
 		if end <= start {
 			continue
 		}
-		isComment := literal.Form == lang.Comment || literal.Form == lang.NestedComment
+		isComment := literal.Form == lang.Comment || literal.Form == lang.NestedComment ||
+			literal.Form == lang.LongComment
 		isMacro := literal.Form == lang.Directive &&
 			bytes.HasPrefix(bytes.TrimLeft(l.source[start+1:end], " \t"), []byte("define"))
 		if (isComment || isMacro) && l.comment != nil && l.nested == 0 {

@@ -38,6 +38,8 @@ func (l *lexer) endOfForm(literal *lang.Literal, start, body int) int {
 		return l.endOf(literal.Close, body)
 	case lang.Sigil:
 		return l.sigilEnd(body)
+	case lang.LongString, lang.LongComment:
+		return l.longBracketEnd(body)
 	}
 	return l.quotedEnd(literal, body)
 }
@@ -92,10 +94,8 @@ func (l *lexer) nestedCommentEnd(i int) int {
 func (l *lexer) directiveEnd(i int) int {
 	for i < len(l.source) && l.source[i] != '\n' {
 		switch c := l.source[i]; {
-		case c == '\\' && l.hasAt(i+1, "\r\n"):
-			i += 3
 		case c == '\\':
-			i += 2
+			i = l.escapeEnd(i)
 		case c == '"':
 			i = max(i+1, l.quotedEnd(&lang.Literal{Close: `"`}, i+1))
 		case c == '/' && l.hasAt(i, "//"):
@@ -171,6 +171,17 @@ func (l *lexer) sigilEnd(body int) int {
 	return l.quotedEnd(&lang.Literal{Close: closer, Form: lang.Multiline}, opener+len(closer))
 }
 
+func (l *lexer) longBracketEnd(body int) int {
+	second := body
+	for l.byteAt(second) == '=' {
+		second++
+	}
+	if l.byteAt(second) != '[' {
+		return 0
+	}
+	return l.endOf("]"+string(l.source[body:second])+"]", second+1)
+}
+
 // expectsValue reports whether a slash here would start a regular expression and not divide.
 func (l *lexer) expectsValue() bool {
 	return l.is(l.last, "", "(", ",", "=", ":", "[", "!", "&", "|", "?", "{", ";", "return", "case") ||
@@ -183,10 +194,8 @@ func (l *lexer) quotedEnd(literal *lang.Literal, i int) int {
 		switch c := l.source[i]; {
 		case literal.Code != "" && c == literal.Code[0] && l.hasAt(i, literal.Code):
 			i = l.codeEnd(literal, i+len(literal.Code))
-		case c == '\\' && literal.Form != lang.Raw && l.hasAt(i+1, "\r\n"):
-			i += 3
 		case c == '\\' && literal.Form != lang.Raw:
-			i += 2
+			i = l.escapeEnd(i)
 		case literal.Form == lang.Regexp && (c == '[' || c == ']'):
 			inClass, i = c == '[', i+1
 		case c != literal.Close[0] || inClass || !l.hasAt(i, literal.Close):
@@ -208,6 +217,16 @@ func (l *lexer) quotedEnd(literal *lang.Literal, i int) int {
 	}
 	l.lost = true
 	return len(l.source)
+}
+
+// escapeEnd returns the offset past a backslash and what it escapes. Lua's \z also goes on to the next line.
+func (l *lexer) escapeEnd(backslash int) int {
+	for _, lineEnd := range []string{"\r\n", "z\n", "z\r\n"} {
+		if l.hasAt(backslash+1, lineEnd) {
+			return backslash + 1 + len(lineEnd)
+		}
+	}
+	return backslash + 2
 }
 
 // codeEnd returns the offset past the bracket that closes an expression inside a literal.

@@ -1,5 +1,7 @@
 package symbols
 
+import "github.com/terraphim/tkg/internal/code/lang"
+
 // luaBlock is an open function, table or other block.
 type luaBlock struct {
 	// start is where a function's parameters or a table's fields start, and 0 in what is never emptied.
@@ -24,8 +26,6 @@ func cutLua(c *cutter) (understood bool) {
 			open = append(open, luaBlock{})
 		case mark == '{':
 			open = append(open, luaBlock{start: t.end})
-		case mark == 0 && c.source[t.start] == '[': // the grammar misreads some long strings
-			c.replace(t, `""`)
 		case change == 0 && mark != '}':
 		case len(open) == 0:
 			return false
@@ -39,4 +39,17 @@ func cutLua(c *cutter) (understood bool) {
 		}
 	}
 	return len(open) == 0
+}
+
+// withoutLuaLiterals drops every comment, and puts an empty table for every string, whether or not it ends. The
+// grammar must see neither: it keeps the open quote in a global variable, which parsers on other threads overwrite.
+func withoutLuaLiterals(language lang.Language, source []byte) []byte {
+	c := newCutter(language, source, focus{})
+	c.dropComments()
+	for t := c.next(); t.start < t.end; t = c.next() {
+		if first := source[t.start]; first == '"' || first == '\'' || first == '[' && c.mark(t) == 0 {
+			c.replace(t, "{}")
+		}
+	}
+	return c.edited()
 }

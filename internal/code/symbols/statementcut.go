@@ -94,9 +94,13 @@ type statementReader struct {
 	inModifiers, inName bool
 }
 
+// bytesPerLine is a guess, to size a list.
+const bytesPerLine = 48
+
 func readStatements(c *cutter) (statements []statement, balanced bool) {
 	var open []byte
 	var head statementReader
+	statements = make([]statement, 0, len(c.source)/bytesPerLine)
 	for t := c.next(); t.start < t.end; t = c.next() {
 		gap := c.source[c.last.end:t.start]
 		if lineEnd := bytes.LastIndexByte(gap, '\n'); lineEnd >= 0 || len(statements) == 0 {
@@ -126,6 +130,10 @@ func readStatements(c *cutter) (statements []statement, balanced bool) {
 func (r *statementReader) read(t token, inBrackets bool) {
 	line, mark := r.line, r.mark(t)
 	line.end = t.end
+	isPastHead := !r.inModifiers && !r.inName
+	if isPastHead && mark != ';' && r.mark(r.last) != ';' && !r.mayBeKeyword(r.last) {
+		return
+	}
 	kept := r.rules.Members
 	if line.depth == 0 {
 		kept = r.rules.Globals

@@ -25,7 +25,7 @@
 //	@import      a region whose names are imported
 //
 // Each named parent in a pattern adds up to milliseconds to compiling it, so queries use (_) where
-// field names already tell nodes apart.
+// field names already tell nodes apart. Such a (_) with several children costs as much, unless the first is (_) too.
 package symbols
 
 import (
@@ -207,6 +207,9 @@ func (m *Miner) parse(
 	query, err := queryOf(language.Mining, wanted.wantsUses())
 	if err != nil {
 		return nil, err
+	}
+	if language.Mining.Cut.Style == lang.CutLua {
+		source = withoutLuaLiterals(language, source)
 	}
 	tree, err := m.tree(query.grammar, source)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 )
 
@@ -81,6 +82,8 @@ var cases = []struct{ path, source, want string }{
 	{"a.scala", "import a.{b, c}\ncase class A[T](val x: Int) extends B[T](x) with c.D {\n  def m(a: Int,\n    b: Int) = {\n    '}'\n  }\n  private[a] def p: Int\n}\ntrait T\nobject O:\n  type Id = Int\n  def f =\n    1\nenum E derives Eq:\n  case X\n", "class A:B:D, method m, method -p, trait T, object O, alias Id, method f, enum E:Eq"},
 	{"a.ex", "defmodule App.Repo do\n  @behaviour App.Store\n  use GenServer, a: 1\n  @doc \"\"\"\n  def no\n  \"\"\"\n  def ok?(a) when a > 1, do: ~r/(/\n  def ok?(_) do\n    fn -> ?( end\n  end\n  defp p, do: 1\n  def a + b, do: 1\n  @type t :: a\nend\ndefprotocol Size do\nend\ndefimpl Size, for: App.Repo do\nend", "module Repo:GenServer:Size:Store, function ok?, function -p, alias t, interface Size"},
 	{"a.lua", "local Cache = {}\nfunction Cache:get(k) --[[ end ]] return [[end]] end\nlocal function help() end\nlocal function open() end\nCache.new = function() if a then end end\nfunction Global() end\nreturn { Cache = Cache, open = open }", "class Cache, method get, function -help, function open, function new, function Global"},
+	{"a.lua", "local usage = [===[\n]] function no() end\n]===]\nlocal q = 'a\\z\n  function nor() end'\n--[====[\nfunction neither() end ]====]\nfunction Last() end", "function Last"},
+	{"a.php", "<?php\nnamespace A {\n class B {}\n}\nnamespace C\n{\n function f() {}\n}\n", "class B, function f"},
 	{"index.vue", "<template><p>class No {}</p></template>\n<!-- <script>class Nor {}</script> -->\n<script lang=\"ts\" generic=\"T extends A<B>\">\nexport class Cart {}\n</script>\n<style>a {}</style>", "class Cart"},
 	{"index.svelte", "<script module>export interface Props {}</script>\n<script>\nfunction add() {}\n</script>", "interface Props, function -add"},
 	{"index.astro", "---\nexport interface Props {}\n---\n<p>{a}</p>\n<script>class Menu extends HTMLElement {}</script>", "interface Props, class -Menu:HTMLElement"},
@@ -90,6 +93,24 @@ func TestComponentIsNamedByItsFile(t *testing.T) {
 	if found := mine(t, "ui/CartBadge.vue", "<template/>").Symbols; len(found) != 1 || describe(found[0]) != "component CartBadge" {
 		t.Errorf("got %+v", found)
 	}
+}
+
+// Lua's grammar keeps the open quote in a global variable.
+func TestLuaIsMinedAlikeOnManyThreads(t *testing.T) {
+	const functions = 300
+	var miners sync.WaitGroup
+	for _, text := range []string{`"it's"`, `'a "b'`, "[=[ ' ]=]", `"]]"`} {
+		miners.Go(func() {
+			source := strings.Repeat("local s = "+text+"\nfunction f() end\n", functions)
+			for range 10 {
+				file, err := new(Miner).Mine("a.lua", []byte(source))
+				if len(file.Symbols) != functions || file.Unparsed != nil || err != nil {
+					t.Errorf("with %s: %d functions, unparsed %q, %v", text, len(file.Symbols), file.Unparsed, err)
+				}
+			}
+		})
+	}
+	miners.Wait()
 }
 
 // Syntax that no grammar knows must cost no more than its own name, and that must be reported.

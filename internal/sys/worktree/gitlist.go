@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
@@ -40,8 +41,10 @@ func (r repository) list(cachePath string) (Listing, error) {
 	next := &snapshot{}
 	var err error
 	if relistAll {
+		var asking sync.WaitGroup
+		asking.Go(func() { next.repoRules = r.rules() })
 		next.paths, err = r.lsFiles(nil)
-		next.repoRules = r.rules()
+		asking.Wait()
 	} else {
 		next.paths, err = r.lsFiles(fresh)
 		next.paths, next.repoRules = append(next.paths, old.paths...), old.repoRules

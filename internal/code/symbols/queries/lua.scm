@@ -1,10 +1,10 @@
 (function_statement name: [(identifier) @name (_ . (identifier) @name .)]) @procedure
 (function_statement name: (_ (identifier) @receiver . (table_dot) . (identifier) @name .)) @procedure
 (function_statement name: (_ (identifier) @receiver . (table_colon) . (identifier) @name .)) @function
-(variable_declaration name: (variable_declarator . (identifier) @name .) value: (function)) @procedure
-(variable_declaration name: (variable_declarator (identifier) @receiver . (identifier) @name .) value: (function)) @procedure
+(_ name: (_ . (identifier) @name .) value: (function)) @procedure
+(_ name: (_ (identifier) @receiver . (identifier) @name .) value: (function)) @procedure
 (field name: (identifier) @name value: (function)) @procedure
-(variable_declaration name: (variable_declarator . (identifier) @name .) value: (_)) @constant
+(_ name: (_ . (identifier) @name .) value: (_)) @constant
 (function) @scope
 
 ; A table with methods, or with an __index, is a class.

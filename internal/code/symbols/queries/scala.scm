@@ -1,10 +1,11 @@
-(_ "class" . (identifier) @name) @class
-(_ "trait" . (identifier) @name) @trait
-(_ "object" . (identifier) @name) @object
-(_ "enum" . (identifier) @name) @enum
-(_ "type" . (type_identifier) @name) @alias
-((_ "def" . (identifier) @name) @function (#not-any-of? @name "this"))
-(_ ["val" "var" "given"] . (identifier) @name) @constant
+(class_definition name: (_) @name) @class
+(trait_definition name: (_) @name) @trait
+[(object_definition name: (_) @name) (package_object name: (_) @name)] @object
+(enum_definition name: (_) @name) @enum
+(type_definition name: (_) @name) @alias
+([(function_definition name: (_) @name) (function_declaration name: (_) @name)] @function (#not-any-of? @name "this"))
+[(val_definition pattern: (identifier) @name) (var_definition pattern: (identifier) @name)
+  (val_declaration name: (_) @name) (var_declaration name: (_) @name) (given_definition name: (_) @name)] @constant
 (_ extend: (_ [(type_identifier) (stable_type_identifier) (generic_type)] @implements))
 (_ derive: (_ (_) @implements))
 [(instance_expression) (block) (indented_block) (enum_case_definitions)] @scope

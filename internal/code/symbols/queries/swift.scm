@@ -1,8 +1,8 @@
 ; Naming the type of a function's name makes this query take five times as long to compile.
-(class_declaration declaration_kind: "struct" name: (_) @name) @struct
-(class_declaration declaration_kind: ["class" "actor"] name: (_) @name) @class
-(class_declaration declaration_kind: "enum" name: (_) @name) @enum
-(class_declaration declaration_kind: "extension" name: (_) @name) @impl
+((class_declaration declaration_kind: _ @_kind name: (_) @name) @struct (#any-of? @_kind "struct"))
+((class_declaration declaration_kind: _ @_kind name: (_) @name) @class (#any-of? @_kind "class" "actor"))
+((class_declaration declaration_kind: _ @_kind name: (_) @name) @enum (#any-of? @_kind "enum"))
+((class_declaration declaration_kind: _ @_kind name: (_) @name) @impl (#any-of? @_kind "extension"))
 (protocol_declaration name: (_) @name) @interface
 (typealias_declaration (type_identifier) @name) @alias
 (function_declaration "func" . (_) @name) @function
