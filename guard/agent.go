@@ -1,6 +1,11 @@
 package guard
 
-import "slices"
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // Agent is what a hook knows of whoever sent a command, beyond the command itself.
 type Agent struct {
@@ -8,6 +13,8 @@ type Agent struct {
 	Reviewer Reviewer
 	// Unparsable, unless zero, replaces the question about a line that is not valid shell.
 	Unparsable Decision
+	// Exported holds, as NAME=value, what earlier lines have left in a shell that may still be running.
+	Exported []string
 }
 
 // A Reviewer knows whose work a command would destroy. It is shown one line's commands in order.
@@ -26,15 +33,53 @@ type Step struct {
 	// Dir is the folder that it starts in.
 	Dir string
 	// Opaque marks a command whose words or folder are not all known, or that the line's variables
-	// point at another repository. Its Words and Dir cannot be relied on.
+	// point somewhere else. Its Words and Dir cannot be relied on.
 	Opaque bool
 }
 
 // JudgeFor is Judge for a command that an agent is about to run.
 func (g *Guard) JudgeFor(agent Agent, command string) Verdict { return g.judge(command, agent, false) }
 
-// gitLocators are the variables that change which files git's commands act on.
-var gitLocators = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"}
+// locators has, for a program, the variables that change which repository or database it acts on.
+var locators = map[string][]string{
+	"git":       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"},
+	"manage.py": {"DJANGO_SETTINGS_MODULE"},
+}
+
+// exportsIn returns the exported variables that could change the verdict on a later line.
+func (b *rulebook) exportsIn(st *state) (exported []string) {
+	for _, v := range st.variables {
+		value := v.values[len(v.values)-1]
+		if !v.exported || oneOf(v.name, "PWD", "HOME", "TMPDIR") || isUnknown(value) {
+			continue
+		}
+		if oneOf(v.name, slices.Concat(locators["git"], locators["manage.py"])...) || b.namesVariable(v.name) {
+			exported = append(exported, v.name+"="+value)
+		}
+	}
+	return exported
+}
+
+func (b *rulebook) namesVariable(name string) bool {
+	term := "$" + name + "="
+	inText := func(file builtInFile) bool { return bytes.Contains(file.text, []byte(term)) }
+	inRules := func(file *ruleFile) bool {
+		return slices.ContainsFunc(file.Rules, func(rule Rule) bool {
+			return strings.Contains(strings.Join(rule.Match, " "), term)
+		})
+	}
+	return slices.ContainsFunc(builtInFiles(), inText) || slices.ContainsFunc(b.files, inRules)
+}
+
+// nameExports explains a verdict that the line itself gives no cause for.
+func (v *Verdict) nameExports(earlier []string) {
+	for _, variable := range earlier {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.Contains(v.Pattern, "$"+name+"=") && !strings.Contains(v.Command, name) {
+			v.Reason += ": an earlier command exported " + name + ", which `unset " + name + "` undoes"
+		}
+	}
+}
 
 func stepOf(words []string, at site) Step {
 	// Whichever paths git is given after --, they are among all of the work tree's.
@@ -42,7 +87,11 @@ func stepOf(words []string, at site) Step {
 	if paths > 0 && programName(words[0]) == "git" && slices.ContainsFunc(words[paths:], isUnknown) {
 		words = append(slices.Clone(words[:paths]), ":/")
 	}
-	relocated := slices.ContainsFunc(gitLocators, func(name string) bool { return at.env.find(name) >= 0 })
+	if filepath.Base(at.file) == words[0] {
+		words = append([]string{at.file}, words[1:]...)
+	}
+	isExported := func(name string) bool { return at.env.get(name).exported }
+	relocated := slices.ContainsFunc(locators[programName(words[0])], isExported)
 	opaque := relocated || isUnknown(at.dir) || slices.ContainsFunc(words, isUnknown)
 	return Step{Words: words, Dir: at.dir, Opaque: opaque}
 }
@@ -56,7 +105,7 @@ func (w *walker) review(found finding, files []*ruleFile, m matcher, step Step, 
 		whole := absolute(dir, path)
 		return !isUnknown(whole) && w.agent.Reviewer.Path(target(whole)) == nil
 	}
-	if m.program == "git" {
+	if m.program == "git" || !strings.Contains(found.pattern, "<") { // no one path is at stake
 		if err := w.agent.Reviewer.Command(step); err != nil {
 			found.detail = display(err.Error())
 			return found

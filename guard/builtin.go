@@ -28,7 +28,11 @@ func (w *walker) builtin(words []string, at site, st *state) outcome {
 			rest = unknown
 		}
 		st = st.set("@", cmp.Or(rest, unknown), false)
-	case "unset", "getopts", "mapfile", "readarray":
+	case "unset":
+		for _, name := range operands {
+			st = st.put(variable{name: name, values: []string{unknown}})
+		}
+	case "getopts", "mapfile", "readarray":
 		for _, name := range operands {
 			st = st.set(name, unknown, false)
 		}
@@ -110,8 +114,11 @@ func read(names []string, input string, st *state) *state {
 	return st
 }
 
-// noteEffects remembers the changes to files that later commands of the line depend on.
+// noteEffects remembers the changes to files and branches that later commands of the line depend on.
 func (w *walker) noteEffects(in *invocation, at site) {
+	if in.program == "git" && !at.remote {
+		w.places.noteSwitch(in, at.dir)
+	}
 	if at.remote || len(in.rest) == 0 {
 		return
 	}

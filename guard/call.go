@@ -15,9 +15,11 @@ type site struct {
 	// env holds the assignments that are made for this command alone.
 	env *state
 	dir string
+	// file is the path of a script that is judged by its name.
+	file string
 }
 
-func (e *expander) site() site { return site{e.sc, e.st, e.lookUp("PWD")} }
+func (e *expander) site() site { return site{scope: e.sc, env: e.st, dir: e.lookUp("PWD")} }
 
 // in returns the site after changing to each folder in turn.
 func (at site) in(dirs ...string) site {
@@ -96,7 +98,7 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 		found = w.match(files, in, words, at)
 	}
 	if at.guessed && found.decision > Allow {
-		found.decision, found.detail = Ask, "the words after -- may be run as a command"
+		found.decision, found.detail = Ask, "the program before it may run it as a command"
 	}
 	w.report(words, found)
 	if slices.ContainsFunc(w.rules.broken, func(text []byte) bool { return mentions(text, name) }) {
@@ -108,7 +110,7 @@ func (w *walker) consult(words []string, at site) (*invocation, finding) {
 // match applies the patterns to a command.
 func (w *walker) match(files []*ruleFile, in *invocation, words []string, at site) finding {
 	dir := at.in(in.dirs...).dir
-	m := matcher{invocation: in, variable: at.env.exported, late: w.late}
+	m := matcher{invocation: in, variable: at.env.exported, late: w.late, inScript: w.inScript != ""}
 	m.weigh = func(check, path string) weight { return w.places.weigh(check, path, dir, at.remote) }
 	found := w.rules.consult(files, m)
 	if w.agent.Reviewer == nil || at.remote {
@@ -185,6 +187,9 @@ func (w *walker) run(words []string, at site) string {
 	}
 	at = at.in(in.dirs...)
 	w.noteEffects(in, at)
+	if found.rule.Decision != Allow {
+		w.runRecipes(in, words, at)
+	}
 	output, ranInner := w.runInner(in, words, at)
 	if ranInner || !at.captured {
 		return output

@@ -6,6 +6,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -44,7 +45,7 @@ func (d *Decision) UnmarshalText(text []byte) error {
 }
 
 // Verdict is the judgement of a command line: that of the first of its strictest commands.
-// Only Decision and Command are set when it is allowed.
+// When it is allowed, nothing names a rule.
 type Verdict struct {
 	Decision Decision `json:"decision"`
 	Reason   string   `json:"reason,omitempty"`
@@ -56,6 +57,8 @@ type Verdict struct {
 	Alternative string `json:"alternative,omitempty"`
 	// Stages is set by Explain.
 	Stages []Stage `json:"stages,omitempty"`
+	// Exported is what Agent.Exported will be once the line has run.
+	Exported []string `json:"-"`
 }
 
 // Stage is the judgement of one command that the line would run.
@@ -135,10 +138,13 @@ func (g *Guard) Explain(command string) Verdict { return g.judge(command, Agent{
 
 func (g *Guard) judge(command string, agent Agent, explain bool) Verdict {
 	w := newWalker(g, agent, explain)
-	w.script(command, scope{}, startingState(g.dir, g.home, g.temp))
+	start := startingState(g.dir, g.home, g.temp).withAssignments(agent.Exported)
+	end := w.script(command, scope{}, start)
 	if w.exhausted(scope{depth: w.deepest}) {
 		w.raise("too-complex", []string{unknown}, "")
 	}
 	w.verdict.Command, w.verdict.Stages = command, w.stages
+	w.verdict.Exported = g.rules.exportsIn(cmp.Or(end.ok, end.failed, start))
+	w.verdict.nameExports(agent.Exported)
 	return w.verdict
 }

@@ -193,3 +193,33 @@ func FuzzJudge(f *testing.F) {
 		}
 	})
 }
+
+func TestAPackagesScriptsAreRead(t *testing.T) {
+	root := sampleProject(t)
+	write(t, filepath.Join(root, "package.json"), `{"scripts": {
+		"fresh": "prisma migrate reset --force", "setup": "npm ci && npm run fresh", "predev": "docker volume rm pg",
+		"clean": "rm -rf src $OUT/ && $TOOL", "again": "npm run again", "test:e2e": "npm run fresh && playwright test"}}`)
+	g := New(Options{Dir: filepath.Join(root, "src")})
+	expect(t, g, testCase{"ask", "npm run fresh"}, testCase{"ask", "yarn setup"}, testCase{"ask", "bun run dev"},
+		testCase{"allow", "npm run clean"}, testCase{"allow", "npm run again"}, testCase{"allow", "pnpm test:e2e"},
+		testCase{"block", "npm run clean; rm -rf ../docs"})
+	if reason := g.Judge("yarn setup").Reason; !strings.HasSuffix(reason, "fresh runs `prisma migrate reset --force`") {
+		t.Errorf("got %q", reason)
+	}
+	write(t, UserFile(), "[[rule]]\ndecision = 'allow'\nmatch = ['npm run fresh']")
+	expect(t, New(Options{Dir: root}), testCase{"allow", "npm run fresh"})
+}
+
+func TestABareLeaseGoesByTheUpstream(t *testing.T) {
+	root := sampleProject(t)
+	git(t, root, "remote", "add", "origin", "../none")
+	git(t, root, "branch", "-M", "trunk")
+	git(t, root, "branch", "--set-upstream-to", "origin/trunk")
+	g := New(Options{Dir: root})
+	const push = "git push --force-with-lease"
+	expect(t, g, testCase{"ask", push}, testCase{"ask", push + " origin"}, testCase{"allow", push + " origin topic"},
+		testCase{"allow", push + " -n"}, testCase{"allow", "git checkout -b topic && " + push},
+		testCase{"ask", "git checkout notes.txt && " + push})
+	git(t, root, "switch", "-q", "docs")
+	expect(t, g, testCase{"allow", push}, testCase{"ask", "git switch trunk && " + push})
+}

@@ -101,9 +101,12 @@ var takesNoCommand = []string{
 	"type", "pgrep", "logger", "touch", "sed", "awk", "test", "[", "tkg", "cargo", "dotnet", "pytest", "tox",
 }
 
-// guessWrapped judges what follows -- in a program that the rules do not describe.
+// guessWrapped judges what follows -- in a program that the rules do not describe, or the git that follows its name.
 func (w *walker) guessWrapped(words []string, at site) {
 	inner := words[slices.Index(words, "--")+1:]
+	if len(words) > 1 && words[1] == "git" {
+		inner = words[1:]
+	}
 	isCommand := len(inner) < len(words) && len(inner) > 1 && !isUnknown(inner[0])
 	if isCommand && !oneOf(programName(words[0]), takesNoCommand...) {
 		at.guessed = true

@@ -31,6 +31,9 @@ func (w *walker) runInterpreter(in *invocation, words []string, at site) {
 // runByName judges a script that the guard does not read as the program that it is named after:
 // bin/rails as rails, and node_modules/typeorm/cli.js as typeorm.
 func (w *walker) runByName(words []string, at site) {
+	if len(words) > 0 {
+		w.judgeName(words[0], at)
+	}
 	if len(words) < 2 {
 		return
 	}
@@ -39,6 +42,7 @@ func (w *walker) runByName(words []string, at site) {
 		name, _, _ = strings.Cut(strings.TrimPrefix(inPackage, "@"), "/")
 	}
 	if name != "" && !isUnknown(name) {
+		at.file = words[0]
 		w.run(append([]string{name}, words[1:]...), at)
 	}
 }

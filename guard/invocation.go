@@ -45,6 +45,8 @@ const (
 	runsCommand = "command"
 	// runsPackage is a command, but a lone word is the name of one of the package's scripts.
 	runsPackage = "package"
+	// runsRecipes is the names of a task runner's recipes.
+	runsRecipes = "recipes"
 	// runsScript is the words of one shell script, and runsScripts one script each.
 	runsScript  = "script"
 	runsScripts = "scripts"

@@ -83,6 +83,8 @@ type matcher struct {
 	// For a recoverable rule, spares excuses one path and spared the whole command. spares may be nil.
 	spares              func(path string) bool
 	spared, recoverable bool
+	// inScript leaves out the rules that do not look into a package's scripts.
+	inScript bool
 	// late reports that time is up, after which nothing matches.
 	late func() bool
 	// exact is for patterns that allow. They must account for every operand, and their wildcards
@@ -123,6 +125,8 @@ func (m matcher) matchOperands(terms []string) weight {
 			continue
 		case negated:
 			found = weightOf(m.weighAny(term[1:], operands).ceiling == 0)
+		case term == "<"+defaultUpstream+">":
+			found = m.weigh(defaultUpstream, "")
 		case len(operands) == 0:
 		case afterGap && i == len(terms)-2 && terms[i+1] == lastAnchor:
 			found = m.weighAny(term, operands[len(operands)-1:])

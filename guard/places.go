@@ -13,19 +13,23 @@ import (
 
 // pathChecks name the ways in which a pattern can weigh a path:
 //
-//	tree            what deleting it and all beneath would cost
-//	content         what losing the content of a file that is there would cost
-//	many            as tree, but only for a sweep: a bare *, a ** or a list that is not known
-//	system          whether the system, the home directory or a repository depends on it
-//	disk            whether it is a device that stores data
-//	secret          whether it is a file that git has no copy of, named like secrets or a database
-//	data            as secret, and also an ignored file in a folder with such a name
-//	hook            whether it is one of git's hooks
-//	tracked         whether git would read it as tracked files, and not as a branch
-//	default-branch  whether a push to it goes to the default branch
+//	tree              what deleting it and all beneath would cost
+//	content           what losing the content of a file that is there would cost
+//	many              as tree, but only for a sweep: a bare *, a ** or a list that is not known
+//	system            whether the system, the home directory or a repository depends on it
+//	disk              whether it is a device that stores data
+//	secret            whether it is a file that git has no copy of, named like secrets or a database
+//	data              as secret, and also an ignored file in a folder with such a name
+//	hook              whether it is one of git's hooks
+//	tracked           whether git would read it as tracked files, and not as a branch
+//	default-branch    whether a push to it goes to the default branch
+//	default-upstream  the same for a push that names no branch, so it takes no operand
 var pathChecks = []string{
 	"tree", "content", "many", "system", "disk", "secret", "data", "hook", "tracked", "default-branch",
+	defaultUpstream,
 }
+
+const defaultUpstream = "default-upstream"
 
 // places knows the folders that matter around a command: home, the project and temp. It finds
 // them only when a rule asks about a path.
@@ -33,6 +37,8 @@ type places struct {
 	guard *Guard
 	// made and filled are the paths that the command line itself creates, and moves or links to.
 	made, filled map[string]bool
+	// branch is the one that it has switched to, if any.
+	branch string
 
 	located bool
 	lists   pathLists
@@ -113,7 +119,9 @@ func (p *places) weigh(check, path, dir string, remote bool) weight {
 	case check == "tracked":
 		return p.weighPathspec(path, whole, remote)
 	case check == "default-branch":
-		return weighRefspec(path, dir, remote)
+		return p.weighRefspec(path, dir, remote)
+	case check == defaultUpstream:
+		return p.weighUpstream(dir, remote)
 	case check == "secret", check == "data":
 		return p.weighPrecious(whole, check == "data", remote)
 	case check == "hook":

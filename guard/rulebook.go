@@ -180,7 +180,7 @@ func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
 				break
 			}
 			rule := b.inForce(written)
-			if rule.Recoverable && m.spared {
+			if rule.Recoverable && m.spared || m.inScript && !rule.InScripts && written.Decision != Allow {
 				continue
 			}
 			m.exact, m.recoverable = written.Decision == Allow, rule.Recoverable

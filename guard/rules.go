@@ -24,6 +24,8 @@ type Rule struct {
 	Alternative string   `toml:"alternative" json:"alternative,omitempty"`
 	// Recoverable says that all the command destroys is files or commits, so a Reviewer may let it through.
 	Recoverable bool `toml:"recoverable" json:"-"`
+	// InScripts makes the rule ask about a package's script that holds such a command.
+	InScripts bool `toml:"in-scripts" json:"-"`
 	// Source is the rule's file, or "built-in".
 	Source string `toml:"-" json:"source"`
 

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/words"
@@ -23,7 +24,7 @@ func sqlStatements(text string) (statements [][]string) {
 	open := [][]string{nil}
 	end := func() {
 		if last := open[len(open)-1]; len(last) > 0 {
-			statements = append(statements, last)
+			statements = append(statements, withoutTautology(last))
 		}
 		open[len(open)-1] = nil
 	}
@@ -60,6 +61,15 @@ func sqlStatements(text string) (statements [][]string) {
 		end()
 	}
 	return statements
+}
+
+// withoutTautology drops a condition that every row meets: WHERE true, WHERE 1 or WHERE 1=1.
+func withoutTautology(statement []string) []string {
+	where := slices.IndexFunc(statement, func(word string) bool { return strings.EqualFold(word, "where") })
+	if where > 0 && oneOf(strings.ToLower(strings.Join(statement[where+1:], " ")), "true", "1", "1 1") {
+		return statement[:where]
+	}
+	return statement
 }
 
 // lengthThrough is the length of text up to and including the first closer at or after from.

@@ -39,6 +39,9 @@ type walker struct {
 	deferred []func(*state)
 	// written holds what the command line itself has put in files, by absolute path.
 	written map[string]string
+	// inScript names the package's script that is being judged, and scriptsSeen has each one so far.
+	inScript    string
+	scriptsSeen map[string]bool
 }
 
 // scope is what a statement inherits from those around it.
@@ -71,11 +74,19 @@ func newWalker(g *Guard, agent Agent, explain bool) *walker {
 		agent: agent, explain: explain, deadline: time.Now().Add(maxTime),
 		places: &places{guard: g, made: map[string]bool{}, filled: map[string]bool{}, git: gitView{}},
 		staged: map[Stage]bool{}, functions: map[string]*function{}, written: map[string]string{},
+		scriptsSeen: map[string]bool{},
 	}
 }
 
 // report records what was found of the command with these words.
 func (w *walker) report(words []string, found finding) {
+	if w.inScript != "" {
+		if !found.rule.InScripts {
+			return
+		}
+		found.decision = min(found.decision, Ask)
+		found.detail = "the script " + display(w.inScript) + " runs `" + display(strings.Join(words, " ")) + "`"
+	}
 	verdict := found.verdict()
 	if found.decision > w.verdict.Decision {
 		w.verdict = verdict

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,15 +42,19 @@ type Reply struct {
 func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) error {
 	command := next.Text
 	_, trustErr := c.Trust()
-	verdict, dirs := c.verdict(ctx, next)
+	exported := c.ledger().Exported()
+	verdict, dirs := c.verdict(ctx, next, exported)
 	reply := verdictReply(verdict)
 	say(reply)
 	if reply.Block != "" {
 		return trustErr
 	}
-	var enterErr error
+	var ledgerErr error
+	if c.ID != "" && !slices.Equal(verdict.Exported, exported) {
+		ledgerErr = c.ledger().NoteExported(verdict.Exported)
+	}
 	for _, dir := range dirs { // the command may change files in another repository
-		enterErr = errors.Join(enterErr, c.ledger().Enter(ctx, dir))
+		ledgerErr = errors.Join(ledgerErr, c.ledger().Enter(ctx, dir))
 	}
 	rewriteErr := c.rewrite(command, verdict.Decision, &reply)
 	say(reply)
@@ -57,14 +62,14 @@ func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) 
 	reply.Notes = append(reply.Notes, notes...)
 	say(reply)
 	keepErr := c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes)
-	return errors.Join(trustErr, enterErr, rewriteErr, err, keepErr)
+	return errors.Join(trustErr, ledgerErr, rewriteErr, err, keepErr)
 }
 
 // verdict lets the conversation discard its own work, once a copy is saved. It also returns the
 // folders that the command runs in.
-func (c Conversation) verdict(ctx context.Context, command Command) (guard.Verdict, []string) {
+func (c Conversation) verdict(ctx context.Context, command Command, exported []string) (guard.Verdict, []string) {
 	// An agent can mend its own syntax, so no person is asked about that.
-	agent := guard.Agent{Unparsable: guard.Block}
+	agent := guard.Agent{Unparsable: guard.Block, Exported: exported}
 	if command.MayNotBeBash {
 		agent.Unparsable = guard.Allow
 	}
@@ -74,7 +79,9 @@ func (c Conversation) verdict(ctx context.Context, command Command) (guard.Verdi
 	ctx, cancel := context.WithTimeout(ctx, reviewTime)
 	defer cancel()
 	review := c.ledger().Review(ctx)
-	verdict := c.Guard().JudgeFor(guard.Agent{Reviewer: review, Unparsable: agent.Unparsable}, command.Text)
+	reviewed := agent
+	reviewed.Reviewer = review
+	verdict := c.Guard().JudgeFor(reviewed, command.Text)
 	if verdict.Decision == guard.Block || review.IsEmpty() {
 		return verdict, review.Dirs()
 	}

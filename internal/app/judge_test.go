@@ -316,3 +316,33 @@ func (s session) checkUndo(effect string, theirs []string) int {
 	}
 	return 1
 }
+
+func TestAnExportOutlivesItsCall(t *testing.T) {
+	s := begin(t, "")
+	s.passes("(export HUSKY=0); HUSKY=0 npm ci", "git commit -m a", "export HUSKY=0 TOKEN=marmalade", "ls")
+	if ask := s.judge("git commit -m a").Ask; !strings.Contains(ask, "`unset HUSKY`") {
+		t.Errorf("got %q", ask)
+	}
+	if kept := s.ledger().Exported(); len(kept) != 1 {
+		t.Errorf("kept %q", kept)
+	}
+	resume(t, s.Dir, "two").passes("git commit -m a")
+	s.passes("unset HUSKY && git commit -m a", "git commit -m a", "export GIT_DIR=../other")
+	s.holds("git checkout -- src/a.py")
+	s.passes("unset GIT_DIR; git checkout -- src/a.py")
+}
+
+func TestAScratchProjectsDatabaseMayBeReset(t *testing.T) {
+	s := begin(t, "mkdir site; echo > site/manage.py")
+	s.shell(`mkdir repro served; echo > repro/manage.py; echo rows > repro/db.sqlite3
+		echo > served/manage.py; echo "ENGINE = 'django.db.backends.postgresql'" > served/settings.py`)
+	s.holds("cd site && python manage.py flush", "cd served && python manage.py flush", "python manage.py flush",
+		"cd repro && python manage.py flush --settings=site.live", "cd repro && npx prisma migrate reset",
+		"cd repro && python ../site/manage.py flush", "cd repro && DJANGO_SETTINGS_MODULE=site.live ./manage.py flush")
+	s.passes("cd repro && python3 manage.py migrate shop zero")
+	s.shell("echo > repro/db.sqlite3")
+	s.undo()
+	if rows := s.shell("cat repro/db.sqlite3"); !strings.Contains(rows, "rows") {
+		t.Errorf("the copy brought back %q", rows)
+	}
+}

@@ -18,6 +18,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/statefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/redact"
 )
 
 // The files of a ledger. Each work tree's baseline is another.
@@ -27,6 +28,8 @@ const (
 	seenFile  = "seen"  // dated at the latest of all other events
 	idleFile  = "idle"  // a line "FROM TO" for each wait for a person
 	editsFile = "edits" // the real path of each file that an edit tool changed, ended by a NUL
+	// exportsFile has each NAME=value that the guard must remember, ended by a NUL.
+	exportsFile = "exports"
 )
 
 const maxLedgerFile = 16 << 20
@@ -79,6 +82,21 @@ func (l Ledger) NoteEdits(paths []string) error {
 		}
 	}
 	return statefile.Append(l.path(editsFile), records.String())
+}
+
+// Exported returns what NoteExported was last given.
+func (l Ledger) Exported() []string {
+	records, _ := safefile.Read(l.path(exportsFile), maxLedgerFile) // most conversations have none
+	return worktree.SplitNUL(records)
+}
+
+// NoteExported records the variables that the conversation's shell may still have.
+func (l Ledger) NoteExported(variables []string) error {
+	var records strings.Builder
+	for _, variable := range variables {
+		records.WriteString(redact.Text(variable) + "\x00")
+	}
+	return statefile.Write(l.path(exportsFile), records.String())
 }
 
 // history is what a ledger says of who may have changed a file.

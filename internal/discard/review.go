@@ -97,8 +97,11 @@ func (r *Review) checkMoves(path string) error {
 // Path lets through the deletion of what the conversation made.
 func (r *Review) Path(glob string) error { return r.attempt(func() error { return r.claimGlob(glob) }) }
 
-// Command lets through a git command that destroys nothing but the conversation's own work.
+// Command lets through a git command, or a database's reset, that destroys nothing but the conversation's own work.
 func (r *Review) Command(step guard.Step) error {
+	if shell.Program(step.Words[0]) != "git" {
+		return r.attempt(func() error { return r.claimDatabase(step) })
+	}
 	return r.attempt(func() error { return r.claimGit(readGit(step)) })
 }
 
