@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/failure"
@@ -38,7 +37,8 @@ func (s *Store) Capture(f Failure) (*Capture, error) {
 	if err := checkSizes(f.Command, f.Output, f.Agent, f.Run); err != nil {
 		return nil, err
 	}
-	o := failure.NewOutcome(strings.TrimSpace(admit(f.Command)), admit(f.Output), cmp.Or(f.ExitCode, 1))
+	command, output := admitRun(f.Command, f.Output)
+	o := failure.NewOutcome(command, output, cmp.Or(f.ExitCode, 1))
 	if o.Command == "" {
 		return nil, errors.New("the command is empty")
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/terraphim/tkg/learnings/internal/failure"
@@ -36,7 +35,8 @@ func (s *Store) after(r Run, command, output string, exitCode int) (advice []Adv
 			return nil, nil, err
 		}
 	}
-	o := failure.NewOutcome(strings.TrimSpace(admit(command)), admit(output), exitCode)
+	command, output = admitRun(command, output)
+	o := failure.NewOutcome(command, output, exitCode)
 	var known, unchanged []Advice
 	if o.Failed {
 		known = s.lookUp(r, o.Keys(), false, func(a Advice) bool { return o.Shows(a.fault) })

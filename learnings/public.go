@@ -1,17 +1,13 @@
 package learnings
 
 import (
-	"context"
 	"crypto/sha256"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/statefile"
-	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/learnings/internal/format"
 	"github.com/terraphim/tkg/learnings/internal/shape"
@@ -159,7 +155,10 @@ func (l *Learning) Public() *Learning {
 	for _, c := range l.Cases() {
 		commands = append(commands, c.Command, c.Fix)
 	}
-	shape.Texts(shaped, commands, l.store.trackedWords)
+	if len(shaped) > 0 {
+		known := shape.Context{Commands: commands, Private: l.store.settings(), Public: l.store.trackedWords}
+		shape.Texts(shaped, known)
+	}
 	for i, text := range shaped {
 		public.publication.add(digest(*text), digest(originals[i]))
 	}
@@ -256,36 +255,4 @@ func (l *Learning) PutAside(fix string) { l.ReplacedFixes = unite(l.ReplacedFixe
 // as tkg's first release did. Marshal writes only their digests.
 func (l *Learning) HeldReplacedFixes() bool {
 	return l.heldReplacedFixes || l.file != nil && l.file.heldReplacedFixes
-}
-
-// trackedWait bounds the search of a huge repository. Past it, doubtful words become placeholders.
-const trackedWait = 3 * time.Second
-
-// trackedWords returns those of the words that git tracks, as a path or in a file. It goes by the index,
-// so a secret in an uncommitted edit does not count, and leaves out the learnings themselves.
-func (r *root) trackedWords(candidates []string) (found []string) {
-	top, inGit := worktree.Top(r.checkout.dir)
-	if !inGit || r.global {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), trackedWait)
-	defer cancel()
-	paths, _ := worktree.GitContext(ctx, top, nil, "ls-files", "-z") // what is not found is left out
-	listing := "/" + strings.ReplaceAll(string(paths), "\x00", "/")
-	var others []string
-	for _, word := range candidates {
-		if strings.Contains(listing, "/"+strings.Trim(strings.TrimPrefix(word, "./"), "/")+"/") {
-			found = append(found, word)
-		} else {
-			others = append(others, word)
-		}
-	}
-	if len(others) == 0 {
-		return found
-	}
-	store, _ := filepath.Rel(top, r.checkout.dir) // both are absolute
-	matches, _ := worktree.GitContext(ctx, top, []byte(strings.Join(others, "\n")),
-		"grep", "--cached", "--no-color", "--no-line-number", "--no-column", "-IFwoh", "-f", "-",
-		"--", ":(exclude,literal)"+store)
-	return append(found, strings.Fields(string(matches))...)
 }

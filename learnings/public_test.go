@@ -180,3 +180,13 @@ func TestAnIDDoesNotGiveAWeakPasswordAway(t *testing.T) {
 	equal(t, "a guess can be checked", a[:32] == b[:32] || a[32:] == b[32:], false)
 	equal(t, "plain texts have the same ids everywhere", stems("git push -f"), stems("git push -f"))
 }
+
+func TestAPlainWordThatIsASecretHereIsNotPublished(t *testing.T) {
+	dir := sandbox.Repository(t, `mkdir .terraphim; echo 'mode: production' > a.yml; git add .; git commit -qm one
+		printf 'MODE=production\r\nVAULT="shadow" # ours\r\nURL=redis://kim:green@db\r\n' > .env.local`)
+	t.Setenv("DEPLOY_AS", "welcome")
+	s := open(t, dir, Options{})
+	l := record(t, s, "send shadow green welcome production --password freedom", "error: freedom is wrong", "send").Learning
+	equal(t, "what the output repeats", l.Error, "error: [REDACTED] is wrong")
+	equal(t, "published", found(t, s, l.ID).Public().Command, "send [VALUE] [VALUE] [VALUE] production --password [REDACTED]")
+}

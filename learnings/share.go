@@ -43,7 +43,8 @@ func (s *Store) Record(d Draft) (Shared, error) {
 	if err := checkSizes(texts...); err != nil {
 		return Shared{}, err
 	}
-	capture := Capture{Command: strings.TrimSpace(admit(d.Command)), Error: admit(d.Error)}
+	var capture Capture
+	capture.Command, capture.Error = admitRun(d.Command, d.Error)
 	clean := capture.Case()
 	clean.Fix = strings.TrimSpace(admit(d.Fix))
 	clean.Content = admit(d.Content)

@@ -33,8 +33,20 @@ func checkSizes(texts ...string) error {
 
 // admit prepares a text for storing. Terminal codes go first, as one could hide a secret from the
 // redactor, and the cut comes last, as it could part a secret from its label.
-func admit(text string) string {
-	text = format.Trim(redact.Text(Printable(text)))
+func admit(text string) string { return admitWith(redact.FromEnvironment(), text) }
+
+// admitRun is admit for a command and its output, which may repeat a password with nothing to label it.
+func admitRun(command, output string) (admittedCommand, admittedOutput string) {
+	redactor := redact.FromEnvironment()
+	admittedCommand = admitWith(redactor, command)
+	if strings.Contains(admittedCommand, redact.Mask) {
+		redactor = redactor.Knowing(Printable(command))
+	}
+	return strings.TrimSpace(admittedCommand), admitWith(redactor, output)
+}
+
+func admitWith(redactor redact.Redactor, text string) string {
+	text = format.Trim(redactor.Text(Printable(text)))
 	if len(text) <= maxKept {
 		return text
 	}

@@ -41,7 +41,7 @@ func (m *madeUpSecrets) next() string {
 	title := func(word string) string { return strings.ToUpper(word[:1]) + word[1:] }
 	kinds := []string{
 		m.from(lower+upper+digits, 10), m.from(lower+digits, 12), m.from("0123456789abcdef", 20), m.from(digits, 8),
-		m.from(lower, 16), m.from(upper+digits, 12), m.from(lower+upper+digits+"+/", 16) + "==",
+		m.from(lower, 8), m.from(upper+digits, 12), m.from(lower+upper+digits+"+/", 16) + "==",
 		m.from(lower+upper+digits+"@%+^_-", 12), title(word()) + m.from(digits, 2) + title(word()),
 		title(word()) + title(word()) + title(word()), word() + "-" + word() + "-" + word(), word() + m.from(digits, 3),
 		word() + "." + m.from(lower, 4) + "@" + word() + ".example",

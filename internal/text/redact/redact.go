@@ -22,6 +22,9 @@ const Mask = "[REDACTED]"
 // maxPasses bounds the work on text in which each mask uncovers another secret.
 const maxPasses = 8
 
+// maxKnown bounds the secrets of one command that are sought in its output.
+const maxKnown = 32
+
 // minKnownLength keeps a variable such as AUTH=true from masking an everyday word.
 const minKnownLength = 6
 
@@ -91,7 +94,26 @@ func (r Redactor) pass(text string) string {
 // A span is the bytes text[start:end].
 type span struct{ start, end int }
 
-func (r Redactor) mask(text string) string {
+func (r Redactor) mask(text string) string { return replace(text, r.secretsIn(text), Mask) }
+
+// Find returns the secrets that Text would mask first.
+func (r Redactor) Find(text string) (secrets []string) {
+	for _, s := range r.secretsIn(text) {
+		secrets = append(secrets, text[s.start:s.end])
+	}
+	return secrets
+}
+
+// Knowing returns a Redactor that also masks the secrets of a command wherever its output repeats them.
+func (r Redactor) Knowing(command string) Redactor {
+	found := slices.DeleteFunc(r.Find(command), func(secret string) bool {
+		return len(secret) < minKnownLength || isStatusWord(secret)
+	})
+	r.Secrets = slices.Concat(r.Secrets, found[:min(len(found), maxKnown)])
+	return r
+}
+
+func (r Redactor) secretsIn(text string) []span {
 	lower := words.LowerASCII(text)
 	spans := slices.Concat(assignedSecrets(text), urlCredentials(text), privateKeys(text),
 		positionedSecrets(text, lower), shapedSecrets(text, lower), pairedSecrets(text), labelledSecrets(text),
@@ -104,7 +126,7 @@ func (r Redactor) mask(text string) string {
 			spans = append(spans, span{at, at + len(secret)})
 		}
 	}
-	return replace(text, merged(spans), Mask)
+	return merged(spans)
 }
 
 func (r Redactor) shortenHome(text string) string {

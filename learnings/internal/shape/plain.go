@@ -13,32 +13,14 @@ import (
 
 const (
 	// Up to shortWord letters are too few to be a secret, and often an abbreviation.
-	shortWord   = 5
-	longestWord = 15
+	shortWord = 5
 	// randomLength is where a run of letters and digits counts as random, even if it is public.
 	randomLength = 16
 )
 
-// followers has, for each letter from a to z, those that commonly follow it: the 260 commonest pairs
-// in the words of program comments.
-var followers = [26]string{
-	"bcdfgiklmnprstuvy", "aeilorsu", "acehiklorstu", "adeilorsu", "acdefgilmnpqrstvwx", "aefiloruy", "aeghilnorsu",
-	"aeiort", "abcdefglmnoprstvxz", "e", "eis", "adeilostuvy", "abeimopsu", "acdefgiklnostuv", "abcdfgiklmnoprstuvw",
-	"aehiloprstu", "u", "acdefgiklmnorstuvy", "acehiklopstuwy", "acehilorstuy", "abcdefgilmnprst", "aeio", "aehinors",
-	"ceipt", "imnps", "e",
-}
-
-var endings = []string{"s", "e", "t", "ed", "er", "or", "ng", "on", "al", "ic", "y", "ch", "ck", "nd", "ow"}
-
-// jargon is common, and spelt as few words are.
+// jargon is common, and is spelt with signs or digits.
 var jargon = []string{
-	"+x", "a+x", "algorithm", "already", "anything", "anyway", "anywhere", "behaviour", "benchmark", "django",
-	"dockerfile", "e2e", "eacces", "eaddrinuse", "econnrefused", "eexist", "enospc", "esbuild", "etimedout",
-	"externally-managed-environment", "github", "gitlab", "gopath", "goroot", "graphql", "i18n", "javascript", "k8s",
-	"keyword", "keywords", "kubectl", "l10n", "lockfile", "makefile", "mongodb", "non-fast-forward", "openssl",
-	"overwritten", "platform", "platforms", "python", "rustfmt", "sigkill", "sigsegv", "software", "sqlite",
-	"successful", "symlink", "systemctl", "systemd", "testdata", "timezone", "toolchain", "typescript", "u+x",
-	"unknown", "unquoted", "webpack", "wildcard",
+	"+x", "a+x", "u+x", "e2e", "i18n", "k8s", "l10n", "externally-managed-environment", "non-fast-forward",
 }
 
 var (
@@ -119,38 +101,13 @@ func allPlain(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !isPlainWord(word) })
 }
 
-// isPlainWord reports whether a run of letters is cased and spelt as words are.
+// isPlainWord reports whether a run of letters is cased as words are, and is short or listed.
 func isPlainWord(word string) bool {
-	lower := strings.ToLower(word)
 	_, first := utf8.DecodeRuneInString(word)
 	isCased := word == strings.ToUpper(word) || strings.ToLower(word[first:]) == word[first:]
-	length := utf8.RuneCountInString(word)
-	switch {
-	case length <= shortWord:
-		return isCased
-	case slices.Contains(jargon, lower):
-		return true
-	case !strings.ContainsFunc(lower, func(r rune) bool { return unicode.Is(unicode.Latin, r) }):
-		return isCased // some scripts put no space between words
-	}
-	return isCased && length <= longestWord && readsAsWord(strings.TrimPrefix(lower, "py"))
-}
-
-// readsAsWord allows one rare pair of letters, in a long word only with a common ending.
-func readsAsWord(lower string) bool {
-	rare, vowels := 0, 0
-	for i := range len(lower) {
-		c := lower[i]
-		if strings.IndexByte("aeiouy", c) >= 0 || c >= utf8.RuneSelf {
-			vowels++
-		}
-		isPair := i > 0 && c < utf8.RuneSelf && lower[i-1] < utf8.RuneSelf
-		if isPair && strings.IndexByte(followers[lower[i-1]-'a'], c) < 0 {
-			rare++
-		}
-	}
-	endsCommonly := slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(lower, ending) })
-	return rare == 0 || rare == 1 && (len(lower) < 7 || 4*vowels >= len(lower) && (len(lower) < 8 || endsCommonly))
+	isLatin := strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Latin, r) })
+	// Some other scripts put no space between words.
+	return isCased && (utf8.RuneCountInString(word) <= shortWord || !isLatin || isListedOrJoined(strings.ToLower(word)))
 }
 
 // isRandom reports whether word holds a long run of letters and digits, or is a UUID.

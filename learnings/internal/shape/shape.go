@@ -27,15 +27,25 @@ func IsPlaceholder(text string) bool {
 	return slices.Contains([]string{value, path, email, address, redact.Mask}, text)
 }
 
-// Texts replaces, in place, each word that is not plain, but for the programs that commands run. isPublic
-// is called at most once, with the doubtful words, and returns those that may stay all the same.
-func Texts(texts []*string, commands []string, isPublic func(doubtful []string) []string) {
-	s := shaper{doubtful: map[string]bool{}, programs: programsIn(commands)}
+// Context is what is known of some texts besides their words.
+type Context struct {
+	// Commands are those among the texts. The programs that they run stay, and what they give as a password goes.
+	Commands []string
+	// Private holds the values of the user's settings, which stay only if they are public.
+	Private []string
+	// Public is called at most once, with the doubtful words, and returns those that may stay all the same.
+	Public func(doubtful []string) []string
+}
+
+// Texts replaces, in place, each word that is not plain.
+func Texts(texts []*string, known Context) {
+	s := newShaper(known.Commands, texts)
+	s.programs, s.private = programsIn(known.Commands), append(s.private, known.Private...)
 	for _, text := range texts {
 		s.text(*text)
 	}
 	if len(s.doubtful) > 0 {
-		s.public = isPublic(slices.Sorted(maps.Keys(s.doubtful)))
+		s.public = known.Public(slices.Sorted(maps.Keys(s.doubtful)))
 	}
 	for _, text := range texts {
 		*text = s.text(*text)
@@ -43,8 +53,19 @@ func Texts(texts []*string, commands []string, isPublic func(doubtful []string) 
 }
 
 type shaper struct {
-	doubtful         map[string]bool
-	programs, public []string
+	doubtful                             map[string]bool
+	programs, passwords, private, public []string
+	// wary is set where the texts speak of credentials, so that a short word is not plain for that alone.
+	wary bool
+}
+
+func newShaper(commands []string, texts []*string) *shaper {
+	wary := slices.ContainsFunc(texts, func(text *string) bool { return credentialWord().MatchString(*text) })
+	s := &shaper{doubtful: map[string]bool{}, passwords: passwordsIn(commands), wary: wary}
+	for _, command := range commands {
+		s.private = append(s.private, unlistedOperands(command)...)
+	}
+	return s
 }
 
 var (
@@ -132,14 +153,27 @@ func dropUnopened(opening, closing string) string {
 }
 
 func (s *shaper) admits(word string) bool {
-	if isPlain(word) || IsPlaceholder("["+word+"]") || slices.Contains(s.programs, word) {
+	parts := append(strings.FieldsFunc(word, isNotLetter), word)
+	isPassword := func(part string) bool { return slices.Contains(s.passwords, strings.ToLower(part)) }
+	isPrivate := func(part string) bool { return slices.Contains(s.private, part) }
+	switch {
+	case IsPlaceholder("[" + word + "]"), slices.Contains(s.programs, word):
 		return true
-	}
-	if isRandom(word) {
+	case slices.ContainsFunc(parts, isPassword):
+		return false
+	case isPlain(word) && !slices.ContainsFunc(parts, isPrivate) && (!s.wary || !isOnlyShort(word)):
+		return true
+	case isRandom(word):
 		return false
 	}
 	s.doubtful[word] = true
 	return slices.Contains(s.public, word)
+}
+
+// isOnlyShort reports whether word is four or five letters that spell nothing on the list.
+func isOnlyShort(word string) bool {
+	return len(word) > 3 && len(word) <= shortWord && !strings.ContainsFunc(word, isNotLetter) &&
+		!isListed(strings.ToLower(word))
 }
 
 // addressIn returns the placeholder for a field that holds someone's address.
@@ -162,8 +196,5 @@ func addressIn(field string) string {
 	return ""
 }
 
-// Hides reports whether Texts could leave out any of text.
-func Hides(text string) bool {
-	s := shaper{doubtful: map[string]bool{}}
-	return s.text(text) != text
-}
+// Hides reports whether Texts could leave out any of text, whatever the user's settings.
+func Hides(text string) bool { return newShaper([]string{text}, []*string{&text}).text(text) != text }

@@ -2,12 +2,16 @@ package shape
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func shaped(text string, public ...string) string {
-	Texts([]*string{&text}, []string{text}, func([]string) []string { return public })
+	Texts([]*string{&text}, Context{
+		Commands: []string{text}, Private: []string{"window", "postgres"},
+		Public: func([]string) []string { return append(public, "postgres") },
+	})
 	return text
 }
 
@@ -23,6 +27,8 @@ func TestCommonTextStays(t *testing.T) {
 		"run [REDACTED] [VALUE] [PATH] [EMAIL] [IP]", "sudo apt-get install build-essential", "source .venv/bin/activate",
 		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast-forward)",
 		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart.py", "chmod +x run.sh",
+		"mkdir -p build && cargo test -p core", "gh auth login --with-token", "npm login --scope team", "git push -u origin main",
+		"password authentication failed for user", "SyntaxError: Unexpected token 'export'", "tests/runtests.py --keepalive",
 		"accepts at most 1 arg(s)", `{"message":"Not Found"}`, "listen tcp :8080: bind: address already in use",
 	} {
 		if got := shaped(text); got != text {
@@ -40,6 +46,13 @@ func TestTheRestBecomesPlaceholders(t *testing.T) {
 		"for <kim@corp.example> at 10.2.3.4:22, fe80::1":  "for <[EMAIL]> at [IP]:22, [IP]",
 		"use hunter2 or plum-otter-quince or PlumOtterZz": "use [VALUE] or [VALUE] or [VALUE]",
 		"cat /tmp/x8Kq2/out.txt (k9/Zz+aQ==)":             "cat [PATH] ([PATH])",
+		"./deploy.sh kim sunflower":                       "./deploy.sh kim [VALUE]",
+		"./login kim master":                              "./login kim [VALUE]",
+		"tool -u kim --all -p master && echo Master":      "tool -u kim --all -p [VALUE] && echo [VALUE]",
+		"DB_PASSWORD_ADMIN=shadow run --otp green":        "DB_PASSWORD_ADMIN=[VALUE] run --otp [VALUE]",
+		"get -u kim:shadow https://green@host/a":          "get -u [VALUE] [PATH]",
+		"the password is pear":                            "the password is [VALUE]",
+		"open window a/window.txt postgres":               "open [VALUE] [PATH] postgres",
 		"cut at Trou…":                                    "cut at …",
 		"see CartStore and cart_total_v2":                 "see CartStore and [VALUE]",
 		"get https://kim:plum7@db.example/a?b=c":          "get [PATH]",
@@ -54,7 +67,7 @@ func TestTheRestBecomesPlaceholders(t *testing.T) {
 	}
 }
 
-// Lower-case letters alone are the hardest case, as nothing but their order tells them from a word.
+// Lower-case letters alone are the hardest case, as only the list tells them from a word.
 func TestFewRandomStringsPass(t *testing.T) {
 	const lower, tries = "abcdefghijklmnopqrstuvwxyz", 5000
 	random := rand.New(rand.NewPCG(1, 2))
@@ -62,7 +75,7 @@ func TestFewRandomStringsPass(t *testing.T) {
 		alphabet     string
 		length, most int
 	}{
-		{lower, 8, tries / 30}, {lower, 10, tries / 100}, {lower, 12, tries / 400}, {lower, 16, 0},
+		{lower, 6, 1}, {lower, 8, 0}, {lower, 10, 0}, {lower, 16, 0},
 		{lower + strings.ToUpper(lower) + "0123456789", 10, 1}, {"0123456789", 6, 0}, {"0123456789abcdef", 12, 0},
 		{lower + strings.ToUpper(lower) + "0123456789!#$%&*+-/=?@^_~", 12, 1},
 	} {
@@ -72,7 +85,7 @@ func TestFewRandomStringsPass(t *testing.T) {
 			for i := range secret {
 				secret[i] = c.alphabet[random.IntN(len(c.alphabet))]
 			}
-			if strings.Contains(shaped("run "+string(secret)), string(secret[2:c.length-2])) {
+			if strings.Contains(shaped("x "+string(secret)), string(secret[2:c.length-2])) {
 				passed++
 			}
 		}
@@ -80,5 +93,11 @@ func TestFewRandomStringsPass(t *testing.T) {
 		if passed > c.most {
 			t.Errorf("that is more than %d", c.most)
 		}
+	}
+}
+
+func TestTheListIsSorted(t *testing.T) {
+	if !slices.IsSorted(wordList()) {
+		t.Error("words.txt is searched by halves")
 	}
 }
