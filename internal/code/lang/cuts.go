@@ -50,7 +50,7 @@ var pythonCut = Cut{
 }
 
 var scriptCut = Cut{
-	Style: CutBraces,
+	Style: CutBraces | CutScript,
 	Literals: []Literal{
 		lineComment, blockComment, quoted, singleQuoted, {"`", "`", Multiline, "${"}, {"/", "/", Regexp, ""},
 	},

@@ -63,6 +63,7 @@ const (
 	CutStatements
 	CutRustItems
 	CutLua
+	CutScript
 )
 
 // Literal is a kind of string or comment: text in which brackets and keywords do not count.

@@ -140,14 +140,14 @@ func (c *collector) enter(m match, r region) (inner region, opens bool) {
 func (c *collector) note(m match, around *region) {
 	switch m.role {
 	case "attribute":
-		c.attributes.add(c.lexerAt(span{m.start, len(c.source)}), m.span)
+		c.attributes.add(c.lexer.within(span{m.start, len(c.source)}), m.span)
 	case "section":
 		around.section = c.text(m.span)
 	case "implements":
 		c.implements(m, *around)
 	case "macro":
 		open := bytes.IndexAny(c.source[m.start:m.end], "{([")
-		if open >= 0 && !around.local && mayDefine(c.lexerAt(m.span)) {
+		if open >= 0 && !around.local && mayDefine(c.lexer.within(m.span)) {
 			call := macroCall{span{m.start + open + 1, max(m.start+open+1, m.end-1)}, *around}
 			call.around.test = around.test || c.attributes.before(m.start).test
 			c.macros = append(c.macros, call)

@@ -49,12 +49,15 @@ func cut(language lang.Language, source []byte, wanted focus) []byte {
 	if len(wanted.names) > 0 && style == lang.CutRustItems { // the functions in focus have blocks to empty
 		style |= lang.CutBraces
 	}
+	if wanted.wantsUses() {
+		style &^= lang.CutScript
+	}
 	for _, pass := range []struct {
 		style lang.CutStyle
 		edits func(*cutter) (understood bool)
 	}{
 		{lang.CutRustItems, cutRustItems}, {lang.CutBraces, cutBraces},
-		{lang.CutStatements, cutStatements}, {lang.CutLua, cutLua},
+		{lang.CutStatements, cutStatements}, {lang.CutLua, cutLua}, {lang.CutScript, cutScript},
 	} {
 		if style&pass.style == 0 {
 			continue

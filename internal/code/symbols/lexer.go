@@ -104,6 +104,11 @@ func (l *lexer) ahead() lexer {
 	return ahead
 }
 
+// within returns a new lexer for a part of the source.
+func (l *lexer) within(part span) lexer {
+	return lexer{source: l.source[:part.end], at: part.start, rules: l.rules, firstBytes: l.firstBytes}
+}
+
 func (l *lexer) peek() token {
 	ahead := l.ahead()
 	return ahead.next()

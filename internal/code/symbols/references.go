@@ -128,7 +128,7 @@ func (c *collector) mark(offset int, m mark) {
 
 // mention notes the names in a leaf. Most leaves are one name, but Elixir's A.B and a C macro's body hold several.
 func (c *collector) mention(leaf span, around region) {
-	l := c.lexerAt(leaf)
+	l := c.lexer.within(leaf)
 	for t := l.next(); t.start < t.end; t = l.next() {
 		if l.isWord(t) && l.wordEnd(t.start) == t.end && !unicode.IsDigit(rune(c.source[t.start])) {
 			t.end = nameEnd(l.source, t.end)
@@ -140,13 +140,6 @@ func (c *collector) mention(leaf span, around region) {
 			}
 		}
 	}
-}
-
-// lexerAt returns a lexer for a part of the source.
-func (c *collector) lexerAt(part span) lexer {
-	l := c.lexer
-	l.source, l.at = c.source[:part.end], part.start
-	return l
 }
 
 // resolve turns the mentions into references, once every pattern has had its say.
@@ -190,7 +183,7 @@ func (c *collector) resolve() {
 
 // noteAlias reads the `as Other` that may follow an imported name.
 func (c *collector) noteAlias(name token) {
-	l := c.lexerAt(span{name.end, len(c.source)})
+	l := c.lexer.within(span{name.end, len(c.source)})
 	as, alias := l.next(), l.next()
 	if l.is(as, "as") && l.isWord(alias) && !l.is(alias, "_", "default") && !c.wanted.wants(l.text(alias)) {
 		c.aliases[string(l.text(alias))] = string(l.text(name))
@@ -233,7 +226,7 @@ func (c *collector) ownerOf(m mention, qualifier string) string {
 	}
 	// The variable's last declaration before the name says its type, on one side or the other.
 	const mostRead = 16 << 10
-	owner, l := "", c.lexerAt(span{max(m.around.start, m.start-mostRead), m.start})
+	owner, l := "", c.lexer.within(span{max(m.around.start, m.start-mostRead), m.start})
 	for t := l.next(); t.start < t.end; t = l.next() {
 		if !l.is(t, qualifier) || l.mark(l.last) == '.' {
 			continue

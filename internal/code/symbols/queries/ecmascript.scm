@@ -6,7 +6,7 @@
 (generator_function_declaration name: (_) @name) @function
 (variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)]) @function
 (class_body (method_definition name: [(property_identifier) (private_property_identifier)] @name) @function)
-(arrow_function body: (_) @scope)
+(arrow_function) @scope
 (function_expression body: (_) @scope)
 (method_definition body: (_) @scope)
 
