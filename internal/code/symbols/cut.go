@@ -64,7 +64,10 @@ func cut(language lang.Language, source []byte, wanted focus) []byte {
 		}
 		c := newCutter(language, source, wanted)
 		understood := pass.edits(c)
-		if understood && !c.lost {
+		if c.lost { // so would the next pass be
+			break
+		}
+		if understood {
 			source = c.edited()
 		}
 	}

@@ -221,12 +221,17 @@ func (l *lexer) quotedEnd(literal *lang.Literal, i int) int {
 
 // escapeEnd returns the offset past a backslash and what it escapes. Lua's \z also goes on to the next line.
 func (l *lexer) escapeEnd(backslash int) int {
-	for _, lineEnd := range []string{"\r\n", "z\n", "z\r\n"} {
-		if l.hasAt(backslash+1, lineEnd) {
-			return backslash + 1 + len(lineEnd)
-		}
+	end := backslash + 2
+	if escaped := l.byteAt(end - 1); escaped != '\r' && escaped != 'z' {
+		return end
 	}
-	return backslash + 2
+	if l.hasAt(end, "\r\n") {
+		return end + 2
+	}
+	if l.hasAt(end, "\n") {
+		return end + 1
+	}
+	return end
 }
 
 // codeEnd returns the offset past the bracket that closes an expression inside a literal.
