@@ -48,8 +48,8 @@ type lintReport struct {
 
 type offer struct {
 	Proposals []struct {
-		Name    string
-		Anchors []string
+		Name, Kind string
+		Anchors    []string
 	}
 }
 
@@ -126,7 +126,7 @@ func BenchmarkPhrases(b *testing.B) {
 // It fails if one that changes no anchor prints anything, and lists what became of each new folder.
 func BenchmarkReplay(b *testing.B) {
 	const commits = 300
-	for _, name := range []string{"entire", "excalidraw", "koel"} {
+	for _, name := range []string{"excalidraw", "jellyfin", "koel"} {
 		b.Run(name, func(b *testing.B) {
 			binary, dir := tkg(b), cloneOf(b, filepath.Join(checkouts(b), name))
 			b.Setenv("PATH", filepath.Dir(binary)+":"+os.Getenv("PATH"))
@@ -136,6 +136,9 @@ func BenchmarkReplay(b *testing.B) {
 				return string(out)
 			}
 			ids := strings.Fields(shell(fmt.Sprintf("git rev-list --first-parent --reverse -n %d HEAD", commits+1)))
+			if len(ids) <= commits {
+				b.Fatalf("it has only %d commits", len(ids))
+			}
 			shell(`git update-ref HEAD "$1" && git read-tree "$1" && git clean -fdxq; git checkout-index -afu
 				tkg init && tkg install-hook --agent git &&
 				git add .terraphim && git commit -qm Graph || exit 2`, ids[0])
@@ -159,11 +162,22 @@ func BenchmarkReplay(b *testing.B) {
 }
 
 // reportNewFolders takes a new folder with four new source files for a subsystem. One counts as met if
-// the graph has most of its files already, or will once the proposals are accepted.
+// the graph has most of its files already, or will once the proposals are accepted. Whether they are in the
+// right concepts is for the reader of the list to judge.
 func reportNewFolders(b *testing.B, binary, dir string, added []string, isOld func(string) bool) {
 	const fewest = 4
 	before, stale := conceptsByFile(b, binary, dir), runJSON[lintReport](b, dir, binary, "lint")
+	var proposed []string
+	for _, p := range runJSON[offer](b, dir, binary, "propose").Proposals {
+		if p.Kind == "new-concept" {
+			proposed = append(proposed, p.Name)
+		}
+	}
+	fmt.Println("new concepts:", proposed)
 	runJSON[offer](b, dir, binary, "propose", "--accept-all")
+	if again := runJSON[offer](b, dir, binary, "propose"); len(again.Proposals) > 0 {
+		b.Errorf("still proposed: %v", again.Proposals)
+	}
 	after, grown := conceptsByFile(b, binary, dir), runJSON[lintReport](b, dir, binary, "lint")
 	folders := map[string][]string{}
 	for _, file := range added {
@@ -186,7 +200,13 @@ func reportNewFolders(b *testing.B, binary, dir string, added []string, isOld fu
 	}
 	b.ReportMetric(float64(subsystems), "subsystems")
 	b.ReportMetric(float64(met), "met")
-	b.ReportMetric(float64(stale.Warnings), "warnings")
+	for _, finding := range stale.Findings {
+		if finding.Severity != "note" {
+			fmt.Println(finding)
+		}
+	}
+	b.ReportMetric(float64(stale.Warnings), "stale-warnings")
+	b.ReportMetric(float64(grown.Warnings), "grown-warnings")
 	b.ReportMetric(100*stale.Coverage.Share, "stale-%")
 	b.ReportMetric(100*grown.Coverage.Share, "grown-%")
 }

@@ -52,6 +52,9 @@ func (p Pattern) String() string {
 	return text
 }
 
+// IsExact reports whether the pattern takes one name, which it spells out.
+func (p Pattern) IsExact() bool { return !p.Impl && !p.Exclude && !strings.ContainsAny(p.Glob, "*?[{") }
+
 func (p *parser) readRule() {
 	faultsBefore := len(p.faults)
 	p.globLines = p.readGlobLines()

@@ -21,7 +21,7 @@ func proposeCommand() *cli.Command {
 		Category: groupGraph,
 		Usage:    "list the concepts, anchors and synonyms that the graph lacks, to accept or decline",
 		Description: `In a terminal it asks about each in turn. What is declined is recorded in
-.terraphim/proposals.txt, and is not proposed again unless --accept names it.
+.terraphim/answers/, and is not proposed again unless --accept names it.
 
 Examples:
   tkg propose
@@ -114,7 +114,7 @@ func answerByName(c *cli.Context, found *app.Proposals, accept, decline []string
 		fmt.Fprintf(&text, "accepted %s: %s\n", proposalTitle(p), shownPath(found.Graph.Abs(p.File)))
 	}
 	for _, p := range declined {
-		fmt.Fprintf(&text, "declined %s: %s\n", proposalTitle(p), shownPath(found.Graph.Abs(decisions.File)))
+		fmt.Fprintf(&text, "declined %s: %s\n", proposalTitle(p), shownPath(found.Graph.Abs(found.Answers.File)))
 	}
 	none := []propose.Proposal{}
 	return printResult(c, answers{append(none, accepted...), append(none, declined...)}, text.String())
@@ -150,6 +150,7 @@ func proposalText(p propose.Proposal) string {
 	fmt.Fprintln(&out, words.OneLine(proposalTitle(p)))
 	line("about", p.Description)
 	line("rule", words.Shorten(p.Rule, longestRule))
+	line("drops", words.Shorten(strings.Join(p.Drops, ", "), longestRule))
 	if p.Kind == propose.Concept {
 		line("takes", firstFew(p.Anchors))
 	}
@@ -178,7 +179,7 @@ func explainNoProposal(found *app.Proposals) {
 	case found.Settled > 0:
 		remark("nothing to add, apart from %s that %s lists as declined or deleted; "+
 			"`tkg propose --accept NAME` brings one back",
-			words.Counted(found.Settled, "concept"), shownPath(found.Graph.Abs(decisions.File)))
+			words.Counted(found.Settled, "concept"), shownPath(found.Graph.Abs(decisions.Dir)))
 		return
 	case found.Existing > 0:
 		remark("nothing to add: %s already covers what the code suggests; a higher -n looks further", dir)

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/graph/decisions"
 	"github.com/terraphim/tkg/internal/graph/propose"
 	"github.com/terraphim/tkg/internal/testutil/sandbox"
 )
@@ -34,7 +33,7 @@ func TestWalkKeepsEachAnswer(t *testing.T) {
 	if err := walkProposals(found, strings.NewReader("y\nn\nwhat\nN\n\n")); err != nil {
 		t.Fatal(err)
 	}
-	record, _ := os.ReadFile(filepath.Join(root, decisions.File))
+	record, _ := os.ReadFile(filepath.Join(root, found.Answers.File))
 	_, answers, _ := strings.Cut(strings.ReplaceAll(string(record), ".terraphim/kg/", ""), "\n")
 	want := "accepted\talbum.md\ndeclined\talbum.md\tmusic release\ndeclined\t" + found.Proposals[1].Name + ".md\n"
 	if answers != want {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/terraphim/tkg/anchors"
+	"github.com/terraphim/tkg/internal/graph/decisions"
 	"github.com/terraphim/tkg/internal/graph/propose"
 	"github.com/terraphim/tkg/kgbuild"
 )
@@ -14,6 +15,8 @@ import (
 type Proposals struct {
 	propose.Offer
 	Graph kgbuild.Graph
+	// Answers are those given so far.
+	Answers decisions.Batch
 }
 
 // Propose finds what the role's graph lacks. With here set, the project is the workspace's folder itself.
@@ -68,7 +71,7 @@ func (p *Proposals) Without(others []propose.Proposal) []propose.Proposal {
 
 // Answer writes the accepted proposals and records the declined ones. Refresh must follow.
 func (p *Proposals) Answer(accepted, declined []propose.Proposal) error {
-	return propose.Answer(p.Graph, accepted, declined)
+	return propose.Answer(p.Graph, &p.Answers, accepted, declined)
 }
 
 // Refresh brings the anchors and the thesaurus up to the answers, unless the project leaves that to CI

@@ -1,15 +1,20 @@
 // Package decisions keeps, in git, which proposals a team has accepted or declined. Both stay away, so
 // deleting what was accepted declines it.
 //
-// A line of the file is "accepted" or "declined", a concept file's path from the project's root, and a
-// term unless the proposal was the concept itself, with tabs between them. Lines are sorted by path, so
-// that branches seldom change the same place. All roles share the file.
+// Each run that answers proposals adds one file, named after its content, and no later run edits it. So
+// two branches never change the same file, and a server can merge them. All roles share the folder.
+//
+// A line of a file is "accepted" or "declined", a concept file's path from the project's root, and a
+// term unless the proposal was the concept itself, with tabs between them.
 package decisions
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,8 +27,8 @@ import (
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// File is the record's path from the project's root.
-const File = project.DirName + "/proposals.txt"
+// Dir is the record's folder, from the project's root.
+const Dir = project.DirName + "/answers"
 
 const (
 	header   = "# What `tkg propose` will not offer again. Commit it; delete a line to be asked again.\n"
@@ -46,17 +51,33 @@ func subject(file, term string) Subject {
 	return Subject{norm.NFC.String(words.OneLine(file)), thesaurus.Key(term)}
 }
 
-// Record holds the answers.
+// Record holds answers.
 type Record map[Subject]Answer
 
-// Read returns the project's record, which is empty if there is no such file. Of a merge conflict it
-// takes both sides.
+// Read returns all the project's answers.
 func Read(graph kgbuild.Graph) (Record, error) {
-	data, err := graph.Read(File, maxBytes)
-	if err != nil {
+	entries, err := os.ReadDir(graph.Abs(Dir))
+	if err != nil && !safefile.IsAbsent(err) {
 		return nil, err
 	}
 	record := Record{}
+	for _, entry := range entries {
+		if path.Ext(entry.Name()) != ".txt" || entry.Name()[0] == '.' {
+			continue
+		}
+		if err := record.read(graph, path.Join(Dir, entry.Name())); err != nil {
+			return nil, err
+		}
+	}
+	return record, nil
+}
+
+// read adds a file's answers. Of a merge conflict it takes both sides.
+func (r Record) read(graph kgbuild.Graph, name string) error {
+	data, err := graph.Read(name, maxBytes)
+	if err != nil {
+		return err
+	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(safefile.Text(data)))
 	for i, line := range strings.Split(text, "\n") {
 		line = words.OneLine(line) // an editor may have made spaces of the tabs
@@ -67,14 +88,14 @@ func Read(graph kgbuild.Graph) (Record, error) {
 		file, term, isConcept := strings.Cut(rest+" ", ".md ")
 		answer := Answer(strings.ToLower(word))
 		if !isConcept || answer != Accepted && answer != Declined {
-			return nil, &kgbuild.Fault{
-				Path: File, Line: i + 1, Problem: fmt.Sprintf("cannot read %.60q", line),
+			return &kgbuild.Fault{
+				Path: name, Line: i + 1, Problem: fmt.Sprintf("cannot read %.60q", line),
 				Remedy: "write accepted or declined, a concept file's path and perhaps a term, or delete the line",
 			}
 		}
-		record.Set(file+".md", term, answer)
+		r.Set(file+".md", term, answer)
 	}
-	return record, nil
+	return nil
 }
 
 // Has reports whether the concept file, or the term for it if that is not empty, has had an answer.
@@ -83,14 +104,46 @@ func (r Record) Has(file, term string) bool { return r[subject(file, term)] != "
 // Set records an answer.
 func (r Record) Set(file, term string, answer Answer) { r[subject(file, term)] = answer }
 
-// Write saves the record. The caller holds the graph's lock.
-func (r Record) Write(graph kgbuild.Graph) error {
+func (r Record) text() []byte {
 	text := []byte(header)
 	for _, s := range slices.SortedFunc(maps.Keys(r), func(a, b Subject) int {
 		return cmp.Or(strings.Compare(a.File, b.File), strings.Compare(a.Term, b.Term))
 	}) {
 		text = fmt.Appendln(text, strings.TrimSpace(string(r[s])+"\t"+s.File+"\t"+s.Term))
 	}
-	_, err := graph.Write(File, text)
-	return err
+	return text
+}
+
+// Batch is the answers of one run. The zero value has none.
+type Batch struct {
+	// File is where they were last saved, from the project's root.
+	File string
+
+	answers Record
+	// isOurs is false if an earlier run had made the same file.
+	isOurs bool
+}
+
+// Save adds answers, and writes the batch in place of its last version. The caller holds the graph's lock.
+func (b *Batch) Save(graph kgbuild.Graph, answers Record) error {
+	if b.answers == nil {
+		b.answers = Record{}
+	}
+	maps.Copy(b.answers, answers)
+	text := b.answers.text()
+	sum := sha256.Sum256(text)
+	file := fmt.Sprintf("%s/%x.txt", Dir, sum[:6])
+	if file == b.File {
+		return nil
+	}
+	existed := safefile.Exists(graph.Abs(file))
+	if _, err := graph.Write(file, text); err != nil {
+		return err
+	}
+	last := *b
+	b.File, b.isOurs = file, !existed
+	if last.isOurs {
+		return os.Remove(graph.Abs(last.File))
+	}
+	return nil
 }

@@ -134,11 +134,12 @@ func (l *linter) checkEmptiness(concept *kgbuild.Concept) {
 			if pattern.Exclude || got.Patterns[i] > 0 {
 				continue
 			}
-			remedy := emptyRuleRemedy
-			if !strings.ContainsAny(pattern.Glob, "*?[{") {
-				remedy = "remove it, or write the name that it has now; `tkg anchors --all` lists the names"
+			severity, remedy := Warning, emptyRuleRemedy
+			// Any rename leaves such a name behind, and the rest of the rule still works.
+			if pattern.IsExact() {
+				severity, remedy = Note, "run "+l.command("propose")+", or write the name that it has now"
 			}
-			l.add("empty-rule", Warning, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), remedy))
+			l.add("empty-rule", severity, at(concept, pattern.Line, fmt.Sprintf("%q matches nothing", pattern), remedy))
 		}
 	}
 }

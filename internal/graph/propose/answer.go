@@ -49,9 +49,9 @@ func (o Offer) Named(name string) (Proposal, error) {
 }
 
 // Answer writes the accepted proposals into the graph, making its folder if need be, and records both
-// lists. It writes nothing if one of them cannot be made, and never replaces a concept. The anchors and
-// the thesaurus are left for a refresh.
-func Answer(graph kgbuild.Graph, accepted, declined []Proposal) error {
+// lists in the batch. It writes nothing if one of them cannot be made, and never replaces a concept. The
+// anchors and the thesaurus are left for a refresh.
+func Answer(graph kgbuild.Graph, batch *decisions.Batch, accepted, declined []Proposal) error {
 	if err := graph.Create(); err != nil {
 		return err
 	}
@@ -60,11 +60,10 @@ func Answer(graph kgbuild.Graph, accepted, declined []Proposal) error {
 		return err
 	}
 	defer unlock()
-	decided, err := decisions.Read(graph)
-	if err != nil || len(accepted)+len(declined) == 0 {
-		return err
+	if len(accepted)+len(declined) == 0 {
+		return nil
 	}
-	files := edits{graph: graph, contents: map[string][]byte{}}
+	files, decided := edits{graph: graph, contents: map[string][]byte{}}, decisions.Record{}
 	// Concepts go first, since a synonym may be for one of them.
 	for _, p := range slices.SortedStableFunc(slices.Values(accepted), conceptsFirst) {
 		if err := files.accept(p); err != nil {
@@ -83,7 +82,7 @@ func Answer(graph kgbuild.Graph, accepted, declined []Proposal) error {
 			return err
 		}
 	}
-	return decided.Write(graph)
+	return batch.Save(graph, decided)
 }
 
 func conceptsFirst(a, b Proposal) int {
@@ -102,7 +101,10 @@ func record(decided decisions.Record, p Proposal, answer decisions.Answer) {
 			}
 		}
 	case Anchors:
-		terms = p.Anchors
+		terms = slices.Clone(p.Anchors)
+		for _, pattern := range p.Drops {
+			terms = append(terms, dropping(pattern))
+		}
 	case Term:
 		terms = []string{p.Name}
 	}
@@ -110,6 +112,9 @@ func record(decided decisions.Record, p Proposal, answer decisions.Answer) {
 		decided.Set(p.File, term, answer)
 	}
 }
+
+// dropping is the term under which the answer to dropping a pattern is kept.
+func dropping(pattern string) string { return "without " + pattern }
 
 // edits holds concept files as they will be.
 type edits struct {
@@ -129,7 +134,7 @@ func (e edits) accept(p Proposal) error {
 		return err
 	}
 	if p.Kind == Anchors {
-		e.contents[p.File], err = concept.AddNames(p.Anchors)
+		e.contents[p.File], err = concept.EditNames(p.Anchors, p.Drops)
 	} else {
 		e.contents[p.File], err = concept.AddSynonyms(p.Name)
 	}

@@ -43,6 +43,7 @@ func (c *code) choose(eager bool) []*topic {
 	ch.takeFolders(topics)
 	ch.takePrefixes(topics)
 	ch.attachByTies()
+	ch.takeFeatures(topics)
 	for _, t := range ch.chosen {
 		slices.SortFunc(t.members, byMass)
 		t.score = massOf(t.members) * t.quality
@@ -79,7 +80,7 @@ func (ch *chooser) reservePlaces(topics []*topic) {
 		}
 		for _, dir := range t.folders {
 			isKnit := t.isInterface() || closeness(dir.files, len(ch.files)) >= closeKnit
-			if dir.mass > ch.largest || len(dir.files) < fewestMembers || !isKnit {
+			if dir.mass > ch.largest || dir.isUmbrella() || len(dir.files) < fewestMembers || !isKnit {
 				continue
 			}
 			for _, f := range dir.files {

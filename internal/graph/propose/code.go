@@ -4,19 +4,17 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"math"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/graph/usage"
+	"github.com/terraphim/tkg/internal/sys/worktree"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/kgbuild"
-	"github.com/terraphim/tkg/thesaurus"
 )
-
-// A name that more places define belongs to none of them.
-const mostHomes = 2
 
 // code is what concepts are proposed from: the working code, without tests, examples and tooling.
 type code struct {
@@ -29,6 +27,8 @@ type code struct {
 	byPath map[string]*file
 	names  []*name
 	byText map[string]*name
+	// types counts the names that are types.
+	types int
 	// brands are the words that say only whose code this is.
 	brands  map[string]bool
 	manual  manual
@@ -69,6 +69,13 @@ func (n *name) isType() bool    { return n.ids[0].IsType() }
 func (n *name) isMethod() bool  { return n.ids[0].Kind == "method" }
 func (n *name) isPrivate() bool { return !n.ids[0].Public }
 
+func (n *name) isOneWord() bool { return len(words.Split(n.text)) == 1 }
+
+// isPrivateWord is true of Go's hit and match, which no search for those words is meant to find.
+func (n *name) isPrivateWord() bool {
+	return n.isPrivate() && n.isOneWord() && n.text == words.Fold(n.text)
+}
+
 func (n *name) isC() bool {
 	extension, kind := path.Ext(n.home.path), n.ids[0].Kind
 	return extension == ".c" || extension == ".h" && kind != "class" && kind != "method"
@@ -81,29 +88,26 @@ func byMass(a, b *name) int {
 	return cmp.Or(cmp.Compare(b.mass, a.mass), strings.Compare(a.text, b.text))
 }
 
-func within(file, place string) bool { return file == place || strings.HasPrefix(file, place+"/") }
-
 func readCode(ctx context.Context, root string, progress anchors.Progress) (*code, error) {
-	inventory, err := anchors.Mine(root, progress)
-	if err != nil {
+	c := &code{root: root}
+	var log []worktree.Commit
+	var errs [4]error
+	var reading sync.WaitGroup
+	reading.Go(func() { log, errs[0] = worktree.Log(ctx, root, nil) })
+	reading.Go(func() { c.manual, errs[1] = readManual(root) })
+	reading.Go(func() { c.sources, errs[2] = usage.OnDisk(root) })
+	c.inventory, errs[3] = anchors.Mine(root, progress)
+	reading.Wait()
+	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
-	sources, err := usage.OnDisk(root)
-	if err != nil {
-		return nil, err
-	}
-	c := &code{root: root, inventory: inventory, sources: sources}
 	c.collect()
-	c.manual, err = readManual(root)
-	if err != nil {
-		return nil, err
-	}
 	c.dropBrands()
-	c.counts = sources.Count(slices.Collect(maps.Keys(c.byText)))
+	c.counts = c.sources.Count(slices.AppendSeq(equivalentWords(), maps.Keys(c.byText)))
 	c.weigh()
-	err = c.readHistory(ctx)
+	c.noteHistory(log)
 	c.tieFiles()
-	return c, err
+	return c, nil
 }
 
 // collect finds the public names, and the private types that implement something.
@@ -142,6 +146,7 @@ func (c *code) collect() {
 			delete(c.byText, text)
 		}
 	}
+	c.types = count(c.names, (*name).isType)
 }
 
 func titleOf(file string) string {
@@ -170,142 +175,4 @@ func (c *code) rank(n *name, id anchors.Identifier) int {
 		rank++
 	}
 	return rank
-}
-
-// dropBrands takes the project's name off the front of names and files, and likewise any prefix that a
-// large share of the types or functions have.
-func (c *code) dropBrands() {
-	const share, fewest = 0.25, 30
-	c.brands = projectNames(c.root, c.manual)
-	maps.Copy(c.brands, c.outerFolders())
-	for _, types := range []bool{true, false} {
-		total, first := 0, map[string]int{}
-		for _, n := range c.names {
-			if n.isType() == types {
-				total++
-				first[n.parts[0].word]++
-			}
-		}
-		for word, count := range first {
-			if count >= fewest && float64(count) > share*float64(total) && !isFiller(word) {
-				c.brands[word] = true
-			}
-		}
-	}
-	for _, n := range c.names {
-		n.parts = c.unbranded(n.parts)
-	}
-	for _, f := range c.files {
-		f.parts = c.unbranded(f.parts)
-		f.subject = withoutRole(f.parts)
-	}
-}
-
-// outerFolders returns the keys of the folders that hold most of a sizeable project, as com/acme/shop does.
-func (c *code) outerFolders() map[string]bool {
-	const fewest = 20
-	held, outer := map[string]int{}, map[string]bool{}
-	for _, f := range c.files {
-		for dir := path.Dir(f.path); dir != "."; dir = path.Dir(dir) {
-			held[dir]++
-		}
-	}
-	for dir, files := range held {
-		key := keyOfText(path.Base(dir))
-		if files >= fewest && 4*files >= 3*len(c.files) && !isFiller(key) {
-			outer[key] = true
-		}
-	}
-	return outer
-}
-
-func (c *code) unbranded(parts []part) []part {
-	if len(parts) > 1 && c.brands[parts[0].word] {
-		return parts[1:]
-	}
-	return parts
-}
-
-// weigh shares each file's size among its names, by how much code each stands for and how much it is used.
-func (c *code) weigh() {
-	const smallest, largest = 0.5, 6
-	for _, n := range c.names {
-		if !c.isVague(n) {
-			n.home.names = append(n.home.names, n)
-		}
-	}
-	for _, f := range c.files {
-		lines := 0
-		if at, found := slices.BinarySearch(c.sources.Paths, f.path); found {
-			lines = c.counts.Lines[at]
-		}
-		bulk := max(float64(lines)/100, float64(count(f.names, (*name).isType))/4, float64(len(f.names))/8)
-		f.size = min(max(math.Sqrt(bulk), smallest), largest)
-		// A method's name means little without its type's, so it stands for a file only if nothing else can.
-		if slices.ContainsFunc(f.names, func(n *name) bool { return !n.isMethod() }) {
-			f.names = slices.DeleteFunc(f.names, (*name).isMethod)
-		}
-		slices.SortStableFunc(f.names, func(a, b *name) int { return a.ids[0].Line - b.ids[0].Line })
-		total, end := 0.0, lines
-		for _, n := range slices.Backward(f.names) {
-			n.mass = c.prominence(n, end-n.ids[0].Line)
-			total, end = total+n.mass, n.ids[0].Line
-		}
-		for _, n := range f.names {
-			n.mass *= f.size / total
-		}
-		slices.SortFunc(f.names, byMass)
-	}
-}
-
-func (c *code) prominence(n *name, lines int) float64 {
-	weight := math.Log2(float64(2+len(c.counts.Users[n.text]))) * math.Sqrt(float64(10+max(0, lines)))
-	if n.isType() && !isPlumbing(phraseOf(n.parts)) {
-		weight *= 2
-	}
-	if n.isTitle() {
-		weight *= 3
-	}
-	if n.isPrivate() || n.ids[0].Kind == "constant" || !n.isType() && slices.Contains(accessors, n.parts[0].word) {
-		weight /= 2
-	}
-	return weight
-}
-
-// isVague reports whether a search for the name would as likely mean something else.
-func (c *code) isVague(n *name) bool {
-	key, phrase := thesaurus.Key(n.text), phraseOf(n.parts)
-	isOneWord := len(split(n.text)) == 1
-	switch {
-	case c.brands[keyOf(phrase)], len(key) <= 2:
-		return true
-	case n.isTitle() && !isGeneric(phrase):
-		return n.isMethod() && isOneWord
-	case c.counts.TooCommon(key), n.homes(isOneWord) > mostHomes:
-		return true
-	case isOneWord:
-		return isGeneric(phrase) || c.isPlainWord(n)
-	}
-	return n.isMethod() && isGeneric(phrase)
-}
-
-// isPlainWord is true of render, and of User if the code has it more often as a mere word.
-func (c *code) isPlainWord(n *name) bool {
-	isRarelyMeant := 3*len(c.counts.Users[n.text]) < c.counts.Mentions[thesaurus.Key(n.text)]
-	return len(split(n.text)) == 1 && (!n.isType() || isRarelyMeant)
-}
-
-// homes counts the folders that define the name, or the files. A header and its source are one file.
-func (n *name) homes(byFile bool) int {
-	places := map[string]bool{}
-	for _, id := range n.ids {
-		place := path.Dir(id.File)
-		if byFile {
-			place = strings.TrimSuffix(id.File, path.Ext(id.File))
-		}
-		if id.IsDefinition() {
-			places[place] = true
-		}
-	}
-	return len(places)
 }

@@ -67,7 +67,8 @@ func spelledApart(text string, parts []part) string {
 func (c *code) describe(t *topic) string {
 	mass := massOf(t.members)
 	holds := func(place string, share float64) bool {
-		inside := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool { return !within(n.home.path, place) })
+		isOutside := func(n *name) bool { return !safefile.Within(place, n.home.path) }
+		inside := slices.DeleteFunc(slices.Clone(t.members), isOutside)
 		return massOf(inside) >= share*mass
 	}
 	var sentences []string

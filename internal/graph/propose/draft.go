@@ -21,8 +21,6 @@ import (
 type draft struct {
 	topic *topic
 	leads []*name
-	// home is the existing concept that already stands for the topic, or nil.
-	home *kgbuild.Concept
 	// name is the title in lower case.
 	name, title, description, file string
 	// These are the items of anchors::, anchors-in:: and anchors-of::.
@@ -36,22 +34,14 @@ type draft struct {
 	anchors []string // the heaviest first
 }
 
-// These say which concept has a name as an anchor, and which has a file's main anchor.
-type (
-	conceptsByName map[string]*kgbuild.Concept
-	conceptsByFile map[*file]*kgbuild.Concept
-)
-
 // drafter fits new concepts around those that a graph has.
 type drafter struct {
 	*code
-	graph      kgbuild.Graph
-	existing   []*kgbuild.Concept
-	lock       anchors.Lock
-	decided    decisions.Record
-	vocabulary *thesaurus.Thesaurus
-	// holders has the existing concept of each name that has one.
-	holders conceptsByName
+	graph   kgbuild.Graph
+	lock    anchors.Lock
+	decided decisions.Record
+	// before is the graph as it is on disk.
+	before *trial
 }
 
 func newDrafter(c *code, graph kgbuild.Graph, existing []*kgbuild.Concept, decided decisions.Record) (*drafter, error) {
@@ -59,69 +49,16 @@ func newDrafter(c *code, graph kgbuild.Graph, existing []*kgbuild.Concept, decid
 	if err != nil {
 		return nil, err
 	}
-	r := &drafter{code: c, graph: graph, existing: existing, lock: lock, decided: decided}
-	r.vocabulary, _ = kgbuild.Compile("", existing)
-	c.inventory.Assign(existing, lock)
-	r.holders = r.holdersAmong(existing)
+	r := &drafter{code: c, graph: graph, lock: lock, decided: decided}
+	r.before = r.tryGraph(existing)
 	return r, nil
-}
-
-// holdersAmong returns the concept of each name, when the inventory has just been assigned to the concepts.
-func (r *drafter) holdersAmong(concepts []*kgbuild.Concept) conceptsByName {
-	holders, named, byStem := conceptsByName{}, usage.TermsOf(concepts), map[string]*kgbuild.Concept{}
-	for _, concept := range concepts {
-		byStem[concept.Stem] = concept
-	}
-	for _, id := range r.inventory.Identifiers {
-		if id.Concept != "" {
-			holders[id.Name] = byStem[id.Concept]
-		} else if owner := named.Owner(id); owner != nil && id.IsOurs() {
-			holders[id.Name] = owner
-		}
-	}
-	return holders
 }
 
 func (r *drafter) newDraft(t *topic) *draft {
 	d := &draft{topic: t, title: t.spelling(), leads: r.leadsOf(t)}
 	d.name = words.Fold(d.title)
 	d.file = path.Join(r.graph.Dir, strings.ReplaceAll(d.name, " ", "-")+".md")
-	d.home = r.homeOf(d)
 	return d
-}
-
-// homeOf returns the existing concept that has the draft's name, or else much of its code, or nil.
-func (r *drafter) homeOf(d *draft) *kgbuild.Concept {
-	for _, joint := range []string{" ", "-", "_", ""} {
-		phrase := strings.ReplaceAll(d.topic.phrase, " ", joint)
-		for _, form := range []string{strings.ReplaceAll(d.name, " ", joint), phrase, phrase + "s"} {
-			if term, found := r.vocabulary.Lookup(form); found {
-				at := slices.IndexFunc(r.existing, func(c *kgbuild.Concept) bool { return c.Name() == term.NTerm })
-				return r.existing[at]
-			}
-		}
-	}
-	var most *kgbuild.Concept
-	held := map[*kgbuild.Concept]float64{}
-	for _, n := range d.leads {
-		if holder := r.holders[n.text]; holder != nil {
-			held[holder] += n.mass
-			if held[holder] > held[most] {
-				most = holder
-			}
-		}
-	}
-	if 2*held[most] < massOf(d.leads) {
-		return nil
-	}
-	return most
-}
-
-// isSharedOut reports whether existing concepts have nearly all of the draft's code between them.
-func (r *drafter) isSharedOut(d *draft) bool {
-	const fewestFiles = 5
-	free := slices.DeleteFunc(slices.Clone(d.leads), func(n *name) bool { return r.holders[n.text] != nil })
-	return 2*massOf(free) < massOf(d.leads) && len(homesOf(free)) < fewestFiles
 }
 
 // isSettled reports whether the team has had this proposal before, or has something else in its place.
@@ -129,27 +66,31 @@ func (r *drafter) isSettled(d *draft) bool {
 	return r.decided.Has(d.file, "") || safefile.Exists(r.graph.Abs(d.file))
 }
 
-// finish writes the drafts' rules and corrects them by trying them on the code. It returns those that stand.
-func (r *drafter) finish(drafts []*draft) []*draft {
+// finish writes the drafts' rules and corrects them by trying them on the code. It returns those that
+// stand, and the graph with them in it.
+func (r *drafter) finish(drafts []*draft) ([]*draft, *trial) {
 	if len(drafts) == 0 {
-		return nil
+		return nil, r.before
 	}
-	ruler := newRuler(r.names)
+	ruler := newRuler(r.code)
 	parallel.Each(len(drafts), func(_, i int) {
 		d := drafts[i]
-		d.leads = slices.DeleteFunc(d.leads, func(n *name) bool { return r.holders[n.text] != nil })
+		d.leads = r.before.free(d.leads)
 		d.kinds = kindsOf(d.leads)
 		d.patterns, d.description = ruler.patterns(d.topic, d.leads, d.kinds), r.describe(d.topic)
 	})
 	// Each step changes who gets which name, so the rules are tried afresh after it.
-	drafts = r.try(drafts)
-	for _, step := range []func(*draft){r.stopFlood, r.correct, (*draft).dropIdlePatterns} {
+	drafts, after := r.try(drafts)
+	for _, step := range []func(*draft){r.stopFlood, r.correct} {
 		for _, d := range drafts {
 			step(d)
 		}
-		drafts = r.try(drafts)
+		drafts, after = r.try(drafts)
 	}
-	return drafts
+	for _, d := range drafts {
+		d.dropIdlePatterns()
+	}
+	return drafts, after
 }
 
 func (d *draft) render() ([]byte, error) {
@@ -173,25 +114,20 @@ func (d *draft) render() ([]byte, error) {
 
 // try finds what each draft would take in a refresh, and returns those that take something. One whose
 // rule cannot be written, as with a path too long for a glob, takes nothing.
-func (r *drafter) try(drafts []*draft) []*draft {
-	concepts, byStem := slices.Clone(r.existing), map[string]*draft{}
+func (r *drafter) try(drafts []*draft) ([]*draft, *trial) {
+	concepts := slices.Clone(r.before.concepts)
 	for _, d := range drafts {
-		d.taken, d.anchors = nil, nil
 		markdown, err := d.render()
 		if err == nil {
 			d.concept, err = kgbuild.Parse(d.file, markdown)
 		}
 		if err == nil {
-			concepts, byStem[d.concept.Stem] = append(concepts, d.concept), d
+			concepts = append(concepts, d.concept)
 		}
 	}
-	stats := r.inventory.Assign(concepts, r.lock)
-	for _, id := range r.inventory.Identifiers {
-		if d := byStem[id.Concept]; d != nil {
-			d.taken = append(d.taken, id)
-		}
-	}
+	after := r.tryGraph(concepts)
 	for _, d := range drafts {
+		d.stats, d.taken = after.stats[d.file], after.taken[d.concept]
 		masses := map[string]float64{}
 		for _, id := range d.taken {
 			masses[id.Name] = 0
@@ -199,17 +135,21 @@ func (r *drafter) try(drafts []*draft) []*draft {
 				masses[id.Name] = n.mass
 			}
 		}
-		d.stats, d.anchors = stats[d.file], slices.Sorted(maps.Keys(masses))
+		d.anchors = slices.Sorted(maps.Keys(masses))
 		slices.SortStableFunc(d.anchors, func(a, b string) int { return cmp.Compare(masses[b], masses[a]) })
 	}
-	return slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.anchors) == 0 })
+	isIdle := func(d *draft) bool { return len(d.anchors) == 0 }
+	if slices.ContainsFunc(drafts, isIdle) {
+		return r.try(slices.DeleteFunc(drafts, isIdle))
+	}
+	return drafts, after
 }
 
 // stopFlood falls back on exact names where globs take more than was foreseen, as they may of private ones,
 // or more from existing concepts than a few exclusions can give back.
 func (r *drafter) stopFlood(d *draft) {
 	const mostExcluded = 10
-	pool, held := poolOf(r.names, d.kinds), count(d.anchors, func(text string) bool { return r.holders[text] != nil })
+	pool, held := r.poolOf(d.kinds), count(d.anchors, r.before.holds)
 	if !usage.Floods(len(d.anchors), pool) && held <= mostExcluded {
 		return
 	}
@@ -232,7 +172,8 @@ func (r *drafter) correct(d *draft) {
 	}
 	for _, text := range d.anchors {
 		key := thesaurus.Key(text)
-		if r.holders[text] == nil && (!r.counts.TooCommon(key) || key == d.concept.Stem) {
+		isCommon := r.counts.TooCommon(key) || r.byText[text] != nil && r.byText[text].isPrivateWord()
+		if !r.before.holds(text) && (!isCommon || key == d.concept.Stem) {
 			continue
 		}
 		if at := slices.Index(d.patterns, text); at >= 0 {

@@ -65,6 +65,8 @@ var (
 	containers = []string{"list", "hash", "map", "set", "vec", "heap", "rbtree", "stack", "tbl", "buf"}
 	// Functions that start so say nothing of where they live.
 	accessors = []string{"get", "set", "is", "has", "to", "as", "new"}
+	// Methods that start so are what a language or its library asks of any type.
+	conventions = []string{"marshal", "unmarshal", "compare", "to", "as", "with", "serve"}
 	// Spelled in capitals in a title, like the words with no vowel.
 	acronyms = []string{
 		"ai", "api", "ast", "cli", "io", "ip", "json", "mime", "os", "sasl", "ui", "uri", "url", "udp", "xml",

@@ -1,7 +1,6 @@
 package propose
 
 import (
-	"context"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/worktree"
@@ -13,10 +12,9 @@ type commit struct {
 	files       []*file
 }
 
-// readHistory keeps the commits that say something of what belongs together, the newest first.
-func (c *code) readHistory(ctx context.Context) error {
+// noteHistory keeps the commits that say something of what belongs together, the newest first.
+func (c *code) noteHistory(log []worktree.Commit) {
 	const shortID = 8
-	log, err := worktree.Log(ctx, c.root, nil)
 	c.commitsNaming = map[string][]*commit{}
 	for _, entry := range log {
 		changed := &commit{id: entry.ID[:shortID], subject: entry.Subject}
@@ -35,5 +33,4 @@ func (c *code) readHistory(ctx context.Context) error {
 			c.commitsNaming[key] = withOnce(c.commitsNaming[key], changed)
 		}
 	}
-	return err
 }

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 const (
@@ -34,7 +36,7 @@ func (c *code) judge(t *topic, largest float64) {
 	t.dropUnrelatedImplementers()
 	files := slices.Clone(t.titled)
 	for _, dir := range t.folders {
-		if dir.mass <= largest {
+		if dir.mass <= largest && !dir.isUmbrella() {
 			files = append(files, dir.files...)
 		}
 	}
@@ -116,7 +118,7 @@ func (t *topic) dropUnrelatedImplementers() {
 		return
 	}
 	alike := count(t.implementers, func(n *name) bool {
-		return within(n.home.path, path.Dir(t.head.home.path)) || strings.Contains(keyOf(phraseOf(n.parts)), t.key)
+		return safefile.Within(path.Dir(t.head.home.path), n.home.path) || strings.Contains(keyOf(phraseOf(n.parts)), t.key)
 	})
 	if len(t.implementers) > mostImplementers && 3*alike < len(t.implementers) {
 		t.implementers = nil
@@ -193,7 +195,7 @@ func (t *topic) unity(names []*name, all int) float64 {
 	ratio := closeness(files, all)
 	unity := min(max(ratio*ratio, least), most)
 	inOneFolder := slices.ContainsFunc(t.folders, func(dir *folder) bool {
-		return 3*count(files, func(f *file) bool { return within(f.path, dir.path) }) >= 2*len(files)
+		return 3*count(files, func(f *file) bool { return safefile.Within(dir.path, f.path) }) >= 2*len(files)
 	})
 	areNeighbours := len(files) <= mostImplementers && 3*mostInOneFolder(files) >= 2*len(files)
 	if (inOneFolder || areNeighbours || t.isInterface()) && len(files) <= 2*mostImplementers {

@@ -83,10 +83,14 @@ func (ch *chooser) takeFolders(topics []*topic) {
 		if 2*len(dir.files) > len(ch.files) {
 			continue
 		}
+		depth := 2
+		if dir.isUmbrella() {
+			depth = 1
+		}
 		var left []*name
 		for _, f := range dir.files {
 			// What lies deeper has less to do with the folder's name, and the name may be a mere prefix.
-			if f.isFree() && strings.Count(f.path[len(dir.path):], "/") <= 2 {
+			if f.isFree() && strings.Count(f.path[len(dir.path):], "/") <= depth {
 				left = append(left, f.names...)
 			}
 		}
@@ -112,6 +116,26 @@ func (ch *chooser) takePrefixes(topics []*topic) {
 		}
 		if ch.isArea(left) {
 			t.quality = max(t.quality, byNothing)
+			ch.take(t, left)
+		}
+	}
+}
+
+// takeFeatures makes a topic of a free file that is too small by itself, if it is named after something that
+// has a section in the manual, or that several commits name.
+func (ch *chooser) takeFeatures(topics []*topic) {
+	const fewestCommits = 4
+	for _, t := range topics {
+		var left []*name
+		for _, f := range t.titled {
+			if f.isFree() && slices.ContainsFunc(f.names, (*name).isTitle) {
+				left = append(left, f.names...)
+			}
+		}
+		if len(left) == 0 || t.quality < byTypeOrPlace || massOf(left) < 1 {
+			continue
+		}
+		if len(ch.manual.headed[t.key]) > 0 || ch.timesNamed(t) >= fewestCommits {
 			ch.take(t, left)
 		}
 	}

@@ -44,8 +44,7 @@ func readManual(root string) (manual, error) {
 		if isReadme {
 			m.noteSubjects(string(text))
 		}
-		hashed := underlined().ReplaceAllString(strings.ReplaceAll(string(text), "\r\n", "\n"), "# $1")
-		for _, s := range markdown.Sections(hashed, 1, 2, 3, 4)[1:] {
+		for _, s := range markdown.Sections(withHashes(string(text)), 1, 2, 3, 4)[1:] {
 			found, key := section{page.Path, s.Title, s.Text}, keyOfText(s.Title)
 			m.sections, m.headed[key] = append(m.sections, found), append(m.headed[key], found)
 			m.noteSubjects(s.Title)
@@ -57,10 +56,22 @@ func readManual(root string) (manual, error) {
 	return m, err
 }
 
-// underlined matches a heading as reStructuredText writes it.
-var underlined = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([\pL` + "`" + `][^:\n]*)\n[=~^-]{3,}$`)
-})
+// withHashes turns underlined headings, as reStructuredText has them, into markdown's.
+func withHashes(text string) string {
+	var lines []string
+	for line := range strings.SplitSeq(text, "\n") {
+		line = strings.TrimSuffix(line, "\r")
+		last := len(lines) - 1
+		if len(line) >= 3 && strings.Trim(line, "=~^-") == "" && last >= 0 && titleLine().MatchString(lines[last]) {
+			lines[last] = "# " + lines[last]
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+var titleLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\pL`][^:]*$") })
 
 func (m manual) noteSubjects(text string) {
 	for _, span := range spans(split(text), false) {
@@ -91,33 +102,3 @@ var translated = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(^|[/._])(ar|da|de|es|fa|fr|he|hi|hu|id|it|ja|ko|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)` +
 		`([_-][a-z]+)?(/|\.\w+$)`)
 })
-
-// manifests give a project's name.
-var manifests = []string{"go.mod", "package.json", "composer.json", "Cargo.toml", "pyproject.toml", "CMakeLists.txt"}
-
-var manifestName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:module |\s*"?name"?\s*[:=]\s*"|project\()(?:\S*/)?([\w-]{3,})`)
-})
-
-// projectNames returns the keys of the names that the project gives itself. Its folder's name is not
-// one, since that differs between clones.
-func projectNames(root string, m manual) map[string]bool {
-	names := map[string]bool{}
-	add := func(text string) {
-		if key := keyOfText(text); !isFiller(key) {
-			names[key] = true
-		}
-	}
-	title, _, _ := strings.Cut(strings.TrimSpace(m.title), ":")
-	title, _, _ = strings.Cut(title, " [")
-	if !strings.Contains(title, " ") {
-		add(title)
-	}
-	for _, file := range worktree.Stat(root, manifests) {
-		text, _ := safefile.ReadText(filepath.Join(root, file.Path), maxPageBytes)
-		if match := manifestName().FindSubmatch(text); match != nil {
-			add(strings.TrimSuffix(strings.TrimSuffix(string(match[1]), "-monorepo"), "-root"))
-		}
-	}
-	return names
-}

@@ -2,6 +2,7 @@ package propose
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,10 +26,10 @@ const (
 type source int
 
 const (
-	heading source = iota
-	docComment
+	docComment source = iota
+	heading
+	opening // the first sentence of a section
 	commitSubject
-	sources
 )
 
 // passage is a piece of the project's prose, and the concept that it is about, if there is just one.
@@ -36,65 +37,99 @@ type passage struct {
 	source      source
 	text, where string
 	concept     *kgbuild.Concept
-	// defines marks the comment on the concept's own type, and a section that opens by naming it.
+	// defines marks the comment on the concept's own type or file.
 	defines bool
+	// phrase is the text's words, folded and singular.
+	phrase string
 }
 
-// headings gives each heading to the concept whose anchors its section names most, or else that its page is
-// named after.
-func (c *code) headings(concepts []*kgbuild.Concept, holders conceptsByName) []*passage {
+// corpus is the project's prose.
+type corpus struct {
+	byConcept map[*kgbuild.Concept][]*passage
+	byWord    map[string][]*passage
+}
+
+func (c *code) readProse(g *trial) corpus {
+	passages := slices.Concat(c.docComments(g), c.sections(g), c.commitSubjects(g))
+	parallel.Each(len(passages), func(_, i int) { passages[i].phrase = phraseOf(split(passages[i].text)) })
+	prose := corpus{map[*kgbuild.Concept][]*passage{}, map[string][]*passage{}}
+	for _, p := range passages {
+		prose.byConcept[p.concept] = append(prose.byConcept[p.concept], p)
+		for word := range strings.FieldsSeq(p.phrase) {
+			prose.byWord[word] = withOnce(prose.byWord[word], p)
+		}
+	}
+	return prose
+}
+
+// usesOf returns the passages that have a phrase and are about the concept, and those about other code.
+func (c corpus) usesOf(phrase string, concept *kgbuild.Concept) (own, others []*passage) {
+	for _, p := range c.byWord[lastWord(phrase)] {
+		switch {
+		case !hasPhrase(p.phrase, phrase):
+		case p.concept == concept:
+			own = append(own, p)
+		default:
+			others = append(others, p)
+		}
+	}
+	return own, others
+}
+
+// sections gives each one's heading and first sentence to the concept whose anchors it names most, or else
+// that its page is named after.
+func (c *code) sections(g *trial) []*passage {
 	byKey := map[string]*kgbuild.Concept{}
-	for _, concept := range concepts {
+	for _, concept := range g.concepts {
 		byKey[keyOfText(concept.Stem)] = concept
 	}
-	var passages []*passage
-	for _, s := range c.manual.sections {
-		if len(c.manual.headed[keyOfText(s.heading)]) > mostRepeats {
-			continue
+	bySection := make([][]*passage, len(c.manual.sections))
+	parallel.Each(len(bySection), func(_, i int) {
+		s := c.manual.sections[i]
+		named := c.conceptsIn(s.text, g)
+		concept, times := commonest(named)
+		if len(named) == 0 {
+			concept = byKey[keyOfText(strings.TrimSuffix(path.Base(s.file), path.Ext(s.file)))]
+		} else if 3*times < 2*len(named) {
+			concept = nil
 		}
-		p, named := &passage{source: heading, text: s.heading, where: s.file}, c.conceptsIn(s.text, holders)
-		if concept, times := commonest(named); times > 0 && 3*times >= 2*len(named) {
-			opening := split(firstSentence(s.text))
-			p.concept = concept
-			p.defines = slices.Contains(c.conceptsIn(firstSentence(s.text), holders), concept) &&
-				hasPhrase(phraseOf(opening), phraseOf(split(concept.Stem)))
-		} else if len(named) == 0 {
-			p.concept = byKey[keyOfText(strings.TrimSuffix(path.Base(s.file), path.Ext(s.file)))]
+		if concept != nil && len(c.manual.headed[keyOfText(s.heading)]) <= mostRepeats {
+			bySection[i] = []*passage{
+				{source: heading, text: s.heading, where: s.file, concept: concept},
+				{source: opening, text: firstSentence(s.text), where: s.file, concept: concept},
+			}
 		}
-		passages = append(passages, p)
-	}
-	return passages
+	})
+	return slices.Concat(bySection...)
 }
 
 // conceptsIn returns the concept of each anchor that a text names.
-func (c *code) conceptsIn(text string, holders conceptsByName) []*kgbuild.Concept {
+func (c *code) conceptsIn(text string, g *trial) []*kgbuild.Concept {
 	var named []*kgbuild.Concept
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !words.IsWordByte(byte(r)) }) {
-		if n := c.byText[word]; n != nil && n.mass > 0 && holders[word] != nil {
-			named = append(named, holders[word])
+	for word := range strings.FieldsFuncSeq(text, isSeparator) {
+		if holder := g.holders[word]; holder != nil && c.byText[word] != nil && c.byText[word].mass > 0 {
+			named = append(named, holder)
 		}
 	}
 	return named
 }
 
-func (c *code) docComments(holders conceptsByName, owners conceptsByFile) []*passage {
+func (c *code) docComments(g *trial) []*passage {
 	byFile := make([][]*passage, len(c.files))
 	parallel.Each(len(c.files), func(_, i int) {
 		f := c.files[i]
-		source, seen := c.read(f.path), map[string]bool{"": true}
-		add := func(doc string, concept *kgbuild.Concept, defines bool) {
-			if sentence := firstSentence(doc); !seen[sentence] {
+		source, owner, seen := c.read(f.path), g.ownerOf(f), map[string]bool{"": true}
+		add := func(doc string, concept *kgbuild.Concept, subject []part) {
+			sentence := firstSentence(doc)
+			if !seen[sentence] {
 				seen[sentence] = true
-				byFile[i] = append(byFile[i], &passage{docComment, sentence, f.path, concept, defines})
+				defines := concept != nil && keyOf(phraseOf(subject)) == keyOfText(concept.Stem)
+				byFile[i] = append(byFile[i], &passage{docComment, sentence, f.path, concept, defines, ""})
 			}
 		}
-		isAbout := func(parts []part, concept *kgbuild.Concept) bool {
-			return concept != nil && keyOf(phraseOf(parts)) == keyOfText(concept.Stem)
-		}
-		add(packageDocOf(f.path, source), owners[f], isAbout(f.parts, owners[f]))
+		add(packageDocOf(f.path, source), owner, f.parts)
 		for _, n := range f.names[:min(len(f.names), docsPerFile)] {
-			concept := cmp.Or(holders[n.text], owners[f])
-			add(symbols.Doc(f.path, source, n.ids[0].Line), concept, isAbout(n.parts, concept))
+			add(symbols.Doc(f.path, source, n.ids[0].Line), cmp.Or(g.holders[n.text], owner), n.parts)
 		}
 	})
 	return slices.Concat(byFile...)
@@ -106,13 +141,13 @@ func (c *code) read(file string) string {
 	return string(text)
 }
 
-func (c *code) commitSubjects(owners conceptsByFile) []*passage {
+func (c *code) commitSubjects(g *trial) []*passage {
 	var passages []*passage
 	seen := map[string]bool{}
 	for _, commit := range c.commits {
 		touched := make([]*kgbuild.Concept, len(commit.files))
 		for i, f := range commit.files {
-			touched[i] = owners[f]
+			touched[i] = g.ownerOf(f)
 		}
 		p := &passage{source: commitSubject, text: commit.subject, where: commit.id}
 		if concept, times := commonest(touched); 2*times > len(touched) {
@@ -135,4 +170,22 @@ func commonest(concepts []*kgbuild.Concept) (most *kgbuild.Concept, times int) {
 		}
 	}
 	return most, times
+}
+
+// evidenceOf quotes the first passage of each kind, and counts the rest.
+func evidenceOf(support []*passage) []string {
+	var evidence []string
+	for kind, form := range []string{"a doc comment in %s: %q", "a heading in %s: %q", "%s: %q", "commit %s: %q"} {
+		isOfKind := func(p *passage) bool { return p.source == source(kind) }
+		at := slices.IndexFunc(support, isOfKind)
+		if at < 0 {
+			continue
+		}
+		line := fmt.Sprintf(form, support[at].where, words.Shorten(words.OneLine(support[at].text), 80))
+		if more := count(support, isOfKind) - 1; more > 0 {
+			line += fmt.Sprintf(", and %d more", more)
+		}
+		evidence = append(evidence, line)
+	}
+	return evidence
 }

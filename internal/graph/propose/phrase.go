@@ -37,7 +37,7 @@ func singular(word string) string {
 		return word
 	case strings.HasSuffix(word, "ies") && word != "cookies" && word != "movies":
 		return word[:len(word)-3] + "y"
-	case strings.HasSuffix(word, "sses") || strings.HasSuffix(word, "xes") || strings.HasSuffix(word, "shes"):
+	case endsIn(word, "sses", "xes", "shes", "tches", "nches", "rches"):
 		return word[:len(word)-2]
 	case strings.HasSuffix(word, "s") && !strings.ContainsAny(word[len(word)-2:len(word)-1], "siua"):
 		return word[:len(word)-1]
@@ -92,3 +92,7 @@ func spans(parts []part, onlyFirst bool) [][]part {
 func hasPhrase(text, phrase string) bool { return strings.Contains(" "+text+" ", " "+phrase+" ") }
 
 func lastWord(phrase string) string { return phrase[strings.LastIndexByte(phrase, ' ')+1:] }
+
+func endsIn(word string, endings ...string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(word, ending) })
+}

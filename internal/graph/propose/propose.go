@@ -6,13 +6,16 @@
 // best is taken, the rest are weighed again without its names, and so on. Files that are left join the
 // topic that they are most tied to. Only then is the graph looked at, and each new rule is tried on the
 // real code and narrowed until it takes nothing that lint would warn of.
+//
+// The files follow those steps. code, weights, brands, manual, history and ties read the project. topics,
+// judge, choose and leftovers divide it. leads, rule, draft, trial and upkeep write the rules. passages and
+// synonyms, with acronym, forms and naming, read the prose. answer writes what is accepted.
 package propose
 
 import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/anchors"
@@ -20,10 +23,10 @@ import (
 	"github.com/terraphim/tkg/kgbuild"
 )
 
-// Kind says what accepting a proposal adds.
+// Kind says what accepting a proposal writes.
 type Kind string
 
-// The kinds: a concept file, names for an existing concept's rule, or a term for its synonyms:: line.
+// The kinds: a concept file, a change to an existing concept's rule, or a term for its synonyms:: line.
 const (
 	Concept Kind = "new-concept"
 	Anchors Kind = "anchors"
@@ -41,6 +44,8 @@ type Proposal struct {
 	// Rule is what anchors:: gains, and Anchors are the names that it takes, the main ones first.
 	Rule    string   `json:"rule"`
 	Anchors []string `json:"anchors"`
+	// Drops are what anchors:: loses, since the code no longer has it.
+	Drops []string `json:"drops,omitempty"`
 	// Synonyms come with a new concept, and Markdown is its file.
 	Synonyms []Synonym `json:"synonyms,omitempty"`
 	Markdown string    `json:"markdown"`
@@ -51,8 +56,6 @@ type Proposal struct {
 type Synonym struct {
 	Term     string   `json:"term"`
 	Evidence []string `json:"evidence"`
-
-	score int
 }
 
 // For returns the proposal to add the synonym to a concept.
@@ -128,33 +131,37 @@ func (c *code) best(limit *int) []*topic {
 }
 
 func (r *drafter) offer(topics []*topic) Offer {
-	offer := Offer{Proposals: []Proposal{}, Existing: len(r.existing), SourceFiles: r.inventory.Files}
+	offer := Offer{Proposals: []Proposal{}, Existing: len(r.before.concepts), SourceFiles: r.inventory.Files}
 	var all, fresh []*draft
 	for _, t := range topics {
 		d := r.newDraft(t)
 		all = append(all, d)
 		switch {
-		case d.home != nil, r.isSharedOut(d):
+		case r.before.homeOf(d) != nil, r.before.sharesOut(d):
 		case r.isSettled(d):
 			offer.Settled++
 		default:
 			fresh = append(fresh, d)
 		}
 	}
-	fresh = r.finish(fresh)
-	concepts := slices.Clone(r.existing)
+	fresh, after := r.finish(fresh)
+	// The rest is found in the graph as it would be with all accepted, so that a second run finds nothing.
+	gains, after := r.grow(all, after)
+	synonyms := r.newSynonyms(after)
 	for _, d := range fresh {
-		concepts = append(concepts, d.concept)
-	}
-	holders := r.holdersAmong(concepts)
-	synonyms := r.newSynonyms(concepts, holders)
-	for _, d := range fresh {
-		d.synonyms = synonyms[d.concept]
+		for _, n := range gains[d.file] {
+			d.patterns, d.anchors = append(d.patterns, n.text), append(d.anchors, n.text)
+		}
+		d.synonyms = synonyms[d.file]
 		offer.Proposals = append(offer.Proposals, r.proposalOf(d))
 	}
-	offer.Proposals = append(offer.Proposals, r.growth(all, holders)...)
-	for _, concept := range r.existing {
-		for _, s := range synonyms[concept] {
+	for _, concept := range r.before.concepts {
+		if p, isNeeded := r.upkeep(concept, gains[concept.Path]); isNeeded {
+			offer.Proposals = append(offer.Proposals, p)
+		}
+	}
+	for _, concept := range r.before.concepts {
+		for _, s := range synonyms[concept.Path] {
 			offer.Proposals = append(offer.Proposals, s.For(concept.Name(), concept.Path))
 		}
 	}
@@ -162,24 +169,6 @@ func (r *drafter) offer(topics []*topic) Offer {
 		offer.Search = fresh[0].name
 	}
 	return offer
-}
-
-// newSynonyms leaves out those that have had an answer, and those that are terms in any inflection.
-func (r *drafter) newSynonyms(concepts []*kgbuild.Concept, holders conceptsByName) map[*kgbuild.Concept][]Synonym {
-	taken := map[string]bool{}
-	for _, concept := range concepts {
-		for _, term := range kgbuild.Texts(concept.Claims()) {
-			taken[keyOfText(term)] = true
-		}
-	}
-	synonyms := r.synonyms(concepts, holders)
-	for concept, found := range synonyms {
-		synonyms[concept] = slices.DeleteFunc(found, func(s Synonym) bool {
-			isTaken := taken[keyOfText(s.Term)]
-			return isTaken || r.decided.Has(concept.Path, s.Term)
-		})
-	}
-	return synonyms
 }
 
 func (r *drafter) proposalOf(d *draft) Proposal {

@@ -4,116 +4,45 @@ import (
 	"cmp"
 	"index/suffixarray"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/graph/usage"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
 const (
-	// A concept is known by the main name of each of its files, and by this many names at least.
-	fewestLeads = 8
-	// mostListed is as many exact names as a rule can have and still be read.
-	mostListed = 40
-	// leastPrecision is the share of what a glob takes that must be the topic's.
-	leastPrecision = 0.6
+	// mostListed is as many exact names as a new rule can have and still be read.
+	mostListed = 15
+	// These shares of what a glob takes must be the topic's: for one on its own phrase, and on other words.
+	leastPrecision, leastFamilyPrecision = 0.6, 0.9
 )
-
-// leadsOf returns the topic's members that must be anchors, the heaviest first.
-func (c *code) leadsOf(t *topic) []*name {
-	// As an anchor, a plain word would send every query that has it to the concept. It will do only for
-	// a file that has nothing else, and if little other code has the word.
-	members := slices.DeleteFunc(slices.Clone(t.members), func(n *name) bool {
-		isImplementer := slices.Contains(t.implementers, n)
-		isOnly := len(n.home.names) == 1 && 4*c.counts.Mentions[thesaurus.Key(n.text)] <= len(c.sources.Paths)
-		return c.isPlainWord(n) && !isImplementer && !isOnly && root(n.parts[0].word) != root(t.key)
-	})
-	first, seen := map[*name]bool{t.head: true}, map[*file]bool{}
-	for _, n := range members {
-		isNamesake := keyOf(phraseOf(n.parts)) == t.key
-		first[n], seen[n.home] = first[n] || isNamesake || !seen[n.home], true
-	}
-	// Methods would widen every glob, so they stand for their files only where many files have nothing else.
-	takesMethods := 4*count(members, func(n *name) bool { return first[n] && n.isMethod() }) >= len(seen)
-	hasOnlyTypes := !slices.ContainsFunc(members, func(n *name) bool { return first[n] && !n.isType() })
-	isRichInTypes := hasOnlyTypes && count(members, (*name).isType) >= fewestMembers
-	var leads []*name
-	spare := fewestLeads - len(seen)
-	for _, n := range members {
-		switch {
-		case n.isMethod() && !takesMethods, n.ids[0].Kind == "constant" && !first[n]:
-		case first[n]:
-			leads = append(leads, n)
-		case !n.isType() && isRichInTypes, slices.Contains(t.joined, n.home):
-		case spare > 0 || n.mass >= 1:
-			leads, spare = append(leads, n), spare-1
-		}
-	}
-	return leads
-}
-
-// kindsOf returns the items of the anchors-of:: line that takes the names.
-func kindsOf(names []*name) []string {
-	has := map[string]bool{}
-	for _, n := range names {
-		has[kindOf(n.ids[0])] = true
-	}
-	kinds := slices.Sorted(maps.Keys(has))
-	if has["type"] {
-		kinds = append([]string{"type"}, slices.DeleteFunc(kinds, func(kind string) bool { return kind == "type" })...)
-	}
-	if slices.ContainsFunc(names, (*name).isPrivate) {
-		kinds = append(kinds, "private")
-	}
-	return kinds
-}
-
-func kindOf(id anchors.Identifier) string {
-	if id.IsType() {
-		return "type"
-	}
-	return id.Kind
-}
-
-func (n *name) isOfKinds(kinds []string) bool {
-	return slices.ContainsFunc(n.ids, func(id anchors.Identifier) bool {
-		return slices.Contains(kinds, kindOf(id)) && (id.Public || slices.Contains(kinds, "private"))
-	})
-}
-
-// poolOf counts the names that a rule of those kinds chooses among.
-func poolOf(names []*name, kinds []string) int {
-	if usage.TakesMoreThanTypes(kinds) {
-		return len(names)
-	}
-	return count(names, (*name).isType)
-}
 
 // ruler writes rules. It finds what a glob would take without looking at every name.
 type ruler struct {
-	names  []*name
+	*code
 	starts []int
 	index  *suffixarray.Index
 }
 
-func newRuler(names []*name) *ruler {
-	r := &ruler{names: names}
+func newRuler(c *code) *ruler {
+	r := &ruler{code: c}
 	var all []byte
-	for _, n := range names {
+	for _, n := range c.names {
 		r.starts, all = append(r.starts, len(all)), append(append(all, n.text...), 0)
 	}
 	r.index = suffixarray.New(all)
 	return r
 }
 
-// glob is a pattern, and text that each name which it takes must hold.
-type glob struct{ pattern, literal string }
+// glob is a pattern that takes names for having a phrase.
+type glob struct {
+	pattern string
+	// key is the phrase's, and literal is text that each name which the pattern takes must hold.
+	key, literal string
+	takes        []*name
+}
 
 func (r *ruler) takenBy(g glob, kinds []string) []*name {
 	offsets := r.index.Lookup([]byte(g.literal), -1)
@@ -128,91 +57,129 @@ func (r *ruler) takenBy(g glob, kinds []string) []*name {
 	return taken
 }
 
-// patterns returns the items of an anchors:: line that takes the leads, and names like them that come later.
-func (r *ruler) patterns(t *topic, leads []*name, kinds []string) []string {
-	var patterns []string
-	covered, pool := map[*name]bool{}, poolOf(r.names, kinds)
-	isLead := setOf(leads)
-	cover := func(pattern string, names []*name, fewest int) {
-		added := slices.DeleteFunc(slices.Clone(names), func(n *name) bool { return covered[n] })
-		own := count(added, func(n *name) bool { return n.topic == t })
-		// Each further glob must bring more, unless it brings a lead.
-		isNeeded := own >= fewest && (own >= 2*len(patterns) || slices.ContainsFunc(added, isLead.has))
-		// A sixth is kept spare, for the exact names and for growth.
-		if isNeeded && (len(names) == 1 || !usage.Floods((len(covered)+len(added))*6/5, pool)) {
-			patterns = append(patterns, pattern)
-			maps.Copy(covered, setOf(added))
-		}
-	}
-	takes := r.preciseGlobs(t, kinds)
-	globs := slices.Sorted(maps.Keys(takes))
-	slices.SortStableFunc(globs, func(a, b string) int {
-		return cmp.Or(len(takes[b])-len(takes[a]), strings.Count(a, "*")-strings.Count(b, "*"), len(a)-len(b))
-	})
-	for _, pattern := range globs {
-		cover(pattern, takes[pattern], 2)
-	}
-	if isLead[t.head] {
-		cover(t.head.text, []*name{t.head}, 1)
-		own := count(t.implementers, func(n *name) bool { return n.topic == t })
-		if t.isInterface() && 3*own >= 2*len(t.implementers) {
-			cover("impl "+t.head.text, t.implementers, 1)
-		}
-	}
-	listed := slices.DeleteFunc(slices.Clone(leads), func(n *name) bool { return covered[n] })
-	for _, n := range listed[:min(len(listed), mostListed)] {
-		if !usage.Floods(len(covered)+1, pool) {
-			patterns, covered[n] = append(patterns, n.text), true
-		}
-	}
-	return patterns
+// rule is an anchors:: line in the making.
+type rule struct {
+	patterns []string
+	covered  set[*name]
+	pool     int
 }
 
-// preciseGlobs returns what each glob on the topic's phrase takes, if that is mostly the topic's, and
-// has the phrase as whole words: Auth* must not take Author.
-func (r *ruler) preciseGlobs(t *topic, kinds []string) map[string][]*name {
-	takes, tried := map[string][]*name{}, map[glob]bool{}
+// add takes a pattern, unless its names would make the rule flood. Of what a rule may take, a glob leaves
+// a sixth for the exact names and for growth.
+func (u *rule) add(pattern string, names ...*name) {
+	total := len(u.covered) + len(u.lacks(names))
+	if len(names) > 1 {
+		total = total * 6 / 5
+	}
+	if !usage.Floods(total, u.pool) {
+		u.patterns = append(u.patterns, pattern)
+		maps.Copy(u.covered, setOf(names))
+	}
+}
+
+func (u *rule) lacks(names []*name) []*name {
+	return slices.DeleteFunc(slices.Clone(names), u.covered.has)
+}
+
+// patterns returns the items of an anchors:: line that takes the leads, and names like them that come later.
+func (r *ruler) patterns(t *topic, leads []*name, kinds []string) []string {
+	u, isLead := rule{covered: set[*name]{}, pool: r.poolOf(kinds)}, setOf(leads)
+	isOwn := func(n *name) bool { return n.topic == t }
+	for _, g := range r.ownGlobs(t, kinds) {
+		added := u.lacks(g.takes)
+		own := count(added, isOwn)
+		// Each further glob must bring more, unless it brings a lead.
+		if own >= 2 && (own >= 2*len(u.patterns) || slices.ContainsFunc(added, isLead.has)) {
+			u.add(g.pattern, g.takes...)
+		}
+	}
+	if isLead[t.head] {
+		if !u.covered[t.head] {
+			u.add(t.head.text, t.head)
+		}
+		areOwn := 3*count(t.implementers, isOwn) >= 2*len(t.implementers)
+		if t.isInterface() && areOwn && slices.ContainsFunc(u.lacks(t.implementers), isOwn) {
+			u.add("impl "+t.head.text, t.implementers...)
+		}
+	}
+	for _, g := range r.familyGlobs(t, u.lacks(leads), kinds) {
+		if count(u.lacks(g.takes), isLead.has) >= 2 && len(g.takes) >= fewestMembers {
+			u.add(g.pattern, g.takes...)
+		}
+	}
+	listed := u.lacks(leads)
+	for _, n := range listed[:min(len(listed), mostListed)] {
+		u.add(n.text, n)
+	}
+	return u.patterns
+}
+
+// ownGlobs returns the globs on the topic's phrase that take mostly its names.
+func (r *ruler) ownGlobs(t *topic, kinds []string) []glob {
+	others := 0.4 // PlaylistSong may be either's
+	switch {
+	case isPlaceOnly(t.phrase) || isVerb(t.phrase):
+		others = 0
+	case strings.Contains(t.phrase, " "):
+		others = 0.7 // two words seldom meet by chance
+	}
+	var globs []glob
 	for _, form := range append([]*topic{t}, t.merged...) {
 		for _, n := range t.members {
-			for _, g := range globsFor(form.key, n) {
-				if tried[g] {
-					continue
-				}
-				tried[g] = true
-				if taken := r.takenBy(g, kinds); t.precisionOf(taken) >= leastPrecision {
-					takes[g.pattern] = taken
-				}
+			globs = append(globs, globsFor(form.key, n)...)
+		}
+	}
+	return r.widestFirst(globs, kinds, func(g glob) bool { return t.precisionOf(g, others) >= leastPrecision })
+}
+
+// familyGlobs returns the globs on other words that the leads start or end with, if hardly any other
+// topic has those: *Cutter for RustCutter and BraceCutter. A function's first word is only a verb, except in C.
+func (r *ruler) familyGlobs(t *topic, leads []*name, kinds []string) []glob {
+	var globs []glob
+	for _, n := range leads {
+		for _, span := range spans(n.parts, false) {
+			phrase := phraseOf(span)
+			isFirst, isLast := span[0] == n.parts[0], span[len(span)-1] == n.parts[len(n.parts)-1]
+			if (isLast || isFirst && (n.isType() || n.isC())) && !isGeneric(phrase) && !isVerb(phrase) {
+				globs = append(globs, globsFor(keyOf(phrase), n)...)
 			}
 		}
 	}
-	return takes
+	return r.widestFirst(globs, kinds, func(g glob) bool { return t.precisionOf(g, 0) >= leastFamilyPrecision })
 }
 
-func (t *topic) precisionOf(taken []*name) float64 {
-	own, want := 0.0, root(t.key)
-	for _, n := range taken {
-		hasWord := slices.ContainsFunc(spans(n.parts, false), func(span []part) bool {
-			key := keyOf(phraseOf(span))
-			return key == t.key || key[0] == t.key[0] && root(key) == want
-		})
-		switch {
-		case !hasWord:
-			return 0
-		case n.topic == t || n.topic == nil && n.home.owner() == t:
-			own++
-		case isPlaceOnly(t.phrase) || isVerb(t.phrase):
-		case strings.Contains(t.phrase, " "):
-			own += 0.7 // two words seldom meet by chance
-		default:
-			own += 0.4 // PlaylistSong may be either's
-		}
+// widestFirst finds what each glob takes, and returns those that then pass a test, each once. Of two
+// that take as much, the simpler comes first.
+func (r *ruler) widestFirst(globs []glob, kinds []string, keep func(glob) bool) []glob {
+	slices.SortStableFunc(globs, func(a, b glob) int { return strings.Compare(a.pattern, b.pattern) })
+	globs = slices.CompactFunc(globs, func(a, b glob) bool { return a.pattern == b.pattern })
+	for i := range globs {
+		globs[i].takes = r.takenBy(globs[i], kinds)
 	}
-	return own / float64(max(1, len(taken)))
+	globs = slices.DeleteFunc(globs, func(g glob) bool { return !keep(g) })
+	slices.SortStableFunc(globs, func(a, b glob) int {
+		stars := strings.Count(a.pattern, "*") - strings.Count(b.pattern, "*")
+		return cmp.Or(len(b.takes)-len(a.takes), stars, len(a.pattern)-len(b.pattern))
+	})
+	return globs
+}
+
+// precisionOf returns the share of a glob's names that are the topic's, where each other counts as a
+// part of one. It is 0 unless all have the phrase as whole words: Auth* must not take Author.
+func (t *topic) precisionOf(g glob, others float64) float64 {
+	own := count(g.takes, func(n *name) bool { return n.topic == t || n.topic == nil && n.home.owner() == t })
+	if own == 0 || slices.ContainsFunc(g.takes, func(n *name) bool { return !n.hasPhrase(g.key) }) {
+		return 0
+	}
+	return (float64(own) + others*float64(len(g.takes)-own)) / float64(len(g.takes))
 }
 
 // globsFor returns the globs that would take a name for having the phrase with that key.
 func globsFor(key string, n *name) []glob {
 	var globs []glob
+	add := func(before, literal, after string) {
+		globs = append(globs, glob{pattern: before + literal + after, key: key, literal: literal})
+	}
 	for _, span := range spans(n.parts, n.isC()) {
 		if keyOf(phraseOf(span)) != key {
 			continue
@@ -225,68 +192,23 @@ func globsFor(key string, n *name) []glob {
 		}
 		switch isFirst := span[0].start == n.parts[0].start; {
 		case isFirst && next == "_*":
-			globs = append(globs, glob{prefix + next, prefix})
+			add("", prefix, next)
 		case isFirst:
-			globs = append(globs, glob{prefix + "*", prefix}, glob{prefix + next, prefix})
+			add("", prefix, "*")
+			add("", prefix, next)
 		}
 		if n.isC() {
 			continue
 		}
 		if last.end == len(n.text) {
-			globs = append(globs, glob{"*" + word, word})
+			add("*", word, "")
 		} else {
-			globs = append(globs, glob{"*" + word + next, word})
+			add("*", word, next)
 		}
 		if len(last.word) == last.end-last.start-1 {
 			word = strings.TrimSuffix(word, "s") // *Tool* takes Tools too
 		}
-		globs = append(globs, glob{"*" + word + "*", word})
+		add("*", word, "*")
 	}
 	return globs
-}
-
-// narrowing returns the items of an anchors-in:: line, if one is needed to keep a rule out of examples
-// and the like.
-func narrowing(t *topic, taken []anchors.Identifier) []string {
-	aside := map[string]bool{}
-	for _, id := range taken {
-		if place := usage.SidePlace(id.File); place != "" {
-			aside[place] = true
-		}
-	}
-	var globs []string
-	if home := commonFolder(homesOf(t.members)); home != "." && len(aside) > 0 {
-		top, _, _ := strings.Cut(home, "/") // a deeper one would lose the anchors when the code moves
-		globs = append(globs, placeGlob(top, taken))
-		maps.DeleteFunc(aside, func(place string, _ bool) bool { return !within(place, top) })
-	}
-	for _, place := range slices.Sorted(maps.Keys(aside)) {
-		globs = append(globs, "!"+placeGlob(place, taken))
-	}
-	return globs
-}
-
-func commonFolder(files []*file) string {
-	dir := path.Dir(files[0].path)
-	for _, f := range files {
-		for dir != "." && !within(f.path, dir) {
-			dir = path.Dir(dir)
-		}
-	}
-	return dir
-}
-
-// placeGlob matches a file, or all in a folder. A character that means something in a rule becomes "?".
-func placeGlob(place string, ids []anchors.Identifier) string {
-	glob := strings.Map(func(r rune) rune {
-		isUnprintable := !unicode.IsGraphic(r) || r == unicode.ReplacementChar
-		if isUnprintable || unicode.IsSpace(r) || strings.ContainsRune("*[]{},!`\\", r) {
-			return '?'
-		}
-		return r
-	}, place)
-	if slices.ContainsFunc(ids, func(id anchors.Identifier) bool { return id.File == place }) {
-		return glob
-	}
-	return glob + "/**"
 }

@@ -35,9 +35,16 @@ var (
 
 // firstSentence returns the opening of a doc comment as markdown, or "" if it makes no description.
 func firstSentence(doc string) string {
+	const head = 1 << 10 // the expressions are slow, and only the opening matters
 	var paragraph []string
-	doc = references().ReplaceAllString(doc, "`$1$2$3$4$5$6`")
-	for line := range strings.Lines(markup().ReplaceAllString(doc, "$1")) {
+	doc = strings.ToValidUTF8(doc[:min(len(doc), head)], "")
+	if end := strings.Index(doc, ".\n\n"); end >= 0 {
+		doc = doc[:end+1]
+	}
+	if strings.ContainsAny(doc, "{`<[") {
+		doc = markup().ReplaceAllString(references().ReplaceAllString(doc, "`$1$2$3$4$5$6`"), "$1")
+	}
+	for line := range strings.Lines(doc) {
 		line = strings.TrimSpace(line)
 		if line != "" && line[0] != '@' && line[0] != '<' {
 			paragraph = append(paragraph, line)

@@ -83,9 +83,20 @@ func TestProse(t *testing.T) {
 		description, synonyms string
 	}{
 		"a comment that only repeats the name is no description": {"History", "The History class.", "", "", ""},
-		"a section introduces the concept": {
-			"History", "", "# Shop\n\n## Undo stack\n\nThe `History` keeps each edit.\n\n## Start\n\nRun it.\n",
-			"", "undo stack",
+		"a heading that names a detail is no synonym": {
+			"History", "", "# Shop\n\n## Memory limits\n\nThe `History` keeps each edit.\n", "", "",
+		},
+		"the manual uses another of the field's words": {
+			"History", "", "# Shop\n\n## Undo stack\n\nThe `History` keeps each edit on an undo stack.\n", "", "undo",
+		},
+		"an abbreviation is spelled out": {
+			"Txn", "Commits or aborts one transaction.", "", "Commits or aborts one transaction.", "transaction",
+		},
+		"words that were run together come apart": {
+			"Freelist", "Tracks idle pages on the free list.", "", "Tracks idle pages on the free list.", "free list",
+		},
+		"a comment says what sort of whole it is": {
+			"Template", "Entry point of the template engine.", "", "Entry point of the template engine.", "template engine",
 		},
 		"a section defines the concept": {
 			"Ledger", "", "# Shop\n\n## Ledger\n\nThe ledger is an append-only list of payments. More.\n",
@@ -115,13 +126,51 @@ func TestProse(t *testing.T) {
 
 func TestSpellsOut(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
-		{"thread pool", "thrdpool"}: true, {"collaboration", "collab"}: true, {"connection cache", "conncache"}: true,
-		{"username", "user"}: false, {"matching criteria", "match-criteria"}: false,
+		{"thread pool", "thrdpool"}: true, {"connection cache", "conncache"}: true, {"one-shot", "oneshot"}: true,
+		{"username", "user"}: false, {"matching criteria", "match criteria"}: false,
 		{"thread pool lock", "thrdpool"}: false,
 	} {
 		if got := spellsOut(pair[0], pair[1]); got != want {
 			t.Errorf("%q: got %t", pair, got)
 		}
+	}
+}
+
+func TestGenus(t *testing.T) {
+	for sentence, want := range map[string]string{
+		"An abstract LLM backend.":                                    "llm backend",
+		"This is the primary connection pool class that serves them.": "connection pool",
+		"Pool is the representation of a worker group made by Run.":   "worker group",
+		"A multi-producer, multi-consumer broadcast queue.":           "broadcast queue",
+		"The Pool starts the workers.":                                "",
+		"Pool represents a linked list of workers.":                   "",
+		"Package pool puts workers to work.":                          "",
+	} {
+		if got := genusOf(sentence, "pool"); got != want {
+			t.Errorf("%q: got %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func TestRulesListOnlyNamesThatStandForTheConcept(t *testing.T) {
+	sandbox.Home(t)
+	root := t.TempDir()
+	files := map[string]string{
+		"rank/a.go": "type Ranker struct{}\ntype Line struct{}\ntype base struct{}\ntype hit struct{ base }\n",
+		"rank/b.go": "const MaxPageSize = 1\nfunc (Ranker) MarshalBinary() {}\n",
+		"rank/c.go": "type TermWeight struct{}\ntype FieldWeight struct{}\n",
+		"rank/d.go": "type PathWeight struct{}\n",
+		"rank/e.go": "func ScoreExcerpt() {}\n",
+	}
+	for i := range 8 {
+		files[fmt.Sprintf("other/f%d.go", i)] = "// Line by line.\n"
+	}
+	for path, source := range files {
+		files[path] = "package p\n" + source
+	}
+	sandbox.Write(t, root, files)
+	if got, want := find(t, root)["rank"].Rule, "*Weight, ScoreExcerpt, Ranker"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -40,6 +40,24 @@ type folder struct {
 	mass  float64
 }
 
+// isUmbrella reports whether the folder mostly holds others that are subjects themselves, as internal/text
+// holds markdown and shell.
+func (dir *folder) isUmbrella() bool {
+	below := map[string]int{}
+	for _, f := range dir.files {
+		if inner, _, isDeeper := strings.Cut(f.path[len(dir.path)+1:], "/"); isDeeper {
+			below[inner]++
+		}
+	}
+	subjects, files := 0, 0
+	for inner, held := range below {
+		if held >= fewestMembers && !isGeneric(phraseOf(split(inner))) {
+			subjects, files = subjects+1, files+held
+		}
+	}
+	return subjects >= fewestMembers && 3*files >= 2*len(dir.files)
+}
+
 // topicSet collects topics by key.
 type topicSet map[string]*topic
 

@@ -3,27 +3,17 @@
 package usage
 
 import (
-	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
-	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/worktree"
-	"github.com/terraphim/tkg/internal/text/words"
-	"github.com/terraphim/tkg/thesaurus"
 )
 
-const (
-	maxFileBytes = 16 << 20
-	// With fewer files than this, a share of them says little.
-	fewestFiles = 20
-	commonShare = 0.5
-)
+const maxFileBytes = 16 << 20
 
 // Sources are a project's source files, in any language.
 type Sources struct {
@@ -66,78 +56,6 @@ func InCommit(commit *worktree.Index, objects *worktree.Objects) Sources {
 func (s Sources) Only(keep func(path string) bool) Sources {
 	s.Paths = slices.DeleteFunc(slices.Clone(s.Paths), func(path string) bool { return !keep(path) })
 	return s
-}
-
-// Counts says where terms are used. A file's number is its place in the Sources.
-type Counts struct {
-	// Lines has each file's length.
-	Lines []int
-	// Mentions maps a term's key to how many files have it, in any case.
-	Mentions map[string]int
-	// Users maps a term to the files that have it as it is spelled, in rising order.
-	Users map[string][]int32
-}
-
-// Count finds terms, as whole words, in code, comments and strings alike.
-func (s Sources) Count(terms []string) Counts {
-	entries, spelled := make([]thesaurus.Entry, len(terms)), make(map[string]string, len(terms))
-	for i, term := range terms {
-		entries[i].Key, spelled[term] = term, term
-	}
-	vocabulary := thesaurus.New("", entries)
-	counts := Counts{Lines: make([]int, len(s.Paths)), Mentions: map[string]int{}, Users: map[string][]int32{}}
-	tallies := make([]tally, parallel.Workers())
-	for i := range tallies {
-		tallies[i] = tally{keys: occurrences{}, spellings: occurrences{}}
-	}
-	parallel.Each(len(s.Paths), func(worker, file int) {
-		t := &tallies[worker]
-		data, err := s.read(t.buffer, s.Paths[file])
-		if err != nil {
-			return // mining reports the files that cannot be read
-		}
-		t.buffer = data
-		data = safefile.Text(data)
-		counts.Lines[file] = bytes.Count(data, []byte{'\n'})
-		text := nocopy.String(data)
-		for match := range vocabulary.Matches(text, thesaurus.WholeWords) {
-			t.keys.add(match.Key, int32(file))
-			if term, isExact := spelled[text[match.Start:match.End]]; isExact {
-				t.spellings.add(term, int32(file))
-			}
-		}
-	})
-	for _, t := range tallies {
-		for key, files := range t.keys {
-			counts.Mentions[key] += len(files)
-		}
-		for term, files := range t.spellings {
-			counts.Users[term] = append(counts.Users[term], files...)
-			slices.Sort(counts.Users[term])
-		}
-	}
-	return counts
-}
-
-// tally is what one worker has found.
-type tally struct {
-	keys, spellings occurrences
-	buffer          []byte
-}
-
-type occurrences map[string][]int32
-
-func (o occurrences) add(term string, file int32) {
-	if files := o[term]; len(files) == 0 || files[len(files)-1] != file {
-		o[term] = append(files, file)
-	}
-}
-
-// TooCommon reports whether a key would match so much that it cannot help a search.
-func (c Counts) TooCommon(key string) bool {
-	files := len(c.Lines)
-	return words.IsStop(key) || len(key) == 1 ||
-		files >= fewestFiles && float64(c.Mentions[key]) > commonShare*float64(files)
 }
 
 // Floods reports whether a rule that takes so many of a project's names has stopped being selective.
