@@ -53,25 +53,30 @@ func (l *Learning) keys() map[string]int {
 	return counts
 }
 
-// lookUp returns the advice of the learnings that have one of keys and a case that fits, the most
-// trusted first. quick is for a command that has not failed: see index.Source.Wanted.
-func (s *Store) lookUp(r Run, keys []string, quick bool, fits func(Advice) bool) (all []Advice) {
+// lookUp returns the advice of the learnings that have one of keys and a case that fits, the most trusted first.
+func (s *Store) lookUp(
+	r Run, open func(index.Source) *index.Index, keys []string, fits func(Advice) bool,
+) (all []Advice) {
 	for _, root := range s.roots {
-		var ix catalog
-		if quick {
-			ix = root.byKey(keys...)
+		var folders []*index.Index
+		var found []*index.Document
+		for _, in := range root.folders() {
+			ix := open(in.keyIndex())
+			folders, found = append(folders, ix), append(found, ix.Find(keys)...)
 		}
-		// A learning that is found in one folder may have a copy in another.
-		if !quick || ix.partial && len(ix.Find(keys)) > 0 {
-			ix = root.byKey()
-		}
-		found := ix.Find(keys)
 		slices.SortFunc(found, func(a, b *index.Document) int {
 			return cmp.Or(b.Count(trustTerm)-a.Count(trustTerm), cmp.Compare(a.ID, b.ID))
 		})
 		for _, d := range found[:min(len(found), maxRead)] {
-			isRepeat := slices.ContainsFunc(all, func(a Advice) bool { return a.Learning.ID == d.ID })
-			if advice, ok := s.adviceOf(r, ix, d.ID, fits); ok && !isRepeat {
+			if slices.ContainsFunc(all, func(a Advice) bool { return a.Learning.ID == d.ID }) {
+				continue
+			}
+			var names []string
+			for _, ix := range folders {
+				names = append(names, ix.NamesOf(d.ID)...)
+			}
+			st, _ := root.load(d.ID, names) // doctor names what cannot be read
+			if advice, ok := s.adviceOf(r, st, fits); ok {
 				all = append(all, advice)
 			}
 		}
@@ -82,12 +87,11 @@ func (s *Store) lookUp(r Run, keys []string, quick bool, fits func(Advice) bool)
 
 // adviceOf picks, of the learning's cases that fit, the one whose fix has worked most often here. A
 // fix that a person has set or approved stays ahead.
-func (s *Store) adviceOf(r Run, ix catalog, id string, fits func(Advice) bool) (best Advice, found bool) {
-	st, _ := ix.load(id)
-	if st == nil || st.Rejected || !st.AppliesTo(r.Agent) || !s.mayShow(ix.root, st) {
+func (s *Store) adviceOf(r Run, st *stored, fits func(Advice) bool) (best Advice, found bool) {
+	if st == nil || st.Rejected || !st.AppliesTo(r.Agent) || !s.mayShow(st.root, st) {
 		return best, false
 	}
-	j, isChosen := readJournal(id), len(st.ReplacedFixes) > 0 || !st.DecidedAt.IsZero()
+	j, isChosen := readJournal(st.ID), len(st.ReplacedFixes) > 0 || !st.DecidedAt.IsZero()
 	successes := func(a Advice) int { return j.count(worked.of(a.fault, a.Fix)) }
 	for _, c := range st.Cases() {
 		c.Fix = cmp.Or(c.Fix, st.Fix)
@@ -121,7 +125,7 @@ func (s *Store) triggered(r Run, line string) []Advice {
 		}
 		return part
 	}
-	all := s.lookUp(r, slices.Collect(maps.Keys(parts)), true, func(a Advice) bool {
+	all := s.lookUp(r, index.OpenQuickly, slices.Collect(maps.Keys(parts)), func(a Advice) bool {
 		return partFor(a) != "" && !failure.Runs(line, a.fault, a.Fix)
 	})
 	for i := range all {
@@ -182,7 +186,8 @@ func (s *Store) Start(r Run, forgotten bool) (advice []Advice, err error) {
 			if level, _ := trustOf(&d); !hasJournal && level < L2 {
 				continue
 			}
-			if a, ok := s.adviceOf(r, ix, d.ID, isStanding); ok {
+			st, _ := ix.load(d.ID) // doctor names what cannot be read
+			if a, ok := s.adviceOf(r, st, isStanding); ok {
 				facts = append(facts, a)
 			}
 		}

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -77,6 +78,12 @@ func Concepts(vocabulary *thesaurus.Thesaurus, texts ...string) (names []string)
 
 // Browse returns the entries that pass the filter, the latest first, and the files that could not be read.
 func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
+	entries, _, faults = s.Latest(filter, 0)
+	return entries, faults
+}
+
+// Latest is Browse for the first n entries, or all if n is 0. It also returns how many there are.
+func (s *Store) Latest(filter Filter, n int) (entries []Entry, total int, faults []Fault) {
 	concepts, folded := Concepts(filter.Vocabulary, filter.Text), words.Fold(filter.Text)
 	isAsked := func(name string) bool { return slices.Contains(concepts, name) }
 	holds := func(text string) bool {
@@ -90,7 +97,14 @@ func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 		}
 	}
 	if filter.Kind == "" || filter.Kind == KindLearning {
-		all, unreadable := s.List()
+		var all []*Learning
+		var unreadable []Fault
+		if n > 0 && filter.Text == "" {
+			all, total, unreadable = s.listLatest(n)
+		} else {
+			all, unreadable = s.List()
+		}
+		slices.SortFunc(all, func(a, b *Learning) int { return strings.Compare(a.ID, b.ID) })
 		for _, l := range all {
 			keep(Entry{Learning: l})
 		}
@@ -114,7 +128,54 @@ func (s *Store) Browse(filter Filter) (entries []Entry, faults []Fault) {
 	if filter.Distinct {
 		entries = s.distinct(entries)
 	}
-	return entries, faults
+	total += len(entries)
+	return entries[:min(cmp.Or(n, total), len(entries))], total, faults
+}
+
+// listLatest is List, less those that the index shows to be older than n others. It counts those.
+func (s *Store) listLatest(n int) (all []*Learning, older int, faults []Fault) {
+	seen := map[string]bool{}
+	for _, r := range s.roots {
+		ix := r.byKey()
+		faults = append(faults, ix.unreadable...)
+		names, unsure := map[string][]string{}, r.idsWithFilesBeside()
+		for _, d := range ix.Documents {
+			names[d.ID] = append(names[d.ID], d.Name)
+		}
+		slices.SortFunc(ix.Documents, func(a, b index.Document) int {
+			return cmp.Or(cmp.Compare(b.Time, a.Time), strings.Compare(a.ID, b.ID))
+		})
+		enough := len(all) + n
+		for _, d := range ix.Documents {
+			// One file tells all of a learning, unless it may be hidden.
+			isPlain := len(names[d.ID]) == 1 && !unsure[d.ID] && !r.crossesRepositories && !s.options.ForAgent
+			switch {
+			case d.ID == "" || seen[d.ID]:
+			case isPlain && len(all) >= enough:
+				older, seen[d.ID] = older+1, true
+			default:
+				st, err := r.load(d.ID, names[d.ID])
+				if err != nil {
+					faults = append(faults, r.fault("", err))
+				} else if st != nil && s.mayShow(r, st) {
+					all, seen[d.ID] = append(all, st.Learning), true
+				}
+			}
+		}
+	}
+	return all, older, faults
+}
+
+// idsWithFilesBeside returns the learnings that have uses in files of their own, or are marked as forgotten.
+func (r *root) idsWithFilesBeside() map[string]bool {
+	ids := map[string]bool{}
+	for _, folder := range append(r.forgottenFolders(), place{r.checkout, usesFolder("")}) {
+		names, _ := folder.in.names(folder.name) // loading one names the fault
+		for _, id := range names {
+			ids[id] = true
+		}
+	}
+	return ids
 }
 
 func (s *Store) distinct(entries []Entry) []Entry {

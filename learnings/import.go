@@ -35,7 +35,7 @@ func (s *Store) Save(learnings ...*Learning) error {
 		group.SetLimit(savers)
 		for i, id := range ids {
 			group.Go(func() error {
-				errs[i] = ix.root.replace(id, ix.namesOf(id), versions[id])
+				errs[i] = ix.root.replace(id, ix.NamesOf(id), versions[id])
 				return nil
 			})
 		}

@@ -1,6 +1,7 @@
 package learnings
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,42 +12,58 @@ import (
 
 const (
 	// indexVersion changes with anything that changes a learning's terms.
-	indexVersion = "6"
+	indexVersion = "7"
 	// trustTerm counts one more than a learning's level. A rejected learning lacks it.
 	trustTerm = "\x00trust"
 )
 
-// catalog is the index of a root.
+// catalog is the index of a root. It joins those of a home and its checkout, in each of which a published
+// learning has a document.
 type catalog struct {
 	*index.Index
 	root *root
 	// unreadable are the files that are no learning.
 	unreadable []Fault
-	// partial is set if a folder was skipped, as it had none of the wanted keys.
-	partial bool
 }
 
-// byKey finds learnings by id, by fault and by command. For wanted, see index.Source.
-func (r *root) byKey(wanted ...string) catalog {
-	return r.open(index.Source{Name: "learnings.keys", Summary: true, Wanted: wanted}, (*Learning).keys)
+// keyIndex finds a folder's learnings by id, by fault and by command.
+func (r *root) keyIndex() index.Source {
+	source := r.source("learnings.keys", (*Learning).keys)
+	source.Keyed = true
+	return source
+}
+
+func (r *root) byKey() catalog {
+	return r.open(func(in *root) *index.Index { return index.Open(in.keyIndex()) })
 }
 
 // byWord finds learnings by their words. It is several times the size of byKey.
 func (r *root) byWord() catalog {
-	return r.open(index.Source{Name: "learnings.words"}, (*Learning).terms)
+	return r.open(func(in *root) *index.Index { return index.Open(in.source("learnings.words", (*Learning).terms)) })
 }
 
-// open joins the indexes of a home and its checkout. A published learning has a document in each.
-func (r *root) open(source index.Source, terms func(*Learning) map[string]int) catalog {
+// byID has the learnings whose ids start with prefix. A file is named after its id unless a person has
+// renamed it, so a listing nearly always finds them.
+func (r *root) byID(prefix string) catalog {
+	mayHold := func(name string) bool {
+		return strings.Contains(name, prefix) || !strings.Contains(name, learningPrefix)
+	}
+	c := r.open(func(in *root) *index.Index { return index.OpenNamed(in.keyIndex(), mayHold) })
+	if len(c.idsStarting(prefix)) == 0 {
+		return r.byKey()
+	}
+	return c
+}
+
+func (r *root) open(openFolder func(*root) *index.Index) catalog {
 	c := catalog{root: r}
 	for _, in := range r.folders() {
-		ix := in.openFolder(source, terms)
+		ix := openFolder(in)
 		for i := range ix.Documents {
 			if d := &ix.Documents[i]; d.Problem != "" {
 				c.unreadable = append(c.unreadable, Fault{Path: in.path(d.Name), Problem: d.Problem})
 			}
 		}
-		c.partial = c.partial || ix.Skipped
 		switch {
 		case c.Index == nil:
 			c.Index = ix
@@ -59,20 +76,36 @@ func (r *root) open(source index.Source, terms func(*Learning) map[string]int) c
 	return c
 }
 
-func (r *root) openFolder(source index.Source, terms func(*Learning) map[string]int) *index.Index {
-	source.Dir, source.Version = r.dir, indexVersion
-	source.Read = func(name string) (string, map[string]int, error) {
+func (r *root) source(name string, terms func(*Learning) map[string]int) index.Source {
+	read := func(name string) (index.Content, error) {
 		l, err := r.readLearning(name)
 		if err != nil {
-			return "", nil, err
+			return index.Content{}, err
 		}
 		counts := terms(l)
 		if !l.Rejected {
 			counts[trustTerm] = int(l.Trust) + 1
 		}
-		return l.ID, counts, nil
+		return index.Content{ID: l.ID, Time: l.ModifiedAt(), Counts: counts}, nil
 	}
-	return index.Open(source)
+	return index.Source{Dir: r.dir, Name: name, Version: indexVersion, Read: read}
+}
+
+// Recheck lets Before see each file that has been overwritten in place. Before always reads its advice from the
+// files, but in a large store it cannot look at every one to find out which are about a command.
+func (s *Store) Recheck() {
+	for _, r := range s.roots {
+		r.byKey()
+	}
+}
+
+// RecheckAfter is Recheck if a command, or the path of an edit, names the store's folder or is in it.
+func (s *Store) RecheckAfter(text string) {
+	for _, r := range s.roots {
+		if strings.Contains(text+" "+s.dir+"/", filepath.Base(r.checkout.dir)+"/") {
+			r.byKey()
+		}
+	}
 }
 
 func (l *Learning) terms() map[string]int {
@@ -107,18 +140,8 @@ func (c catalog) idsStarting(prefix string) (ids []string) {
 	return slices.Compact(ids)
 }
 
-// namesOf returns the files that hold the learning with this id.
-func (c catalog) namesOf(id string) (names []string) {
-	for i := range c.Documents {
-		if c.Documents[i].ID == id {
-			names = unite(names, c.Documents[i].Name)
-		}
-	}
-	return names
-}
-
 // load reads the learning with this id from its files, or returns nil.
-func (c catalog) load(id string) (*stored, error) { return c.root.load(id, c.namesOf(id)) }
+func (c catalog) load(id string) (*stored, error) { return c.root.load(id, c.NamesOf(id)) }
 
 // save writes a learning, and lets the rest of this process find it.
 func (c catalog) save(st *stored, local bool) error {
@@ -128,5 +151,3 @@ func (c catalog) save(st *stored, local bool) error {
 	}
 	return err
 }
-
-func (c catalog) faults() []Fault { return c.unreadable }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/index"
 )
 
 // maxSameFault is how many fixes of one fault are learned with no person involved.
@@ -35,11 +36,12 @@ func (s *Store) after(r Run, command, output string, exitCode int) (advice []Adv
 			return nil, nil, err
 		}
 	}
+	s.RecheckAfter(command)
 	command, output = admitRun(command, output)
 	o := failure.NewOutcome(command, output, exitCode)
 	var known, unchanged []Advice
 	if o.Failed {
-		known = s.lookUp(r, o.Keys(), false, func(a Advice) bool { return o.Shows(a.fault) })
+		known = s.lookUp(r, index.Open, o.Keys(), func(a Advice) bool { return o.Shows(a.fault) })
 	} else {
 		unchanged = slices.DeleteFunc(s.triggered(r, o.Command), func(a Advice) bool { return !o.Passes(a.fault) })
 	}

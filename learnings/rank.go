@@ -60,7 +60,7 @@ func (s *Store) rank(q Query, wanted func(*Learning) bool) (ranking Ranking, err
 		ix := r.byWord()
 		hits, searched := rank.Score(ix.Index, query, trustWeight)
 		ranking.Searched += searched
-		ranking.Faults = append(ranking.Faults, ix.faults()...)
+		ranking.Faults = append(ranking.Faults, ix.unreadable...)
 		enough := len(ranking.Matches) + limit
 		for _, hit := range hits {
 			if len(ranking.Matches) == enough {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,4 +151,35 @@ func TestBeforeFindsTheLastOfALargeStoreAtOnce(t *testing.T) {
 	settleClock()
 	newAgent(t, s, "one").fails("grep a f", "")
 	equal(t, "edited in place, after a failure", len(warnings(t, s, "make d")), 1)
+
+	plant(t, s, "c", Case{Command: "make d", Fix: "make e"}, L1)
+	equal(t, "a new fix, at once", warnings(t, s, "make d")[0].Fix, "make e")
+	for command, notice := range map[string]func(){
+		"make f": s.Recheck,
+		"make g": func() { _, _ = s.After(Run{}, "python edit.py .terraphim/learnings/a/c.md", "", 0) },
+	} {
+		plant(t, s, "c", Case{Command: command, Fix: "make b"}, L1)
+		equal(t, "the old command, at once", len(warnings(t, s, "make d")), 0)
+		notice()
+		equal(t, command, len(warnings(t, s, command)), 1)
+	}
+}
+
+func TestTheLatestAreTheFirstOfAll(t *testing.T) {
+	s, _, published := publishedDeploy(t)
+	for i := range 12 {
+		id := record(t, s, fmt.Sprint("tool", i), fmt.Sprintf("bash: tool%d: command not found", i), "make").ID
+		if i%5 == 0 {
+			play(t, s, []string{id, published.ID}[i%2], "d")
+		}
+	}
+	_, err := s.Forget(Entry{Learning: record(t, s, "frob", "no frob", "make").Learning})
+	check(t, err)
+	all, _ := s.Browse(Filter{})
+	for n := 1; n <= len(all)+1; n++ {
+		latest, total, _ := s.Latest(Filter{}, n)
+		equal(t, "total", total, 13)
+		isSame := func(a, b Entry) bool { return a.Learning.ID == b.Learning.ID }
+		equal(t, fmt.Sprint("the latest ", n), slices.EqualFunc(latest, all[:min(n, len(all))], isSame), true)
+	}
 }

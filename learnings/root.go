@@ -136,15 +136,4 @@ func (r *root) hideFromGit() error {
 	return r.write(".gitignore", []byte(rules))
 }
 
-// names lists a folder in no order, which for a large one is much faster than os.ReadDir. One that
-// does not exist is empty.
-func (r *root) names(folder string) ([]string, error) {
-	file, err := safefile.OpenFolder(r.path(folder))
-	if safefile.IsAbsent(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }()
-	return file.Readdirnames(-1)
-}
+func (r *root) names(folder string) ([]string, error) { return safefile.Names(r.path(folder)) }

@@ -146,7 +146,7 @@ func (d Draft) learning(ix catalog) *Learning {
 	texts := []string{d.Title, d.Command, d.Error, d.Content}
 	stem := unguessable(idStem(texts...), texts...)
 	id := learningPrefix + cmp.Or(d.captureID, newID(stem, at))
-	for taken := at; checkID(id) != nil || len(ix.namesOf(id)) > 0; taken = taken.Add(time.Millisecond) {
+	for taken := at; checkID(id) != nil || len(ix.NamesOf(id)) > 0; taken = taken.Add(time.Millisecond) {
 		id = learningPrefix + newID(stem, taken)
 	}
 	return &Learning{

@@ -68,7 +68,7 @@ func (r *root) loadAll() (all []*Learning, faults []Fault) {
 // Find returns the learning whose id starts with prefix. "learning-" may be left off.
 func (s *Store) Find(prefix string) (*Learning, error) {
 	for _, r := range s.roots {
-		st, err := s.resolve(r.byKey(), prefix)
+		st, err := s.resolve(r.byID(prefix), prefix)
 		if err != nil {
 			return nil, err
 		} else if st != nil {
@@ -88,7 +88,7 @@ func (s *Store) resolve(ix catalog, prefix string) (*stored, error) {
 		return nil, ambiguous(prefix, ids)
 	}
 	if len(ids) == 0 {
-		for _, fault := range ix.faults() {
+		for _, fault := range ix.unreadable {
 			if strings.Contains(filepath.Base(fault.Path), prefix) {
 				return nil, fault
 			}
@@ -109,7 +109,7 @@ func (s *Store) update(prefix string, edit func(*Learning) error) (updated *Lear
 			continue
 		}
 		err := s.locked(r, func() error {
-			st, err := s.resolve(r.byKey(), prefix)
+			st, err := s.resolve(r.byID(prefix), prefix)
 			if st == nil {
 				return err
 			}

@@ -59,7 +59,7 @@ func (r *root) readLearning(name string) (*Learning, error) {
 func (r *root) load(id string, names []string) (*stored, error) {
 	found := map[place]*Learning{}
 	for _, in := range r.folders() {
-		for _, name := range names {
+		for _, name := range unite(nil, names...) {
 			l, err := in.readLearning(name)
 			if err != nil && !safefile.IsAbsent(err) {
 				return nil, in.fault(name, err)

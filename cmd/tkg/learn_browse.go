@@ -72,20 +72,19 @@ func browse(c *cli.Context, store *learnings.Store, filter learnings.Filter) err
 	} else if !c.IsSet("recent") && !c.Bool("json") {
 		limit = 10
 	}
-	found, faults := store.Browse(filter)
+	collectLessOften()
+	found, total, faults := store.Latest(filter, limit)
 	remarkFaults(faults)
 	entries := []entryJSON{}
 	for _, entry := range found {
-		if limit == 0 || len(entries) < limit {
-			entries = append(entries, entryJSON{Entry: entry})
-		}
+		entries = append(entries, entryJSON{Entry: entry})
 	}
 	err := printEntries(c, entries)
 	switch {
 	case err != nil:
 		return err
-	case len(entries) < len(found):
-		remark("the latest %d of %d; --recent 0 shows all", len(entries), len(found))
+	case len(entries) < total:
+		remark("the latest %d of %d; --recent 0 shows all", len(entries), total)
 	case len(found) == 0 && filter.Text != "":
 		remark("nothing holds that text; `tkg learn similar` ranks learnings by their words")
 		return errNegative
@@ -105,7 +104,7 @@ public form: all that git and a wiki get.
 
 Example:
   tkg learn show learning-3f2a9c1e`,
-		Flags: learnFlags(switchFlag("show the full text of a published learning, which stays on this machine", "local")),
+		Flags: learnFlags(switchFlag("show a published learning's full text, which stays on this machine", "local")),
 		Action: withStore(func(c *cli.Context, _ *app.Workspace, store *learnings.Store, id string) error {
 			found, err := store.Lookup(id, learnings.KindCapture, learnings.KindCorrection, learnings.KindLearning)
 			if err != nil {

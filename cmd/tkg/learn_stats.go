@@ -37,6 +37,7 @@ type learningStats struct {
 }
 
 func printStats(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
+	collectLessOften()
 	all, faults := store.List()
 	remarkFaults(faults)
 	total := struct {

@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/text/shell"
@@ -42,8 +43,25 @@ func (c Conversation) Learn(ctx context.Context, ended Outcome) ([]string, error
 }
 
 // Edited records that the agent has changed files, so that what they mend is credited to no command.
-func (c Conversation) Edited(_ context.Context, paths []string) error {
+func (c Conversation) Edited(ctx context.Context, paths []string) error {
+	for _, path := range paths {
+		if filepath.Ext(path) != ".md" {
+			continue
+		}
+		if store, err := c.AgentStore(ctx, learnings.Everywhere); err == nil { // the next command reports a fault
+			store.RecheckAfter(path)
+		}
+	}
 	return c.run().Edited(paths...)
+}
+
+// Recheck makes the next warning follow what a person has changed in the learnings' files.
+func (c Conversation) Recheck(ctx context.Context) error {
+	store, err := c.AgentStore(ctx, learnings.Everywhere)
+	if err == nil {
+		store.Recheck()
+	}
+	return err
 }
 
 func (c Conversation) run() learnings.Run {

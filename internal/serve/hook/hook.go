@@ -123,7 +123,7 @@ func (h *hook) handle(ctx context.Context, conversation app.Conversation) ([]str
 	case h.moment == host.OnStart:
 		return conversation.Greet(ctx, h.source)
 	case h.moment == host.OnPrompt:
-		return nil, conversation.RecordCorrections(ctx, h.prompt)
+		return nil, errors.Join(conversation.RecordCorrections(ctx, h.prompt), conversation.Recheck(ctx))
 	case h.moment == host.AfterEdit:
 		return nil, conversation.Edited(ctx, h.paths)
 	case h.moment == host.BeforeCommand && h.LearnOnly:

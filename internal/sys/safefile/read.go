@@ -66,3 +66,16 @@ func tooLarge(limit int64) error {
 	}
 	return fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
 }
+
+// Names lists a folder in no order, which for a large one is much faster than os.ReadDir. One that
+// does not exist is empty.
+func Names(dir string) ([]string, error) {
+	folder, err := OpenFolder(dir)
+	if IsAbsent(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	return folder.Readdirnames(-1)
+}

@@ -3,9 +3,12 @@ package redact
 import (
 	"math/rand/v2"
 	"regexp/syntax"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // sample writes a random ASCII string that the pattern matches, apart from its word boundaries.
@@ -72,6 +75,26 @@ func TestEveryRuleFires(t *testing.T) {
 		}
 		if tried == 0 {
 			t.Errorf("%s: no sample matched", r.ID)
+		}
+	}
+}
+
+func TestTheQuickReadingOfTheRulesIsRight(t *testing.T) {
+	type parsedRule struct {
+		ID, Path string
+		Keywords []string
+	}
+	want := tomlfile.Embedded[struct{ Rules []parsedRule }](gitleaksRules + ownRules).Rules
+	want = slices.DeleteFunc(want, func(r parsedRule) bool {
+		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
+	})
+	if len(shapeRules()) != len(want) {
+		t.Fatalf("%d rules, want %d", len(shapeRules()), len(want))
+	}
+	for i, r := range shapeRules() {
+		r.once.Do(r.compile)
+		if r.ID != want[i].ID || !slices.Equal(r.Keywords, want[i].Keywords) {
+			t.Errorf("%s has %q, want %+v", r.ID, r.Keywords, want[i])
 		}
 	}
 }

@@ -22,6 +22,8 @@ var gitleaksRules string
 //go:embed shapes.toml
 var ownRules string
 
+const ruleHeader = "\n[[rules]]\n"
+
 type ruleFile struct {
 	Rules []*rule
 	Parts map[string]string
@@ -31,18 +33,24 @@ type ruleFile struct {
 type rule struct {
 	ID          string
 	Regex       string
-	Path        string
 	Keywords    []string
 	SecretGroup int
 	Entropy     float64
 	Allowlists  []struct{ Regexes []string }
 
+	// source is the rule's TOML, if only its keywords have been read so far.
+	source  string
 	once    sync.Once
 	pattern *regexp.Regexp
 	allowed []*regexp.Regexp
 }
 
 func (r *rule) compile() {
+	if r.source != "" {
+		parsed := tomlfile.Embedded[ruleFile](ruleHeader + r.source).Rules[0]
+		r.ID, r.Regex, r.SecretGroup = parsed.ID, parsed.Regex, parsed.SecretGroup
+		r.Entropy, r.Allowlists = parsed.Entropy, parsed.Allowlists
+	}
 	// gitleaks' optional prefix only widens its report, at most of the matching time. Its ending
 	// suits source files, but output also ends a token with a comma, a bracket or a full stop.
 	source := strings.ReplaceAll(r.Regex, `[\w.-]{0,50}?`, "")
@@ -97,13 +105,33 @@ func entropy(text string) (bits float64) {
 	return bits
 }
 
-// shapeRules leaves out the rules that need a file's name, and those whose job position does.
-var shapeRules = sync.OnceValue(func() []*rule {
-	file := tomlfile.Embedded[ruleFile](gitleaksRules + ownRules)
-	return slices.DeleteFunc(file.Rules, func(r *rule) bool {
-		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
-	})
+// shapeRules reads only the rules' keywords, since parsing them all would take a millisecond of each hook that
+// meets a long word. It leaves out the rules that need a file's name, and those whose job position does.
+var shapeRules = sync.OnceValue(func() (rules []*rule) {
+	leftOut := []string{`id = "generic-api-key"`, `id = "private-key"`, `id = "curl-`}
+	for _, file := range []string{gitleaksRules, ownRules} {
+		for _, text := range strings.Split(file, ruleHeader)[1:] {
+			isLeftOut := slices.ContainsFunc(leftOut, func(id string) bool { return strings.HasPrefix(text, id) })
+			if !isLeftOut && !strings.Contains(text, "\npath = ") {
+				rules = append(rules, &rule{source: text, Keywords: keywordsIn(text)})
+			}
+		}
+	}
+	return rules
 })
+
+func keywordsIn(text string) (keywords []string) {
+	_, list, _ := strings.Cut(text, "\nkeywords = [")
+	for {
+		between, rest, _ := strings.Cut(list, `"`)
+		if rest == "" || strings.Contains(between, "]") {
+			return keywords
+		}
+		var keyword string
+		keyword, list, _ = strings.Cut(rest, `"`)
+		keywords = append(keywords, keyword)
+	}
+}
 
 // shapedSecrets tries each rule only around words that could be tokens, and only near its keywords.
 func shapedSecrets(text, lower string) []span {

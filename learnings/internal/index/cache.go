@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"encoding/binary"
 	"path/filepath"
 	"slices"
@@ -10,16 +9,25 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
-// Both caches start with each folder's name and stamp. The index then holds, in order of name, each
-// file's name, id, problem, stamp and terms. The summary holds the sorted low halves of all the terms' hashes.
-const summarySuffix = ".summary"
+// saved is the cache file. It holds each folder's name and stamp, the number of documents, the table and the records.
+type saved struct {
+	folders map[string]stamp.Stamp
+	count   int
+	// table is sorted. An entry is the low half of a term's or an id's hash, and then the offset of a record.
+	table []byte
+	// records holds, in order of name, each file's name, id, problem, time, stamp and terms.
+	records []byte
+}
 
-func (s Source) cache(suffix string) (path, format string) {
-	return filepath.Join(project.CacheDir(s.Dir), s.Name+suffix), s.Name + suffix + s.Version
+const entrySize = 8
+
+func (s Source) cache() (path, format string) {
+	return filepath.Join(project.CacheDir(s.Dir), s.Name), s.Name + s.Version
 }
 
 // hasFolders reports whether the source's folders are these, with no file added, removed or renamed since.
@@ -32,81 +40,78 @@ func (s Source) hasFolders(folders map[string]stamp.Stamp) bool {
 	return len(folders) > 0
 }
 
-// lacksWanted reports whether the summary shows that no document has a wanted term.
-func (s Source) lacksWanted() bool {
-	d, found := cachefile.Load(s.cache(summarySuffix))
-	if !found || !s.hasFolders(decodeFolders(d)) {
-		return false
+func (s Source) load() saved {
+	d, found := cachefile.Map(s.cache())
+	if !found {
+		return saved{}
 	}
-	hashes := d.Blob()
-	return !slices.ContainsFunc(s.Wanted, func(term string) bool {
-		wanted := uint32(xxh3.HashString(term))
-		_, found := sort.Find(len(hashes)/4, func(i int) int {
-			return cmp.Compare(wanted, binary.LittleEndian.Uint32(hashes[4*i:]))
-		})
-		return found
-	})
-}
-
-func decodeFolders(d *cachefile.Decoder) map[string]stamp.Stamp {
 	folders := map[string]stamp.Stamp{}
 	for range d.Count() {
 		name := d.String()
 		folders[name] = stamp.Stamp(d.Uint64())
 	}
-	return folders
+	return saved{folders, d.Count(), d.Blob(), d.Blob()}
 }
 
-func (ix *Index) encodeFolders() *cachefile.Encoder {
+func decodeDocument(d *cachefile.Decoder) Document {
+	return Document{d.String(), d.String(), d.String(), int64(d.Uint64()), stamp.Stamp(d.Uint64()), d.Blob()}
+}
+
+func (s saved) documents() []Document {
+	all, d := make([]Document, s.count), cachefile.NewDecoder(s.records)
+	for i := range all {
+		all[i] = decodeDocument(d)
+	}
+	return all
+}
+
+// find returns the documents that have one of the terms, or one of them as their id.
+func (s saved) find(terms []string) (found []*Document) {
+	entry := func(i int) uint64 { return binary.BigEndian.Uint64(s.table[i*entrySize:]) }
+	size, seen := len(s.table)/entrySize, map[uint32]bool{}
+	for _, term := range terms {
+		first := xxh3.HashString(term) << 32
+		at := sort.Search(size, func(i int) bool { return entry(i) >= first })
+		for ; at < size && entry(at)>>32 == first>>32; at++ {
+			offset := uint32(entry(at))
+			d := decodeDocument(cachefile.NewDecoder(s.records[offset:]))
+			if !seen[offset] && (d.ID == term || d.Count(term) > 0) {
+				found, seen[offset] = append(found, &d), true
+			}
+		}
+	}
+	return found
+}
+
+func (ix *Index) save() {
+	var records cachefile.Encoder
+	var entries []uint64
+	for _, d := range ix.Documents {
+		if offset := uint64(len(records.Bytes)); ix.source.Keyed && len(ix.Documents) > Large {
+			entries = append(entries, xxh3.HashString(d.ID)<<32|offset)
+			for term := range slices.Chunk(d.terms, termSize) {
+				entries = append(entries, binary.LittleEndian.Uint64(term)<<32|offset)
+			}
+		}
+		records.String(d.Name)
+		records.String(d.ID)
+		records.String(d.Problem)
+		records.Uint64(uint64(d.Time))
+		records.Uint64(uint64(d.stamp))
+		records.String(nocopy.String(d.terms))
+	}
+	slices.Sort(entries)
+	table, _ := binary.Append(nil, binary.BigEndian, entries) // numbers always encode
+
 	e := new(cachefile.Encoder)
 	e.Int(len(ix.folders))
 	for name, seen := range ix.folders {
 		e.String(name)
 		e.Uint64(uint64(seen))
 	}
-	return e
-}
-
-func (ix *Index) load() {
-	d, found := cachefile.Map(ix.source.cache(""))
-	if !found {
-		return
-	}
-	ix.folders = decodeFolders(d)
-	ix.Documents = make([]Document, d.Count())
-	for i := range ix.Documents {
-		ix.Documents[i] = Document{d.String(), d.String(), d.String(), stamp.Stamp(d.Uint64()), d.Blob()}
-	}
-}
-
-func (ix *Index) save() {
-	if ix.source.Summary && len(ix.Documents) > Large {
-		ix.saveSummary() // first, so that a kill never leaves it behind the index
-	}
-	e := ix.encodeFolders()
 	e.Int(len(ix.Documents))
-	for _, d := range ix.Documents {
-		e.String(d.Name)
-		e.String(d.ID)
-		e.String(d.Problem)
-		e.Uint64(uint64(d.stamp))
-		e.String(string(d.terms))
-	}
-	path, format := ix.source.cache("")
-	cachefile.Save(path, format, e)
-}
-
-func (ix *Index) saveSummary() {
-	var hashes []uint32
-	for _, d := range ix.Documents {
-		for term := range slices.Chunk(d.terms, termSize) {
-			hashes = append(hashes, binary.LittleEndian.Uint32(term))
-		}
-	}
-	slices.Sort(hashes)
-	blob, _ := binary.Append(nil, binary.LittleEndian, slices.Compact(hashes)) // numbers always encode
-	e := ix.encodeFolders()
-	e.String(string(blob))
-	path, format := ix.source.cache(summarySuffix)
+	e.String(nocopy.String(table))
+	e.String(nocopy.String(records.Bytes))
+	path, format := ix.source.cache()
 	cachefile.Save(path, format, e)
 }

@@ -11,8 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sort"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -35,13 +35,16 @@ type Source struct {
 	// Name names the cache file, and Version changes whenever Read would give other terms.
 	Name, Version string
 	// Read is called concurrently, with a path from Dir.
-	Read func(name string) (id string, counts map[string]int, err error)
-	// Summary also keeps a large index's terms in a small cache of their own.
-	Summary bool
-	// Wanted are the terms of one look-up that must cost little. While no folder has changed, a large
-	// index then checks no file, and so misses one that is overwritten in place until it is opened
-	// without them. If its summary has none of them, it is not even read.
-	Wanted []string
+	Read func(name string) (Content, error)
+	// Keyed gives a large index a table of its terms, for OpenQuickly. It suits documents that have few.
+	Keyed bool
+}
+
+// Content is what Source.Read finds in a file.
+type Content struct {
+	ID     string
+	Time   time.Time
+	Counts map[string]int
 }
 
 // Document is what the index knows of one file.
@@ -49,16 +52,27 @@ type Document struct {
 	Name, ID string
 	// Problem says why the file cannot be read.
 	Problem string
-	stamp   stamp.Stamp
+	// Time is that of the Content, in Unix microseconds.
+	Time  int64
+	stamp stamp.Stamp
 	// terms are sorted, and each is a hash in 8 bytes and a count in 4.
 	terms []byte
 }
 
 // Count returns how often the document holds term.
-func (d *Document) Count(term string) int {
-	hash, size := xxh3.HashString(term), len(d.terms)/termSize
+func (d *Document) Count(term string) int { return d.count(xxh3.HashString(term)) }
+
+func (d *Document) count(hash uint64) int {
+	size := len(d.terms) / termSize
 	hashAt := func(i int) uint64 { return binary.LittleEndian.Uint64(d.terms[i*termSize:]) }
-	at := sort.Search(size, func(i int) bool { return hashAt(i) >= hash })
+	// Hashes are spread evenly, so one lies near its share of the way through them.
+	at := int(hash >> 32 * uint64(size) >> 32)
+	for at > 0 && hashAt(at-1) >= hash {
+		at--
+	}
+	for at < size && hashAt(at) < hash {
+		at++
+	}
 	if at == size || hashAt(at) != hash {
 		return 0
 	}
@@ -68,10 +82,10 @@ func (d *Document) Count(term string) int {
 // Index is the documents of a Source. They are numbered by their place.
 type Index struct {
 	Documents []Document
-	// Skipped is set if the documents were left out, since none has a wanted term.
-	Skipped bool
-	source  Source
-	folders map[string]stamp.Stamp
+	source    Source
+	folders   map[string]stamp.Stamp
+	// saved stands in for Documents if OpenQuickly has left them in the cache.
+	saved *saved
 }
 
 // Posting is a document that holds a term.
@@ -79,8 +93,9 @@ type Posting struct{ Document, Count int }
 
 // Postings returns the documents that hold term, in order.
 func (ix *Index) Postings(term string) (list []Posting) {
+	hash := xxh3.HashString(term)
 	for number := range ix.Documents {
-		if count := ix.Documents[number].Count(term); count > 0 {
+		if count := ix.Documents[number].count(hash); count > 0 {
 			list = append(list, Posting{number, count})
 		}
 	}
@@ -89,6 +104,9 @@ func (ix *Index) Postings(term string) (list []Posting) {
 
 // Find returns the documents that hold any of the terms. It suits documents that have few.
 func (ix *Index) Find(terms []string) (found []*Document) {
+	if ix.saved != nil {
+		return ix.saved.find(terms)
+	}
 	wanted := make(map[uint64]bool, len(terms))
 	for _, term := range terms {
 		wanted[xxh3.HashString(term)] = true
@@ -104,6 +122,21 @@ func (ix *Index) Find(terms []string) (found []*Document) {
 	return found
 }
 
+// NamesOf returns the files that hold the id.
+func (ix *Index) NamesOf(id string) (names []string) {
+	if ix.saved != nil {
+		for _, d := range ix.saved.find([]string{id}) {
+			names = append(names, d.Name)
+		}
+	}
+	for i := range ix.Documents {
+		if ix.Documents[i].ID == id {
+			names = append(names, ix.Documents[i].Name)
+		}
+	}
+	return names
+}
+
 // Replace reads a file that this process has written, in place of all that held the id.
 func (ix *Index) Replace(id, name string) {
 	ix.Documents = slices.DeleteFunc(ix.Documents, func(d Document) bool { return d.ID == id })
@@ -111,24 +144,29 @@ func (ix *Index) Replace(id, name string) {
 }
 
 // Open returns the index, reading only the files that have changed since it was last opened.
-func Open(source Source) *Index {
-	ix := &Index{source: source}
-	if source.Wanted != nil && source.lacksWanted() {
-		ix.Skipped = true
+func Open(source Source) *Index { return source.open(false) }
+
+// OpenQuickly is Open for Find and NamesOf alone. While no folder has changed, a large index checks no file
+// and has no Documents. So it finds a file that was overwritten in place by its old terms, until the next Open.
+func OpenQuickly(source Source) *Index { return source.open(true) }
+
+func (s Source) open(quickly bool) *Index {
+	cached := s.load()
+	ix := &Index{source: s, folders: cached.folders}
+	sameFolders := s.hasFolders(cached.folders)
+	if quickly && sameFolders && len(cached.table) > 0 {
+		ix.saved = &cached
 		return ix
 	}
-	ix.load()
-	sameFolders := source.hasFolders(ix.folders)
-	if sameFolders && source.Wanted != nil && len(ix.Documents) > Large {
-		return ix
-	}
+	ix.Documents = cached.documents()
 	var names []string
 	if sameFolders {
+		names = make([]string, len(ix.Documents))
 		for i := range ix.Documents {
-			names = append(names, ix.Documents[i].Name)
+			names[i] = ix.Documents[i].Name
 		}
 	} else {
-		names, ix.folders = list(source.Dir)
+		names, ix.folders = list(s.Dir, anyName)
 	}
 	changed := ix.update(names)
 	if changed || !sameFolders && len(names) > 0 {
@@ -137,9 +175,23 @@ func Open(source Source) *Index {
 	return ix
 }
 
+// OpenNamed returns the index of at least the files whose names pass. If those are few, it reads them and no cache.
+func OpenNamed(source Source, passes func(name string) bool) *Index {
+	const few = 16
+	names, _ := list(source.Dir, passes)
+	if len(names) > few {
+		return Open(source)
+	}
+	ix := &Index{source: source}
+	ix.update(names)
+	return ix
+}
+
+func anyName(string) bool { return true }
+
 // list returns the markdown files in the folders of dir, sorted, and the stamp of each folder. A
 // symlink or an unreadable folder is listed as a file, so that reading it names the fault.
-func list(dir string) (names []string, folders map[string]stamp.Stamp) {
+func list(dir string, passes func(name string) bool) (names []string, folders map[string]stamp.Stamp) {
 	folders = map[string]stamp.Stamp{".": stamp.Of(dir).Stamp}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !safefile.IsAbsent(err) {
@@ -150,13 +202,13 @@ func list(dir string) (names []string, folders map[string]stamp.Stamp) {
 		case strings.HasPrefix(folder, "."):
 		case entry.IsDir():
 			folders[folder] = stamp.Of(filepath.Join(dir, folder)).Stamp
-			files, err := os.ReadDir(filepath.Join(dir, folder))
+			files, err := safefile.Names(filepath.Join(dir, folder))
 			if err != nil {
 				names = append(names, folder)
 			}
 			for _, file := range files {
-				if !strings.HasPrefix(file.Name(), ".") && strings.HasSuffix(file.Name(), ".md") {
-					names = append(names, folder+"/"+file.Name())
+				if !strings.HasPrefix(file, ".") && strings.HasSuffix(file, ".md") && passes(file) {
+					names = append(names, folder+"/"+file)
 				}
 			}
 		case entry.Type() == fs.ModeSymlink && !strings.HasSuffix(folder, ".md"):
@@ -169,14 +221,16 @@ func list(dir string) (names []string, folders map[string]stamp.Stamp) {
 
 // Files returns what an index of dir would read.
 func Files(dir string) []string {
-	names, _ := list(dir)
+	names, _ := list(dir, anyName)
 	return names
 }
 
 // update makes the documents those of the named files, and reports whether it read any.
 func (ix *Index) update(names []string) bool {
 	old, infos := ix.Documents, stamp.All(ix.source.Dir, names)
-	ix.Documents = make([]Document, len(names))
+	if !slices.EqualFunc(old, names, func(d Document, name string) bool { return d.Name == name }) {
+		ix.Documents = make([]Document, len(names))
+	}
 	var stale []int
 	for i, name := range names {
 		for len(old) > 0 && old[0].Name < name {
@@ -196,8 +250,8 @@ func (ix *Index) update(names []string) bool {
 }
 
 func (ix *Index) read(name string, seen stamp.Stamp) Document {
-	id, counts, err := ix.source.Read(name)
-	d := Document{Name: name, ID: id, stamp: seen}
+	content, err := ix.source.Read(name)
+	d := Document{Name: name, ID: content.ID, Time: content.Time.UnixMicro(), stamp: seen}
 	if safefile.IsSystemError(err) {
 		d.stamp = stamp.Unsure // the system's refusal says nothing lasting about the file
 	}
@@ -208,9 +262,9 @@ func (ix *Index) read(name string, seen stamp.Stamp) Document {
 		d.Problem = err.Error()
 	}
 	byHash := func(a, b string) int { return cmp.Compare(xxh3.HashString(a), xxh3.HashString(b)) }
-	for _, term := range slices.SortedFunc(maps.Keys(counts), byHash) {
+	for _, term := range slices.SortedFunc(maps.Keys(content.Counts), byHash) {
 		d.terms = binary.LittleEndian.AppendUint64(d.terms, xxh3.HashString(term))
-		d.terms = binary.LittleEndian.AppendUint32(d.terms, uint32(counts[term]))
+		d.terms = binary.LittleEndian.AppendUint32(d.terms, uint32(content.Counts[term]))
 	}
 	return d
 }
