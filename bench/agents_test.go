@@ -25,7 +25,7 @@ func BenchmarkStartUp(b *testing.B) {
 // BenchmarkHookBefore: with 10,000 learnings, the pre-command hook is to take at most 1.5 times as long
 // as `tkg --version`. The project is trusted, uses bun, and has a command concept of its own.
 func BenchmarkHookBefore(b *testing.B) {
-	for _, size := range []int{10, 200, 10_000} {
+	for _, size := range []int{10, 100, 10_000} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			binary := tkg(b)
 			dir := hookProject(b, binary, size)

@@ -137,21 +137,26 @@ func (s *Store) triggered(r Run, line string) []Advice {
 // Before returns the fixes for a command that is about to run and is bound to fail: it has the
 // program or flag that is known to be missing, or is the very command that failed, and has never
 // succeeded unchanged. A run is told of each learning once.
-func (s *Store) Before(r Run, command string) (advice []Advice, err error) {
+func (s *Store) Before(r Run, command string) ([]Advice, error) { return s.Prepare(r, command)() }
+
+// Prepare does the look-up of Before, which changes nothing, and returns the rest of it.
+func (s *Store) Prepare(r Run, command string) (warn func() ([]Advice, error)) {
 	line := redact.Text(command[:min(len(command), maxKept+1)])
 	known := s.triggered(r, line)
-	if len(known) == 0 {
-		return nil, nil
-	}
-	err = s.edit(r, func(state *runState) error {
-		for _, a := range known {
-			warned := failure.Pending{Outcome: failure.Outcome{Command: line, Output: a.Error, Fault: a.fault}}
-			state.wait(s, r, pending{Pending: warned, Learning: a.Learning.ID, Offer: a.Fix, Warned: true})
+	return func() (advice []Advice, err error) {
+		if len(known) == 0 {
+			return nil, nil
 		}
-		advice = state.tell(r, known, maxAdvice)
-		return nil
-	})
-	return advice, err
+		err = s.edit(r, func(state *runState) error {
+			for _, a := range known {
+				warned := failure.Pending{Outcome: failure.Outcome{Command: line, Output: a.Error, Fault: a.fault}}
+				state.wait(s, r, pending{Pending: warned, Learning: a.Learning.ID, Offer: a.Fix, Warned: true})
+			}
+			advice = state.tell(r, known, maxAdvice)
+			return nil
+		})
+		return advice, err
+	}
 }
 
 // tell returns the first of the advice that the run has not been given, and notes that it now has.

@@ -45,7 +45,7 @@ func (s *Store) after(r Run, command, output string, exitCode int) (advice []Adv
 	} else {
 		unchanged = slices.DeleteFunc(s.triggered(r, o.Command), func(a Advice) bool { return !o.Passes(a.fault) })
 	}
-	if !o.Failed && len(unchanged) == 0 && len(r.readState().Pending) == 0 {
+	if !o.Failed && len(unchanged) == 0 && !r.mayBeWaiting() {
 		return nil, nil, nil
 	}
 	err = s.edit(r, func(state *runState) (err error) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/terraphim/tkg/internal/sys/cachefile"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/statefile"
@@ -80,6 +79,12 @@ func (r Run) readState() (state runState) {
 	return state
 }
 
+// mayBeWaiting reports whether the run has a pending failure. It takes no lock and parses nothing.
+func (r Run) mayBeWaiting() bool {
+	data, _ := safefile.Read(r.statePath(), MaxFileSize)
+	return len(data) > 0 && !bytes.HasPrefix(data, []byte(`{"Pending":null`))
+}
+
 // edit changes the run's state under its lock, since an agent may run several commands at once.
 func (s *Store) edit(r Run, change func(*runState) error) error {
 	unlock, err := safefile.Lock(r.statePath()+".lock", s.options.LockWait)
@@ -90,7 +95,7 @@ func (s *Store) edit(r Run, change func(*runState) error) error {
 	state := r.readState()
 	changeErr := change(&state)
 	data, err := json.Marshal(state)
-	return errors.Join(changeErr, err, cachefile.Put(r.statePath(), data))
+	return errors.Join(changeErr, err, statefile.Overwrite(r.statePath(), string(data)))
 }
 
 // wait adds a pending failure, in place of an earlier one of the same fault.

@@ -74,14 +74,17 @@ func NothingToAdvise(ranking learnings.Ranking) string {
 		"is left out, and learnings that came with a clone stay hidden until the user runs `tkg trust`"
 }
 
-// Warn returns notes on the known failures of a command that is about to run.
-func (c Conversation) Warn(ctx context.Context, command string) ([]string, error) {
+// prepareWarning looks up the known failures of a command, and returns what warns of them if it is to run.
+func (c Conversation) prepareWarning(ctx context.Context, command string) (warn func() ([]string, error)) {
 	store, err := c.AgentStore(ctx, learnings.Everywhere)
 	if err != nil {
-		return nil, err
+		return func() ([]string, error) { return nil, err }
 	}
-	advice, err := store.Before(c.run(), command)
-	return notesOn("this command failing", advice), err
+	before := store.Prepare(c.run(), command)
+	return func() ([]string, error) {
+		advice, err := before()
+		return notesOn("this command failing", advice), err
+	}
 }
 
 // Greet returns notes on the few faults that keep costing conversations time. source is the host's
@@ -104,10 +107,10 @@ func notesOn(what string, advice []learnings.Advice) (notes []string) {
 	return notes
 }
 
-// WarnOfCaptures is Warn, and failing that warns, as Terraphim does, of a capture that nobody has
+// WarnOfCaptures warns of a known failure, and failing that, as Terraphim does, of a capture that nobody has
 // shared. It reads every capture, which is too slow for `tkg hook`.
 func (c Conversation) WarnOfCaptures(ctx context.Context, command string) ([]string, error) {
-	notes, err := c.Warn(ctx, command)
+	notes, err := c.prepareWarning(ctx, command)()
 	if err != nil || len(notes) > 0 {
 		return notes, err
 	}

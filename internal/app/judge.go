@@ -10,6 +10,7 @@ import (
 
 	"github.com/terraphim/tkg/guard"
 	"github.com/terraphim/tkg/internal/discard"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/text/redact"
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -40,29 +41,44 @@ type Reply struct {
 // Judge guards a command, rewrites it, and warns of its known failures. It passes each better reply to
 // say, so that a later step that hangs or panics cannot take back the guard's verdict.
 func (c Conversation) Judge(ctx context.Context, next Command, say func(Reply)) error {
-	command := next.Text
-	_, trustErr := c.Trust()
+	var reply Reply
+	var judgeErr error
+	var warn func() ([]string, error)
+	jobs := []func(){
+		func() { reply, judgeErr = c.guardAndRewrite(ctx, next, say) },
+		func() { warn = c.prepareWarning(ctx, next.Text) },
+	}
+	parallel.Each(len(jobs), func(_, job int) { jobs[job]() })
+	if reply.Block != "" {
+		return judgeErr
+	}
+	if reply.Command != "" {
+		warn = c.prepareWarning(ctx, reply.Command)
+	}
+	notes, warnErr := warn()
+	reply.Notes = append(reply.Notes, notes...)
+	say(reply)
+	return errors.Join(judgeErr, warnErr, c.keepLateNotes(cmp.Or(reply.Command, next.Text), reply.Notes))
+}
+
+func (c Conversation) guardAndRewrite(ctx context.Context, next Command, say func(Reply)) (Reply, error) {
+	_, err := c.Trust()
 	exported := c.ledger().Exported()
 	verdict, dirs := c.verdict(ctx, next, exported)
 	reply := verdictReply(verdict)
 	say(reply)
 	if reply.Block != "" {
-		return trustErr
+		return reply, err
 	}
-	var ledgerErr error
 	if c.ID != "" && !slices.Equal(verdict.Exported, exported) {
-		ledgerErr = c.ledger().NoteExported(verdict.Exported)
+		err = errors.Join(err, c.ledger().NoteExported(verdict.Exported))
 	}
 	for _, dir := range dirs { // the command may change files in another repository
-		ledgerErr = errors.Join(ledgerErr, c.ledger().Enter(ctx, dir))
+		err = errors.Join(err, c.ledger().Enter(ctx, dir))
 	}
-	rewriteErr := c.rewrite(command, verdict.Decision, &reply)
+	err = errors.Join(err, c.rewrite(next.Text, verdict.Decision, &reply))
 	say(reply)
-	notes, err := c.Warn(ctx, cmp.Or(reply.Command, command))
-	reply.Notes = append(reply.Notes, notes...)
-	say(reply)
-	keepErr := c.keepLateNotes(cmp.Or(reply.Command, command), reply.Notes)
-	return errors.Join(trustErr, ledgerErr, rewriteErr, err, keepErr)
+	return reply, err
 }
 
 // verdict lets the conversation discard its own work, once a copy is saved. It also returns the

@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 // Write replaces the file's text.
@@ -17,6 +19,12 @@ func Write(path, text string) error { return write(path, os.O_TRUNC, text) }
 
 // Append adds to the file in one write, so that processes do not mix their lines.
 func Append(path, text string) error { return write(path, os.O_APPEND, text) }
+
+// Overwrite is Write for a text that may end in spaces. It pads the text to the file's length, since some file
+// systems start for the disk as soon as a file is emptied or replaced.
+func Overwrite(path, text string) error {
+	return write(path, 0, text+strings.Repeat(" ", max(0, int(stamp.Of(path).Size)-len(text))))
+}
 
 func write(path string, mode int, text string) error {
 	mode |= os.O_WRONLY | os.O_CREATE

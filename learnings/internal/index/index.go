@@ -23,7 +23,7 @@ import (
 
 const (
 	// Large is the most files that are always checked one by one, at a few microseconds each.
-	Large = 200
+	Large = 100
 
 	termSize = 12
 )
