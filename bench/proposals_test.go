@@ -126,7 +126,7 @@ func BenchmarkPhrases(b *testing.B) {
 // It fails if one that changes no anchor prints anything, and lists what became of each new folder.
 func BenchmarkReplay(b *testing.B) {
 	const commits = 300
-	for _, name := range []string{"excalidraw", "jellyfin", "koel"} {
+	for _, name := range []string{"commonmark", "excalidraw", "koel"} {
 		b.Run(name, func(b *testing.B) {
 			binary, dir := tkg(b), cloneOf(b, filepath.Join(checkouts(b), name))
 			b.Setenv("PATH", filepath.Dir(binary)+":"+os.Getenv("PATH"))

@@ -67,6 +67,8 @@ var (
 	accessors = []string{"get", "set", "is", "has", "to", "as", "new"}
 	// Methods that start so are what a language or its library asks of any type.
 	conventions = []string{"marshal", "unmarshal", "compare", "to", "as", "with", "serve"}
+	// Names that start so serve the tests, wherever they are defined.
+	testWords = []string{"test", "fuzz", "mock", "fake"}
 	// Spelled in capitals in a title, like the words with no vowel.
 	acronyms = []string{
 		"ai", "api", "ast", "cli", "io", "ip", "json", "mime", "os", "sasl", "ui", "uri", "url", "udp", "xml",

@@ -55,8 +55,9 @@ func (c *code) standsFor(n *name, t *topic) bool {
 		return n.isTitle() && (isRare || isMeant) || isRare && isMeant && !n.isPrivate()
 	case n.isTitle(), n.hasPhrase(t.key):
 		return true
-	}
-	if n.isPrivate() || n.ids[0].Kind == "constant" || n.isMethod() && slices.Contains(conventions, n.parts[0].word) {
+	case n.isPrivate(), n.ids[0].Kind == "constant", slices.Contains(testWords, n.parts[0].word):
+		return false
+	case n.isMethod() && slices.Contains(conventions, n.parts[0].word):
 		return false
 	}
 	// A name of generic words must repeat its file's, as SyncOptions does in sync.go, or be much used.

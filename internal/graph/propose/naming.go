@@ -97,7 +97,7 @@ func nounPhrase(tokens []string) []string {
 
 var (
 	// codeNouns may follow what a thing is, as in "the connection pool class".
-	codeNouns = []string{"class", "object", "type", "implementation", "interface", "trait", "functionality"}
+	codeNouns = []string{"class", "object", "type", "implementation", "interface", "trait", "functionality", "abstraction"}
 	// irregulars are the past participles that comments use and that do not end in ed.
 	irregulars = []string{"built", "found", "held", "kept", "known", "made", "sent", "shown", "written"}
 )

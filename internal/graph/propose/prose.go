@@ -72,8 +72,7 @@ var joiners = []string{
 	"convenient", "final", "itself", "responsible", "custom", "common", "specific", "different", "important",
 	"useful", "full", "small", "large", "based", "object", "type", "wrapper", "helper", "utility", "part",
 	"number", "kind", "piece", "structure", "information", "original", "relevant", "invalid", "valid", "safe",
-	"outer", "inner", "alternative", "whenever", "suitable",
-	"appropriate",
+	"outer", "inner", "alternative", "whenever", "suitable", "appropriate", "similar", "except",
 }
 
 // joinerForms inflects them. A stemmer would also take customer for custom, and provider for provide.

@@ -1,6 +1,7 @@
 package propose
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
@@ -34,10 +35,11 @@ func (r *drafter) newSynonyms(g *trial) map[string][]Synonym {
 	})
 	synonyms, given := map[string][]Synonym{}, set[string]{}
 	for i, concept := range g.concepts {
+		useful := slices.DeleteFunc(found[i], func(s Synonym) bool { return !f.adds(s.Term, concept) })
 		// Those that the concept has, or has refused, count too, or each run would offer the next best.
-		for _, s := range best(found[i]) {
+		for _, s := range best(useful) {
 			phrase := phraseOf(split(s.Term))
-			if f.adds(s.Term, concept) && !given[phrase] && !r.decided.Has(concept.Path, s.Term) {
+			if !f.known[phrase] && !given[phrase] && !r.decided.Has(concept.Path, s.Term) {
 				synonyms[concept.Path], given[phrase] = append(synonyms[concept.Path], s), true
 			}
 		}
@@ -65,19 +67,18 @@ func (c *code) newFinder(g *trial) *finder {
 // adds reports whether search would gain by the term, and lint would not warn of it.
 func (f *finder) adds(term string, concept *kgbuild.Concept) bool {
 	isInflection := slices.Equal(words.Terms(term), words.Terms(concept.Stem))
-	return !isInflection && !f.known[phraseOf(split(term))] && !f.counts.TooCommon(term) && kgbuild.ValidTerm(term)
+	return !isInflection && !f.counts.TooCommon(term) && kgbuild.ValidTerm(term)
 }
 
-// best leaves out a phrase that is part of an earlier one, or holds one.
+// best leaves out a term that shares a word with an earlier one, since it is mostly a variant of that.
 func best(synonyms []Synonym) []Synonym {
 	var kept []Synonym
+	used := set[string]{}
 	for _, s := range synonyms {
-		phrase := phraseOf(split(s.Term))
-		overlaps := func(other Synonym) bool {
-			return hasPhrase(phrase, phraseOf(split(other.Term))) || hasPhrase(phraseOf(split(other.Term)), phrase)
-		}
-		if len(kept) < mostSynonyms && !slices.ContainsFunc(kept, overlaps) {
+		terms := words.Terms(s.Term)
+		if len(kept) < mostSynonyms && !slices.ContainsFunc(terms, used.has) {
 			kept = append(kept, s)
+			maps.Copy(used, setOf(terms))
 		}
 	}
 	return kept

@@ -20,6 +20,8 @@ type trial struct {
 	holders map[string]*kgbuild.Concept
 	// terms has the concept of each key, anchors included.
 	terms map[string]*kgbuild.Concept
+	// byRoot has the concepts by the root of their names.
+	byRoot map[string]*kgbuild.Concept
 	// anchored has the files that hold an anchor.
 	anchored set[string]
 }
@@ -29,10 +31,11 @@ func (r *drafter) tryGraph(concepts []*kgbuild.Concept) *trial {
 		concepts: concepts, stats: r.inventory.Assign(concepts, r.lock), anchored: set[string]{},
 		taken:   map[*kgbuild.Concept][]anchors.Identifier{},
 		holders: map[string]*kgbuild.Concept{}, terms: map[string]*kgbuild.Concept{},
+		byRoot: map[string]*kgbuild.Concept{},
 	}
 	byStem := map[string]*kgbuild.Concept{}
 	for _, concept := range slices.Backward(concepts) {
-		byStem[concept.Stem] = concept
+		byStem[concept.Stem], g.byRoot[root(keyOfText(concept.Stem))] = concept, concept
 		for _, term := range kgbuild.Texts(concept.Claims()) {
 			g.terms[thesaurus.Key(term)] = concept
 		}
@@ -68,6 +71,10 @@ func (g *trial) homeOf(d *draft) *kgbuild.Concept {
 				return concept
 			}
 		}
+	}
+	// As the code changes, migration may come to be called migrate.
+	if concept := g.byRoot[root(d.topic.key)]; concept != nil {
+		return concept
 	}
 	var most *kgbuild.Concept
 	held := map[*kgbuild.Concept]float64{}
