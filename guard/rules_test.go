@@ -130,6 +130,7 @@ func TestABrokenFileLeavesTheGuardOn(t *testing.T) {
 	for text, want := range map[string]string{
 		start + "decision = block":                         "guard.toml:3",
 		start + "decision = 'never'":                       "not allow, ask or block",
+		start + "decision =\u00a0'ask'":                    "line 3 has a no-break space",
 		start + "decision = 9":                             "decision",
 		start + "verdict = 'block'":                        `guard.toml:3: unknown key "rule.verdict"`,
 		start:                                              "rule 1: add decision",

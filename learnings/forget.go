@@ -213,7 +213,9 @@ func (f *forgetter) traces() (err error) {
 		err = errors.Join(err, os.RemoveAll(journalPath(id)))
 	}
 	// The last two are where tkg's first release kept failures and offers.
-	patterns := []string{"conversations/*/advice-*.json", "conversations/*/notes-*", "learnings/runs/*", "hooks/offers/*/*"}
+	patterns := []string{
+		"conversations/*/advice-*.json", "conversations/*/notes-*", "learnings/runs/*", "hooks/offers/*/*",
+	}
 	for _, pattern := range patterns {
 		names, _ := fs.Glob(os.DirFS(project.UserStateDir()), pattern) // the patterns are valid
 		for _, name := range names {

@@ -29,20 +29,22 @@ func (r *root) settings() (values []string) {
 			names, _ := fs.Glob(os.DirFS(r.project), pattern) // the patterns are well formed
 			for _, name := range names {
 				text, _ := safefile.ReadText(filepath.Join(r.project, name), maxEnvFile) // .env may be a virtualenv
-				lines = append(lines, strings.Split(string(text), "\n")...)
+				lines = append(lines, strings.FieldsFunc(string(text), isLineEnd)...)
 			}
 		}
 	}
 	for _, line := range lines {
 		_, value, _ := strings.Cut(line, "=")
 		value, _, _ = strings.Cut(value, " #")
-		value = strings.Trim(value, "\"' \r")
+		value = strings.Trim(value, `"' `)
 		if len(value) >= minSetting {
 			values = append(values, value)
 		}
 	}
 	return append(values, redact.Redactor{}.Find(strings.Join(lines, "\n"))...)
 }
+
+func isLineEnd(r rune) bool { return r == '\n' || r == '\r' }
 
 // trackedWait bounds the search of a huge repository. Past it, doubtful words become placeholders.
 const trackedWait = 3 * time.Second

@@ -183,7 +183,7 @@ func TestAnIDDoesNotGiveAWeakPasswordAway(t *testing.T) {
 
 func TestAPlainWordThatIsASecretHereIsNotPublished(t *testing.T) {
 	dir := sandbox.Repository(t, `mkdir .terraphim; echo 'mode: production' > a.yml; git add .; git commit -qm one
-		printf 'MODE=production\r\nVAULT="shadow" # ours\r\nURL=redis://kim:green@db\r\n' > .env.local`)
+		printf 'MODE=production\rVAULT="shadow" # ours\r\nURL=redis://kim:green@db\r\n' > .env.local`)
 	t.Setenv("DEPLOY_AS", "welcome")
 	s := open(t, dir, Options{})
 	l := record(t, s, "send shadow green welcome production --password freedom", "error: freedom is wrong", "send").Learning

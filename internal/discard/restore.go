@@ -3,6 +3,7 @@ package discard
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -125,10 +126,12 @@ func putFile(path string, m member) error {
 	case tar.TypeSymlink:
 		return os.Symlink(m.Linkname, path)
 	}
-	if _, err := safefile.Write(path, m.data, perm); err != nil {
-		return err
+	if safefile.Exists(path) {
+		_, err = safefile.Write(path, m.data, perm)
+	} else {
+		err = os.WriteFile(path, m.data, perm) // the copy stays, so a new file need not wait for the disk
 	}
-	return os.Chmod(path, perm)
+	return cmp.Or(err, os.Chmod(path, perm))
 }
 
 func stage(path string, data []byte) error {

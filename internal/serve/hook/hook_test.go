@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/terraphim/tkg/internal/host"
 	"github.com/terraphim/tkg/internal/testutil/sandbox"
 	"github.com/terraphim/tkg/internal/text/jsonfile"
+	"github.com/terraphim/tkg/internal/trust"
 	"github.com/terraphim/tkg/learnings"
 )
 
@@ -114,5 +116,34 @@ func TestARewriteThatCannotBeLoggedIsOnlySuggested(t *testing.T) {
 	sandbox.Must(t, os.MkdirAll(app.AuditPath(), 0o700))
 	if got := before("npm install zod"); got.Fault == nil || strings.Contains(string(got.Stdout), "updatedInput") || len(got.Notes) != 1 {
 		t.Errorf("%s (%v)", got.Stdout, got.Fault)
+	}
+}
+
+func TestAnEditInPlaceOfALargeStoreIsSeenAtThePromptOrTheEdit(t *testing.T) {
+	store := inProject(t)
+	shared, err := store.Record(learnings.Draft{Case: learnings.Case{Command: "make a", Error: "no", Fix: "make all"}})
+	sandbox.Must(t, err)
+	for i := range 300 {
+		sandbox.Must(t, os.WriteFile(filepath.Join(filepath.Dir(shared.Path), fmt.Sprint(i, ".md")), nil, 0o600))
+	}
+	_, err = trust.Grant(".")
+	sandbox.Must(t, err)
+	for command, event := range map[string]string{
+		"make b": `{"hook_event_name":"UserPromptSubmit","prompt":"Go on"}`,
+		"make c": `{"hook_event_name":"PostToolUse","tool_name":"Edit","tool_input":{"file_path":` + jsonfile.Quote(shared.Path) + `}}`,
+	} {
+		warning := func() string {
+			return string(send(`{"hook_event_name":"PreToolUse","tool_name":"Bash","tool_input":{"command":"` + command + `"}}`).Stdout)
+		}
+		time.Sleep(30 * time.Millisecond) // a folder that has just changed is always listed
+		early := warning()
+		shared.Command = command
+		text, err := shared.Marshal()
+		sandbox.Must(t, err)
+		sandbox.Must(t, os.WriteFile(shared.Path, text, 0o600))
+		sandbox.Must(t, send(event).Fault)
+		if late := warning(); early != "" || !strings.Contains(late, "make all") {
+			t.Errorf("%s: %q, and then %q", command, early, late)
+		}
 	}
 }

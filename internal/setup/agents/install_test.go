@@ -171,7 +171,8 @@ func TestInstallRefusesAndChangesNothing(t *testing.T) {
 		agent            *host.Host
 		file, text, want string
 	}{
-		{host.Claude, ".claude/settings.json", "{\n  \"a\": 1,\n}", "settings.json: line 3"},
+		{host.Claude, ".claude/settings.json", "{\n  \"a\": 1,\n}", "settings.json: line 3: a comment or a trailing comma"},
+		{host.Codex, ".codex/config.toml", "a = 1\nb =\u00a02\n", "line 2 has a no-break space"},
 		{host.Claude, ".claude/settings.json", `{"hooks": []}`, "hooks is not an object"},
 		{host.Claude, ".claude/settings.json/x", "", "not a regular file"},
 		{host.Claude, ".claude.json", `{"mcpServers": {"tkg": {"command": "theirs"}}}`, "another MCP server"},

@@ -12,6 +12,7 @@ import (
 	"github.com/terraphim/tkg/internal/setup"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/jsonfile"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // codexConfig is Codex's config.toml, which lists MCP servers and can turn hooks off.
@@ -37,7 +38,7 @@ func readCodexSettings(text string) (settings codexSettings, err error) {
 	err = toml.Unmarshal([]byte(safefile.TrimMark(text)), &settings)
 	if decode, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decode.Position()
-		err = fmt.Errorf("line %d: %w", line, err)
+		err = fmt.Errorf("line %d: %w%s", line, err, words.NoBreakNote(text))
 	}
 	return settings, err
 }

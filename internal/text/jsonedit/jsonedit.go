@@ -46,6 +46,9 @@ func parse(data []byte, hasComments bool) (*Doc, error) {
 	}
 	err := json.Unmarshal([]byte(doc.text), new(json.RawMessage))
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if json.Valid(jsonc.ToJSON([]byte(doc.text))) {
+			err = errors.New("a comment or a trailing comma, which this file may not have")
+		}
 		return nil, fmt.Errorf("line %d: %w", 1+strings.Count(doc.text[:syntax.Offset], "\n"), err)
 	}
 	if err == nil && !doc.Get().IsObject() {

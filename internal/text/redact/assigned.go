@@ -173,7 +173,8 @@ func (a assignment) isSecret(value, following string, hasScheme bool) bool {
 	head := skip(identifier, 0, func(c byte) bool { return isNameByte(c) || c == ':' })
 	next := byteAt(following, 0)
 	switch {
-	case head > 0 && isOneOf(byteAt(identifier, head), "([<!") && isCall(identifier[:head], identifier[head:]+following):
+	case head > 0 && isOneOf(byteAt(identifier, head), "([<!") &&
+		isCall(identifier[:head], identifier[head:]+following):
 		return false
 	case head < len(identifier) || looksRandom(value):
 		return true

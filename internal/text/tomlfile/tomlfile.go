@@ -8,19 +8,21 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // Decode is toml.Unmarshal with an error that starts with path and the line at fault.
 func Decode[T any](path string, text []byte, into *T) error {
-	return located(path, toml.Unmarshal(text, into))
+	return located(path, text, toml.Unmarshal(text, into))
 }
 
 // DecodeStrictly is Decode for a file in which an unknown key is a fault.
 func DecodeStrictly[T any](path string, text []byte, into *T) error {
-	return located(path, toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into))
+	return located(path, text, toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into))
 }
 
-func located(path string, err error) error {
+func located(path string, text []byte, err error) error {
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := strict.Errors[0].Position()
 		key := strings.Join(strict.Errors[0].Key(), ".")
@@ -31,7 +33,7 @@ func located(path string, err error) error {
 		path = fmt.Sprintf("%s:%d", path, line)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", path, err)
+		return fmt.Errorf("%s: %w%s", path, err, words.NoBreakNote(string(text)))
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package words
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -46,3 +47,13 @@ func QuoteIfNeeded(name string) string {
 
 // ShortLine returns text on one line, shortened to the limit.
 func ShortLine(text string, limit int) string { return Shorten(OneLine(text), limit) }
+
+// NoBreakNote is for the end of a parser's error. It names the first line with a no-break space, which text
+// that was copied from a web page has, and which nobody can see.
+func NoBreakNote(text string) string {
+	before, _, found := strings.Cut(text, "\u00a0")
+	if !found {
+		return ""
+	}
+	return fmt.Sprintf("; line %d has a no-break space", 1+strings.Count(before, "\n"))
+}

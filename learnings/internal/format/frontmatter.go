@@ -14,6 +14,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/markdown"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 const (
@@ -59,8 +60,10 @@ func errTooLarge() error {
 func parseFront(front string) (*yaml.Node, error) {
 	var document yaml.Node
 	// The leading line makes the parser's line numbers those of the file.
-	if err := yaml.Unmarshal([]byte("\n"+front), &document); err != nil {
-		return nil, fmt.Errorf("the front matter is not YAML: %s", strings.TrimPrefix(err.Error(), "yaml: "))
+	front = "\n" + front
+	if err := yaml.Unmarshal([]byte(front), &document); err != nil {
+		problem := strings.TrimPrefix(err.Error(), "yaml: ") + words.NoBreakNote(front)
+		return nil, errors.New("the front matter is not YAML: " + problem)
 	}
 	if len(document.Content) == 0 {
 		return &yaml.Node{Kind: yaml.DocumentNode, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}, nil

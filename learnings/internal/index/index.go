@@ -26,6 +26,8 @@ const (
 	Large = 100
 
 	termSize = 12
+	// batchSize is how many files are read before what is known so far is saved.
+	batchSize = 5000
 )
 
 // Source says what to index.
@@ -239,13 +241,19 @@ func (ix *Index) update(names []string) bool {
 		if len(old) > 0 && old[0].Name == name && old[0].stamp.Same(infos[i].Stamp) {
 			ix.Documents[i] = old[0]
 		} else {
-			stale = append(stale, i)
+			ix.Documents[i], stale = Document{Name: name, stamp: stamp.Unsure}, append(stale, i)
 		}
 	}
-	parallel.Each(len(stale), func(_, job int) {
-		i := stale[job]
-		ix.Documents[i] = ix.read(names[i], infos[i].Stamp)
-	})
+	for batch := range slices.Chunk(stale, batchSize) {
+		parallel.Each(len(batch), func(_, job int) {
+			i := batch[job]
+			ix.Documents[i] = ix.read(names[i], infos[i].Stamp)
+		})
+		if len(batch) == batchSize {
+			// A hook may run out of time. With no folders, this cache passes for no whole one.
+			(&Index{Documents: ix.Documents, source: ix.source}).save()
+		}
+	}
 	return len(stale) > 0
 }
 

@@ -1,0 +1,50 @@
+package guard
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+)
+
+// Some agents keep one shell for a whole conversation, so what a line exports can reach later ones.
+
+// locators has, for a program, the variables that change which repository or database it acts on.
+var locators = map[string][]string{
+	"git":       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"},
+	"manage.py": {"DJANGO_SETTINGS_MODULE"},
+}
+
+// exportsIn returns the exported variables that could change the verdict on a later line.
+func (b *rulebook) exportsIn(st *state) (exported []string) {
+	for _, v := range st.variables {
+		value := v.values[len(v.values)-1]
+		if !v.exported || oneOf(v.name, "PWD", "HOME", "TMPDIR") || isUnknown(value) {
+			continue
+		}
+		if oneOf(v.name, slices.Concat(locators["git"], locators["manage.py"])...) || b.namesVariable(v.name) {
+			exported = append(exported, v.name+"="+value)
+		}
+	}
+	return exported
+}
+
+func (b *rulebook) namesVariable(name string) bool {
+	term := "$" + name + "="
+	inText := func(file builtInFile) bool { return bytes.Contains(file.text, []byte(term)) }
+	inRules := func(file *ruleFile) bool {
+		return slices.ContainsFunc(file.Rules, func(rule Rule) bool {
+			return strings.Contains(strings.Join(rule.Match, " "), term)
+		})
+	}
+	return slices.ContainsFunc(builtInFiles(), inText) || slices.ContainsFunc(b.files, inRules)
+}
+
+// nameExports explains a verdict that the line itself gives no cause for.
+func (v *Verdict) nameExports(earlier []string) {
+	for _, variable := range earlier {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.Contains(v.Pattern, "$"+name+"=") && !strings.Contains(v.Command, name) {
+			v.Reason += ": an earlier command exported " + name + ", which `unset " + name + "` undoes"
+		}
+	}
+}
