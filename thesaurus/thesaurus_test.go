@@ -27,6 +27,24 @@ func marked(t *Thesaurus, text string, boundary Boundary) string {
 	return out.String() + text[done:]
 }
 
+func TestInflectedMatches(t *testing.T) {
+	vocabulary := ofKeys("café", "Überweisung", "éclair au café", "resume", "uebung", "größe", "ёлка", "c++", "server push")
+	for text, want := range map[string]string{
+		"cafe": "café", "CAFE\u0301S": "café", "uberweisung": "überweisung", "ueberweisung": "überweisung",
+		"U\u0308BERWEISUNG": "überweisung", "an eclair au cafe": "café, éclair au café", "résumé": "resume",
+		"Übung": "uebung", "grosse": "größe", "groesse": "größe", "елки": "ёлка", "servers pushed": "server push",
+		"c": "", "cafeteria": "", "myCafe": "",
+	} {
+		var got []string
+		for _, match := range vocabulary.InflectedMatches(text) {
+			got = append(got, match.Key)
+		}
+		if strings.Join(got, ", ") != want {
+			t.Errorf("%q matches %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestMatches(t *testing.T) {
 	vocabulary := ofKeys("pip", "pip install", "npm", "npm i", "c++", "café", "cafe", "σας", "会话", "kelvin",
 		"환불", "サーバー")

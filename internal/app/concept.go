@@ -126,7 +126,7 @@ func (w *Workspace) Concept(ctx context.Context, term, agent string, options Map
 }
 
 // conceptWith tries the vocabulary, then titles and the names that a refresh has yet to add, and then a term
-// inside a longer phrase.
+// inside a longer phrase, or in another inflection or other accents.
 func conceptWith(term string, m *codemap.Map, vocabulary *thesaurus.Thesaurus) *codemap.Concept {
 	if found, known := vocabulary.Lookup(term); known {
 		return m.Concept(found.NTerm)
@@ -137,10 +137,13 @@ func conceptWith(term string, m *codemap.Map, vocabulary *thesaurus.Thesaurus) *
 			return concept
 		}
 	}
-	if match, within := vocabulary.Find(term, 0, thesaurus.WholeWords); within {
-		return m.Concept(match.NTerm)
+	matches := slices.Collect(vocabulary.Matches(term, thesaurus.WholeWords))
+	matches = append(matches, vocabulary.InflectedMatches(term)...)
+	if len(matches) == 0 {
+		return nil
 	}
-	return nil
+	longest := slices.MaxFunc(matches, func(a, b thesaurus.Match) int { return (a.End - a.Start) - (b.End - b.Start) })
+	return m.Concept(longest.NTerm)
 }
 
 func keysOf(concept *codemap.Concept) []string {
@@ -155,8 +158,10 @@ func keysOf(concept *codemap.Concept) []string {
 }
 
 func unknownConcept(term string, m *codemap.Map) *UnknownConcept {
-	unknown, part := &UnknownConcept{}, thesaurus.Key(term)
-	isNear := func(key string) bool { return strings.Contains(key, part) || key+"s" == part }
+	unknown, part := &UnknownConcept{}, words.Plain(thesaurus.Key(term))
+	isNear := func(key string) bool {
+		return strings.Contains(words.Plain(key), part) || words.Plain(key)+"s" == part
+	}
 	for _, concept := range m.Ranked() {
 		unknown.Concepts = append(unknown.Concepts, concept.Name)
 		if slices.ContainsFunc(keysOf(concept), isNear) {

@@ -159,6 +159,9 @@ func capitalsEnd(text string, i int) int {
 		case digit:
 			lastCapital = -1
 		case lower:
+			if size > 1 && isMarkAt(text, i) { // a capital's accent, written apart from it
+				break
+			}
 			if lastCapital < 0 {
 				return smallEnd(text, i)
 			}
@@ -171,6 +174,11 @@ func capitalsEnd(text string, i int) int {
 		}
 		i += size
 	}
+}
+
+func isMarkAt(text string, i int) bool {
+	r, _ := utf8.DecodeRuneInString(text[i:])
+	return unicode.IsMark(r)
 }
 
 // Fold returns the form in which text compares equal whatever its case or Unicode composition.

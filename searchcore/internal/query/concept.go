@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -36,11 +35,11 @@ const (
 	maxConcepts = 16
 )
 
-// matchConcepts finds the query's keys, as they are written or in any inflection. Of two that overlap,
-// the longer counts.
+// matchConcepts finds the query's keys, as they are written or in any inflection or accents. Of two that
+// overlap, the longer counts.
 func matchConcepts(q *Query, vocabulary *thesaurus.Thesaurus) []Concept {
 	matches := slices.Collect(vocabulary.Matches(q.Text, thesaurus.WholeWords))
-	matches = append(matches, inflectedMatches(q.Text, vocabulary)...)
+	matches = append(matches, vocabulary.InflectedMatches(q.Text)...)
 	slices.SortStableFunc(matches, func(a, b thesaurus.Match) int { return cmp.Compare(b.End-b.Start, a.End-a.Start) })
 	var concepts []Concept
 	for _, match := range matches {
@@ -52,42 +51,6 @@ func matchConcepts(q *Query, vocabulary *thesaurus.Thesaurus) []Concept {
 	slices.SortFunc(concepts, func(a, b Concept) int { return cmp.Compare(a.Start, b.Start) })
 	return concepts
 }
-
-// inflectedMatches finds the keys whose words have the same stems as a run of the text's.
-func inflectedMatches(text string, vocabulary *thesaurus.Thesaurus) (matches []thesaurus.Match) {
-	var stems []string
-	var starts, ends []int
-	openings := map[string]bool{}
-	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
-		word := words.Fold(text[start:end])
-		stems, starts, ends = append(stems, words.Stem(word)), append(starts, start), append(ends, end)
-		openings[opening(word)] = true
-	}
-	isJoined := func(at int) bool {
-		return at > 0 && at < len(text) && words.IsWordByte(text[at-1]) && words.IsWordByte(text[at])
-	}
-	for entry := range vocabulary.Entries() {
-		if !openings[opening(entry.Key)] || strings.ContainsFunc(entry.Key, isSymbol) {
-			continue
-		}
-		wanted := words.Split(entry.Key)
-		for i, word := range wanted {
-			wanted[i] = words.Stem(word)
-		}
-		for first, last := 0, len(wanted)-1; last >= first && last < len(stems); first, last = first+1, last+1 {
-			if slices.Equal(stems[first:last+1], wanted) && !isJoined(starts[first]) && !isJoined(ends[last]) {
-				matches = append(matches, thesaurus.Match{Entry: entry, Start: starts[first], End: ends[last]})
-			}
-		}
-	}
-	return matches
-}
-
-// opening is the start of a word, which no inflection changes. It spares stemming most of a large graph.
-func opening(word string) string { return word[:min(len(word), 2)] }
-
-// isSymbol reports whether a character would be lost by splitting a key, as those of "c++" would.
-func isSymbol(r rune) bool { return !isIdentifierRune(r) && r != ' ' && r != '-' }
 
 // Spellings returns the identifiers that some words could be written as, in small letters.
 func Spellings(phrase string) []string {
