@@ -20,7 +20,7 @@ func Vocabulary(selection kgbuild.Selection, version CodeVersion, progress Progr
 }
 
 func refreshedVocabulary(graph kgbuild.Graph, version CodeVersion, progress Progress) ([]byte, error) {
-	refresh := func([]*kgbuild.Concept) ([]byte, error) {
+	refresh := func([]kgbuild.File) ([]byte, error) {
 		plan, err := NewPlan(graph, Options{Progress: progress})
 		if err != nil {
 			return nil, err

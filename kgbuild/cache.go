@@ -19,17 +19,28 @@ const cacheFormat = "concepts 3"
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
 func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
-	return f.cachedWith(format, "", nil, derive)
+	return f.cachedWith(format, "", nil, afterParsing(derive))
+}
+
+func afterParsing(derive func([]*Concept) ([]byte, error)) func([]File) ([]byte, error) {
+	return func(files []File) ([]byte, error) {
+		concepts, err := ParseAll(files)
+		if err != nil {
+			return nil, err
+		}
+		return derive(concepts)
+	}
 }
 
 // CachedAt is Cached for a result that also depends on the graph's other files, and on whatever version stands for.
-func (g Graph) CachedAt(format, version string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
+// derive is given the concept files unparsed.
+func (g Graph) CachedAt(format, version string, derive func([]File) ([]byte, error)) ([]byte, error) {
 	others := []string{g.Thesaurus, LockFile, SettingsFile}
 	return g.cachedWith(format+" "+g.Thesaurus+" "+g.Name, version, others, derive)
 }
 
 func (f Folder) cachedWith(
-	format, version string, others []string, derive func([]*Concept) ([]byte, error),
+	format, version string, others []string, derive func([]File) ([]byte, error),
 ) ([]byte, error) {
 	key := fmt.Sprintf("folder %q %t %s", f.Dir, f.Trusted, format)
 	return cached(f.Root, key, version, func() ([]byte, []string, error) {
@@ -37,11 +48,7 @@ func (f Folder) cachedWith(
 		if err != nil {
 			return nil, nil, err
 		}
-		concepts, err := ParseAll(found.files)
-		if err != nil {
-			return nil, nil, err
-		}
-		derived, err := derive(concepts)
+		derived, err := derive(found.files)
 		return derived, append(found.seen, others...), err
 	})
 }

@@ -147,11 +147,12 @@ func (f Folder) Vocabulary(name string) (*thesaurus.Thesaurus, error) {
 
 // vocabulary is Folder.Vocabulary with the ids of the graph's thesaurus.
 func (g Graph) vocabulary() (*thesaurus.Thesaurus, error) {
-	flat, err := g.CachedAt(thesaurus.Format, "", func(concepts []*Concept) ([]byte, error) {
+	compile := func(concepts []*Concept) ([]byte, error) {
 		saved, _ := g.Read(g.Thesaurus, thesaurus.MaxFileBytes) // a refresh reports one that cannot be read
 		vocabulary, _ := Recompile(g.Name, concepts, IDsIn(saved))
 		return vocabulary.Bytes(), nil
-	})
+	}
+	flat, err := g.CachedAt(thesaurus.Format, "", afterParsing(compile))
 	if err != nil {
 		return nil, err
 	}

@@ -45,6 +45,7 @@ func runConcept(c *cli.Context, w *app.Workspace) error {
 	case c.IsSet("max-tokens") && budget.Tokens < card.LeastTokens:
 		return badUsage(c, "--max-tokens must be at least %d", card.LeastTokens)
 	}
+	collectLessOften()
 	term := strings.TrimSpace(strings.Join(c.Args().Slice(), " "))
 	if term == "" {
 		return printOverview(c, w, budget)

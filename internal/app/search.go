@@ -87,6 +87,11 @@ func (s *Scope) run(
 		stats, err := tree.Grep(ctx, request, found)
 		return &resident.Outcome{Stats: stats}, err
 	}
+	if s.Mining != nil {
+		var finish func()
+		job.Mining, finish = s.Mining()
+		defer finish()
+	}
 	if s.Resident != nil {
 		out, err := s.Resident(ctx, tree.Root, job)
 		for i := 0; err == nil && i < len(out.Exact); i++ {
@@ -99,11 +104,6 @@ func (s *Scope) run(
 	core, err := s.Open(ctx, tree)
 	if err != nil {
 		return nil, err
-	}
-	if s.Mining != nil {
-		var finish func()
-		job.Mining, finish = s.Mining()
-		defer finish()
 	}
 	return job.Run(ctx, core, found)
 }

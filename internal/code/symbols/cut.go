@@ -12,11 +12,15 @@ import (
 type focus struct {
 	names []string
 	all   bool
+	// skimmed are more names. If it is set, what holds them is skimmed where it can be.
+	skimmed *words.NameSet
 }
 
 func (f focus) wantsUses() bool { return f.all || len(f.names) > 0 }
 
-func (f focus) wants(name []byte) bool { return f.all || isAny(name, f.names...) }
+func (f focus) wants(name []byte) bool {
+	return f.all || f.skimmed != nil && f.skimmed.Has(name) || isAny(name, f.names...)
+}
 
 // in returns a test for whether a part of the source has one of the names.
 func (f focus) in(source []byte) func(span) bool {
@@ -33,6 +37,11 @@ func (f focus) in(source []byte) func(span) bool {
 				(at == len(source) || !words.IsWordByte(source[at])) {
 				offsets = append(offsets, start)
 			}
+		}
+	}
+	if f.skimmed != nil {
+		for offset := range f.skimmed.In(source) {
+			offsets = append(offsets, offset)
 		}
 	}
 	slices.Sort(offsets)
@@ -81,7 +90,9 @@ type cutter struct {
 	inFocus func(span) bool
 	// onlyFocus says that the other definitions are not wanted.
 	onlyFocus bool
-	edits     []edit
+	// skims says to put a placeholder for what is in focus.
+	skims bool
+	edits []edit
 }
 
 func newCutter(language lang.Language, source []byte, wanted focus) *cutter {

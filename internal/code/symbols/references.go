@@ -3,6 +3,7 @@ package symbols
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -59,15 +60,16 @@ func (m *Miner) References(path string, data []byte, names ...string) ([]Referen
 	if doc.Mining == nil || err != nil {
 		return nil, err
 	}
-	references, aliases, err := m.references(doc, focus{names: names, all: len(names) == 0})
-	if len(aliases) == 0 || len(names) == 0 || err != nil {
+	return m.referencesWithAliases(doc, focus{names: names, all: len(names) == 0})
+}
+
+func (m *Miner) referencesWithAliases(doc document, wanted focus) ([]Reference, error) {
+	references, aliases, err := m.references(doc, wanted)
+	if len(aliases) == 0 || wanted.all || err != nil {
 		return references, err
 	}
-	names = slices.Clone(names)
-	for alias := range aliases {
-		names = append(names, alias)
-	}
-	references, _, err = m.references(doc, focus{names: names})
+	wanted.names = slices.AppendSeq(slices.Clip(wanted.names), maps.Keys(aliases))
+	references, _, err = m.references(doc, wanted)
 	for i, r := range references {
 		if original := aliases[r.Name]; original != "" && r.Qualifier == "" && r.Role != Definition {
 			references[i].Name = original
@@ -78,7 +80,11 @@ func (m *Miner) References(path string, data []byte, names ...string) ([]Referen
 
 // references also returns what each name that an import makes up stands for.
 func (m *Miner) references(doc document, wanted focus) (all []Reference, aliases map[string]string, err error) {
-	found, err := m.definitions(doc, wanted)
+	parse := m.definitions
+	if wanted.skimmed != nil {
+		parse = m.skim
+	}
+	found, err := parse(doc, wanted)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -171,7 +177,7 @@ func (c *collector) resolve() {
 			r.In, r.Owner, r.Kind = marked.of.in, marked.of.owner, marked.of.Kind
 		case r.Role == Definition:
 			r.Owner = m.around.typeName
-		case !c.wanted.all:
+		case !c.wanted.all && c.wanted.skimmed == nil:
 			r.Owner = c.ownerOf(m, qualifier)
 			if pkg, name, qualified := strings.Cut(r.Owner, "."); qualified {
 				r.OwnerPackage, r.Owner = pkg, name

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 func referencesTo(t testing.TB, path, source string, names ...string) []Reference {
@@ -51,6 +53,36 @@ var referenceCases = []struct{ path, name, source, want string }{
 	{"Cart.vue", "total", "<template>\n<p :a=\"total(1)\" b=\"total\">total {{ total }}</p>\n</template>\n<script>\nfunction total() {}\n</script>",
 		"2 call Cart, 2 use Cart, 5 definition"},
 	{"Cart.svelte", "Badge", "<script>import Badge from './Badge.svelte'</script>\n{#if a}<Badge />{/if}<!-- <Badge/> -->", "1 import, 2 call Cart"},
+}
+
+// Skimming leaves bodies to the lexer, which must find there what the parser does.
+func TestSkimFindsTheSameReferences(t *testing.T) {
+	cases := append(referenceCases, []struct{ path, name, source, want string }{
+		{path: "a.rs", name: "Id", source: "struct A {\n a: Id,\n}\nconst B: [u8; 1] = [\nId::N];\nmacro_rules! m { () => { a::Id(1) } }\n" +
+			"#[cfg(test)]\nmod t { fn f() {\n use a::Id;\n // So.\n Id; \"Id\" } }\nenum E { Id(Id) }\n"},
+		{path: "a.ts", name: "Id", source: "import { Id as Key } from 'a'\nf()\nexport { Id }\nfunction g() {\n Key<A>(1)\n}\nfunction h() { class B extends Id {} }"},
+	}...)
+	var miner Miner
+	defer miner.Close()
+	outline := func(references []Reference) (lines []string) {
+		for _, r := range references {
+			outermost, _, _ := strings.Cut(r.In, ".")
+			lines = append(lines, fmt.Sprint(r.Line, r.Name, " ", r.Qualifier, " ", outermost, r.Test, r.Role == Import))
+		}
+		slices.Sort(lines)
+		return lines
+	}
+	for _, c := range cases {
+		// A NameSet finds neither Elixir's ok? nor the name in Kotlin's "$run".
+		if strings.HasSuffix(c.name, "?") || strings.Contains(c.source, `"$`+c.name) {
+			continue
+		}
+		skimmed, err := miner.Skim(c.path, []byte(c.source), words.NewNameSet(map[string]bool{c.name: true}))
+		got, want := outline(skimmed), outline(referencesTo(t, c.path, c.source, c.name))
+		if !slices.Equal(got, want) || err != nil {
+			t.Errorf("%s in %q, %v\n got %q\nwant %q", c.name, c.source, err, got, want)
+		}
+	}
 }
 
 func TestReferences(t *testing.T) {

@@ -73,18 +73,17 @@ func (c *rustCutter) declaration(t token) {
 			}
 			c.openBlock()
 		case "use":
-			c.shorten(start, start, ';', c.emptyItem())
+			c.shorten(start, start, ';', c.emptyItem(), "")
 		case "impl", "trait", "mod":
 			c.openBlock()
 		case "fn":
-			c.shorten(start, c.next().end, '}', "();")
-		case "struct", "enum", "union":
-			c.shorten(start, c.next().end, '}', "{}")
+			c.shorten(start, c.next().end, '}', "();", "(_:"+placeholder+");")
+		case "struct":
+			c.shorten(start, c.next().end, '}', "{}", "("+placeholder+");")
+		case "enum", "union": // only the parser tells variants from their types
+			c.shorten(start, c.next().end, '}', "{}", "")
 		case "macro_rules", "macro":
-			c.rest('}')
-			if whole := (span{start, c.at}); !c.inFocus(whole) {
-				c.replace(whole, c.emptyItem())
-			}
+			c.macro(start)
 		default:
 			c.at = t.start
 			c.rest('}')
@@ -101,17 +100,30 @@ func (c *rustCutter) emptyItem() string {
 	return ""
 }
 
+// macro drops a macro's definition.
+func (c *rustCutter) macro(start int) {
+	ahead := c.ahead()
+	bang, name := ahead.next(), ahead.next()
+	_, closed := c.rest('}')
+	switch whole := (span{start, c.at}); {
+	case !c.inFocus(whole):
+		c.replace(whole, c.emptyItem())
+	case c.skims && closed && c.mark(bang) == '!':
+		c.replace(span{name.end, c.at}, "{()=>{"+placeholder+"}}")
+	}
+}
+
 // constant keeps the name of a public one.
 func (c *rustCutter) constant(start int) {
-	if !c.hasAt(start, "pub ") {
-		c.shorten(start, start, ';', c.emptyItem())
+	if !c.hasAt(start, "pub ") && !c.skims {
+		c.shorten(start, start, ';', c.emptyItem(), "")
 		return
 	}
 	name := c.next()
 	if c.is(name, "mut") {
 		name = c.next()
 	}
-	c.shorten(start, name.end, ';', ":A;")
+	c.shorten(start, name.end, ';', ":A;", ":"+placeholder+";")
 }
 
 // dropModifier drops t, the token just read, which the grammar may be too old to know in this place.
@@ -128,6 +140,9 @@ func (c *rustCutter) attribute(start int) {
 	whole := span{start, c.at}
 	switch text := c.text(whole); {
 	case !closed:
+	case c.inFocus(whole) && c.skims && !isInner && !c.hasAt(start, "#[derive") && !marksTest(text):
+		c.replace(whole, "#["+placeholder+"]")
+		c.marked = true
 	case c.inFocus(whole):
 		c.marked = true
 	case c.hasAt(start, derive) && !bytes.ContainsAny(text, "\"\\/\n"): // as a string, the list is one token
@@ -170,9 +185,12 @@ func (c *rustCutter) openBlock() {
 }
 
 // shorten keeps the item at start up to an offset and puts stub for its rest, unless the rest matters.
-func (c *rustCutter) shorten(start, keep int, last byte, stub string) {
+// skimmedStub, if there is one, can stand for a rest that is in focus.
+func (c *rustCutter) shorten(start, keep int, last byte, stub, skimmedStub string) {
 	declares, closed := c.rest(last)
 	switch whole := (span{start, c.at}); {
+	case closed && c.skims && skimmedStub != "" && c.inFocus(whole):
+		c.replace(span{keep, c.at}, skimmedStub)
 	case !closed || c.inFocus(whole):
 	case c.onlyFocus && !c.marked:
 		c.replace(whole, c.emptyItem())

@@ -5,12 +5,12 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 )
 
@@ -22,7 +22,8 @@ type Options struct {
 	Progress anchors.Progress
 }
 
-// Build returns the map of a graph and of the work tree as it is now.
+// Build returns the map of a graph and of the work tree as it is now. If ctx ends first, the next call goes on
+// from there.
 func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 	if options.Files == nil {
 		options.Files = func(uint64) (worktree.State, error) { return worktree.StateOf(source.root) }
@@ -42,17 +43,25 @@ func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 		return cached, nil
 	}
 
-	graph, err := source.graph()
+	run := &update{Options: options, source: source, files: tree.Files}
+	var storing sync.WaitGroup
+	defer storing.Wait()
+	storing.Go(func() { run.old = cache.loadFacts() })
+	run.graph, err = source.graph()
+	storing.Wait()
 	if err != nil {
 		return nil, err
 	}
-	run := &update{Options: options, source: source, graph: graph, files: tree.Files, old: cache.loadFacts()}
 	facts, err := run.facts(ctx, sparse)
 	if err != nil {
 		return nil, err
 	}
-	m := join(source.name, graph, facts)
-	cache.save(facts, m, tree.Fingerprint)
+	storing.Go(func() { cache.saveFacts(facts) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	m := join(source.name, run.graph, facts)
+	cache.saveMap(m, tree.Fingerprint)
 	return m, nil
 }
 
@@ -60,7 +69,7 @@ func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 type facts struct {
 	// graph, vocabulary and goCode stand for the versions of those that the facts are true of.
 	graph, vocabulary, goCode uint64
-	// versions has one for each of the project's files, in order of path.
+	// versions has one for each of the project's files, in order of path. It is 0 for one to read again.
 	versions []uint64
 	// definitions are all that bear a name which some concept has a definition of, in order of file and line.
 	definitions []anchors.Identifier
@@ -82,25 +91,27 @@ type update struct {
 func (u *update) facts(ctx context.Context, mineAll bool) (facts, error) {
 	now := facts{graph: u.source.version, vocabulary: xxh3.Hash(u.graph.vocabulary.Bytes())}
 	now.versions = make([]uint64, len(u.files))
-	asksImpl := u.graph.asksImpl()
 	for i, file := range u.files {
 		now.versions[i] = file.Version()
-		if asksImpl && strings.HasSuffix(file.Path, ".go") {
-			now.goCode += now.versions[i]
-			mineAll = mineAll || file.Stamp == stamp.Unsure
-		}
 	}
 	u.changed = u.changedFiles(now.versions)
 
 	// What a Go type implements depends on the interfaces and methods in every other file.
+	asksImpl := u.graph.asksImpl()
+	for i, file := range u.files {
+		if asksImpl && strings.HasSuffix(file.Path, ".go") {
+			now.goCode += now.versions[i]
+			mineAll = mineAll || u.changed[file.Path]
+		}
+	}
 	mineAll = mineAll || now.graph != u.old.graph || now.goCode != u.old.goCode
 	var err error
 	now.definitions, err = u.definitions(mineAll)
 	if err != nil {
 		return facts{}, err
 	}
-	now.readings, err = u.readings(ctx, now)
-	return now, err
+	now.readings = u.readings(ctx, now)
+	return now, nil
 }
 
 func (u *update) changedFiles(versions []uint64) map[string]bool {

@@ -12,7 +12,7 @@ import (
 )
 
 // cacheRevision goes up whenever what is cached, or how a map follows from it, changes.
-const cacheRevision = "codemap 3 "
+const cacheRevision = "codemap 4 "
 
 // cache is two files for each graph: the finished map, which is all that is read while nothing changes,
 // and the facts that it came from.
@@ -46,12 +46,21 @@ func (c cache) loadFacts() (f facts) {
 	return f
 }
 
-func (c cache) save(f facts, m *Map, fingerprint uint64) {
-	var ofMap, ofFacts cachefile.Encoder
-	ofMap.Uint64(c.graph)
-	ofMap.Uint64(fingerprint)
-	codec{out: &ofMap}.wholeMap(m)
-	cachefile.Save(c.path, c.format, &ofMap)
-	codec{out: &ofFacts}.facts(&f)
-	cachefile.Save(c.path+"-facts", c.format, &ofFacts)
+func (c cache) saveMap(m *Map, fingerprint uint64) {
+	var out cachefile.Encoder
+	out.Uint64(c.graph)
+	out.Uint64(fingerprint)
+	codec{out: &out}.wholeMap(m)
+	cachefile.Save(c.path, c.format, &out)
+}
+
+func (c cache) saveFacts(f facts) {
+	const bytesPerNote = 40
+	notes := 0
+	for _, r := range f.readings {
+		notes += len(r.notes)
+	}
+	out := cachefile.Encoder{Bytes: make([]byte, 0, notes*bytesPerNote)}
+	codec{out: &out}.facts(&f)
+	cachefile.Save(c.path+"-facts", c.format, &out)
 }

@@ -1,7 +1,9 @@
 package codemap
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -46,6 +48,21 @@ func build(t *testing.T, root, cache string) *Map {
 		t.Fatal(err)
 	}
 	return m
+}
+
+// buildUntilCancelled cancels a build at its first progress.
+func buildUntilCancelled(t *testing.T, root, cache string) {
+	t.Helper()
+	t.Setenv("TKG_CACHE_DIR", cache)
+	source, err := FromGraph(kgbuild.DefaultGraph(root))
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := Build(ctx, source, Options{Progress: func(int, int) { cancel() }}); !errors.Is(err, ctx.Err()) {
+		t.Fatalf("got %v, want %v", err, ctx.Err())
+	}
 }
 
 func mapOf(t *testing.T, all files) *Map {
@@ -138,7 +155,7 @@ func TestConcept(t *testing.T) {
 	}
 }
 
-// After any edits, the map that is brought up to date is the one that no cache gives.
+// After any edits and cancelled builds, the map that is brought up to date is the one that no cache gives.
 func TestCacheChangesNothing(t *testing.T) {
 	choices := map[string][]string{
 		"kg/cart.md":  {"anchors:: *Cart\n", "anchors:: Big*\nsynonyms:: basket\n", "synonyms:: BigCart\nrelated:: pay\n"},
@@ -161,6 +178,9 @@ func TestCacheChangesNothing(t *testing.T) {
 		write(t, root, files{name: choices[name][random.IntN(len(choices[name]))]})
 		if step%4 != 0 {
 			time.Sleep(20 * time.Millisecond) // so that the file's stamp is sure
+		}
+		if step%3 == 0 {
+			buildUntilCancelled(t, root, cache)
 		}
 		want, _ := json.Marshal(build(t, root, t.TempDir()))
 		for range 2 {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/graph/links"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -47,14 +48,20 @@ func join(name string, graph graph, f facts) *Map {
 	j.addDefinitions()
 	subjects := fileSubjects(m.Concepts, func(c *Concept) subjects { return j.entries[c.Name].subjects })
 	j.addStatedLinks(graph)
-	for _, reading := range f.readings {
+	uses := make([][]resolvedUse, len(f.readings))
+	parallel.Each(len(uses), func(_, i int) {
+		if f.readings[i].role == code {
+			uses[i] = j.resolve(f.readings[i])
+		}
+	})
+	for i, reading := range f.readings {
 		switch reading.role {
 		case doc:
 			j.addDoc(reading)
 		case test:
 			j.addTest(reading)
 		default:
-			j.addUses(reading, subjects[reading.path])
+			j.addUses(reading.path, uses[i], subjects[reading.path])
 		}
 	}
 	for _, e := range j.entries {
@@ -115,24 +122,13 @@ func (j *joiner) addStatedLinks(graph graph) {
 }
 
 // addUses counts a file's uses. Those outside every concept's definitions go to the file's subject, if any.
-func (j *joiner) addUses(reading reading, subject string) {
-	scope := j.inFile(reading)
-	targets := map[note]*definition{}
-	for _, n := range reading.notes {
-		use := note{name: n.name, qualifier: n.qualifier, kind: n.kind}
-		target, resolved := targets[use]
-		if !resolved {
-			target = scope.target(use)
-			targets[use] = target
+func (j *joiner) addUses(file string, uses []resolvedUse, subject string) {
+	for _, use := range uses {
+		n, target, owner := use.note, use.target, use.owner
+		if target.File != file {
+			target.users.add(file)
+			j.entries[target.owner].users.add(file)
 		}
-		if target == nil {
-			continue
-		}
-		if target.File != reading.path {
-			target.users.add(reading.path)
-			j.entries[target.owner].users.add(reading.path)
-		}
-		owner := scope.owner(n.in)
 		from := cmp.Or(owner, subject)
 		if n.kind == imported || from == "" || from == target.owner {
 			continue
@@ -144,7 +140,7 @@ func (j *joiner) addUses(reading reading, subject string) {
 			weight += math.MaxInt32 // a concept's own definition is the better example
 		}
 		if weight > link.exampleWeight {
-			link.Example, link.exampleWeight = Use{n.name, n.in, reading.path, n.line}, weight
+			link.Example, link.exampleWeight = Use{n.name, n.in, file, n.line}, weight
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -100,14 +101,15 @@ func (b *notebook) add(n note, line int) {
 }
 
 // readings reads the files that changed. If the graph has gained names, it also reads those that mention them.
-func (u *update) readings(ctx context.Context, now facts) ([]reading, error) {
+// Once ctx ends, it forgets the versions of those that are left.
+func (u *update) readings(ctx context.Context, now facts) []reading {
 	names := namesOf(now.definitions)
-	all, fresh := newNameSet(names), newNameSet(added(namesOf(u.old.definitions), names))
+	all, fresh := words.NewNameSet(names), words.NewNameSet(added(namesOf(u.old.definitions), names))
 	newTerms := now.vocabulary != u.old.vocabulary
-	var files []string
-	for _, file := range u.files {
-		if (u.changed[file.Path] || newTerms || !fresh.isEmpty()) && roleOf(file.Path) != ignored {
-			files = append(files, file.Path)
+	var files []int
+	for i, file := range u.files {
+		if (u.changed[file.Path] || newTerms || !fresh.IsEmpty()) && roleOf(file.Path) != ignored {
+			files = append(files, i)
 		}
 	}
 
@@ -116,16 +118,17 @@ func (u *update) readings(ctx context.Context, now facts) ([]reading, error) {
 	tick := u.ticker(len(files))
 	parallel.Each(len(files), func(worker, i int) {
 		defer tick()
-		r, file := &readers[worker], files[i]
+		r, file := &readers[worker], u.files[files[i]].Path
 		switch isDoc := roleOf(file) == doc; {
 		case ctx.Err() != nil:
+			now.versions[files[i]] = 0
 		case isDoc && (u.changed[file] || newTerms):
 			read[i] = readDoc(file, r.text(u.source.root, file), u.graph.vocabulary)
 		case !isDoc && u.changed[file]:
 			read[i] = r.readCode(file, r.text(u.source.root, file), all)
-		case !isDoc && !fresh.isEmpty():
+		case !isDoc && !fresh.IsEmpty():
 			text := r.text(u.source.root, file)
-			if fresh.occursIn(text) {
+			if fresh.OccursIn(text) {
 				read[i] = r.readCode(file, text, all)
 			}
 		}
@@ -133,7 +136,7 @@ func (u *update) readings(ctx context.Context, now facts) ([]reading, error) {
 	for i := range readers {
 		readers[i].miner.Close()
 	}
-	return u.withUnchanged(read), ctx.Err()
+	return u.withUnchanged(read)
 }
 
 // withUnchanged adds the old readings that still hold, and drops those that say nothing.
@@ -181,15 +184,15 @@ func (r *reader) text(root, file string) []byte {
 	return text
 }
 
-func (r *reader) readCode(file string, text []byte, names *nameSet) reading {
+func (r *reader) readCode(file string, text []byte, names *words.NameSet) reading {
 	found := reading{path: file, role: roleOf(file)}
-	if !names.occursIn(text) || lang.SaysGenerated(nocopy.String(text)) {
+	if !names.OccursIn(text) || lang.SaysGenerated(nocopy.String(text)) {
 		return found
 	}
 	var book notebook
 	if found.role == test {
 		lines := lineCounter{text: nocopy.String(text)}
-		for offset, name := range names.in(text) {
+		for offset, name := range names.In(text) {
 			book.add(note{name: name}, lines.at(offset))
 		}
 	} else {

@@ -11,16 +11,12 @@ import (
 
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 // noteReferences parses a file for its uses of the names. It returns a Go file's package.
-func (r *reader) noteReferences(book *notebook, file string, text []byte, names *nameSet) (goPackage string) {
-	var present []string
-	for _, name := range names.in(text) {
-		present = append(present, name)
-	}
-	slices.Sort(present)
-	references, _ := r.miner.References(file, text, slices.Compact(present)...) // mining reports such a file
+func (r *reader) noteReferences(book *notebook, file string, text []byte, names *words.NameSet) (goPackage string) {
+	references, _ := r.miner.Skim(file, text, names) // mining reports such a file
 	goPackage, goImports := goHeader(file, text)
 	lines := sync.OnceValue(func() []string { return strings.Split(nocopy.String(text), "\n") })
 	for _, reference := range references {

@@ -28,6 +28,8 @@ type definition struct {
 	// owner is the concept's name, or empty for a namesake that belongs to none.
 	owner             string
 	family, dir, stem string
+	// folders are those of its file, and then the file's stem.
+	folders []string
 	// common marks a name of one word, which a library or a variable is likely to have too.
 	common bool
 	method bool
@@ -68,6 +70,7 @@ func newResolver(graph graph, f facts) *resolver {
 func (r *resolver) add(id *anchors.Identifier, owner string) {
 	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File)}
 	d.dir, d.stem = path.Dir(id.File), stemOf(id.File)
+	d.folders = foldersOf(d.dir + "/" + d.stem)
 	d.common = len(words.Split(id.Name)) < 2
 	d.method = id.Kind == lang.Method.String()
 	r.byName[id.Name] = append(r.byName[id.Name], d)
@@ -113,10 +116,41 @@ func (r *resolver) inFile(reading reading) scope {
 	return s
 }
 
+// resolvedUse is a note that means a concept's definition. owner is the concept of the code around it, if any.
+type resolvedUse struct {
+	*note
+	target *definition
+	owner  string
+}
+
+// resolve returns the uses in a file of code. It changes nothing, so files can be resolved at once.
+func (r *resolver) resolve(reading reading) (uses []resolvedUse) {
+	scope := r.inFile(reading)
+	targets := map[note]*definition{}
+	in, owner := "", ""
+	for i, n := range reading.notes {
+		use := note{name: n.name, qualifier: n.qualifier, kind: n.kind}
+		target, resolved := targets[use]
+		if !resolved {
+			target = scope.target(use)
+			targets[use] = target
+		}
+		if target == nil {
+			continue
+		}
+		if n.in != in {
+			in, owner = n.in, scope.owner(n.in)
+		}
+		uses = append(uses, resolvedUse{&reading.notes[i], target, owner})
+	}
+	return uses
+}
+
 // target returns the definition of a concept's that a note means, or nil.
 func (s scope) target(n note) *definition {
 	module := cmp.Or(n.qualifier, s.importedFrom[n.name])
-	return s.nearest(n.name, module, func(d *definition) bool { return s.mayMean(n, d) })
+	folders := foldersOf(module)
+	return s.nearest(n.name, module, func(d *definition) bool { return s.mayMean(n, folders, d) })
 }
 
 // owner returns the concept of the innermost definition that has one, among those in a dotted chain.
@@ -187,7 +221,8 @@ func sharedDepth(a, b string) int {
 	return strings.Count(a[:same], "/")
 }
 
-func (s scope) mayMean(n note, d *definition) bool {
+// mayMean takes the folders of the note's qualifier, or else of the module that its name is imported from.
+func (s scope) mayMean(n note, module []string, d *definition) bool {
 	switch {
 	case d.method:
 		return !d.common || n.kind == called
@@ -200,23 +235,27 @@ func (s scope) mayMean(n note, d *definition) bool {
 	case n.kind == mentioned && !d.IsType() && unicode.IsLower(rune(d.Name[0])):
 		return false
 	case n.qualifier != "":
-		return leadsTo(n.qualifier, d.File)
+		return leadsTo(module, d.folders)
 	}
 	if from, isImported := s.importedFrom[n.name]; isImported {
-		return from == "" || leadsTo(from, d.File)
+		return from == "" || leadsTo(module, d.folders)
 	}
 	// Where a name from afar must be imported, one that is not is the language's own, as Result or Map is.
 	return d.dir == s.dir || !slices.Contains([]string{"rust", "js", "py"}, s.family)
 }
 
-// leadsTo reports whether a qualifier, or the module of an import, could be where a file is.
-func leadsTo(qualifier, file string) bool {
-	parts := strings.Split(strings.ToLower(strings.ReplaceAll(qualifier, "-", "_")), "/")
-	if slices.Contains([]string{"crate", "super", "self", "this", "static", ".", "..", "@", "~", "$lib"}, parts[0]) {
+// foldersOf splits a path or a module's name into parts that compare alike in both.
+func foldersOf(name string) []string {
+	return strings.Split(strings.ToLower(strings.ReplaceAll(name, "-", "_")), "/")
+}
+
+// leadsTo reports whether a module could be where a definition's folders are.
+func leadsTo(module, folders []string) bool {
+	switch module[0] {
+	case "crate", "super", "self", "this", "static", ".", "..", "@", "~", "$lib":
 		return true
 	}
-	folders := strings.ToLower(strings.ReplaceAll("/"+path.Dir(file)+"/"+stemOf(file)+"/", "-", "_"))
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(folders, "/"+part+"/") })
+	return slices.ContainsFunc(module, func(part string) bool { return slices.Contains(folders, part) })
 }
 
 // fileCount counts distinct files, which must be added one after another.

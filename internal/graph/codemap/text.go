@@ -1,56 +1,9 @@
 package codemap
 
 import (
-	"iter"
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/internal/sys/nocopy"
-	"github.com/terraphim/tkg/internal/text/words"
 )
-
-// nameSet finds whole identifiers in a text, so that only files with one need be parsed.
-type nameSet struct {
-	names map[string]bool
-	// lengths has a bit for the length of each name, by its first byte. It spares most words a look-up.
-	lengths [256]uint64
-}
-
-func newNameSet(names map[string]bool) *nameSet {
-	set := &nameSet{names: names}
-	for name := range names {
-		set.lengths[name[0]] |= 1 << (len(name) % 64)
-	}
-	return set
-}
-
-func (s *nameSet) isEmpty() bool { return len(s.names) == 0 }
-
-func (s *nameSet) has(word string) bool {
-	return word != "" && s.lengths[word[0]]&(1<<(len(word)%64)) != 0 && s.names[word]
-}
-
-// in yields each occurrence of a name, with its offset.
-func (s *nameSet) in(text []byte) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		for end := 0; end < len(text); end++ {
-			start := end
-			for end < len(text) && words.IsIdentifierByte(text[end]) {
-				end++
-			}
-			if word := nocopy.String(text[start:end]); s.has(word) && !yield(start, word) {
-				return
-			}
-		}
-	}
-}
-
-func (s *nameSet) occursIn(text []byte) bool {
-	for range s.in(text) {
-		return true
-	}
-	return false
-}
 
 // lineCounter gives the line numbers of offsets that never decrease.
 type lineCounter struct {

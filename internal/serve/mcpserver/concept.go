@@ -26,7 +26,7 @@ func (s *server) concept(call call, in conceptInput) (string, error) {
 
 func (s *server) conceptText(call call, in conceptInput) (string, error) {
 	budget := card.Budget{Tokens: min(in.MaxTokens, mostTokens), Option: "max_tokens"}
-	options := app.MapOptions{Resident: s.engine.Run}
+	options := app.MapOptions{Resident: s.engine.Run, Progress: call.progress}
 	if strings.TrimSpace(in.Name) != "" {
 		found, err := call.workspace.Concept(call, in.Name, call.agent, options)
 		if err != nil {

@@ -65,6 +65,7 @@ func (s *server) search(call call, in searchInput) (string, error) {
 	}
 	defer scope.Close()
 	scope.Resident = s.engine.Run
+	scope.Mining = func() (func(done, total int), func()) { return call.progress, func() {} }
 	show, mode := showRanked, app.Ranked
 	switch in.Mode {
 	case "literal", "regex":

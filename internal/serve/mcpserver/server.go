@@ -4,8 +4,10 @@ package mcpserver
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,6 +50,26 @@ type call struct {
 	workspace *app.Workspace
 	// agent is the name under which the client's learnings are recorded and used.
 	agent string
+	// progress is nil unless the client asked to be told.
+	progress func(done, total int)
+}
+
+// progressOf tells the client every second how many files are read, which keeps it from timing out.
+func progressOf(ctx context.Context, request *mcp.CallToolRequest) func(done, total int) {
+	token := request.Params.GetProgressToken()
+	if token == nil {
+		return nil
+	}
+	start, told := time.Now(), 0.0
+	return func(done, total int) {
+		// The protocol's progress must rise, and the count starts again with each pass over the files.
+		if seconds := time.Since(start).Seconds(); seconds >= told+1 {
+			told = seconds
+			_ = request.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ // the answer will fail too
+				ProgressToken: token, Progress: seconds, Message: fmt.Sprintf("read %d of %d files", done, total),
+			})
+		}
+	}
 }
 
 // Serve answers one client until it closes in, or ctx ends.
@@ -118,7 +140,7 @@ func addTool[In any](s *server, tools *mcp.Server, handle func(call, In) (string
 			defer s.mu.RUnlock()
 			workspace, err := app.Open(s.home, s.Role)
 			if err == nil {
-				content.Text, err = handle(call{ctx, workspace, s.agent(request)}, in)
+				content.Text, err = handle(call{ctx, workspace, s.agent(request), progressOf(ctx, request)}, in)
 			}
 			return err
 		})
