@@ -91,6 +91,30 @@ func (f *finder) respellings(concept *kgbuild.Concept) []Synonym {
 	return found
 }
 
+// longForms finds the name written out anywhere in the concept's own files: "proxy server" for proxyserver,
+// or "database" for db. Neither occurs by chance, so any comment will do.
+func (f *finder) longForms(concept *kgbuild.Concept) []Synonym {
+	const shortestWord = 3
+	own := phraseOf(split(concept.Stem))
+	terms := slices.DeleteFunc(slices.Clone(equivalentsOf()[own]), func(other string) bool {
+		return other[0] != own[0] || len(other) < 2*len(own)
+	})
+	stem := words.Fold(concept.Stem)
+	for at := shortestWord; at <= len(stem)-shortestWord && own == keyOf(own); at++ {
+		terms = append(terms, stem[:at]+" "+stem[at:])
+	}
+	files := f.filesOf[concept]
+	for _, file := range files[:min(len(files), docsTried)] {
+		text := words.LowerASCII(f.read(file.path))
+		for _, term := range terms {
+			if strings.Contains(text, " "+term+" ") || strings.Contains(text, " "+term+".") {
+				return []Synonym{{Term: term, Evidence: []string{file.path + ", which writes " + stem + " out"}}}
+			}
+		}
+	}
+	return nil
+}
+
 func isSeparator(r rune) bool { return r < 0x80 && !words.IsWordByte(byte(r)) }
 
 func initialsOf(phrase string) (initials string) {

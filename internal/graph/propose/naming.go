@@ -19,16 +19,18 @@ func (f *finder) definitions(concept *kgbuild.Concept) []Synonym {
 			sentences = append(sentences, p.text)
 		}
 	}
+	const muchProse = 100 // passages
 	own := phraseOf(split(concept.Stem))
 	var found []Synonym
 	for _, sentence := range sentences {
 		for _, term := range []string{genusOf(sentence, own), qualified(sentence, own)} {
-			if !f.isName(term, concept) {
-				continue
+			// Where there is much prose, people will have used a wholly different name more than once.
+			need := evidence{uses: 1, share: 0.6}
+			if f.prose.size >= muchProse && !hasPhrase(phraseOf(split(term)), own) {
+				need.uses = 2
 			}
-			found = append(found, f.keptFor(concept, term, evidence{uses: 1, share: 0.4})...)
-			if inside, outside := f.prose.usesOf(phraseOf(split(term)), concept); len(inside)+len(outside) == 0 {
-				found = append(found, Synonym{Term: term, Evidence: []string{"its description"}})
+			if f.isName(term, concept) {
+				found = append(found, f.keptFor(concept, term, need)...)
 			}
 		}
 	}
@@ -97,7 +99,10 @@ func nounPhrase(tokens []string) []string {
 
 var (
 	// codeNouns may follow what a thing is, as in "the connection pool class".
-	codeNouns = []string{"class", "object", "type", "implementation", "interface", "trait", "functionality", "abstraction"}
+	codeNouns = []string{
+		"class", "object", "type", "implementation", "interface", "trait", "functionality", "abstraction", "contract",
+		"definition",
+	}
 	// irregulars are the past participles that comments use and that do not end in ed.
 	irregulars = []string{"built", "found", "held", "kept", "known", "made", "sent", "shown", "written"}
 )

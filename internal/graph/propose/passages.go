@@ -45,6 +45,7 @@ type passage struct {
 
 // corpus is the project's prose.
 type corpus struct {
+	size      int // in passages
 	byConcept map[*kgbuild.Concept][]*passage
 	byWord    map[string][]*passage
 }
@@ -52,7 +53,7 @@ type corpus struct {
 func (c *code) readProse(g *trial) corpus {
 	passages := slices.Concat(c.docComments(g), c.sections(g), c.commitSubjects(g))
 	parallel.Each(len(passages), func(_, i int) { passages[i].phrase = phraseOf(split(passages[i].text)) })
-	prose := corpus{map[*kgbuild.Concept][]*passage{}, map[string][]*passage{}}
+	prose := corpus{len(passages), map[*kgbuild.Concept][]*passage{}, map[string][]*passage{}}
 	for _, p := range passages {
 		prose.byConcept[p.concept] = append(prose.byConcept[p.concept], p)
 		for word := range strings.FieldsSeq(p.phrase) {

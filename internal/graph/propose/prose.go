@@ -73,6 +73,7 @@ var joiners = []string{
 	"useful", "full", "small", "large", "based", "object", "type", "wrapper", "helper", "utility", "part",
 	"number", "kind", "piece", "structure", "information", "original", "relevant", "invalid", "valid", "safe",
 	"outer", "inner", "alternative", "whenever", "suitable", "appropriate", "similar", "except",
+	"behind", "inside", "against", "around",
 }
 
 // joinerForms inflects them. A stemmer would also take customer for custom, and provider for provide.

@@ -95,6 +95,7 @@ func TestProse(t *testing.T) {
 		"words that were run together come apart": {
 			"Freelist", "Tracks idle pages on the free list.", "", "Tracks idle pages on the free list.", "free list",
 		},
+		"any comment may write the name out": {"Proxyserver", "Starts.\n\nThe proxy server listens.", "", "", "proxy server"},
 		"a comment says what sort of whole it is": {
 			"Template", "Entry point of the template engine.", "", "Entry point of the template engine.", "template engine",
 		},
@@ -188,6 +189,17 @@ func TestANewSubsystemAcrossOldConceptsIsItsOwn(t *testing.T) {
 	sandbox.Write(t, root, files)
 	found := find(t, root)
 	if anchors := found["preference"].Anchors; len(found) != 1 || len(anchors) != 5 {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestAConceptWhoseNameHasNoWordIsLeftAlone(t *testing.T) {
+	sandbox.Home(t)
+	root := t.TempDir()
+	sandbox.Write(t, root, map[string]string{
+		".terraphim/kg/++.md": "anchors:: Plus*", "plus.rs": "/// An increment operator.\npub struct PlusPlus;\n",
+	})
+	if found := find(t, root); len(found) > 0 {
 		t.Errorf("got %v", found)
 	}
 }

@@ -25,10 +25,13 @@ type finder struct {
 func (r *drafter) newSynonyms(g *trial) map[string][]Synonym {
 	f := r.newFinder(g)
 	methods := []func(*kgbuild.Concept) []Synonym{
-		f.expansions, f.equivalents, f.respellings, f.definitions, f.titles, f.habits,
+		f.expansions, f.equivalents, f.respellings, f.longForms, f.definitions, f.titles, f.habits,
 	}
 	found := make([][]Synonym, len(g.concepts))
 	parallel.Each(len(found), func(_, i int) {
+		if keyOfText(g.concepts[i].Stem) == "" {
+			return
+		}
 		for _, find := range methods {
 			found[i] = append(found[i], find(g.concepts[i])...)
 		}
