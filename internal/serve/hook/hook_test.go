@@ -126,7 +126,7 @@ func TestAnEditInPlaceOfALargeStoreIsSeenAtThePromptOrTheEdit(t *testing.T) {
 	for i := range 300 {
 		sandbox.Must(t, os.WriteFile(filepath.Join(filepath.Dir(shared.Path), fmt.Sprint(i, ".md")), nil, 0o600))
 	}
-	_, err = trust.Grant(".")
+	_, err = trust.Grant(filepath.Dir(filepath.Dir(store.Dir())))
 	sandbox.Must(t, err)
 	for command, event := range map[string]string{
 		"make b": `{"hook_event_name":"UserPromptSubmit","prompt":"Go on"}`,
