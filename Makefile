@@ -9,6 +9,8 @@ endif
 PREFIX ?= $(HOME)/.local
 BENCH ?= .
 
+# The only C is tree-sitter's, whose warnings we cannot mend. GCC has no narrower switch for the one in Lua's grammar.
+export CGO_CFLAGS ?= -O2 -w
 export PATH := $(PATH):$(CURDIR)/.tools/bin
 
 .PHONY: build install demo test lint bench release

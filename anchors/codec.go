@@ -6,7 +6,7 @@ import (
 )
 
 // cacheRevision goes up whenever what is cached, or how a rule takes a symbol, changes.
-const cacheRevision = "anchors 4 "
+const cacheRevision = "anchors 5 "
 
 // fileClaims is what one set of rules makes of one version of a file. Most are empty, and encode to nothing.
 type fileClaims struct {

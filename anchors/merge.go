@@ -122,7 +122,7 @@ func MergeThesaurus(v Versions) ([]byte, error) {
 		name = thesaurus.NameIn(v.Theirs, name)
 	}
 	merged, _ := kgbuild.Recompile(name, concepts, kgbuild.IDsIn(v.Ours, v.Theirs))
-	return withLineEndsOf(v.Ours, merged.JSON()), nil
+	return merged.JSONLike(v.Ours), nil
 }
 
 func inFileOrder(a, b string) int { return strings.Compare(a+".md", b+".md") }

@@ -107,7 +107,7 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 	plan.vocabulary, plan.Duplicates = kgbuild.Recompile(name, edited, kgbuild.IDsIn(s.thesaurusFile))
 	plan.Keys = plan.vocabulary.Len()
 	if !plan.vocabulary.SavedIn(s.thesaurusFile) {
-		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, withLineEndsOf(s.thesaurusFile, plan.vocabulary.JSON()))
+		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, plan.vocabulary.JSONLike(s.thesaurusFile))
 	}
 	return plan, nil
 }

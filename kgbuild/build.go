@@ -90,7 +90,7 @@ func Build(options BuildOptions) (Built, error) {
 	}
 	built.File, built.Stale = output.Abs(file), !built.Thesaurus.SavedIn(existing)
 	if built.Stale && !options.Check {
-		_, err = output.Write(file, built.Thesaurus.JSON())
+		_, err = output.Write(file, built.Thesaurus.JSONLike(existing))
 	}
 	return built, err
 }

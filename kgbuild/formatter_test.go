@@ -88,7 +88,7 @@ func TestDraftsAreStableUnderPrettierAndPassMarkdownlint(t *testing.T) {
 	runOn(t, files, "markdownlint", "--disable", "line-length", "--", ".")
 }
 
-func TestBareRulesSurvivePrettierOrLookMangled(t *testing.T) {
+func TestBareRulesSurvivePrettier(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	files := make([]string, 300)
 	for i := range files {
@@ -96,19 +96,9 @@ func TestBareRulesSurvivePrettierOrLookMangled(t *testing.T) {
 			files[i] += directive.Name + ":: " + directive.Value + "\n"
 		}
 	}
-	misread := 0
 	for i, formatted := range runOn(t, files, "prettier", "--write", ".") {
-		after := mustParse(t, formatted)
-		if globsOf(after) == globsOf(mustParse(t, files[i])) {
-			continue
+		if globsOf(mustParse(t, formatted)) != globsOf(mustParse(t, files[i])) {
+			t.Errorf("%q became %q, which is misread", files[i], formatted)
 		}
-		misread++
-		t.Logf("%q became %q", files[i], formatted)
-		if after.Mangled() == 0 {
-			t.Errorf("%q became %q, which is misread and does not look mangled", files[i], formatted)
-		}
-	}
-	if misread > len(files)/20 {
-		t.Errorf("%d of %d rules are misread", misread, len(files))
 	}
 }

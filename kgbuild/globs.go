@@ -1,8 +1,10 @@
 package kgbuild
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/markdown"
@@ -31,8 +33,10 @@ func (c *Concept) readGlobLines() []globLine {
 		if !directive.holdsGlobs() {
 			continue
 		}
-		value := []byte(directive.Value)
-		for _, mark := range c.emphasisMarks(directive) {
+		unswapped := directive
+		unswapped.Value = withoutSwappedEmphasis(directive.Value)
+		value := []byte(unswapped.Value)
+		for _, mark := range c.emphasisMarks(unswapped) {
 			switch {
 			case opener != nil && mark.closes:
 				*opener, value[mark.at] = '*', '*'
@@ -48,6 +52,18 @@ func (c *Concept) readGlobLines() []globLine {
 		lines[i].globs = splitGlobs(unquoted(string(value)))
 	}
 	return lines
+}
+
+// swappedEmphasis matches `_*t, cookie*_`, which is what Prettier makes of `*_t, cookie_*`.
+var swappedEmphasis = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(^|[ ,!])_\*(\w[^,]*,.*?\w)\*_($|[ ,])`)
+})
+
+func withoutSwappedEmphasis(value string) string {
+	if !strings.Contains(value, "_*") {
+		return value
+	}
+	return swappedEmphasis().ReplaceAllString(value, "${1}*_${2}_*${3}")
 }
 
 // emphasisMark is an underscore that a formatter may have made of a star.

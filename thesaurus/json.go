@@ -99,6 +99,28 @@ func (t *Thesaurus) JSON() []byte {
 	return append(out, "}\n}\n"...)
 }
 
+// JSONLike is JSON with the indentation and line ends of an older file, so that a team's formatter has
+// nothing to change back.
+func (t *Thesaurus) JSONLike(older []byte) []byte {
+	indent, lineEnd := []byte("  "), []byte("\n")
+	first, rest, _ := bytes.Cut(older, []byte("\n"))
+	if bytes.HasSuffix(first, []byte("\r")) {
+		lineEnd = []byte("\r\n")
+	}
+	if blanks := len(rest) - len(bytes.TrimLeft(rest, " \t")); blanks > 0 {
+		indent = rest[:blanks]
+	}
+	var out []byte
+	for line := range bytes.Lines(t.JSON()) {
+		text := bytes.TrimLeft(line, " ")
+		for range (len(line) - len(text)) / 2 {
+			out = append(out, indent...)
+		}
+		out = append(append(out, text[:len(text)-1]...), lineEnd...)
+	}
+	return out
+}
+
 // appendQuoted writes ASCII only, which encoding/json cannot be asked to do.
 func appendQuoted(out []byte, s string) []byte {
 	out = append(out, '"')

@@ -122,6 +122,18 @@ func TestLookupAndKeys(t *testing.T) {
 	}
 }
 
+func TestJSONLikeKeepsAFormattersLayout(t *testing.T) {
+	vocabulary := ofKeys("a")
+	plain := string(vocabulary.JSON())
+	tabs := strings.ReplaceAll(plain, "  ", "\t")
+	fourWithCR := strings.NewReplacer("  ", "    ", "\n", "\r\n").Replace(plain)
+	for older, want := range map[string]string{"": plain, "{}\n": plain, plain: plain, tabs: tabs, fourWithCR: fourWithCR} {
+		if got := string(vocabulary.JSONLike([]byte(older))); got != want {
+			t.Errorf("over %q: got %q, want %q", older, got, want)
+		}
+	}
+}
+
 func TestParse(t *testing.T) {
 	for input, want := range map[string]string{
 		`{"name":"n","data":{" PG ":{"id":7,"nterm":"db","display_value":"PostgreSQL","url":null,"pinned":false}}}`: "n[{pg {7 db PostgreSQL }}]",

@@ -7,6 +7,8 @@ func TestPurposeOf(t *testing.T) {
 		"src/lib.rs": 0, "src/contest.py": 0, "src/benchmark/runner.rs": 0, "src/main/java/com/example/App.java": 0,
 		"a/b_test.go": Test, "src/__tests__/a.js": Test, "App.Tests/A.cs": Test, "src/test/java/A.java": Test, "a.spec.ts": Test,
 		"test_data/a.c": Test, "docs-code/a.py": Example, "testing/a.go": 0,
+		"App.Tests.Unit/A.cs": Test, "App.Examples.Web/A.cs": Example, "App.Benchmark/A.cs": Benchmark, "App.Test.Sdk/A.cs": 0,
+		"fmt/bundled/core.h": Vendored,
 		"examples/a.rs": Example, "benches/a.rs": Benchmark, "vendor/x/tests/a.go": Vendored | Test,
 		"api.pb.go": Generated, "web/app.min.js": Generated, "package-lock.json": Generated, "compat/a.c": Legacy,
 	} {

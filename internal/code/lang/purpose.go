@@ -51,7 +51,8 @@ func purposeOfDir(name string) Purpose {
 		return Example
 	case "bench", "benches", "benchmark", "benchmarks":
 		return Benchmark
-	case "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules", "site-packages":
+	case "vendor", "vendored", "third_party", "third-party", "thirdparty", "3rdparty", "node_modules", "site-packages",
+		"bundled":
 		return Vendored
 	case "generated", "dist":
 		return Generated
@@ -67,8 +68,20 @@ func purposeOfDir(name string) Purpose {
 			return Example
 		}
 	}
-	if hasAnySuffix(name, ".Tests", ".Test", "Tests", "Test", "-tests", "_tests") {
+	if hasAnySuffix(name, "Tests", "Test", "-tests", "_tests") {
 		return Test
+	}
+	// A .NET project says it after the product's name, as App.Tests.Unit does.
+	_, parts, _ := strings.Cut(name, ".")
+	for part := range strings.SplitSeq(parts, ".") {
+		switch {
+		case strings.HasSuffix(part, "Tests"):
+			return Test
+		case part == "Examples", part == "Samples":
+			return Example
+		case part == "Benchmark", part == "Benchmarks":
+			return Benchmark
+		}
 	}
 	return 0
 }
