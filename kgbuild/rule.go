@@ -58,6 +58,11 @@ func (p Pattern) IsExact() bool { return !p.Impl && !p.Exclude && !strings.Conta
 func (p *parser) readRule() {
 	faultsBefore := len(p.faults)
 	p.globLines = p.readGlobLines()
+	if joined := slices.IndexFunc(p.Directives, Directive.isJoinedRule); joined >= 0 {
+		p.fault(p.Directives[joined].Line, "several directives share this line, as when a formatter wraps prose",
+			"give each its own line, and keep the formatter off this folder, as with .prettierignore")
+		return
+	}
 	p.Rule.Names = p.patterns(DirectiveAnchors, namePattern)
 	p.Rule.Paths = p.patterns(DirectiveAnchorsIn, pathPattern)
 	for _, item := range p.List(DirectiveAnchorsOf) {
@@ -84,6 +89,13 @@ func (p *parser) readRule() {
 			return
 		}
 	}
+}
+
+// isJoinedRule reports whether a line of a rule runs on into another directive.
+func (d Directive) isJoinedRule() bool {
+	holds := func(name string) bool { return strings.Contains(d.Value, " "+name+"::") }
+	others := []string{DirectiveAnchors, DirectiveAnchorsIn, DirectiveAnchorsOf, DirectiveSynonyms, DirectiveRelated}
+	return (d.holdsGlobs() || d.Name == DirectiveAnchorsOf) && slices.ContainsFunc(others, holds)
 }
 
 // patterns reads the globs of every directive with that name. finish returns a remedy for a glob that will not do.
