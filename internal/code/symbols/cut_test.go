@@ -54,9 +54,9 @@ func TestCutChangesNoSymbol(t *testing.T) {
 }
 
 func TestCutIsLinear(t *testing.T) {
-	for _, piece := range []string{"/*", "'", "\"\\", "r#", "#[", "pub ", "{", "`${", "=/[", "fn a(", "impl ", "default "} {
+	for _, piece := range []string{"/*", "'", "\"\\", "r#", "#[", "pub ", "{", "`${", "=/[", "fn a(", "impl ", "default ", "[=", "a +\n"} {
 		source, start := []byte(strings.Repeat(piece, 300_000)), time.Now()
-		for _, path := range []string{"a.rs", "a.js", "a.c", "a.py"} {
+		for _, path := range []string{"a.rs", "a.js", "a.c", "a.py", "a.lua"} {
 			cut(lang.LanguageOf(path), source, focus{})
 		}
 		if time.Since(start) > 5*time.Second {
@@ -70,7 +70,7 @@ func FuzzCut(f *testing.F) {
 		f.Add([]byte(c.source))
 	}
 	f.Fuzz(func(t *testing.T, source []byte) {
-		for _, path := range []string{"a.rs", "a.js", "a.go", "a.java", "a.cpp", "a.py"} {
+		for _, path := range []string{"a.rs", "a.js", "a.go", "a.java", "a.cpp", "a.py", "a.lua"} {
 			cut := cut(lang.LanguageOf(path), source, focus{})
 			if bytes.Count(cut, newline) != bytes.Count(source, newline) {
 				t.Errorf("the cut of %s moved lines: %q", path, cut)

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 var damages = flag.Int("damages", 5, "how many times to damage each case")
@@ -24,7 +26,8 @@ func TestDamagedSource(t *testing.T) {
 				t.Errorf("%s: %q has no line %d", path, damaged, file.HiddenAt)
 			}
 			references, _ := miner.References(path, []byte(damaged), name)
-			for _, r := range references {
+			skimmed, _ := miner.Skim(path, []byte(damaged), words.NewNameSet(map[string]bool{name: true}))
+			for _, r := range append(references, skimmed...) {
 				if r.Line > 1+strings.Count(damaged, "\n") {
 					t.Errorf("%s: %q has no line %d", path, damaged, r.Line)
 				}

@@ -54,7 +54,7 @@ type call struct {
 	progress func(done, total int)
 }
 
-// progressOf tells the client every second how many files are read, which keeps it from timing out.
+// progressOf tells the client every second how many files are read, so that it need not time out.
 func progressOf(ctx context.Context, request *mcp.CallToolRequest) func(done, total int) {
 	token := request.Params.GetProgressToken()
 	if token == nil {

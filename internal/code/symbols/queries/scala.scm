@@ -2,7 +2,7 @@
 (trait_definition name: (_) @name) @trait
 [(object_definition name: (_) @name) (package_object name: (_) @name)] @object
 (enum_definition name: (_) @name) @enum
-(type_definition name: (_) @name) @alias
+(type_definition "type" . name: (_) @name) @alias
 ([(function_definition name: (_) @name) (function_declaration name: (_) @name)] @function (#not-any-of? @name "this"))
 [(val_definition pattern: (identifier) @name) (var_definition pattern: (identifier) @name)
   (val_declaration name: (_) @name) (var_declaration name: (_) @name) (given_definition name: (_) @name)] @constant
