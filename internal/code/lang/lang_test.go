@@ -9,7 +9,7 @@ func TestPurposeOf(t *testing.T) {
 		"test_data/a.c": Test, "docs-code/a.py": Example, "testing/a.go": 0,
 		"App.Tests.Unit/A.cs": Test, "App.Examples.Web/A.cs": Example, "App.Benchmark/A.cs": Benchmark, "App.Test.Sdk/A.cs": 0,
 		"fmt/bundled/core.h": Vendored,
-		"examples/a.rs": Example, "benches/a.rs": Benchmark, "vendor/x/tests/a.go": Vendored | Test,
+		"examples/a.rs":      Example, "benches/a.rs": Benchmark, "vendor/x/tests/a.go": Vendored | Test,
 		"api.pb.go": Generated, "web/app.min.js": Generated, "package-lock.json": Generated, "compat/a.c": Legacy,
 	} {
 		if got := PurposeOf(path); got != want {

@@ -57,11 +57,11 @@ var referenceCases = []struct{ path, name, source, want string }{
 
 // Skimming leaves bodies to the lexer, which must find there what the parser does.
 func TestSkimFindsTheSameReferences(t *testing.T) {
-	cases := append(referenceCases, []struct{ path, name, source, want string }{
+	cases := slices.Concat(referenceCases, []struct{ path, name, source, want string }{
 		{path: "a.rs", name: "Id", source: "struct A {\n a: Id,\n}\nconst B: [u8; 1] = [\nId::N];\nmacro_rules! m { () => { a::Id(1) } }\n" +
 			"#[cfg(test)]\nmod t { fn f() {\n use a::Id;\n // So.\n Id; \"Id\" } }\nenum E { Id(Id) }\n"},
 		{path: "a.ts", name: "Id", source: "import { Id as Key } from 'a'\nf()\nexport { Id }\nfunction g() {\n Key<A>(1)\n}\nfunction h() { class B extends Id {} }"},
-	}...)
+	})
 	var miner Miner
 	defer miner.Close()
 	outline := func(references []Reference) (lines []string) {
