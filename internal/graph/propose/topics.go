@@ -43,9 +43,11 @@ type folder struct {
 // isUmbrella reports whether the folder mostly holds others that are subjects themselves, as internal/text
 // holds markdown and shell.
 func (dir *folder) isUmbrella() bool {
-	below := map[string]int{}
+	below, own := map[string]int{}, phraseOf(split(path.Base(dir.path)))
 	for _, f := range dir.files {
-		if inner, _, isDeeper := strings.Cut(f.path[len(dir.path)+1:], "/"); isDeeper {
+		// Files that are named after the outer folder are its own, however they are sorted within it.
+		isOwn := len(f.parts) > 0 && hasPhrase(own, f.parts[0].word)
+		if inner, _, isDeeper := strings.Cut(f.path[len(dir.path)+1:], "/"); isDeeper && !isOwn {
 			below[inner]++
 		}
 	}
