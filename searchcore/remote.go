@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -66,7 +66,7 @@ func LeadsOf(text string, vocabulary *thesaurus.Thesaurus) (Leads, error) {
 func (f Filter) Takes() (func(path string) bool, error) {
 	compiled, err := f.compile("")
 	return func(path string) bool {
-		return compiled.takesClass(lang.LanguageOf(path).Class) && compiled.takesName(path)
+		return compiled.takesClass(index.ClassOf(path)) && compiled.takesName(path)
 	}, err
 }
 

@@ -104,17 +104,15 @@ func (e *example) countFound(chunks []searchcore.Chunk) (count int) {
 }
 
 // shrinking is, for each type of query, the value that its weights are pulled towards, and how hard.
-// Topics and questions are pulled together too.
+// Weights that stay near one another carry over to other repositories better than a close fit does.
 var shrinking = map[string]struct{ towards, strength float64 }{
-	"topic": {0.3, 0.005}, "question": {0.3, 0.005}, "report": {0.2, 0.3}, definition: {0.2, 0.03},
+	"topic": {0.5, 0.07}, "question": {0.5, 0.07}, "report": {0.2, 0.3}, definition: {0.2, 0.03},
 }
-
-const together = 0.01
 
 // fit finds the weights, none negative, under which each relevant result is likeliest to be drawn
 // before the others.
 func (m *model) fit(leftOut string) []float64 {
-	const steps, rate = 160, 0.4
+	const steps, rate = 80, 0.4
 	weights, momentum := slices.Repeat([]float64{0.2}, len(m.names)), make([]float64, len(m.names))
 	for range steps {
 		gradient, totals := make([]float64, len(weights)), map[string]float64{}
@@ -125,14 +123,10 @@ func (m *model) fit(leftOut string) []float64 {
 			}
 		}
 		for i, name := range m.names {
-			queryType, signal, _ := strings.Cut(name, ": ")
+			queryType, _, _ := strings.Cut(name, ": ")
 			pull := shrinking[queryType]
 			slope := gradient[i]/totals[queryType] + pull.strength*(weights[i]-pull.towards)
-			twin := map[string]string{"topic": "question", "question": "topic"}[queryType]
-			if at := slices.Index(m.names, twin+": "+signal); at >= 0 {
-				slope += together * (weights[i] - weights[at])
-			}
-			momentum[i] = 0.9*momentum[i] + slope
+			momentum[i] = 0.8*momentum[i] + slope
 		}
 		for i := range weights {
 			weights[i] = max(0, weights[i]-rate*momentum[i])

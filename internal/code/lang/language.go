@@ -6,6 +6,7 @@
 package lang
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -35,14 +36,15 @@ type Language struct {
 
 // Syntax holds the few ways in which languages differ to the eye.
 type Syntax struct {
-	LineComment  string // besides "//" and "/*"
-	TripleQuotes bool   // Python's docstrings, and its bare assignments
-	CStyle       bool   // functions start with a type, not a keyword
-	Preprocessor bool   // C's directives, and functions that are declared without being defined
-	Flat         bool   // nothing indented is a definition
-	Script       bool   // JavaScript's methods, assigned functions, templates and regular expressions
-	Groups       bool   // Go's const, var and type groups
-	Signatures   bool   // Haskell's "name :: Type" and "data Name"
+	LineComment  string    // besides "//"
+	BlockComment [2]string // its opening and closing; with no LineComment, "/*" is one too
+	TripleQuotes bool      // Python's docstrings, and its bare assignments
+	CStyle       bool      // functions start with a type, not a keyword
+	Preprocessor bool      // C's directives, and functions that are declared without being defined
+	Flat         bool      // nothing indented is a definition
+	Script       bool      // JavaScript's methods, assigned functions, templates and regular expressions
+	Groups       bool      // Go's const, var and type groups
+	Signatures   bool      // Haskell's "name :: Type" and "data Name"
 }
 
 var byExtension = sync.OnceValue(func() map[string]Language {
@@ -57,6 +59,23 @@ var byExtension = sync.OnceValue(func() map[string]Language {
 
 // LanguageOf returns the language of a slash-separated path, or the zero Language.
 func LanguageOf(path string) Language { return byExtension()[extensionOf(path)] }
+
+// IsProgram reports whether a path with no extension lies where projects keep the scripts that people run.
+func IsProgram(file string) bool {
+	folders := []string{"bin", "exe", "libexec", "script", "scripts"}
+	return path.Ext(file) == "" && slices.Contains(folders, path.Base(path.Dir(file))) && LanguageOf(file).Name == ""
+}
+
+// OfScript returns the language that a script's first line names, and the shell's if it names none of ours.
+func OfScript(text string) Language {
+	first, _, _ := strings.Cut(text, "\n")
+	for _, row := range [][2]string{{"python", "py"}, {"ruby", "rb"}, {"node", "js"}, {"php", "php"}, {"lua", "lua"}} {
+		if strings.HasPrefix(first, "#!") && strings.Contains(first, row[0]) {
+			return byExtension()[row[1]]
+		}
+	}
+	return byExtension()["sh"]
+}
 
 // Refine returns the language that a file's text is in, where its path cannot tell: a .h file may be C++.
 func (l Language) Refine(text string) Language {

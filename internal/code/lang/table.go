@@ -1,6 +1,9 @@
 package lang
 
-type list = []string
+type (
+	list = []string
+	pair = [2]string
+)
 
 // What several rows share.
 var (
@@ -10,7 +13,11 @@ var (
 	scriptSyntax  = Syntax{Script: true}
 	pythonSyntax  = Syntax{LineComment: "#", TripleQuotes: true}
 	hashSyntax    = Syntax{LineComment: "#"}
-	haskellSyntax = Syntax{LineComment: "--", Signatures: true, Flat: true}
+	haskellSyntax = Syntax{LineComment: "--", BlockComment: pair{"{-", "-}"}, Signatures: true, Flat: true}
+	rubySyntax    = Syntax{LineComment: "#", BlockComment: pair{"=begin", "\n=end"}}
+	luaSyntax     = Syntax{LineComment: "--", BlockComment: pair{"--[[", "]]"}, Script: true}
+	mlSyntax      = Syntax{BlockComment: pair{"(*", "*)"}}
+	lispSyntax    = Syntax{LineComment: ";"}
 
 	cHeader = list{"h"}
 )
@@ -49,7 +56,7 @@ var languages = []Language{
 	{"astro", "", Code, list{"astro"}, scriptSyntax, &componentMining},
 	{"java", "", Code, list{"java"}, javaSyntax, &Mining{Grammar: "java", Public: SaysPublic, Cut: &javaCut}},
 	{"csharp", "cs", Code, list{"cs"}, javaSyntax, &Mining{Grammar: "csharp", Public: SaysPublic, Cut: &csharpCut}},
-	{"ruby", "rb", Code, list{"rb", "rake", "gemspec"}, hashSyntax,
+	{"ruby", "rb", Code, list{"rb", "rake", "gemspec"}, rubySyntax,
 		&Mining{Grammar: "ruby", Public: NotInPrivateSection, Cut: &rubyCut}},
 	{"kotlin", "kt", Code, list{"kt", "kts"}, Syntax{},
 		&Mining{Grammar: "kotlin", Public: NotRestricted, Cut: &kotlinCut}},
@@ -59,7 +66,7 @@ var languages = []Language{
 		&Mining{Grammar: "scala", Public: NotPrivate, Cut: &scalaCut}},
 	{"elixir", "", Code, list{"ex", "exs"}, pythonSyntax,
 		&Mining{Grammar: "elixir", Public: NotPrivate, Cut: &elixirCut}},
-	{"lua", "", Code, list{"lua"}, Syntax{LineComment: "--", Script: true},
+	{"lua", "", Code, list{"lua"}, luaSyntax,
 		&Mining{Grammar: "lua", Public: NotLocal, Cut: &luaCut}},
 	{"markdown", "md", Docs, list{"md", "markdown", "mdx"}, Syntax{}, nil},
 	{"rst", "", Docs, list{"rst"}, Syntax{}, nil},
@@ -71,12 +78,12 @@ var languages = []Language{
 	{"fish", "", Code, list{"fish"}, hashSyntax, nil},
 	{"ps", "powershell", Code, list{"ps1", "psm1"}, hashSyntax, nil},
 	{"perl", "", Code, list{"pl", "pm"}, hashSyntax, nil},
-	{"erlang", "", Code, list{"erl", "hrl"}, Syntax{}, nil},
+	{"erlang", "", Code, list{"erl", "hrl"}, Syntax{LineComment: "%"}, nil},
 	{"haskell", "", Code, list{"hs", "lhs"}, haskellSyntax, nil},
-	{"ocaml", "", Code, list{"ml", "mli"}, Syntax{}, nil},
-	{"fsharp", "", Code, list{"fs", "fsi", "fsx"}, Syntax{}, nil},
-	{"clojure", "", Code, list{"clj", "cljs", "cljc"}, Syntax{}, nil},
-	{"lisp", "", Code, list{"el", "lisp", "scm", "rkt"}, Syntax{}, nil},
+	{"ocaml", "", Code, list{"ml", "mli"}, mlSyntax, nil},
+	{"fsharp", "", Code, list{"fs", "fsi", "fsx"}, mlSyntax, nil},
+	{"clojure", "", Code, list{"clj", "cljs", "cljc"}, lispSyntax, nil},
+	{"lisp", "", Code, list{"el", "lisp", "scm", "rkt"}, lispSyntax, nil},
 	{"zig", "", Code, list{"zig"}, Syntax{}, nil},
 	{"nim", "", Code, list{"nim"}, hashSyntax, nil},
 	{"dart", "", Code, list{"dart"}, javaSyntax, nil},

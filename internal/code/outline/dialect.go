@@ -14,11 +14,18 @@ type dialect lang.Syntax
 // comment returns the end of the last line of a comment that starts at first, or 0.
 func (d dialect) comment(text string, first, lineEnd int) (end int, isDocstring bool) {
 	line := text[first:lineEnd]
-	switch {
+	switch opening := d.BlockComment[0]; {
+	case opening != "" && strings.HasPrefix(line, opening):
+		return closingLineEnd(text, first+len(opening), d.BlockComment[1]), false
 	case line[0] == '/' && strings.HasPrefix(line, "//"), d.LineComment != "" && strings.HasPrefix(line, d.LineComment):
 		return lineEnd, false
 	case line[0] == '/' && d.LineComment == "" && strings.HasPrefix(line, "/*"):
 		return closingLineEnd(text, first+2, "*/"), false
+	case d.TripleQuotes && line[0] == '@': // Elixir's, of which only a module's follows what it describes
+		name, rest, _ := strings.Cut(line, " ")
+		if strings.HasSuffix(name, "doc") && strings.HasPrefix(strings.TrimLeft(rest, "~Ss"), `"""`) {
+			return closingLineEnd(text, lineEnd, `"""`), name == "@moduledoc"
+		}
 	case d.TripleQuotes:
 		quoted := strings.TrimPrefix(line, "r")
 		if strings.HasPrefix(quoted, `"""`) || strings.HasPrefix(quoted, `'''`) {

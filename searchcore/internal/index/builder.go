@@ -33,7 +33,7 @@ func (b *builder) docCount() int32 { return int32(len(b.docs) / docSize) }
 func (b *builder) add(file worktree.File, data []byte, readErr error) {
 	data, isBinary := lang.Decode(data)
 	text := contentOf(file.Path, data)
-	doc := Doc{Class: ClassOf(file.Path), Purpose: lang.PurposeOf(file.Path)}
+	doc := Doc{Class: ClassOf(file.Path), Purpose: purposeOf(file.Path)}
 	doc.Skipped, doc.Unread = readErr != nil || isBinary, readErr != nil
 	if b.vocabulary.recent == nil {
 		b.vocabulary = newVocabulary()
@@ -83,11 +83,15 @@ func (b *builder) addText(doc *Doc, data []byte, language lang.Language) {
 	}
 	b.outline.Scan(text, language)
 	doc.Words = b.count(data, Text, b.outline.Comments)
+	doc.CodeBytes = uint32(len(text))
+	for _, comment := range b.outline.Comments {
+		doc.CodeBytes -= uint32(comment.End - comment.Start)
+	}
 	b.addEscaped(text)
 	for _, definition := range b.outline.Definitions {
 		name := definition.Name.In(text)
 		if definition.Kind >= lang.Function || language.Class == lang.Docs {
-			doc.Definitions++
+			doc.Defines = true
 			b.count(data[definition.Name.Start:definition.Name.End], Names, nil)
 		}
 		if definition.Kind != lang.Scope {

@@ -1,7 +1,11 @@
 package index
 
 import (
+	"strings"
+
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/notebook"
 )
 
@@ -27,15 +31,27 @@ func contentOf(path string, decoded []byte) Content {
 			return Content{Bytes: book.Text, Language: book.Language, Notebook: book}
 		}
 	}
+	if lang.IsProgram(path) {
+		return Content{Bytes: decoded, Language: lang.OfScript(nocopy.String(decoded))}
+	}
 	return Content{Bytes: decoded, Language: lang.LanguageOf(path)}
 }
 
 // ClassOf returns a file's class, which its path alone decides.
 func ClassOf(path string) lang.Class {
-	if notebook.IsNamed(path) {
+	if notebook.IsNamed(path) || lang.IsProgram(path) {
 		return lang.Code
 	}
 	return lang.LanguageOf(path).Class
+}
+
+// purposeOf takes the code in a manual's folder for its examples.
+func purposeOf(path string) lang.Purpose {
+	purpose := lang.PurposeOf(path)
+	if strings.Contains("/"+words.LowerASCII(path), "/docs/") && ClassOf(path) == lang.Code {
+		purpose |= lang.Example
+	}
+	return purpose
 }
 
 // Source returns the text without a notebook's outputs.

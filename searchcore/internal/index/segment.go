@@ -36,7 +36,7 @@ import (
 
 // Format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const Format = "tkg index 8"
+const Format = "tkg index 9"
 
 type section int
 
@@ -61,25 +61,28 @@ var le = binary.LittleEndian
 
 // Doc is what the index knows of a file as a whole.
 type Doc struct {
-	Words       uint32
-	Definitions uint32
-	Class       lang.Class
-	Purpose     lang.Purpose
+	Words uint32
+	// CodeBytes is the length of its text less its comments.
+	CodeBytes uint32
+	Class     lang.Class
+	Purpose   lang.Purpose
 	// Skipped marks a file that is binary, over MaxFileSize or unreadable.
 	Skipped bool
 	// Unread marks a skipped file that may be text.
 	Unread bool
 	// Foreign marks a file with text in Latin letters that is not English.
 	Foreign bool
+	// Defines marks a file with a function, a type or a heading.
+	Defines bool
 }
 
 func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
 	docs = le.AppendUint64(docs, uint64(version))
 	docs = le.AppendUint32(docs, uint32(pathEnd))
 	docs = le.AppendUint32(docs, doc.Words)
-	docs = le.AppendUint32(docs, doc.Definitions)
+	docs = le.AppendUint32(docs, doc.CodeBytes)
 	var flags byte
-	for bit, isSet := range [...]bool{doc.Skipped, doc.Unread, doc.Foreign} {
+	for bit, isSet := range [...]bool{doc.Skipped, doc.Unread, doc.Foreign, doc.Defines} {
 		if isSet {
 			flags |= 1 << bit
 		}
@@ -198,9 +201,9 @@ func (s *segment) path(doc int) string {
 func (s *segment) doc(doc int) Doc {
 	record := s.docs[doc*docSize:][:docSize]
 	return Doc{
-		Words: le.Uint32(record[12:]), Definitions: le.Uint32(record[16:]),
+		Words: le.Uint32(record[12:]), CodeBytes: le.Uint32(record[16:]),
 		Class: lang.Class(record[20]), Purpose: lang.Purpose(record[21]),
-		Skipped: record[22]&1 != 0, Unread: record[22]&2 != 0, Foreign: record[22]&4 != 0,
+		Skipped: record[22]&1 != 0, Unread: record[22]&2 != 0, Foreign: record[22]&4 != 0, Defines: record[22]&8 != 0,
 	}
 }
 

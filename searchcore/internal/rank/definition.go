@@ -17,8 +17,7 @@ const (
 	// wrapperBytes is the size from which a function is a module, whose inner functions stand alone.
 	wrapperBytes = 16 << 10
 	// usualWords is the length of a usual definition.
-	usualWords   = 100
-	commentWorth = 0.5
+	usualWords = 100
 )
 
 // cutDefinitions divides a whole file into its functions and what lies between them: the heads of
@@ -136,7 +135,7 @@ func (l *lexicon) weighDefinitions(c *Candidate, quotes []quoted) {
 	for i := range c.passages {
 		p := &c.passages[i]
 		p.signals = &signals{}
-		l.weighBody(p, c.reading)
+		l.weighBody(p, c.text)
 		if p.definition != nil {
 			l.weighName(p, c.text)
 			p.isStub = p.signals[isName] > 0 && c.isStub(p.definition)
@@ -153,7 +152,7 @@ func (l *lexicon) weighDefinitions(c *Candidate, quotes []quoted) {
 	}
 }
 
-func (l *lexicon) weighBody(p *passage, file *reading) {
+func (l *lexicon) weighBody(p *passage, text string) {
 	type frequency struct {
 		term  *weightedTerm
 		count float32
@@ -161,24 +160,15 @@ func (l *lexicon) weighBody(p *passage, file *reading) {
 	var frequencies []frequency
 	var mentions []*weightedMention
 	var length float32
-	comments := file.outline.Comments
-	first, _ := slices.BinarySearchFunc(comments, p.span.Start, func(s outline.Span, at int) int { return s.End - at })
-	comments = comments[first:]
-	for span := range identifiers(file.text, p.span) {
-		for len(comments) > 0 && comments[0].End <= span.Start {
-			comments = comments[1:]
-		}
-		t, worth := l.token(span.In(file.text)), float32(1)
-		if len(comments) > 0 && comments[0].Start <= span.Start {
-			worth = commentWorth
-		}
-		length += worth * float32(t.length)
+	for span := range identifiers(text, p.span) {
+		t := l.token(span.In(text))
+		length += float32(t.length)
 		for _, term := range t.terms {
 			at := slices.IndexFunc(frequencies, func(f frequency) bool { return f.term == term })
 			if at < 0 {
 				at, frequencies = len(frequencies), append(frequencies, frequency{term: term})
 			}
-			frequencies[at].count += worth
+			frequencies[at].count++
 		}
 		if t.mention != nil && !slices.Contains(mentions, t.mention) {
 			mentions = append(mentions, t.mention)

@@ -81,11 +81,14 @@ func (m *matches) addWords() {
 
 func (m *matches) addWord(word int, holders []termStats) (weight float32) {
 	// A lesser form counts for part of a file. Whole numbers keep the sum the same in any order.
-	hundredths, topDensity := 0, float32(1e-9)
+	hundredths, named, topDensity := 0, 0, float32(1e-9)
 	for i := range holders {
 		t := &holders[i]
 		hundredths += int(100 * t.bestForm)
 		topDensity = max(topDensity, t.density())
+		if t.fileName > 0 {
+			named++
+		}
 	}
 	// The root flattens rarity: in a query about code, the rarest word is often the one least about it.
 	rarity := math.Cbrt(words.IDF(max(1, (hundredths+50)/100), m.corpus.Count+1))
@@ -104,6 +107,7 @@ func (m *matches) addWord(word int, holders []termStats) (weight float32) {
 		if t.names+t.fileName+t.directory > 0 {
 			m.add(inAnyName, t.file, weight*max(min(t.bestForm, t.names), t.fileName, t.directory))
 			m.add(inDirectory, t.file, weight*t.directory)
+			m.add(inRareFileName, t.file, weight*t.fileName/sqrt(float32(max(1, named))))
 		}
 	}
 	return weight

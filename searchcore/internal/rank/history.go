@@ -67,10 +67,13 @@ func (p *past) weighCommits(q *query.Query) {
 		for range p.Postings(term.Term) {
 			count++
 		}
-		rarity := words.IDF(count, len(p.Commits))
+		rarity := float32(words.IDF(count, len(p.Commits)))
+		if q.Type == query.Report {
+			rarity = steepRarity(count, len(p.Commits))
+		}
 		for commit, frequency := range p.Postings(term.Term) {
 			length := float64(p.Commits[commit].Length) / average
-			score := float32(rarity * words.BM25{K1: 1, B: 0.4}.Saturation(float64(frequency), length))
+			score := rarity * float32(words.BM25{K1: 1, B: 0.4}.Saturation(float64(frequency), length))
 			title[commit] += score * min(1, term.Title)
 			whole[commit] += score * emphasis(term)
 		}

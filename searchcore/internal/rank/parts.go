@@ -18,8 +18,27 @@ type weightedMention struct {
 	asDefined, asUsed float32
 }
 
-// maxDensity keeps a table that repeats one word from outweighing all else.
-const maxDensity = 100
+const (
+	// maxDensity keeps a table that repeats one word from outweighing all else.
+	maxDensity = 100
+	// subjectWorth is how much more a word counts if the code uses it only to name things.
+	subjectWorth = 2
+)
+
+// steepRarity favours rare words more than IDF does, since most of a long text is beside its point.
+func steepRarity(holders, all int) float32 { return float32(math.Pow(words.IDF(holders, all), 1.4)) }
+
+// shareInNames tells a subject of the code from a word of prose, which is as rare there but names nothing.
+func (m *matches) shareInNames(holders []termStats) float32 {
+	var naming, all float32
+	for i := range holders {
+		if t := &holders[i]; m.corpus.Index.Docs[t.file].Purpose == 0 {
+			naming += min(1, t.names+t.fileName)
+			all++
+		}
+	}
+	return sqrt(naming / (all + 1))
+}
 
 func saturate(value, half float32) float32 { return value / (value + half) }
 
@@ -37,7 +56,7 @@ func (m *matches) addTerms() {
 		if len(holders) == 0 {
 			continue
 		}
-		rarity := float32(math.Pow(words.IDF(len(holders), m.corpus.Count+1), 1.4))
+		rarity := steepRarity(len(holders), m.corpus.Count+1) * (1 + subjectWorth*m.shareInNames(holders))
 		weight := &weightedTerm{title: rarity * min(1, term.Title), whole: rarity * emphasis(term)}
 		m.terms[term.Term] = weight
 		total.title, total.whole = total.title+weight.title, total.whole+weight.whole

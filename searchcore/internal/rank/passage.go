@@ -14,6 +14,8 @@ import (
 const (
 	// passageBytes is about 40 lines: a longer definition is weighed in pieces.
 	passageBytes = 1600
+	// summaryBytes is about the first sentence of a doc comment, or a signature and the line after it.
+	summaryBytes = 200
 	// spreadOver is how many of a file's best passages show that it is about the query throughout.
 	spreadOver = 4
 )
@@ -135,11 +137,10 @@ func (q *weightedQuery) scorePassages(c *Candidate) {
 	for i := range c.passages {
 		p := &c.passages[i]
 		counts, inName := p.countWords()
-		var inPassage, inDefinition float32
+		var inPassage float32
 		for word, share := range q.shares {
 			saturated := counts[word] / (counts[word] + 1)
 			inPassage += share * saturated
-			inDefinition += share * inName[word]
 			if p.around.words&(1<<word) != 0 {
 				saturated = max(saturated, 0.5)
 			}
@@ -147,7 +148,9 @@ func (q *weightedQuery) scorePassages(c *Candidate) {
 		}
 		lowest := slices.Index(top[:], slices.Min(top[:]))
 		top[lowest] = max(top[lowest], inPassage)
-		c.signals[bestDefinition] = max(c.signals[bestDefinition], inDefinition)
+		if d := p.definition; d != nil && d.Kind >= lang.Function {
+			c.signals[inSummary] = max(c.signals[inSummary], q.coverage(hitsIn(p.hits, d.Start, d.Start+summaryBytes)))
+		}
 		p.score += 1e-3
 		if hasLiteral(p.hits) {
 			p.score++

@@ -19,7 +19,7 @@ func (m *matches) addPath(c *Candidate) {
 	dir, name := path.Split(c.Path)
 	extension := path.Ext(name)
 	name = strings.TrimSuffix(name, extension)
-	if standsForFolder(name) && dir != "" && m.corpus.Index.Docs[c.file].Definitions > 0 {
+	if standsForFolder(name) && dir != "" && m.corpus.Index.Docs[c.file].Defines {
 		name = path.Base(dir)
 	}
 	parts := words.Split(name)

@@ -12,7 +12,7 @@ import (
 const (
 	// seedDefinitions and seedFiles are how many of the best pass their score on.
 	seedDefinitions = 12
-	seedFiles       = 5
+	seedFiles       = 8
 	// headBytes is how much of a file is searched for its imports.
 	headBytes = 4000
 	// sharpness is the log-odds of one point, to which bench/fit scales the weights.
@@ -69,7 +69,7 @@ func newPeers(m *matches, files []*Candidate) *peers {
 	files = slices.SortedFunc(slices.Values(files), byScore)
 	worths := map[int32]float32{}
 	for _, c := range files[:min(len(files), seedFiles)] {
-		worths[c.file] = sqrt(likelihood(c.Score - files[0].Score))
+		worths[c.file] = likelihood((c.Score - files[0].Score) / 3)
 		p.files = append(p.files, seedFile{c, worths[c.file]})
 	}
 	p.changed = m.past.changedWith(worths)

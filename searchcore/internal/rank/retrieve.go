@@ -208,11 +208,13 @@ func (m *matches) indexPoints(file int32) (points float32) {
 
 // addLength sets the signals of the fromLength stage.
 func (m *matches) addLength(file int32, s *signals) {
-	length := float32(m.corpus.Index.Docs[file].Words)
-	s[size] = length / (length + m.corpus.averageWords())
+	doc := &m.corpus.Index.Docs[file]
+	// Small files have one subject and the largest do most of the work, so those between gain least.
+	s[size] = min(1, float32(math.Log1p(float64(doc.CodeBytes)/1000))/5)
 	if !m.Symbol { // of a type that is spread over files, the smallest part is not the main one
-		s[small] = 1 - s[size]
+		s[small] = 1 - saturate(float32(doc.Words), m.corpus.averageWords())
 	}
+	s[mostlyCode] = min(1, float32(doc.CodeBytes)/float32(max(1, m.corpus.Index.Files[file].Size)))
 }
 
 // candidate returns a file with every signal that can be had without reading it.

@@ -16,6 +16,7 @@ const (
 	density
 	inAnyName
 	inDirectory
+	inRareFileName
 	definesSymbol
 	definesWords
 	definesIdentifier
@@ -41,6 +42,7 @@ const (
 
 	size
 	small
+	mostlyCode
 
 	leadsFileName
 	pathCover
@@ -51,7 +53,7 @@ const (
 	bestPassage
 	spread
 	closeTogether
-	bestDefinition
+	inSummary
 	sameCase
 	printsQuery
 
@@ -101,72 +103,74 @@ var signalTable = [signalCount]struct {
 	stage                               stage
 	topic, question, report, definition float32
 }{
-	inText:             {"text", fromIndex, 0.83, 0.64, 0.19, 0},
-	density:            {"density", fromIndex, 0.91, 0.74, 0.19, 0},
-	inAnyName:          {"any name", fromIndex, 1, 1.23, 0.16, 0},
-	inDirectory:        {"folder", fromIndex, 1, 0.89, 0.23, 0},
+	inText:             {"text", fromIndex, 0.7, 0.61, 0.21, 0},
+	density:            {"density", fromIndex, 0.78, 0.64, 0.21, 0},
+	inAnyName:          {"any name", fromIndex, 0.66, 0.91, 0.22, 0},
+	inDirectory:        {"folder", fromIndex, 0.6, 0.53, 0.22, 0},
+	inRareFileName:     {"rare file name", fromIndex, 0.57, 0.5, 0, 0},
 	definesSymbol:      {"defines symbol", fromIndex, 14, 14, 0, 0},
-	definesWords:       {"defines words", fromIndex, 0.69, 0.67, 0, 0},
-	definesIdentifier:  {"defines identifier", fromIndex, 0.88, 0.55, 0.13, 0},
+	definesWords:       {"defines words", fromIndex, 0.63, 0.61, 0, 0},
+	definesIdentifier:  {"defines identifier", fromIndex, 0.74, 0.55, 0.2, 0},
 	throughGraph:       {"graph", fromIndex, 6, 6, 0.4, 0},
 	mainOfConcept:      {"main file of concept", fromIndex, 10, 10, 0, 0},
-	mentionsIdentifier: {"mentions identifier", fromIndex, 0.76, 0.61, 0.18, 0},
+	mentionsIdentifier: {"mentions identifier", fromIndex, 0.56, 0.5, 0.19, 0},
 	hasSymbol:          {"has symbol", fromIndex, 3, 3, 0, 0},
 	hasVerbatim:        {"verbatim", fromIndex, 10, 10, 0, 0},
-	hasPhrase:          {"phrase", fromIndex, 0.27, 0.28, 0, 0},
-	wholeInPath:        {"whole text in path", fromIndex, 0, 0, 0.13, 0},
+	hasPhrase:          {"phrase", fromIndex, 0.5, 0.28, 0, 0},
+	wholeInPath:        {"whole text in path", fromIndex, 0, 0, 0.25, 0},
 	isPlace:            {"is path", fromIndex, 40, 40, 0, 0},
-	namedPath:          {"named path", fromIndex, 4, 4, 0.3, 0},
+	namedPath:          {"named path", fromIndex, 4, 4, 0.28, 0},
 	inTrace:            {"in trace", fromIndex, 4, 4, 0.25, 0},
-	mayQuote:           {"may quote", fromIndex, 0.37, 0.49, 0.15, 0},
-	likeCommits:        {"history", fromIndex, 0.41, 0.58, 0.25, 0},
-	titleText:          {"title", fromIndex, 0, 0, 0.17, 0},
-	proseText:          {"prose", fromIndex, 0, 0, 0.26, 0},
-	codeText:           {"code", fromIndex, 0, 0, 0.2, 0},
-	wholeDensity:       {"whole density", fromIndex, 0, 0, 0.23, 0},
-	shareOfCommits:     {"share of history", fromIndex, 0.2, 0.15, 0.24, 0},
+	mayQuote:           {"may quote", fromIndex, 0.52, 0.63, 0.17, 0},
+	likeCommits:        {"history", fromIndex, 0.35, 0.44, 0.3, 0},
+	titleText:          {"title", fromIndex, 0, 0, 0.22, 0},
+	proseText:          {"prose", fromIndex, 0, 0, 0.25, 0},
+	codeText:           {"code", fromIndex, 0, 0, 0.21, 0},
+	wholeDensity:       {"whole density", fromIndex, 0, 0, 0.26, 0},
+	shareOfCommits:     {"share of history", fromIndex, 0.38, 0.41, 0.33, 0},
 	changedLately:      {"changed lately", fromIndex, 0, 0, 0.18, 0},
-	changesWithTests:   {"changes with tests", fromIndex, 0, 0, 0.26, 0},
+	changesWithTests:   {"changes with tests", fromIndex, 0, 0, 0.24, 0},
 
-	size:  {"size", fromLength, 0, 0.72, 0, 0},
-	small: {"small", fromLength, 0.63, 0, 0, 0},
+	size:       {"size", fromLength, 0.29, 0.8, 0, 0},
+	mostlyCode: {"mostly code", fromLength, 0.38, 0.37, 0, 0},
+	small:      {"small", fromLength, 0.69, 0.27, 0, 0},
 
-	leadsFileName:   {"first word in file name", fromPath, 0.73, 0.31, 0, 0},
-	pathCover:       {"path cover", fromPath, 0.51, 0.47, 0.2, 0},
-	shallow:         {"shallow", fromPath, 0.57, 0.54, 0, 0},
-	hasBodies:       {"has bodies", fromPath, 0.41, 0.7, 0.15, 0},
-	titleIsFileName: {"named file", fromPath, 0.82, 0.52, 0.24, 0},
+	leadsFileName:   {"first word in file name", fromPath, 0.66, 0.34, 0, 0},
+	pathCover:       {"path cover", fromPath, 0, 0, 0.21, 0},
+	shallow:         {"shallow", fromPath, 0.5, 0.51, 0, 0},
+	hasBodies:       {"has bodies", fromPath, 0.44, 0.55, 0.21, 0},
+	titleIsFileName: {"named file", fromPath, 0.57, 0.44, 0.26, 0},
 
-	bestPassage:    {"passage", fromText, 1.25, 1.4, 0.2, 0},
-	spread:         {"several passages", fromText, 0.96, 1.14, 0, 0},
-	closeTogether:  {"close together", fromText, 0.69, 0.31, 0, 0},
-	bestDefinition: {"definition name", fromText, 0.55, 1, 0, 0},
-	sameCase:       {"same case", fromText, 7, 7, 0, 0},
-	printsQuery:    {"prints query", fromText, 10, 10, 5, 0},
+	bestPassage:   {"passage", fromText, 0.74, 0.8, 0.21, 0},
+	spread:        {"several passages", fromText, 0.59, 0.78, 0, 0},
+	closeTogether: {"close together", fromText, 0.74, 0.55, 0, 0},
+	inSummary:     {"summary", fromText, 0.67, 0.55, 0, 0},
+	sameCase:      {"same case", fromText, 7, 7, 0, 0},
+	printsQuery:   {"prints query", fromText, 10, 10, 5, 0},
 
-	bodyTitle:      {"title in definition", fromDefinition, 0, 0, 0, 0.14},
-	bodyWhole:      {"text in definition", fromDefinition, 0, 0, 0.15, 0.85},
-	bodyMentions:   {"mentions in definition", fromDefinition, 0, 0, 0.17, 0.31},
-	bodyLength:     {"length of definition", fromDefinition, 0, 0, 0.15, 0.56},
-	nameTitle:      {"title in name", fromDefinition, 0, 0, 0, 0.23},
-	nameWhole:      {"text in name", fromDefinition, 0, 0, 0, 0.21},
-	ownerWhole:     {"text in owner", fromDefinition, 0, 0, 0, 0.43},
-	namedInTitle:   {"named in title", fromDefinition, 0, 0, 0.16, 0.09},
-	namedAnywhere:  {"named", fromDefinition, 0, 0, 0, 0.24},
-	ownerNamed:     {"owner named", fromDefinition, 0, 0, 0, 0.17},
+	bodyTitle:      {"title in definition", fromDefinition, 0, 0, 0, 0.3},
+	bodyWhole:      {"text in definition", fromDefinition, 0, 0, 0.21, 0.89},
+	bodyMentions:   {"mentions in definition", fromDefinition, 0, 0, 0.21, 0.45},
+	bodyLength:     {"length of definition", fromDefinition, 0, 0, 0.19, 0.54},
+	nameTitle:      {"title in name", fromDefinition, 0, 0, 0, 0.26},
+	nameWhole:      {"text in name", fromDefinition, 0, 0, 0, 0.15},
+	ownerWhole:     {"text in owner", fromDefinition, 0, 0, 0, 0.5},
+	namedInTitle:   {"named in title", fromDefinition, 0, 0, 0.21, 0.01},
+	namedAnywhere:  {"named", fromDefinition, 0, 0, 0, 0.28},
+	ownerNamed:     {"owner named", fromDefinition, 0, 0, 0, 0.34},
 	isName:         {"is the name", fromDefinition, 0, 0, 0, 30},
-	isFunction:     {"function", fromDefinition, 0, 0, 0, 1.1},
-	pointedTo:      {"pointed to", fromDefinition, 0, 0, 0.33, 0.87},
-	quotesCode:     {"quoted code", fromDefinition, 0, 0, 0.16, 0.17},
-	quotesMessage:  {"quoted message", fromDefinition, 0, 0, 0.2, 0.12},
-	namedWithOwner: {"named with owner", fromDefinition, 0, 0, 0, 0.37},
+	isFunction:     {"function", fromDefinition, 0, 0, 0, 1.14},
+	pointedTo:      {"pointed to", fromDefinition, 0, 0, 0.32, 1.09},
+	quotesCode:     {"quoted code", fromDefinition, 0, 0, 0.18, 0.33},
+	quotesMessage:  {"quoted message", fromDefinition, 0, 0, 0.17, 0.21},
+	namedWithOwner: {"named with owner", fromDefinition, 0, 0, 0, 0.38},
 
-	calledByBest:    {"called by best", fromPeers, 0, 0, 0.17, 0.41},
-	callsBest:       {"calls best", fromPeers, 0, 0, 0.2, 0},
-	changesWithBest: {"changes with best", fromPeers, 0, 0, 0.25, 0},
-	ofFile:          {"file", fromPeers, 0, 0, 0, 0.76},
-	importedByBest:  {"imported by best", fromPeers, 0, 0, 0.14, 0},
-	bestDefinitions: {"best definitions", fromPeers, 0, 0, 0.18, 0},
+	calledByBest:    {"called by best", fromPeers, 0, 0, 0.22, 0.49},
+	callsBest:       {"calls best", fromPeers, 0, 0, 0.25, 0},
+	changesWithBest: {"changes with best", fromPeers, 0, 0, 0.22, 0},
+	ofFile:          {"file", fromPeers, 0, 0, 0, 0.93},
+	importedByBest:  {"imported by best", fromPeers, 0, 0, 0.19, 0},
+	bestDefinitions: {"best definitions", fromPeers, 0, 0, 0.23, 0},
 }
 
 // signals holds a value, or a weight, for each signal.
