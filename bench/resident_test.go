@@ -97,21 +97,24 @@ func inTurn(b *testing.B, rounds int, ours, theirs func() time.Duration) {
 	report(b, median(times[0]), median(times[1]))
 }
 
+func (d *dialogue) besideRipgrep(b *testing.B, dir, mode, query string) {
+	rg := command{dir: dir, args: []string{peer(b, "rg"), "-n", "-F", query, "."}}
+	inTurn(b, 11, func() time.Duration {
+		_, took := d.search(mode, query)
+		return took
+	}, func() time.Duration {
+		m, _ := rg.run(b)
+		return m.wall
+	})
+}
+
 func BenchmarkMCPBesideRipgrep(b *testing.B) {
 	for _, tree := range residentTrees {
 		b.Run(tree.name, func(b *testing.B) {
-			dir, rg := corpus(b, tree.name), peer(b, "rg")
+			dir := corpus(b, tree.name)
 			server := startMCP(b, tkg(b), dir)
 			for _, query := range [][3]string{{"identifier", "ranked", tree.identifier}, {"words", "ranked", tree.words}, {"literal", "literal", tree.literals[2]}} {
-				b.Run(query[0], func(b *testing.B) {
-					inTurn(b, 11, func() time.Duration {
-						_, took := server.search(query[1], query[2])
-						return took
-					}, func() time.Duration {
-						m, _ := command{dir: dir, args: []string{rg, "-n", "-F", query[2], "."}}.run(b)
-						return m.wall
-					})
-				})
+				b.Run(query[0], func(b *testing.B) { server.besideRipgrep(b, dir, query[1], query[2]) })
 			}
 		})
 	}
