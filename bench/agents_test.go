@@ -35,6 +35,7 @@ func BenchmarkHookBefore(b *testing.B) {
 				{"known", madeUpFailure(7).Command, madeUpFailure(7).Fix},
 				{"rewrite", "npm install zod", "bun add zod"},
 				{"runner", "uv run python -m pytest tests > out.txt", ""},
+				{"hash", "git show 9fceb02d0ae598e95dc970b74767f19372d61af8", ""},
 				{"block", "git push --force", "deny"},
 			} {
 				b.Run(c.name, func(b *testing.B) {

@@ -180,7 +180,9 @@ func (b *rulebook) consult(files []*ruleFile, m matcher) (strictest finding) {
 				break
 			}
 			rule := b.inForce(written)
-			if rule.Recoverable && m.spared || m.inScript && !rule.InScripts && written.Decision != Allow {
+			// Matching may run git, so a rule that could change nothing is not tried.
+			isMoot := rule.Decision <= strictest.decision || m.inScript && !rule.InScripts
+			if rule.Recoverable && m.spared || isMoot && written.Decision != Allow {
 				continue
 			}
 			m.exact, m.recoverable = written.Decision == Allow, rule.Recoverable

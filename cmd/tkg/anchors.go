@@ -33,7 +33,7 @@ Examples:
 	}
 }
 
-// collectLessOften saves a fifth of a warm run of the miner, whose heap starts small and grows fast.
+// collectLessOften is for a command whose heap starts small and grows fast. It saves the miner a fifth of a warm run.
 func collectLessOften() { debug.SetGCPercent(400) }
 
 func runAnchors(c *cli.Context, w *app.Workspace) error {

@@ -47,6 +47,7 @@ func rankLearnings(c *cli.Context, w *app.Workspace, store *learnings.Store, tex
 	if c.Int("limit") < 1 {
 		return badUsage(c, "-n must be at least 1")
 	}
+	collectLessOften()
 	vocabulary, err := learnVocabulary(c)
 	if err != nil {
 		return err
