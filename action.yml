@@ -40,7 +40,7 @@ runs:
       run: |
         bin=$(mktemp -d)
         # An older Go fetches the one that go.mod names into its module cache, for this command alone.
-        env -u GOOS -u GOARCH -u GOFLAGS GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=1 \
+        env -u GOOS -u GOARCH -u GOFLAGS GOTOOLCHAIN=auto GOWORK=off CGO_ENABLED=1 CGO_CFLAGS='-O2 -w -fsigned-char' \
           go build -C "$SOURCE" -buildvcs=false -o "$bin/tkg" ./cmd/tkg
         echo "$bin" >>"$GITHUB_PATH"
 

@@ -14,17 +14,19 @@ jobs:
       matrix:
         runner: [ubuntu-latest, ubuntu-24.04-arm, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.runner }}
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
         with:
           persist-credentials: false
+          fetch-depth: 0 # the golden rankings search an earlier commit
       - uses: actions/setup-go@v6
         with:
           go-version: 1.26.x
           check-latest: true
           cache: false
-      - run: make release demo VERSION="$GITHUB_REF_NAME"
+      - run: make release VERSION="$GITHUB_REF_NAME"
+      - run: scripts/test-archive dist/*.tar.gz
       - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}

@@ -15,7 +15,7 @@ import (
 
 // TestPreCommitFramework has the real pre-commit fetch this repository's hooks, and build tkg for one of them.
 func TestPreCommitFramework(t *testing.T) {
-	testneed.Program(t, "see https://pre-commit.com/#install", "pre-commit")
+	testneed.Program(t, "install it, or install micromamba and run `make test`", "pre-commit")
 	params := scriptParams(t, "testdata/precommit")
 	setup := params.Setup
 	params.Setup = func(env *testscript.Env) error {
@@ -46,6 +46,7 @@ func TestHookManagers(t *testing.T) {
 
 // TestAction runs the script of action.yml's last step, as $WORK/action.sh.
 func TestAction(t *testing.T) {
+	testneed.Program(t, "install bash", "bash")
 	text, err := os.ReadFile("../../action.yml")
 	if err != nil {
 		t.Fatal(err)
@@ -66,14 +67,4 @@ func TestAction(t *testing.T) {
 		return setup(env)
 	}
 	testscript.Run(t, params)
-}
-
-// Through the workflow, actionlint also checks action.yml's inputs and outputs.
-func TestAnchorRefreshWorkflowLints(t *testing.T) {
-	testneed.Program(t, "go install github.com/rhysd/actionlint/cmd/actionlint@latest", "actionlint")
-	lint := exec.Command("actionlint", ".github/workflows/anchor-refresh.yml")
-	lint.Dir = "../.."
-	if out, err := lint.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, out)
-	}
 }

@@ -9,6 +9,6 @@ import (
 )
 
 func TestOpenCodePlugin(t *testing.T) {
-	testneed.Program(t, "install Node.js 20 or later", "node")
+	testneed.Program(t, "install Node.js 20 or later, and run `make test`", "node")
 	testscript.Run(t, scriptParams(t, "testdata/opencode"))
 }

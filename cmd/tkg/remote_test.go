@@ -26,7 +26,7 @@ func runRemoteScript(t *testing.T, name string, commands map[string]func(*testsc
 }
 
 func TestMCPWithTheTypeScriptClient(t *testing.T) {
-	testneed.Program(t, "install Node.js 20 or later", "node")
+	testneed.Program(t, "install Node.js 20 or later, and run `make test`", "node")
 	if _, err := os.Stat("../../node_modules/@modelcontextprotocol/sdk"); err != nil {
 		testneed.Missing(t, "run `npm ci`: "+err.Error())
 	}

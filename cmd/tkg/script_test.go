@@ -11,7 +11,11 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
+// The tests' tkg is this test binary, unless scripts/test-archive has put a released one on PATH.
 func TestMain(m *testing.M) {
+	if os.Getenv("TKG_TEST_INSTALLED") != "" {
+		os.Exit(m.Run())
+	}
 	testscript.Main(m, map[string]func(){"tkg": main})
 }
 

@@ -191,7 +191,7 @@ func TestAWorkTreeThatTheAgentMade(t *testing.T) {
 
 func TestWithNoCopyTheCommandIsHeld(t *testing.T) {
 	s := begin(t, "")
-	s.shell("echo x >> src/a.py; mkdir big; truncate -s 65M big/file")
+	s.shell("echo x >> src/a.py; mkdir big; dd if=/dev/null of=big/file bs=1048576 seek=65")
 	s.holds("rm -rf big")
 	sandbox.Write(t, filepath.Dir(string(Copies())), map[string]string{"discarded": "a file in the way"})
 	if reason := s.judge("git checkout src/a.py").Block; !strings.Contains(reason, "no copy could be kept") {

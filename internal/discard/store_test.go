@@ -3,6 +3,7 @@ package discard
 import (
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -25,6 +26,9 @@ func saveFiles(t *testing.T, store Store, paths ...string) (id string, err error
 func TestRestoringCanBeUndoneAndFollowsNoSymlink(t *testing.T) {
 	store, dir := Store(t.TempDir()), safefile.Resolve(t.TempDir())
 	odd := "\xff\n" + strings.Repeat("n", 200)
+	if runtime.GOOS == "darwin" { // whose names must be UTF-8
+		odd = odd[1:]
+	}
 	sandbox.Write(t, dir, map[string]string{"a": "first", "other": "other", odd: "odd"})
 	sandbox.Shell(t, dir, "ln -s other link; mkdir empty")
 	id, err := saveFiles(t, store, dir+"/a", dir+"/link", dir+"/empty", dir+"/"+odd)

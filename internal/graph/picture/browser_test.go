@@ -32,7 +32,8 @@ const inView = (element) => {
 
 func startBrowser(t *testing.T) context.Context {
 	t.Helper()
-	path := testneed.Program(t, "install your system's chromium package", "chromium", "chromium-browser", "google-chrome")
+	path := testneed.Program(t, "install your system's chromium package", "chromium", "chromium-browser", "google-chrome",
+		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome")
 	// chromedp's defaults turn off background networking, and the sandbox only for root.
 	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("disable-quic", true),

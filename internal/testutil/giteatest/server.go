@@ -59,7 +59,7 @@ var shared = sync.OnceValues(start)
 // skips the test, or fails it under CI=true.
 func Shared(t testing.TB) *Server {
 	t.Helper()
-	testneed.Program(t, "run `make test`, or `micromamba install -c conda-forge gitea`", "gitea")
+	testneed.Program(t, "install it, or install micromamba and run `make test`", "gitea")
 	server, err := shared()
 	if err != nil {
 		t.Fatalf("starting Gitea: %v", err)

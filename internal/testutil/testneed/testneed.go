@@ -23,7 +23,7 @@ func Program(t testing.TB, howToGet string, names ...string) string {
 // NodeProgram returns the path of a program that `npm ci` installs in the repository at top.
 func NodeProgram(t testing.TB, top, name string) string {
 	t.Helper()
-	Program(t, "install Node 20 or later", "node")
+	Program(t, "install Node.js 20 or later, and run `make test`", "node")
 	path, err := filepath.Abs(filepath.Join(top, "node_modules", ".bin", name))
 	if err != nil {
 		t.Fatal(err)
