@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -184,12 +183,22 @@ func Nearest(ix *index.Index, c failure.Case) (ids []string) {
 		}
 	}
 	slices.SortStableFunc(lists, func(a, b []index.Posting) int { return len(a) - len(b) })
-	shared := map[*index.Document]int{}
+	shared := make([]int, len(ix.Documents))
 	for _, p := range slices.Concat(lists[:min(len(lists), rarest)]...) {
-		shared[&ix.Documents[p.Document]]++
+		shared[p.Document]++
 	}
-	best := slices.SortedFunc(maps.Keys(shared), func(a, b *index.Document) int {
-		return cmp.Or(shared[b]-shared[a], a.Count(lengthTerm)-b.Count(lengthTerm), cmp.Compare(a.Name, b.Name))
+	type candidate struct {
+		*index.Document
+		shared, length int
+	}
+	var best []candidate
+	for number, count := range shared {
+		if d := &ix.Documents[number]; count > 0 {
+			best = append(best, candidate{d, count, d.Count(lengthTerm)})
+		}
+	}
+	slices.SortFunc(best, func(a, b candidate) int {
+		return cmp.Or(b.shared-a.shared, a.length-b.length, strings.Compare(a.Name, b.Name))
 	})
 	for _, d := range best[:min(len(best), most)] {
 		ids = append(ids, d.ID)
