@@ -185,18 +185,25 @@ func startWatcher(b *testing.B, binary, dir string) {
 	}
 }
 
+// BenchmarkWatchBesideRipgrep times `tkg search` while `tkg watch` runs, and while only `tkg mcp` does.
 func BenchmarkWatchBesideRipgrep(b *testing.B) {
 	for _, tree := range residentTrees {
-		b.Run(tree.name, func(b *testing.B) {
-			dir, ours, rg := corpus(b, tree.name), tkg(b), peer(b, "rg")
-			startWatcher(b, ours, dir)
-			for _, query := range [][]string{{"identifier", tree.identifier}, {"words", tree.words}, {"literal", "-F", tree.literals[2]}} {
-				b.Run(query[0], func(b *testing.B) {
-					compare(b, 11, command{dir: dir, args: append([]string{ours, "search"}, query[1:]...)},
-						command{dir: dir, args: []string{rg, "-n", "-F", query[len(query)-1], "."}})
-				})
-			}
-		})
+		for _, server := range []string{"watch", "mcp"} {
+			b.Run(tree.name+"/"+server, func(b *testing.B) {
+				dir, ours, rg := corpus(b, tree.name), tkg(b), peer(b, "rg")
+				if server == "watch" {
+					startWatcher(b, ours, dir)
+				} else {
+					startMCP(b, ours, dir)
+				}
+				for _, query := range [][]string{{"identifier", tree.identifier}, {"words", tree.words}, {"literal", "-F", tree.literals[2]}} {
+					b.Run(query[0], func(b *testing.B) {
+						compare(b, 11, command{dir: dir, args: append([]string{ours, "search"}, query[1:]...)},
+							command{dir: dir, args: []string{rg, "-n", "-F", query[len(query)-1], "."}})
+					})
+				}
+			})
+		}
 	}
 }
 

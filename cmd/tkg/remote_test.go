@@ -35,7 +35,7 @@ func TestMCPWithTheTypeScriptClient(t *testing.T) {
 
 // `eventually PROGRAM ARG...` runs a program until it succeeds.
 func TestWatchScript(t *testing.T) {
-	runRemoteScript(t, "watch", map[string]func(*testscript.TestScript, bool, []string){
+	commands := map[string]func(*testscript.TestScript, bool, []string){
 		"eventually": func(ts *testscript.TestScript, _ bool, args []string) {
 			for deadline := time.Now().Add(time.Minute); ts.Exec(args[0], args[1:]...) != nil; time.Sleep(50 * time.Millisecond) {
 				if time.Now().After(deadline) {
@@ -43,7 +43,10 @@ func TestWatchScript(t *testing.T) {
 				}
 			}
 		},
-	})
+	}
+	for _, name := range []string{"watch", "mcp-shared"} {
+		t.Run(name, func(t *testing.T) { runRemoteScript(t, name, commands) })
+	}
 }
 
 // `serve` sets $MODEL and $ZOEKT to the addresses of services on loopback.

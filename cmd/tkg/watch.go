@@ -97,7 +97,11 @@ func printWatchStatus(c *cli.Context, root string) error {
 	status, err := watch.AskStatus(c.Context, root)
 	switch {
 	case socket.NobodyListens(err):
-		remark("nothing is watching %s; `tkg watch` starts", words.QuoteIfNeeded(root))
+		advice := "`tkg watch` starts"
+		if shared, err := watch.AskSharedStatus(c.Context, root); err == nil {
+			advice = fmt.Sprintf("searches use a running `tkg mcp`, which has answered %d", shared.Queries)
+		}
+		remark("nothing is watching %s; %s", words.QuoteIfNeeded(root), advice)
 		return errNegative
 	case err != nil:
 		remark("searches do not use the watcher of %s: %v", words.QuoteIfNeeded(root), err)

@@ -62,12 +62,18 @@ func (s *server) moveTo(dir string) error {
 	s.leave()
 	engine := resident.New(trees[0].Root)
 	ctx, stop := context.WithCancel(context.Background())
+	var sharing sync.WaitGroup
 	if workspace.Repository != "" { // outside git, the folder could be all of the user's home
-		go engine.Prepare(ctx, nil) //nolint:errcheck // the first search meets the error again
+		sharing.Go(func() {
+			if err := engine.Prepare(ctx, nil); err == nil { // else the first search meets the error again
+				s.sharer.Share(ctx, trees[0].Root, engine)
+			}
+		})
 	}
 	s.home, s.engine = workspace.Root(), engine
 	s.leave = func() {
 		stop() // a client that has left expects a quick exit
+		sharing.Wait()
 		engine.Close()
 	}
 	return nil

@@ -7,9 +7,11 @@ import (
 	"net/url"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/terraphim/tkg/internal/serve/watch"
 	"github.com/terraphim/tkg/internal/testutil/sandbox"
 )
 
@@ -32,6 +34,9 @@ func TestTheServerFollowsTheAgentIntoAWorktree(t *testing.T) {
 		searches := func(where string) {
 			t.Helper()
 			client{t, session}.expect("search", arguments{"query": "needle", "mode": "literal"}, `^where.txt\n 1: needle `+where)
+			for name, dir := range map[string]string{"main": ".", "linked": ".claude/w t"} {
+				expectShared(t, filepath.Join(main, dir), name == where)
+			}
 		}
 		searches("main")
 		agent.AddRoots(root("../docs"), root("."))
@@ -44,5 +49,19 @@ func TestTheServerFollowsTheAgentIntoAWorktree(t *testing.T) {
 		searches("docs")
 		_ = session.Close()
 		<-done
+	}
+}
+
+// expectShared checks whether searches of the tree at root reach a server, which may still be about to listen.
+func expectShared(t *testing.T, root string, want bool) {
+	t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		_, err := watch.AskSharedStatus(t.Context(), root)
+		if (err == nil) == want {
+			return
+		}
+		if !want || time.Now().After(deadline) {
+			t.Fatalf("%s: shared is not %v: %v", root, want, err)
+		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/app/resident"
+	"github.com/terraphim/tkg/internal/serve/watch"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
@@ -33,7 +34,8 @@ type Options struct {
 
 type server struct {
 	Options
-	roots clientRoots
+	roots  clientRoots
+	sharer watch.Sharer
 
 	// mu is held for reading during each call, and for writing to move to another project.
 	mu sync.RWMutex
@@ -74,7 +76,7 @@ func progressOf(ctx context.Context, request *mcp.CallToolRequest) func(done, to
 
 // Serve answers one client until it closes in, or ctx ends.
 func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteCloser) error {
-	s := &server{Options: options, leave: func() {}}
+	s := &server{Options: options, sharer: watch.NewSharer(), leave: func() {}}
 	if err := s.moveTo(options.start()); err != nil {
 		return err
 	}

@@ -34,19 +34,23 @@ const (
 // Server holds the right to serve one tree on a socket that only the user can reach.
 type Server struct {
 	root, path string
-	greeting   [2]string
+	greeting   greeting
 	unlock     func()
 }
 
 // Claim makes the caller the one server of the tree at root, until Close.
 func Claim(root string) (*Server, error) {
-	s := &Server{root: root, path: socketPath(root), greeting: [2]string{buildLine(), environmentLine()}}
+	s := &Server{root: root, path: socketPath(root), greeting: ownGreeting()}
 	return s, s.lock()
 }
 
-func (s *Server) lock() error {
+func (s *Server) makeFolder() error {
 	dir := filepath.Dir(s.path)
-	if err := errors.Join(os.MkdirAll(dir, 0o700), socket.CheckPrivate(dir)); err != nil {
+	return errors.Join(os.MkdirAll(dir, 0o700), socket.CheckPrivate(dir))
+}
+
+func (s *Server) lock() error {
+	if err := s.makeFolder(); err != nil {
 		return err
 	}
 	unlock, err := safefile.Lock(s.path+".lock", lockWait)
@@ -69,43 +73,49 @@ func (s *Server) Close() {
 
 // Serve answers from engine until ctx ends or the tree is removed. It calls ready once it listens.
 func (s *Server) Serve(ctx context.Context, engine *resident.Engine, ready func()) error {
+	ready = sync.OnceFunc(ready)
+	for {
+		if err := s.listen(ctx, engine, ready); err != nil || ctx.Err() != nil {
+			return err
+		}
+		s.Close() // the cache was cleared, and the lock went with it
+		if err := s.lock(); err != nil {
+			return err
+		}
+	}
+}
+
+// listen answers on a new socket. It returns nil when ctx ends or the socket's file is gone.
+func (s *Server) listen(ctx context.Context, engine *resident.Engine, ready func()) error {
 	var exchanges sync.WaitGroup
 	defer exchanges.Wait()
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	for ready := sync.OnceFunc(ready); ctx.Err() == nil; {
-		_ = os.Remove(s.path) // that of a server which was killed
-		listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: s.path, Net: "unix"})
-		if err != nil {
-			return err
-		}
-		ready()
-		err = s.accept(ctx, listener, func(conn net.Conn) {
-			exchanges.Go(func() {
-				defer conn.Close()
-				defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-				// A client that gets no reply searches by itself.
-				_ = parallel.Catch(func() error { return s.answer(ctx, conn, engine) })
-			})
-		})
-		_ = listener.Close()
-		if err == nil && ctx.Err() == nil { // the cache was cleared, and the lock went with it
-			s.Close()
-			err = s.lock()
-		}
-		if err != nil {
-			return err
-		}
+	_ = os.Remove(s.path) // that of a server which was killed
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: s.path, Net: "unix"})
+	if err != nil {
+		return err
 	}
-	return nil
+	defer listener.Close()
+	ready()
+	return s.accept(ctx, listener, func(conn net.Conn) {
+		exchanges.Go(func() {
+			defer conn.Close()
+			defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+			// A client that gets no reply searches by itself.
+			_ = parallel.Catch(func() error { return s.answer(ctx, conn, engine) })
+		})
+	})
 }
 
-// accept returns nil when ctx ends or the socket's file is gone.
 func (s *Server) accept(ctx context.Context, listener *net.UnixListener, handle func(net.Conn)) error {
 	defer context.AfterFunc(ctx, func() { _ = listener.SetDeadline(time.Now()) })()
 	own, _ := os.Lstat(s.path)
-	for ctx.Err() == nil {
+	for {
 		_ = listener.SetDeadline(time.Now().Add(lookEvery))
+		if ctx.Err() != nil { // only now, or the line above could undo its deadline
+			return nil
+		}
 		conn, err := listener.Accept()
 		if err == nil {
 			handle(conn)
@@ -118,10 +128,9 @@ func (s *Server) accept(ctx context.Context, listener *net.UnixListener, handle 
 		}
 		if now, _ := os.Lstat(s.path); !os.SameFile(now, own) {
 			listener.SetUnlinkOnClose(false) // the file may be another server's
-			break
+			return nil
 		}
 	}
-	return nil
 }
 
 func (s *Server) answer(ctx context.Context, conn net.Conn, engine *resident.Engine) error {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,6 +18,7 @@ import (
 	"github.com/terraphim/tkg/internal/app/resident"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/socket"
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -42,7 +44,20 @@ type reply struct {
 	Status  *resident.Status
 }
 
-func socketPath(root string) string { return socket.Path(project.CacheDir(root), "watch") }
+// greeting is a process's two lines.
+type greeting [2]string
+
+func ownGreeting() greeting { return greeting{buildLine(), environmentLine()} }
+
+func socketFolder(root string) string { return filepath.Join(project.CacheDir(root), "watch") }
+
+func socketPath(root string) string { return socket.Path(socketFolder(root), "socket") }
+
+// sharedSocketPath differs by greeting, so that a Sharer which would refuse a client does not stand in
+// the way of one that would not.
+func sharedSocketPath(root string, g greeting) string {
+	return socket.Path(socketFolder(root), fmt.Sprintf("%08x", uint32(xxh3.HashString(g[0]+g[1]))))
+}
 
 // buildLine tells one binary from another, which a version cannot: every local build is "(devel)".
 var buildLine = sync.OnceValue(func() string {
@@ -56,14 +71,12 @@ var buildLine = sync.OnceValue(func() string {
 
 // environmentLine stands for the variables that choose which files and which graph a search sees.
 func environmentLine() string {
-	hash := xxh3.New()
-	for _, name := range []string{
-		"HOME", "XDG_CONFIG_HOME", "TERRAPHIM_CONFIG",
-		"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "GIT_CONFIG_GLOBAL",
-	} {
-		_, _ = hash.WriteString(os.Getenv(name) + "\x00")
+	roles := os.Getenv("TERRAPHIM_CONFIG")
+	if roles != "" {
+		roles, _ = filepath.Abs(roles) // the two processes may be in different folders
 	}
-	return fmt.Sprintf("%016x\n", hash.Sum64())
+	variables := append(worktree.Steering(), roles)
+	return fmt.Sprintf("%016x\n", xxh3.HashString(strings.Join(variables, "\x00")))
 }
 
 const (
@@ -76,11 +89,21 @@ const (
 // ErrOtherBuild says that the server is another tkg binary. It wraps resident.ErrDeclined.
 var ErrOtherBuild = fmt.Errorf("%w: it is another build of tkg", resident.ErrDeclined)
 
-// Ask is the resident.Runner that uses the tree's Server. Every error wraps resident.ErrDeclined.
+var (
+	errOtherEnvironment = errors.New("it was started with other settings for HOME or git")
+	errSuspended        = errors.New("it does not answer, and may be suspended")
+)
+
+// Ask is the resident.Runner that uses the tree's Server, or else a Sharer. Every error wraps resident.ErrDeclined.
 func Ask(ctx context.Context, root string, job resident.Job) (*resident.Outcome, error) {
-	answer, err := exchange(ctx, request{Root: root, Job: &job})
-	if errors.Is(err, ErrOtherBuild) {
-		return nil, err
+	question := request{Root: root, Job: &job}
+	answer, watcherErr := exchange(ctx, socketPath(root), question)
+	err := watcherErr
+	if err != nil && !errors.Is(err, os.ErrDeadlineExceeded) { // one long wait is enough
+		answer, err = exchangeWithSharer(ctx, question)
+	}
+	if err != nil && errors.Is(watcherErr, ErrOtherBuild) {
+		return nil, watcherErr
 	} else if err != nil || answer.Outcome == nil {
 		return nil, resident.ErrDeclined
 	}
@@ -91,17 +114,34 @@ func Ask(ctx context.Context, root string, job resident.Job) (*resident.Outcome,
 	return answer.Outcome, nil
 }
 
-// AskStatus describes the engine that serves the tree at root.
+// AskStatus describes the engine of the tree's Server.
 func AskStatus(ctx context.Context, root string) (resident.Status, error) {
-	answer, err := exchange(ctx, request{Root: root})
+	return statusOf(exchange(ctx, socketPath(root), request{Root: root}))
+}
+
+// AskSharedStatus describes the engine of the Sharer that Ask would use.
+func AskSharedStatus(ctx context.Context, root string) (resident.Status, error) {
+	return statusOf(exchangeWithSharer(ctx, request{Root: root}))
+}
+
+func statusOf(answer reply, err error) (resident.Status, error) {
 	if err != nil {
 		return resident.Status{}, err
 	}
 	return *answer.Status, nil
 }
 
-func exchange(ctx context.Context, question request) (answer reply, err error) {
-	path := socketPath(question.Root)
+func exchangeWithSharer(ctx context.Context, question request) (reply, error) {
+	path := sharedSocketPath(question.Root, ownGreeting())
+	answer, err := exchange(ctx, path, question)
+	if errors.Is(err, errSuspended) {
+		// Ctrl-Z stops an agent's servers too, and only one search should wait. It listens again when it wakes.
+		_ = os.Remove(path)
+	}
+	return answer, err
+}
+
+func exchange(ctx context.Context, path string, question request) (answer reply, err error) {
 	if err := socket.CheckPrivate(filepath.Dir(path)); err != nil {
 		return answer, err
 	}
@@ -116,11 +156,13 @@ func exchange(ctx context.Context, question request) (answer reply, err error) {
 	_, _ = out.WriteString(buildLine() + environmentLine())
 	// A server that refuses may hang up before all is sent, and its reason is still there to read.
 	sendErr := errors.Join(gob.NewEncoder(out).Encode(question), out.Flush())
-	switch greeting, err := in.ReadByte(); {
-	case greeting == otherBuild:
+	switch verdict, err := in.ReadByte(); {
+	case verdict == otherBuild:
 		return answer, ErrOtherBuild
-	case greeting == otherEnvironment:
-		return answer, errors.New("it was started with other settings for HOME or git")
+	case verdict == otherEnvironment:
+		return answer, errOtherEnvironment
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return answer, errSuspended
 	case err != nil || sendErr != nil:
 		return answer, errors.Join(sendErr, err)
 	}

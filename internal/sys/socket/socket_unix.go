@@ -17,12 +17,13 @@ import (
 // maxPath fits sun_path on every system.
 const maxPath = 103
 
-// Path is in the folder name under dir, unless that lies too deep for a socket.
+// Path is that of the socket name in dir, unless that lies too deep for a socket.
 func Path(dir, name string) string {
-	if path := filepath.Join(dir, name, "socket"); len(path) <= maxPath {
+	path := filepath.Join(dir, name)
+	if len(path) <= maxPath {
 		return path
 	}
-	return fmt.Sprintf("/tmp/tkg-%d/%016x", os.Getuid(), xxh3.HashString(dir))
+	return fmt.Sprintf("/tmp/tkg-%d/%016x", os.Getuid(), xxh3.HashString(path))
 }
 
 // CheckPrivate makes sure that nobody else can reach, or have made, a socket in dir.

@@ -119,14 +119,16 @@ func (s *snapshot) rulesChanged() bool {
 	return false
 }
 
-// snapshotFormat includes the variables that point git at other indexes and settings.
-func snapshotFormat() string {
+func snapshotFormat() string { return "worktree 3\x00" + strings.Join(Steering(), "\x00") }
+
+// Steering returns, in order, the environment's variables that point git at other indexes and settings.
+func Steering() []string {
 	steering := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return !strings.HasPrefix(name, "GIT_CONFIG") && !slices.Contains(gitVariables, name)
 	})
 	slices.Sort(steering)
-	return "worktree 3\x00" + strings.Join(steering, "\x00")
+	return steering
 }
 
 var gitVariables = []string{"GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE", "HOME", "XDG_CONFIG_HOME"}
