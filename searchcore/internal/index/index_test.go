@@ -61,7 +61,7 @@ func TestFormatNamesItsContent(t *testing.T) {
 	for _, path := range []string{"a.c", "a.go", "a.java", "a.md", "a.py", "a.ts", "src/tests/pool.rs"} {
 		b.add(worktree.File{Path: path}, []byte(sample+"# Top\nclass A {\nint run(void) {\n}\nfunc f() {}\n"), nil)
 	}
-	if got := fmt.Sprintf("%s %x", Format, xxh3.Hash(b.finish())); got != "tkg index 9 b621e004bd0c1607" {
+	if got := fmt.Sprintf("%s %x", Format, xxh3.Hash(slices.Concat(b.finish()...))); got != "tkg index 9 b621e004bd0c1607" {
 		t.Errorf("files are now indexed differently: raise the number in Format, then pin the new value here (now %q)", got)
 	}
 }
@@ -139,6 +139,7 @@ func FuzzDamage(f *testing.F) {
 func FuzzIndexing(f *testing.F) {
 	f.Add(sample, uint(3))
 	f.Add(strings.Repeat("a", 4090)+" acrossTheEdge "+strings.Repeat("x ", 28)+"atTheEnd", uint(4092))
+	f.Add("before "+strings.Repeat("世界", 1000)+" after "+strings.Repeat("longWords", 500), uint(0))
 	random := rand.New(rand.NewPCG(1, 2))
 	pieces := strings.Split("pool|Pool|HTTP|s|x|2|404|é|Ж|世|_| | |\n|.|\xff|retried|URLs", "|")
 	for range 100 {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"math/bits"
 	"slices"
 	"sort"
 	"strings"
@@ -167,12 +168,35 @@ func nameHash(name string) uint64 {
 }
 
 func namesSectionOf(records []uint64) []byte {
-	slices.Sort(records)
 	section := make([]byte, 0, 8*len(records))
-	for _, record := range slices.Compact(records) {
+	for _, record := range slices.Compact(sortedHashes(records)) {
 		section = le.AppendUint64(section, record)
 	}
 	return section
+}
+
+// sortedHashes deals evenly spread numbers into buckets by their top bits, which leaves little to sort.
+func sortedHashes(hashes []uint64) []uint64 {
+	bucketBits := min(bits.Len(uint(len(hashes))), 18)
+	next := make([]int32, 1<<bucketBits+1)
+	for _, hash := range hashes {
+		next[hash>>(64-bucketBits)+1]++
+	}
+	for i := 1; i < len(next); i++ {
+		next[i] += next[i-1]
+	}
+	sorted := make([]uint64, len(hashes))
+	for _, hash := range hashes {
+		bucket := hash >> (64 - bucketBits)
+		sorted[next[bucket]] = hash
+		next[bucket]++
+	}
+	start := int32(0)
+	for _, end := range next {
+		slices.Sort(sorted[start:end])
+		start = end
+	}
+	return sorted
 }
 
 func nameRecord(name string, definition outline.Definition, doc int32) uint64 {

@@ -22,7 +22,6 @@ package index
 
 import (
 	"encoding/binary"
-	"slices"
 	"sort"
 	"strings"
 	"sync/atomic"
@@ -104,25 +103,27 @@ type segment struct {
 	file  *segmentFile // nil when only in memory
 }
 
-// seal joins sections and adds their trailer.
-func seal(sections [sectionCount][]byte) []byte {
-	size := 0
+// seal returns the sections and their trailer. They are large, so it does not join them.
+func seal(sections [sectionCount][]byte) [][]byte {
+	var trailer, block []byte // block is one that may lie across sections
 	for _, part := range sections {
-		size += len(part)
+		for len(part) > 0 {
+			n := min(len(part), blockSize-len(block))
+			block, part = append(block, part[:n]...), part[n:]
+			if len(block) == blockSize {
+				trailer, block = le.AppendUint64(trailer, xxh3.Hash(block)), block[:0]
+			}
+		}
 	}
-	data := make([]byte, 0, size+8*(size/blockSize+1)+trailerSize)
-	for _, part := range sections {
-		data = append(data, part...)
-	}
-	for block := range slices.Chunk(data, blockSize) {
-		data = le.AppendUint64(data, xxh3.Hash(block))
+	if len(block) > 0 {
+		trailer = le.AppendUint64(trailer, xxh3.Hash(block))
 	}
 	end := 0
 	for _, part := range sections {
 		end += len(part)
-		data = le.AppendUint64(data, uint64(end))
+		trailer = le.AppendUint64(trailer, uint64(end))
 	}
-	return le.AppendUint64(data, trailerSum(data[size:]))
+	return append(sections[:], le.AppendUint64(trailer, trailerSum(trailer)))
 }
 
 func trailerSum(tables []byte) uint64 { return xxh3.Hash(tables) ^ xxh3.HashString(Format) }

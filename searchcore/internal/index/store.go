@@ -81,18 +81,30 @@ func loadSegment(path string) *segment {
 }
 
 // storeSegment saves a new segment and maps it. Where that fails, or root is "", it stays in memory.
-func storeSegment(root string, data []byte) *segment {
+func storeSegment(root string, parts [][]byte) *segment {
 	if root != "" {
 		// Names sort by age, so that two processes agree on which of two copies of a file to keep.
 		name := fmt.Sprintf("%016x-%08x%s", time.Now().UnixNano(), rand.Uint32(), segmentSuffix)
 		path := filepath.Join(segmentDir(root), name)
-		if err := cachefile.Put(path, slices.Collect(slices.Chunk(data, writeSize))...); err == nil {
+		if err := cachefile.Put(path, writesOf(parts)...); err == nil {
 			if s := loadSegment(path); s != nil {
 				return s
 			}
 		}
 	}
-	return parseSegment(data)
+	return parseSegment(slices.Concat(parts...))
+}
+
+// writesOf cuts parts at each multiple of writeSize in their file.
+func writesOf(parts [][]byte) (writes [][]byte) {
+	offset := 0
+	for _, part := range parts {
+		for len(part) > 0 {
+			n := min(len(part), writeSize-offset%writeSize)
+			writes, part, offset = append(writes, part[:n]), part[n:], offset+n
+		}
+	}
+	return writes
 }
 
 // overwritten reports whether something has written into the file since it was mapped. Reading the

@@ -2,7 +2,6 @@ package index
 
 import (
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -11,96 +10,82 @@ import (
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
-type term struct {
-	text     string
-	postings []byte
-	lastDoc  int32
-	foreign  bool
-}
-
-// vocabulary numbers a segment's terms. Finding them in text is most of the cost of indexing, so
-// each run of letters is split and stemmed once, and remembered in tables that are cheaper to probe
-// than a Go map.
+// vocabulary numbers terms. Each run is split and stemmed once, and remembered in a table that is
+// cheaper to probe than a Go map.
 type vocabulary struct {
-	terms []term
-	inDoc []uint64 // by term: the current document's Frequencies, packed
-	// lists holds the terms of every run seen, end to end.
+	terms []string
+	// foreign tells, by term, which are signs of another language than English.
+	foreign []bool
+	// lists holds the terms of runs that have several or none, each list after its length.
 	lists     []int32
 	spellings []spelling // open addressing; the length is a power of two
 	used      int
-	misses    []int32
 	warm      int32 // keeps the loads that only warm the cache from being compiled away
-	// recent is small enough to stay in the CPU's cache, where spellings is not.
-	recent *[1 << recentBits]spelling
 }
 
-const (
-	recentBits   = 14
-	maxSpellings = 900_000
-)
+const maxSpellings = 900_000
 
 func newVocabulary() vocabulary {
-	return vocabulary{spellings: make([]spelling, 1024), recent: new([1 << recentBits]spelling)}
+	return vocabulary{spellings: make([]spelling, 1024), lists: []int32{0}}
 }
 
 // spelling is a run and its terms.
 type spelling struct {
-	key   uint64 // a hash; 0 in an empty slot
-	count int32
-	first int32 // the term itself if count is 1, else its place in lists
+	key uint64 // a hash; 0 in an empty slot
+	// terms is the run's only term, or else the complement of its place in lists.
+	terms int32
+	// times is the counter's, for the occurrences that it has yet to pass on.
+	times uint32
 }
 
-// spellingKey hashes a run. Nearly all fit in 16 bytes, and are hashed with no branch on their length.
-func spellingKey(text []byte, start, end int32) uint64 {
-	length := uint(end - start)
-	if length > 16 || int(start)+16 > len(text) {
-		return xxh3.Hash(text[start:end]) | 1
+const noTerms = ^0
+
+func (v *vocabulary) list(terms int32) []int32 { return v.lists[^terms+1:][:v.lists[^terms]] }
+
+// shortRun is a length that nearly all runs are within.
+const shortRun = 16
+
+func isLongNumber(run []byte) bool { return len(run) > maxNumber && run[0] <= '9' }
+
+// keyOf hashes a run. All long numbers, having no terms, share the key of an empty run.
+func keyOf(run []byte) uint64 {
+	var short [shortRun]byte
+	switch {
+	case isLongNumber(run):
+		return shortKey(&short, 0)
+	case len(run) > shortRun:
+		return xxh3.Hash(run) | 1
 	}
-	bytes, keep := (*[16]byte)(text[start:]), (*[16]byte)(keepFirst[16-length:])
-	first, second := le.Uint64(bytes[:])&le.Uint64(keep[:]), le.Uint64(bytes[8:])&le.Uint64(keep[8:])
+	return shortKey(&short, uint(copy(short[:], run)))
+}
+
+// shortKey hashes the first bytes, with no branch on their number.
+func shortKey(bytes *[shortRun]byte, length uint) uint64 {
+	keep := (*[shortRun]byte)(keepFirst[shortRun-length:])
 	// Both constants hold bytes that no run has, so neither factor can be 0.
-	high, low := bits.Mul64(first^0x2D358DCCAA6C7805, second^0x8BB84B93962EAC09)
+	high, low := bits.Mul64(
+		le.Uint64(bytes[:])&le.Uint64(keep[:])^0x2D358DCCAA6C7805,
+		le.Uint64(bytes[8:])&le.Uint64(keep[8:])^0x8BB84B93962EAC09)
 	return high ^ low | 1
 }
 
 // keepFirst, read from 16-n on, masks all but n bytes.
 var keepFirst = [32]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
 
-// appendSpellings appends the spelling of each whole run between edges. The first loop notes the
-// misses without branching, so that the CPU overlaps its loads, and so does the second.
-func (v *vocabulary) appendSpellings(runs []spelling, text []byte, edges []int32) []spelling {
-	count := len(edges) / 2
-	runs, v.misses = slices.Grow(runs, count)[:count], slices.Grow(v.misses[:0], count)[:count]
-	missed, misses, recent := 0, v.misses, v.recent
-	for i := range runs {
-		start, end, key := edges[2*i], edges[2*i+1], uint64(1) // one key serves all long numbers
-		if text[start] > '9' || end-start <= maxNumber {
-			key = spellingKey(text, start, end)
-		}
-		runs[i] = recent[key>>(64-recentBits)]
-		differs := runs[i].key ^ key
-		runs[i].key, misses[missed] = key, int32(i)
-		missed += int((differs | -differs) >> 63)
-	}
-	for _, i := range misses[:missed] {
-		v.warm += v.spellings[runs[i].key>>8&uint64(len(v.spellings)-1)].count
-	}
-	for _, i := range misses[:missed] {
-		runs[i] = v.learn(runs[i].key, text, edges[2*i], edges[2*i+1])
-		recent[runs[i].key>>(64-recentBits)] = runs[i]
-	}
-	return runs
+// prefetch starts to load a key's slot, so that the waits for several overlap.
+func (v *vocabulary) prefetch(key uint64) {
+	v.warm += v.spellings[key>>8&uint64(len(v.spellings)-1)].terms
 }
 
-// learn returns the spelling of text[start:end], a run or a word of one.
-func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
-	if text[start] <= '9' && end-start > maxNumber || looksEncoded(text[start:end]) {
-		return spelling{key: key}
-	}
+// learn returns the spelling of a run, or of a word of one.
+func (v *vocabulary) learn(key uint64, text []byte) spelling {
 	if known := v.slot(key); known.key != 0 {
 		return *known
 	}
-	run := nocopy.String(text[start:end])
+	if isLongNumber(text) || looksEncoded(text) {
+		return spelling{key: key, terms: noTerms}
+	}
+	run := nocopy.String(text)
 	ids := make([]int32, 0, 16)
 	if from, to := words.Next(run, 0); to-from == len(run) {
 		if term := Term(run); term != "" {
@@ -111,20 +96,19 @@ func (v *vocabulary) learn(key uint64, text []byte, start, end int32) spelling {
 		}
 	} else {
 		for ; from < to; from, to = words.Next(run, to) {
-			wordStart, wordEnd := start+int32(from), start+int32(to)
-			word := v.learn(spellingKey(text, wordStart, wordEnd), text, wordStart, wordEnd)
-			if word.count == 1 {
-				ids = append(ids, word.first)
+			if word := v.learn(keyOf(text[from:to]), text[from:to]); word.terms >= 0 {
+				ids = append(ids, word.terms)
 			} else {
-				ids = append(ids, v.lists[word.first:word.first+word.count]...)
+				ids = append(ids, v.list(word.terms)...)
 			}
 		}
 	}
-	learned := spelling{key: key, count: int32(len(ids))}
+	learned := spelling{key: key, terms: noTerms}
 	if len(ids) == 1 {
-		learned.first = ids[0]
-	} else {
-		learned.first, v.lists = int32(len(v.lists)), append(v.lists, ids...)
+		learned.terms = ids[0]
+	} else if len(ids) > 1 {
+		learned.terms = ^int32(len(v.lists))
+		v.lists = append(append(v.lists, int32(len(ids))), ids...)
 	}
 	v.remember(learned)
 	return learned
@@ -170,13 +154,12 @@ func (v *vocabulary) grow() {
 func (v *vocabulary) idOf(text string) int32 {
 	key := ^xxh3.HashString(text) | 1 // not by a seed, under which one short text hashes as another does without
 	if known := v.slot(key); known.key != 0 {
-		return known.first
+		return known.terms
 	}
 	id := int32(len(v.terms))
 	text = strings.Clone(text) // the original may lie in a reused buffer
-	v.terms = append(v.terms, term{text: text, foreign: words.IsForeign(text)})
-	v.inDoc = append(v.inDoc, 0)
-	v.remember(spelling{key, 1, id})
+	v.terms, v.foreign = append(v.terms, text), append(v.foreign, words.IsForeign(text))
+	v.remember(spelling{key: key, terms: id})
 	return id
 }
 
