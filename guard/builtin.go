@@ -128,7 +128,10 @@ func (w *walker) noteEffects(in *invocation, at site) {
 			w.places.made[filepath.Clean(absolute(at.dir, dir))] = true
 		}
 	case "mv", "ln":
-		w.places.filled[filepath.Clean(absolute(at.dir, in.rest[len(in.rest)-1]))] = true
+		destination := absolute(at.dir, in.rest[len(in.rest)-1])
+		if filepath.IsAbs(destination) && len(destination) <= maxPath {
+			w.places.filled[target(filepath.Clean(destination))] = true
+		}
 	case "tee":
 		for _, file := range in.rest {
 			w.save(redirection{absolute(at.dir, file), in.options.Has("-a", "--append")}, at.stdin)

@@ -92,6 +92,15 @@ func expect(t *testing.T, g *Guard, cases ...testCase) {
 	}
 }
 
+// On macOS the usual path of any temp folder leads through a symlink.
+func TestCasesThroughASymlink(t *testing.T) {
+	root, link := sampleProject(t), filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(filepath.Dir(root), link); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, New(Options{Dir: filepath.Join(link, filepath.Base(root))}), readCases(t)...)
+}
+
 func TestCases(t *testing.T) {
 	cases := readCases(t)
 	g := New(Options{Dir: sampleProject(t)})
