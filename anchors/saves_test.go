@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -39,6 +40,9 @@ var savers = []func(path, line string, pause time.Duration) error{
 }
 
 func TestNoSaveIsLost(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux tells whether a writer still has a file open")
+	}
 	sandbox.Home(t)
 	root := t.TempDir()
 	path := filepath.Join(root, ".terraphim/kg/tool.md")
