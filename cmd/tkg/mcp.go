@@ -16,7 +16,7 @@ func mcpCommand() *cli.Command {
 		ArgsUsage: "[DIR]",
 		Description: `An agent starts this itself. DIR is a folder in the project. Without it, the server follows
 the client's roots, $CLAUDE_PROJECT_DIR or the working directory.
-The tools are search, concept, suggest_learnings, record_learning and apply_learning.
+The tools are search, refs, concept, suggest_learnings, record_learning and apply_learning.
 
 Examples:
   tkg install-hook --agent claude --mcp

@@ -62,7 +62,7 @@ func wikiFlags(own ...cli.Flag) []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "repo", Usage: "use the wiki of `OWNER/NAME`", EnvVars: []string{"TKG_WIKI_REPO"}},
 		&cli.StringFlag{Name: "url", Usage: "the Gitea server's `URL`", EnvVars: []string{"GITEA_URL"}},
-		&cli.DurationFlag{Name: "timeout", Usage: "give each request this long", Value: wikisync.DefaultTimeout},
+		&cli.DurationFlag{Name: "timeout", Usage: "give each request this `DURATION`", Value: wikisync.DefaultTimeout},
 	}, learnFlags(own...))
 }
 
