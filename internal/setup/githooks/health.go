@@ -42,10 +42,14 @@ func Check(dir string) (Health, error) {
 		health.Problems = append(health.Problems, problem)
 	}
 	edits, err := s.plan(true, "")
+	var outdated []string
 	for _, edit := range edits {
 		if edit.Changes() {
-			health.Problems = append(health.Problems, edit.Path+" lacks what tkg needs there")
+			outdated = append(outdated, strings.TrimPrefix(edit.Path, s.top+"/"))
 		}
+	}
+	if len(outdated) > 0 {
+		health.Problems = append(health.Problems, "what tkg needs is missing from "+strings.Join(outdated, ", "))
 	}
 	if step := s.LeftToDo(); step != "" {
 		health.Problems = append(health.Problems, step)
