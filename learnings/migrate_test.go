@@ -29,6 +29,7 @@ func firstRelease(t *testing.T) (shop string) {
 	home, err := filepath.EvalSymlinks(os.Getenv("HOME"))
 	check(t, err)
 	t.Setenv("HOME", home)
+	t.Setenv("XDG_DATA_HOME", filepath.Join(home, ".local", "share")) // on macOS too
 	shop = filepath.Join(home, "shop")
 	sandbox.Shell(t, home, "for r in shop one two; do git init -qb main $r; done")
 	archive, err := txtar.ParseFile("testdata/first-release.txtar")
