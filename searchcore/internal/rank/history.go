@@ -15,8 +15,6 @@ import (
 const (
 	// closeCommit is the likeness from which a commit alone makes its files results.
 	closeCommit = 0.6
-	// recentCommits is how many commits ago a change counts half as recent.
-	recentCommits = 100
 	// unseenChanges is added to a file's changes, so that one or two of them prove little.
 	unseenChanges = 4
 	// likeCommitWorth is how many others the closest commit counts for, in finding what changes together.
@@ -28,100 +26,85 @@ const (
 // past is a history beside a corpus and a query.
 type past struct {
 	*history.Index
-	// By path: its file, or -1 for one that is gone or not searched, and whether it is demoted.
-	files   []int32
-	demoted []bool
+	corpus *Corpus
+	query  *query.Query
+	files  []int32 // by path: its file, or -1 for one that is gone
 	// likeness says, by commit, how like the query its message is, beside the one that is most.
 	likeness []float32
 }
 
 func newPast(corpus *Corpus, q *query.Query) *past {
-	p := &past{Index: cmp.Or(corpus.History, &history.Index{})}
-	file, count := int32(0), int32(len(corpus.Index.Files))
-	for _, path := range p.Paths { // both are sorted
-		for file < count && corpus.path(file) < path {
-			file++
-		}
-		if file < count && corpus.path(file) == path && corpus.Files.Has(file) {
-			p.files, p.demoted = append(p.files, file), append(p.demoted, corpus.prior(file, q) < 1)
-		} else {
-			p.files, p.demoted = append(p.files, -1), append(p.demoted, true)
-		}
+	p := &past{Index: cmp.Or(corpus.History, &history.Index{}), corpus: corpus, query: q}
+	if p.Len() > 0 {
+		p.files = p.Locate(corpus.Index.Files)
+		p.weighCommits()
 	}
-	p.weighCommits(q)
 	return p
 }
 
 // weighCommits scores each message by BM25, for the title and for the whole query alike.
-func (p *past) weighCommits(q *query.Query) {
-	if len(p.Commits) == 0 {
-		return
-	}
-	var average float64
-	for _, commit := range p.Commits {
-		average += float64(commit.Length) / float64(len(p.Commits))
-	}
-	title, whole := make([]float32, len(p.Commits)), make([]float32, len(p.Commits))
-	for _, term := range q.Terms {
-		count := 0
-		for range p.Postings(term.Term) {
-			count++
+func (p *past) weighCommits() {
+	title, whole := make([]float32, p.Len()), make([]float32, p.Len())
+	var bestTitle, bestWhole float32 = 1e-9, 1e-9
+	for _, term := range p.query.Terms {
+		count, postings := p.Postings(term.Term)
+		rarity := float32(words.IDF(count, p.Len()))
+		if p.query.Type == query.Report {
+			rarity = steepRarity(count, p.Len())
 		}
-		rarity := float32(words.IDF(count, len(p.Commits)))
-		if q.Type == query.Report {
-			rarity = steepRarity(count, len(p.Commits))
-		}
-		for commit, frequency := range p.Postings(term.Term) {
-			length := float64(p.Commits[commit].Length) / average
-			score := rarity * float32(words.BM25{K1: 1, B: 0.4}.Saturation(float64(frequency), length))
-			title[commit] += score * min(1, term.Title)
-			whole[commit] += score * emphasis(term)
+		inTitle, inWhole := rarity*min(1, term.Title), rarity*emphasis(term)
+		for commit, frequency := range postings {
+			score := float32(words.BM25{K1: 1, B: 0.4}.Saturation(float64(frequency), float64(p.Length(commit))))
+			title[commit] += score * inTitle
+			whole[commit] += score * inWhole
+			bestTitle, bestWhole = max(bestTitle, title[commit]), max(bestWhole, whole[commit])
 		}
 	}
-	bestTitle, bestWhole := max(slices.Max(title), 1e-9), max(slices.Max(whole), 1e-9)
 	p.likeness = whole
-	for commit := range p.likeness {
-		p.likeness[commit] = (title[commit]/bestTitle + whole[commit]/bestWhole) / 2
+	for commit, score := range whole {
+		if score > 0 {
+			p.likeness[commit] = (title[commit]/bestTitle + score/bestWhole) / 2
+		}
 	}
 }
 
-// sourcesOf appends the files of a commit that are searched and not demoted.
-func (p *past) sourcesOf(files []int32, commit int) []int32 {
-	for _, path := range p.Commits[commit].Paths {
-		if !p.demoted[path] {
-			files = append(files, p.files[path])
-		}
-	}
-	return files
+// counts reports whether a path is a file that is searched and not demoted.
+func (p *past) counts(path int) bool {
+	file := p.files[path]
+	return file >= 0 && p.corpus.Files.Has(file) && p.corpus.prior(file, p.query) == 1
 }
 
 // addHistory credits the files that were changed by commits whose messages are like the query. One
 // that changes all the time needs more of those.
 func (m *matches) addHistory() {
-	m.past = newPast(m.corpus, m.Query)
-	if len(m.past.Commits) == 0 {
+	p := newPast(m.corpus, m.Query)
+	m.past = p
+	if p.Len() == 0 {
 		return
 	}
-	closest, share, recent := m.column(likeCommits), m.column(shareOfCommits), m.column(changedLately)
-	changes := map[int32]float32{}
-	var files []int32
-	for commit, likeness := range m.past.likeness {
-		files = m.past.sourcesOf(files[:0], commit)
-		count, squared := float32(len(files)), likeness*likeness
-		for _, file := range files {
-			changes[file] += 1 / sqrt(count)
-			closest[file] += squared * squared / count
-			share[file] += squared / count
-			recent[file] += recentCommits / float32(recentCommits+commit) / sqrt(count)
-			if likeness >= closeCommit {
-				m.files.Add(file)
+	closest, share := make([]float32, len(p.files)), make([]float32, len(p.files))
+	for commit, likeness := range p.likeness {
+		if likeness == 0 {
+			continue
+		}
+		part := likeness * likeness / p.Sources(commit)
+		for path := range p.Paths(commit) {
+			closest[path] += part * likeness * likeness
+			share[path] += part
+			if likeness >= closeCommit && p.counts(path) {
+				m.files.Add(p.files[path])
 			}
 		}
 	}
-	for file, count := range changes {
-		closest[file] /= sqrt(count + unseenChanges)
-		share[file] /= count + unseenChanges
-		recent[file] = float32(math.Log1p(float64(recent[file])))
+	for path, file := range p.files {
+		if share[path] > 0 && p.counts(path) {
+			changes := p.Changes(path) + unseenChanges
+			m.set(likeCommits, file, closest[path]/sqrt(changes))
+			m.set(shareOfCommits, file, share[path]/changes)
+		}
+		if m.Type == query.Report && p.counts(path) {
+			m.set(changedLately, file, float32(math.Log1p(float64(p.Lately(path)))))
+		}
 	}
 	m.normalise(likeCommits, shareOfCommits, changedLately)
 }
@@ -129,22 +112,27 @@ func (m *matches) addHistory() {
 // changedWith says how often each file changed when one of seeds did, weighed by the seeds' worth.
 // A commit that is like the query counts for more.
 func (p *past) changedWith(seeds map[int32]float32) map[int32]float32 {
-	worths := make([]float32, len(p.Paths))
+	worths := make([]float32, len(p.files))
 	for path, file := range p.files {
 		worths[path] = seeds[file]
 	}
 	together, changes := map[pair]float32{}, map[int32]float32{}
 	var files []int32
 	for commit, likeness := range p.likeness {
-		for _, seed := range p.Commits[commit].Paths {
+		for seed := range p.Paths(commit) {
 			if worths[seed] == 0 {
 				continue
 			}
-			files = slices.DeleteFunc(p.sourcesOf(files[:0], commit), func(f int32) bool { return f == p.files[seed] })
+			files = files[:0]
+			for path := range p.Paths(commit) {
+				if path != seed && p.counts(path) {
+					files = append(files, p.files[path])
+				}
+			}
 			weight := 1 + likeCommitWorth*likeness*likeness
-			changes[seed] += weight
+			changes[int32(seed)] += weight
 			for _, file := range files {
-				together[pair{seed, file}] += weight / sqrt(float32(len(files)))
+				together[pair{int32(seed), file}] += weight / sqrt(float32(len(files)))
 			}
 		}
 	}
@@ -181,22 +169,22 @@ func (m *matches) addTested() {
 		seeds[test.file] = likelihood(test.score - tests[0].score)
 	}
 	for file, chance := range m.past.changedWith(seeds) {
-		m.column(changesWithTests)[file] = chance
+		m.set(changesWithTests, file, chance)
 	}
 }
 
 // closestCommits names the commits most like the query that changed a file.
 func (p *past) closestCommits(file int32, count int) (names []string) {
 	var commits []int
-	isFile := func(path int32) bool { return p.files[path] == file }
+	isFile := func(path int) bool { return p.files[path] == file }
 	for commit, likeness := range p.likeness {
-		if likeness > 0 && slices.ContainsFunc(p.Commits[commit].Paths, isFile) {
+		if likeness > 0 && slices.ContainsFunc(slices.Collect(p.Paths(commit)), isFile) {
 			commits = append(commits, commit)
 		}
 	}
 	slices.SortStableFunc(commits, func(a, b int) int { return cmp.Compare(p.likeness[b], p.likeness[a]) })
 	for _, commit := range commits[:min(len(commits), count)] {
-		names = append(names, p.Commits[commit].ID+" "+p.Commits[commit].Subject)
+		names = append(names, p.Title(commit))
 	}
 	return names
 }

@@ -115,6 +115,9 @@ func (m *matches) column(s signal) []float32 {
 	return m.columns[s]
 }
 
+// set gives a file a signal that is no reason by itself to show it.
+func (m *matches) set(s signal, file int32, value float32) { m.column(s)[file] = value }
+
 func (m *matches) add(s signal, file int32, value float32) {
 	m.files.Add(file)
 	m.column(s)[file] += value
