@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -14,30 +13,30 @@ import (
 func (t *Thesaurus) InflectedMatches(text string) (matches []Match) {
 	var typed []forms
 	var starts, ends []int
-	// No inflection changes a word's first two bytes, and no spelling of an accent its first.
-	openings := map[string]bool{}
+	var roots []string
 	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
 		word := words.Fold(text[start:end])
 		typed, starts, ends = append(typed, formsOf(word)), append(starts, start), append(ends, end)
 		for _, spelling := range append(formsOf(word), words.Plain(word)) {
-			openings[spelling[:1]], openings[spelling[:min(len(spelling), 2)]] = true, true
+			roots = append(roots, spelling[:max(1, len(spelling)-2)]) // stemming changes at most a stem's last two letters
 		}
 	}
 	isJoined := func(at int) bool {
 		return at > 0 && at < len(text) && words.IsWordByte(text[at-1]) && words.IsWordByte(text[at])
 	}
-	for entry := range t.Entries() {
-		if !openings[opening(entry.Key)] || strings.ContainsFunc(entry.Key, isSymbol) {
+	for i := range t.Len() {
+		key := t.textAt(t.keys, i*keyRow)
+		if !mayStartWith(key, roots) || strings.ContainsFunc(key, isSymbol) {
 			continue
 		}
 		var wanted []forms
-		for _, word := range words.Split(entry.Key) {
+		for _, word := range words.Split(key) {
 			wanted = append(wanted, formsOf(word))
 		}
 		for first, last := 0, len(wanted)-1; last >= first && last < len(typed); first, last = first+1, last+1 {
 			isSame := slices.EqualFunc(typed[first:last+1], wanted, forms.meet)
 			if isSame && !isJoined(starts[first]) && !isJoined(ends[last]) {
-				matches = append(matches, Match{Entry: entry, Start: starts[first], End: ends[last]})
+				matches = append(matches, Match{Entry: t.entry(i), Start: starts[first], End: ends[last]})
 			}
 		}
 	}
@@ -58,16 +57,11 @@ func (f forms) meet(other forms) bool {
 	return slices.ContainsFunc(f, func(form string) bool { return slices.Contains(other, form) })
 }
 
-// opening is the start that a key shares with all of its forms. It spares stemming most of a large graph.
-func opening(key string) string {
-	if start := key[:min(len(key), 2)]; words.IsASCII(start) {
-		return start
-	}
-	plain := words.Plain(key)
-	if plain[0] < utf8.RuneSelf {
-		return plain[:1]
-	}
-	return plain[:min(len(plain), 2)]
+// mayStartWith reports whether a key could open with a form of one of roots. It spares stemming most of a large graph.
+func mayStartWith(key string, roots []string) bool {
+	key = strings.TrimLeft(key, "_$")
+	hasRoot := func(root string) bool { return strings.HasPrefix(key, root) }
+	return slices.ContainsFunc(roots, hasRoot) || !words.IsASCII(key)
 }
 
 // isSymbol reports whether a character would be lost by splitting a key, as those of "c++" would.

@@ -147,11 +147,11 @@ func wordAt(text string, at int) (start, end int) {
 func (q *weightedQuery) literalHits(text string) (hits []hit) {
 	within := text
 	isSmall := !strings.ContainsFunc(q.Text, unicode.IsUpper) && strings.ContainsFunc(q.Text, unicode.IsLower)
-	if isSmall && q.literalSignal() != hasSymbol && !strings.Contains(text, q.Text) {
+	if isSmall && q.literalSignal() != hasSymbol && words.Index(text, q.Text) < 0 {
 		within = words.LowerASCII(text)
 	}
 	for from := 0; len(hits) < maxHits; {
-		at := strings.Index(within[from:], q.Text)
+		at := words.Index(within[from:], q.Text)
 		if at < 0 {
 			break
 		}

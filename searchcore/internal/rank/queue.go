@@ -39,14 +39,13 @@ func (q *queue) refill() {
 	m := q.matches
 	floor, mostToCome := float32(-1), upperBound(fromLength, m.weights)
 	q.sorted = nil
+	var unused signals
 	for file := range q.left.All() {
 		points := m.indexPoints(file)
 		if points+mostToCome < floor { // no prior is above 1
 			continue
 		}
-		var ofLength signals
-		m.addLength(file, &ofLength)
-		score := (points + ofLength.points(m.weights)) * m.corpus.prior(file, m.Query)
+		score := (points + m.addLength(file, &unused)) * m.corpus.prior(file, m.Query)
 		if score > floor {
 			q.sorted = append(q.sorted, estimate{file, score})
 		}

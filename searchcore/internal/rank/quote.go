@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
@@ -67,7 +68,7 @@ func (q *weightedQuery) findQuotes(file int32, text string) (found []quoted) {
 		if !line.files.Has(file) {
 			continue
 		}
-		if at := strings.Index(text, line.text); at >= 0 {
+		if at := words.Index(text, line.text); at >= 0 {
 			value := line.rarity * saturate(float32(len(line.text)), 20)
 			found = append(found, quoted{outline.Span{Start: at, End: at + len(line.text)}, quotesCode, value, 0})
 		}
@@ -81,7 +82,7 @@ func (q *quote) appendMessage(found []quoted, file int32, text string, terms int
 	var occurrences []occurrence
 	for i, p := range q.pieces {
 		for from, n := 0, 0; p.files.Has(file) && n < maxPieceHits; n++ {
-			at := strings.Index(text[from:], p.text)
+			at := words.Index(text[from:], p.text)
 			if at < 0 {
 				break
 			}

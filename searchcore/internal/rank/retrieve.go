@@ -184,15 +184,15 @@ func (m *matches) addLiteral() {
 		return
 	}
 	files := m.corpus.Index.MayContain(index.CaselessRuns(m.Text)...).And(m.corpus.Files)
-	// Huge files pass the index's filter easily and are slow to rule out, so those that lack a word
-	// of an identifier go, unless that is all of them, as it is for a piece of one.
+	// Huge files pass the index's filter easily and are slow to rule out, so those that lack one of
+	// the words go, unless that is all of them, as it is for a piece of an identifier.
 	withAllWords := index.NewFileSet(len(m.present))
 	for file := range files.All() {
 		if m.present[file] == m.AllWords() {
 			withAllWords.Add(file)
 		}
 	}
-	if m.literalSignal() == hasSymbol && withAllWords.Len() > 0 {
+	if !m.Verbatim && withAllWords.Len() > 0 {
 		files = withAllWords
 	}
 	for file := range files.All() {
@@ -209,8 +209,8 @@ func (m *matches) indexPoints(file int32) (points float32) {
 	return points
 }
 
-// addLength sets the signals of the fromLength stage.
-func (m *matches) addLength(file int32, s *signals) {
+// addLength sets the signals of the fromLength stage, and returns their points.
+func (m *matches) addLength(file int32, s *signals) float32 {
 	doc := &m.corpus.Index.Docs[file]
 	// Small files have one subject and the largest do most of the work, so those between gain least.
 	s[size] = min(1, float32(math.Log1p(float64(doc.CodeBytes)/1000))/5)
@@ -218,6 +218,7 @@ func (m *matches) addLength(file int32, s *signals) {
 		s[small] = 1 - saturate(float32(doc.Words), m.corpus.averageWords())
 	}
 	s[mostlyCode] = min(1, float32(doc.CodeBytes)/float32(max(1, m.corpus.Index.Files[file].Size)))
+	return s[size]*m.weights[size] + s[small]*m.weights[small] + s[mostlyCode]*m.weights[mostlyCode]
 }
 
 // candidate returns a file with every signal that can be had without reading it.
