@@ -71,7 +71,10 @@ func (c Chunk) Whole(text string) Chunk {
 	number := 0
 	for line := range strings.Lines(text) {
 		number++
-		if first <= number && number <= last {
+		if number > last {
+			break
+		}
+		if number >= first {
 			c.addLine(line, nil)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -81,7 +82,7 @@ func bodyOf(c searchcore.Chunk, scope *app.Scope, room int, shown []searchcore.C
 		return "", c
 	}
 	text, _ := lang.Decode(data)
-	whole := c.Whole(string(text))
+	whole := c.Whole(nocopy.String(text))
 	return entryFor(whole, whole.Lines(false)), whole
 }
 

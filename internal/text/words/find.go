@@ -5,28 +5,50 @@ import "strings"
 // commonBytes are the bytes that source code has most of, the commonest first.
 const commonBytes = " et\t_rinsa\nocd0lupfm,x()ETSRICAhg;*=-/.bvDPLNOM1kyw>\":FU2{}"
 
+func rarestByte(sought string) (at int) {
+	var highest uint
+	for i := range len(sought) {
+		if rank := uint(strings.IndexByte(commonBytes, sought[i])); rank > highest { // one that is not there ranks last
+			at, highest = i, rank
+		}
+	}
+	return at
+}
+
 // Index is strings.Index for a long text of source code. It looks for the rarest byte of what is sought,
 // where that looks for the first, and so stops several times less often.
 func Index(text, sought string) int {
-	if len(sought) < 2 {
-		return strings.Index(text, sought)
+	if sought == "" {
+		return 0
 	}
-	rarest, rank := 0, uint(0)
-	for i := range len(sought) {
-		if own := uint(strings.IndexByte(commonBytes, sought[i])); own > rank { // one that is not there ranks last
-			rarest, rank = i, own
+	rarest := rarestByte(sought)
+	return indexBy(text, len(sought), rarest, sought[rarest], func(found string) bool { return found == sought })
+}
+
+// ContainsLower reports whether LowerASCII(text) holds sought, which is not empty, without making that.
+func ContainsLower(text, sought string) bool {
+	rarest := rarestByte(sought)
+	isSame := func(found string) bool {
+		for i := range len(found) {
+			if b := found[i]; b != sought[i] && (b-'A' >= 26 || b|0x20 != sought[i]) {
+				return false
+			}
 		}
+		return true
 	}
-	for start, stops := 0, 0; start+len(sought) <= len(text); start, stops = start+1, stops+1 {
-		skipped := strings.IndexByte(text[start+rarest:], sought[rarest])
-		if stops > 4+start/16 { // it is not rare here
-			skipped = strings.Index(text[start:], sought)
-		}
+	has := func(b byte) bool { return indexBy(text, len(sought), rarest, b, isSame) >= 0 }
+	return has(sought[rarest]) || sought[rarest]-'a' < 26 && has(sought[rarest]-'a'+'A')
+}
+
+// indexBy returns the first stretch of some length that has the byte b at offset, and passes a test.
+func indexBy(text string, length, offset int, b byte, passes func(string) bool) int {
+	for start := 0; start+length <= len(text); start++ {
+		skipped := strings.IndexByte(text[start+offset:len(text)-length+offset+1], b)
 		if skipped < 0 {
 			break
 		}
 		start += skipped
-		if strings.HasPrefix(text[start:], sought) {
+		if passes(text[start : start+length]) {
 			return start
 		}
 	}

@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-func TestIndexEqualsTheStandardOne(t *testing.T) {
+func TestFindingEqualsTheStandardWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	textOf := func(most int) string {
 		text := make([]byte, random.IntN(most))
 		for i := range text {
-			text[i] = "e yZ"[random.IntN(4)]
+			text[i] = "e yYzZ"[random.IntN(6)]
 		}
 		return string(text)
 	}
@@ -19,6 +19,10 @@ func TestIndexEqualsTheStandardOne(t *testing.T) {
 		text, sought := textOf(200), textOf(6)
 		if got, want := Index(text, sought), strings.Index(text, sought); got != want {
 			t.Fatalf("%q in %q: got %d, want %d", sought, text, got, want)
+		}
+		small := LowerASCII(sought) + "y"
+		if got := ContainsLower(text, small); got != strings.Contains(LowerASCII(text), small) {
+			t.Fatalf("%q in %q, in any case: got %v", small, text, got)
 		}
 	}
 }

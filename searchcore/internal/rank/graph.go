@@ -16,6 +16,8 @@ const (
 	goodFit = 0.55
 	// leastNeed keeps a concept's files in the results when the typed words need no help.
 	leastNeed = 0.002
+	// enoughFiles is so many results that nobody would see those that the graph adds below them.
+	enoughFiles = 200
 	// apartFit is what remains of a fit to a phrase when its words lie apart.
 	apartFit = 0.25
 	// phraseCertainty is how much more surely a phrase means its concept than one word does.
@@ -27,58 +29,95 @@ const (
 // addConcepts lets a concept's other keys stand in for the words that were typed, as far as those
 // need it: when they are the code's own words, the graph only adds files below the ones they find.
 func (m *matches) addConcepts() {
+	isEnough := m.files.Len() >= enoughFiles
+	m.siblingWeights = siblingWeights(m.Concepts)
 	for _, concept := range m.Concepts {
-		best := map[int32]float32{}
-		for _, sibling := range concept.Siblings {
-			for file, fit := range m.counter.fit(sibling.Terms) {
-				best[file] = max(best[file], sibling.Weight*fit)
-			}
-			for file, strength := range m.corpus.definers(sibling.Names...) {
-				best[file] = max(best[file], sibling.Weight*goodFit*strength)
-			}
-		}
 		typed := m.typedFit(concept)
-		isOneWord := len(index.Terms(concept.Key)) < 2
-		var typedBest, inNamesAlready float32
-		for _, fit := range typed {
-			typedBest = max(typedBest, fit)
+		need := m.needOf(concept, typed)
+		if need == leastNeed && isEnough {
+			continue
 		}
-		for file, value := range m.columns[inAnyName] {
-			if value > 0 && (isOneWord || typed[int32(file)] > apartFit) {
-				inNamesAlready = max(inNamesAlready, value*m.scales[inAnyName])
-			}
-		}
-		need := max(leastNeed, max(0, 1-typedBest/goodFit)*min(1, 1.5*(1-inNamesAlready)))
-		if defined := m.columns[definesIdentifier]; len(defined) > 0 {
-			need = max(leastNeed, need*(1-slices.Max(defined))) // the query has one of the code's own names
-		}
-		if !isOneWord {
+		if isPhrase(concept) {
 			need *= phraseCertainty
 		}
 		if len(m.Words) > 0 {
 			need *= m.Share(concept.Words)
 		}
-		for file, fit := range best {
-			m.add(throughGraph, file, need*max(fit-typed[file], leastNeed*fit))
+		already := map[int32]float32{}
+		for _, fit := range typed {
+			already[fit.file] = fit.score
+		}
+		for file, fit := range m.siblingFit(concept) {
+			m.add(throughGraph, file, need*max(fit-already[file], leastNeed*fit))
 		}
 	}
 }
 
+func siblingWeights(concepts []query.Concept) map[string]float32 {
+	weights := map[string]float32{}
+	for _, concept := range concepts {
+		for _, sibling := range concept.Siblings {
+			for _, name := range sibling.Names {
+				weights[index.BareName(name)] = max(weights[index.BareName(name)], sibling.Weight)
+			}
+		}
+	}
+	return weights
+}
+
+func isPhrase(concept query.Concept) bool { return len(index.Terms(concept.Key)) > 1 }
+
+// needOf says how little a concept's key finds as it was typed, from leastNeed to 1.
+func (m *matches) needOf(concept query.Concept, typed []estimate) float32 {
+	var best, inNames float32
+	names := m.column(inAnyName)
+	for _, fit := range typed {
+		best = max(best, fit.score)
+		if fit.score > apartFit {
+			inNames = max(inNames, names[fit.file])
+		}
+	}
+	if best >= goodFit {
+		return leastNeed
+	}
+	if !isPhrase(concept) && len(names) > 0 {
+		inNames = slices.Max(names)
+	}
+	need := (1 - best/goodFit) * min(1, 1.5*(1-inNames*m.scales[inAnyName]))
+	if defined := m.columns[definesIdentifier]; len(defined) > 0 {
+		need *= 1 - slices.Max(defined) // the query has one of the code's own names
+	}
+	return max(leastNeed, need)
+}
+
+// siblingFit says how much each file is about any other key of a concept.
+func (m *matches) siblingFit(concept query.Concept) map[int32]float32 {
+	best := map[int32]float32{}
+	for _, sibling := range concept.Siblings {
+		for _, fit := range m.counter.fit(sibling.Terms) {
+			best[fit.file] = max(best[fit.file], sibling.Weight*fit.score)
+		}
+		for file, strength := range m.corpus.definers(sibling.Names...) {
+			best[file] = max(best[file], sibling.Weight*goodFit*strength)
+		}
+	}
+	return best
+}
+
 // typedFit says how much each file is about a concept's key as it was typed. A phrase counts in full
 // only where its words stand together.
-func (m *matches) typedFit(concept query.Concept) map[int32]float32 {
-	terms := index.Terms(concept.Key)
-	fits := m.counter.fit(terms)
-	if len(terms) < 2 {
+func (m *matches) typedFit(concept query.Concept) []estimate {
+	fits := m.counter.fit(index.Terms(concept.Key))
+	if !isPhrase(concept) {
 		return fits
 	}
 	together := m.corpus.Index.MayContain(concept.Key)
 	for _, name := range query.Spellings(concept.Key) {
 		together.Or(m.corpus.Index.MayContain(name))
 	}
-	for file := range fits {
-		if !together.Has(file) {
-			fits[file] *= apartFit
+	for i := range fits {
+		if !together.Has(fits[i].file) {
+			fits[i].score *= apartFit
 		}
 	}
 	return fits
@@ -144,20 +183,25 @@ func (m *matches) bestTyped() (best int32, found bool) {
 	return best, most > 0
 }
 
-// fit says, from 0 to 1, how much each file is about the least present of terms.
-func (c *termCounter) fit(terms []string) map[int32]float32 {
-	var fits map[int32]float32
+// fit says, from 0 to 1, how much each file that has all of terms is about the least present one.
+func (c *termCounter) fit(terms []string) (fits []estimate) {
 	for i, term := range terms {
-		next := map[int32]float32{}
-		for _, t := range c.count(query.Form{Term: term, Weight: 1}) {
-			fit := 0.45*t.textScore() + 0.2*t.names/(t.names+1) + 0.35*max(t.fileName, t.directory/2)
-			if earlier, held := fits[t.file]; i == 0 {
-				next[t.file] = fit
-			} else if held {
-				next[t.file] = min(fit, earlier)
+		holders := c.count(query.Form{Term: term, Weight: 1})
+		if i == 0 {
+			fits = make([]estimate, len(holders))
+			for n := range holders {
+				fits[n] = estimate{holders[n].file, 1}
 			}
 		}
-		fits = next
+		fits = slices.DeleteFunc(fits, func(fit estimate) bool { return c.places[fit.file] == 0 })
+		if len(fits) == 0 {
+			break
+		}
+		for n := range fits {
+			t := &holders[c.places[fits[n].file]-1]
+			own := 0.45*t.textScore() + 0.2*saturate(t.names, 1) + 0.35*max(t.fileName, t.directory/2)
+			fits[n].score = min(fits[n].score, own)
+		}
 	}
 	return fits
 }

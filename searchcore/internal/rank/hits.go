@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/terraphim/tkg/internal/code/outline"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
@@ -23,7 +24,6 @@ type target struct {
 	words   query.WordSet
 	weight  float32
 	literal bool
-	sibling bool
 }
 
 // maxHits bounds the work on a huge file that is full of the query's words.
@@ -36,26 +36,31 @@ const maxHits = 20000
 type hitFinder struct {
 	rulesOut [256]uint32
 	targets  map[string]target
+	// spellings remembers, by worker, what each word turned out to be.
+	spellings []map[string]target
 }
 
 const openingLength = 4
 
-func newHitFinder(q *query.Query) *hitFinder {
+func newHitFinder(typed []query.Word, concepts []query.Concept) *hitFinder {
 	f := &hitFinder{targets: map[string]target{}}
+	for range parallel.Workers() {
+		f.spellings = append(f.spellings, map[string]target{})
+	}
 	for b := range f.rulesOut {
 		f.rulesOut[b] = math.MaxUint32
 	}
-	for i, word := range q.Words {
+	for i, word := range typed {
 		for _, form := range word.Forms {
 			f.add(form.Term, target{words: 1 << i, weight: form.Weight})
 		}
 	}
-	for _, concept := range q.Concepts {
+	for _, concept := range concepts {
 		for _, sibling := range concept.Siblings {
 			weight := query.SynonymWeight * sibling.Weight / float32(len(sibling.Terms))
 			for _, term := range sibling.Terms {
 				if _, taken := f.targets[term]; !taken {
-					f.add(term, target{words: concept.Words, weight: weight, sibling: true})
+					f.add(term, target{words: concept.Words, weight: weight})
 				}
 			}
 		}
@@ -88,8 +93,9 @@ func (f *hitFinder) add(term string, t target) {
 	}
 }
 
-// appendHits appends the hits in order. Spellings remembers what each word turned out to be.
-func (f *hitFinder) appendHits(hits []hit, text string, spellings map[string]target) []hit {
+// appendHits appends the hits in order.
+func (f *hitFinder) appendHits(hits []hit, text string, worker int) []hit {
+	spellings := f.spellings[worker]
 	for at := f.nextOpening(text, 0); at < len(text) && len(hits) < maxHits; at = f.nextOpening(text, at) {
 		if at > 0 && text[at]-'a' < 26 && text[at-1]|0x20-'a' < 26 {
 			at++ // inside a word
@@ -147,8 +153,13 @@ func wordAt(text string, at int) (start, end int) {
 func (q *weightedQuery) literalHits(text string) (hits []hit) {
 	within := text
 	isSmall := !strings.ContainsFunc(q.Text, unicode.IsUpper) && strings.ContainsFunc(q.Text, unicode.IsLower)
-	if isSmall && q.literalSignal() != hasSymbol && words.Index(text, q.Text) < 0 {
-		within = words.LowerASCII(text)
+	if isSmall && q.literalSignal() != hasSymbol {
+		if !words.ContainsLower(text, q.Text) {
+			return nil
+		}
+		if words.Index(text, q.Text) < 0 {
+			within = words.LowerASCII(text)
+		}
 	}
 	for from := 0; len(hits) < maxHits; {
 		at := words.Index(within[from:], q.Text)

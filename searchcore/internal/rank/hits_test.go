@@ -23,14 +23,14 @@ func FuzzHitFinder(f *testing.F) {
 		if strings.TrimSpace(typed) == "" || strings.Contains(text, `\`) {
 			return
 		}
-		finder := newHitFinder(query.Parse(typed, nil))
+		finder := newHitFinder(query.Parse(typed, nil).Words, nil)
 		var want []hit
 		for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
 			if found := finder.targetOf(text[start:end], map[string]target{}); found.weight > 0 {
 				want = append(want, hit{outline.Span{Start: start, End: end}, found})
 			}
 		}
-		if got := finder.appendHits(nil, text, map[string]target{}); !slices.Equal(got, want) {
+		if got := finder.appendHits(nil, text, 0); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})

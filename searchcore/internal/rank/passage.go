@@ -119,12 +119,8 @@ func (q *weightedQuery) named(identifier string) (certainty float32) {
 			certainty = max(certainty, 0.8*name.Certainty)
 		}
 	}
-	for _, concept := range q.Concepts {
-		for _, sibling := range concept.Siblings {
-			if slices.ContainsFunc(sibling.Names, func(name string) bool { return sameName(name, identifier) }) {
-				certainty = max(certainty, 0.1*sibling.Weight)
-			}
-		}
+	if len(q.siblingWeights) > 0 {
+		certainty = max(certainty, 0.1*q.siblingWeights[strings.ToLower(index.BareName(identifier))])
 	}
 	return certainty
 }

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/terraphim/tkg/searchcore/internal/index"
@@ -100,7 +101,7 @@ func (m *matches) isPackage(file int32, installed string) bool {
 		return false
 	}
 	terms := index.Terms(strings.TrimRight(folder[:version], "-0123456789"))
-	return len(terms) > 0 && m.counter.fit(terms)[file] > 0
+	return slices.ContainsFunc(m.counter.fit(terms), func(fit estimate) bool { return fit.file == file })
 }
 
 func commonEnding(a, b string) (parts int) {

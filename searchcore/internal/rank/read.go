@@ -2,7 +2,6 @@ package rank
 
 import (
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -44,16 +43,16 @@ func recycle(files []*Candidate) {
 type reader struct {
 	*weightedQuery
 	corpus *Corpus
-	finder *hitFinder
-	// spellings remembers, by worker, what each word turned out to be.
-	spellings []map[string]target
-	lexicons  []*lexicon // by worker
+	// The graph's words are many, so they are looked for only in the files that need them.
+	typed, withGraph func() *hitFinder
+	lexicons         []*lexicon // by worker
 }
 
 func newReader(corpus *Corpus, q *weightedQuery) *reader {
-	r := &reader{weightedQuery: q, corpus: corpus, finder: newHitFinder(q.Query)}
+	r := &reader{weightedQuery: q, corpus: corpus}
+	r.typed = sync.OnceValue(func() *hitFinder { return newHitFinder(q.Words, nil) })
+	r.withGraph = sync.OnceValue(func() *hitFinder { return newHitFinder(q.Words, q.Concepts) })
 	for range parallel.Workers() {
-		r.spellings = append(r.spellings, map[string]target{})
 		r.lexicons = append(r.lexicons, q.newLexicon())
 	}
 	return r
@@ -87,11 +86,11 @@ func (r *reader) read(worker int, c *Candidate) {
 	c.Notebook = file.Notebook
 	needsGraph := c.present == 0 || c.signals[throughGraph] > leastNeed || c.signals[mainOfConcept] > 0
 	if !c.literal || literal == hasPhrase { // else the text as typed says all that its words would
-		onWords := r.finder.appendHits(spare.hits[:0], text, r.spellings[worker])
-		if !needsGraph {
-			onWords = slices.DeleteFunc(onWords, func(h hit) bool { return h.sibling })
+		finder := r.typed
+		if needsGraph {
+			finder = r.withGraph
 		}
-		c.hits = mergeHits(hits, onWords)
+		c.hits = mergeHits(hits, finder().appendHits(spare.hits[:0], text, worker))
 	}
 	r.weighOutputs(c)
 	c.signals[closeTogether] = r.closeness(c.hits)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
 // mostChecked bounds the files that are read only to see whether exact matches remain.
@@ -16,18 +17,20 @@ func (p *pool) holdsExact() bool {
 	if slices.ContainsFunc(p.read, isLiteral) {
 		return true
 	}
-	checked := 0
+	var paths []string
 	for _, c := range p.waiting {
-		if c.signals[p.matches.literalSignal()] == 0 || checked == mostChecked {
-			continue
-		}
-		checked++
-		content, _ := p.matches.corpus.Index.ReadText(nil, c.Path)
-		if len(p.matches.literalHits(nocopy.String(content.Bytes))) > 0 {
-			return true
+		if c.signals[p.matches.literalSignal()] > 0 && len(paths) < mostChecked {
+			paths = append(paths, c.Path)
 		}
 	}
-	return false
+	holds := make([]bool, len(paths))
+	parallel.Each(len(paths), func(_, i int) {
+		spare := spareReadings.Get().(*reading)
+		defer spareReadings.Put(spare)
+		content, _ := p.matches.corpus.Index.ReadText(spare.data, paths[i])
+		holds[i] = len(p.matches.literalHits(nocopy.String(content.Bytes))) > 0
+	})
+	return slices.Contains(holds, true)
 }
 
 // ExactPast reports whether a file after the first limit has the query as typed.

@@ -19,11 +19,13 @@ type weightedQuery struct {
 	meansConcept bool
 	// byDefinition is set when each definition of the files that are read is weighed on its own.
 	byDefinition bool
-	terms        map[string]*weightedTerm
-	mentions     map[string]*weightedMention
-	quotes       []quote
-	past         *past
-	places       map[int32][]ownPlace
+	// siblingWeights has the names of the other keys of the query's concepts, bare and in small letters.
+	siblingWeights map[string]float32
+	terms          map[string]*weightedTerm
+	mentions       map[string]*weightedMention
+	quotes         []quote
+	past           *past
+	places         map[int32][]ownPlace
 }
 
 // Share is the part of the query's weight that some of its words have.
@@ -209,11 +211,14 @@ func (m *matches) indexPoints(file int32) (points float32) {
 	return points
 }
 
+// largeBytes is the amount of code past which a file seems no more central.
+const largeBytes = 150_000
+
 // addLength sets the signals of the fromLength stage, and returns their points.
 func (m *matches) addLength(file int32, s *signals) float32 {
 	doc := &m.corpus.Index.Docs[file]
 	// Small files have one subject and the largest do most of the work, so those between gain least.
-	s[size] = min(1, float32(math.Log1p(float64(doc.CodeBytes)/1000))/5)
+	s[size] = min(1, sqrt(sqrt(float32(doc.CodeBytes)/largeBytes)))
 	if !m.Symbol { // of a type that is spread over files, the smallest part is not the main one
 		s[small] = 1 - saturate(float32(doc.Words), m.corpus.averageWords())
 	}

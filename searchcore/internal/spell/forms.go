@@ -36,7 +36,12 @@ const (
 
 // AddForms gives each word of q its other spellings and inflections.
 func (l Lexicon) AddForms(q *query.Query) {
-	hasForeignFiles := slices.ContainsFunc(l.Index.Docs, func(doc index.Doc) bool { return doc.Foreign })
+	foreignFiles := 0
+	for i := range l.Index.Docs {
+		if l.Index.Docs[i].Foreign {
+			foreignFiles++
+		}
+	}
 	isTyped := len(q.Words) <= maxTypedWords
 	for i := range q.Words {
 		word := &q.Words[i]
@@ -47,13 +52,16 @@ func (l Lexicon) AddForms(q *query.Query) {
 				addForm(word, variant, pieceWeight)
 			}
 		}
-		if !words.IsASCII(word.Text) || hasForeignFiles || isTyped {
-			l.addInflections(word, isTyped)
+		if !words.IsASCII(word.Text) || foreignFiles > 0 || isTyped {
+			l.addInflections(word, foreignFiles, isTyped)
 		}
 	}
 }
 
-func (l Lexicon) addInflections(word *query.Word, isTyped bool) {
+func (l Lexicon) addInflections(word *query.Word, foreignFiles int, isTyped bool) {
+	if !words.IsForeign(word.Text) && l.isInMore(word.Term(), max(fewFiles, 2*foreignFiles)) {
+		return // it is neither rare nor mostly in foreign files, and need not be counted to its end
+	}
 	own := l.usage(word.Term())
 	isForeign := words.IsForeign(word.Text) || own.isForeign()
 	if !isForeign && (own.files > fewFiles || !isTyped) {
@@ -119,9 +127,15 @@ func (l Lexicon) usage(term string) (u usage) {
 	return u
 }
 
-func (l Lexicon) has(term string) bool {
+func (l Lexicon) has(term string) bool { return l.isInMore(term, 0) }
+
+// isInMore reports whether more than so many files have a term.
+func (l Lexicon) isInMore(term string, files int) bool {
 	for file := range l.Index.Postings(term) {
 		if l.Files.Has(file) {
+			files--
+		}
+		if files < 0 {
 			return true
 		}
 	}
