@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"fmt"
+	"math"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -128,7 +129,7 @@ func (p *searchPrinter) ranked(result *searchcore.Result, everyLine bool) error 
 		p.write("  ", p.styled(faintStyle, fmt.Sprintf("%.2f", chunk.RelevanceScore)), "\n")
 		p.passage(chunk.Lines(!everyLine))
 		for _, signal := range chunk.Signals {
-			if signal.Points == 0 {
+			if math.Abs(float64(signal.Points)) < 0.005 { // it would show as 0.00
 				continue
 			}
 			line := fmt.Sprintf("       %+.2f  %s (%.2f)", signal.Points, signal.Name, signal.Value)

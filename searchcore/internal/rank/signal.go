@@ -107,10 +107,10 @@ var signalTable = [signalCount]struct {
 	density:            {"density", fromIndex, 0.78, 0.64, 0.21, 0},
 	inAnyName:          {"any name", fromIndex, 0.66, 0.91, 0.22, 0},
 	inDirectory:        {"folder", fromIndex, 0.6, 0.53, 0.22, 0},
-	inRareFileName:     {"rare file name", fromIndex, 0.57, 0.5, 0, 0},
+	inRareFileName:     {"rare file name", fromIndex, 0.58, 0.5, 0, 0},
 	definesSymbol:      {"defines symbol", fromIndex, 14, 14, 0, 0},
 	definesWords:       {"defines words", fromIndex, 0.63, 0.61, 0, 0},
-	definesIdentifier:  {"defines identifier", fromIndex, 0.74, 0.55, 0.2, 0},
+	definesIdentifier:  {"defines identifier", fromIndex, 0.73, 0.54, 0.2, 0},
 	throughGraph:       {"graph", fromIndex, 6, 6, 0.4, 0},
 	mainOfConcept:      {"main file of concept", fromIndex, 10, 10, 0, 0},
 	mentionsIdentifier: {"mentions identifier", fromIndex, 0.56, 0.5, 0.19, 0},
@@ -121,30 +121,30 @@ var signalTable = [signalCount]struct {
 	isPlace:            {"is path", fromIndex, 40, 40, 0, 0},
 	namedPath:          {"named path", fromIndex, 4, 4, 0.28, 0},
 	inTrace:            {"in trace", fromIndex, 4, 4, 0.25, 0},
-	mayQuote:           {"may quote", fromIndex, 0.52, 0.63, 0.17, 0},
+	mayQuote:           {"may quote", fromIndex, 0.51, 0.64, 0.17, 0},
 	likeCommits:        {"history", fromIndex, 0.35, 0.44, 0.3, 0},
 	titleText:          {"title", fromIndex, 0, 0, 0.22, 0},
 	proseText:          {"prose", fromIndex, 0, 0, 0.25, 0},
 	codeText:           {"code", fromIndex, 0, 0, 0.21, 0},
 	wholeDensity:       {"whole density", fromIndex, 0, 0, 0.26, 0},
-	shareOfCommits:     {"share of history", fromIndex, 0.38, 0.41, 0.33, 0},
+	shareOfCommits:     {"share of history", fromIndex, 0.39, 0.41, 0.33, 0},
 	changedLately:      {"changed lately", fromIndex, 0, 0, 0.18, 0},
 	changesWithTests:   {"changes with tests", fromIndex, 0, 0, 0.24, 0},
 
-	size:       {"size", fromLength, 0.29, 0.8, 0, 0},
-	mostlyCode: {"mostly code", fromLength, 0.38, 0.37, 0, 0},
-	small:      {"small", fromLength, 0.69, 0.27, 0, 0},
+	size:       {"size", fromLength, 0.36, 0.81, 0, 0},
+	mostlyCode: {"mostly code", fromLength, 0.37, 0.39, 0, 0},
+	small:      {"small", fromLength, 0.68, 0.2, 0, 0},
 
-	leadsFileName:   {"first word in file name", fromPath, 0.66, 0.34, 0, 0},
+	leadsFileName:   {"first word in file name", fromPath, 0.66, 0.32, 0, 0},
 	pathCover:       {"path cover", fromPath, 0, 0, 0.21, 0},
-	shallow:         {"shallow", fromPath, 0.5, 0.51, 0, 0},
+	shallow:         {"shallow", fromPath, 0.5, 0.52, 0, 0},
 	hasBodies:       {"has bodies", fromPath, 0.44, 0.55, 0.21, 0},
 	titleIsFileName: {"named file", fromPath, 0.57, 0.44, 0.26, 0},
 
 	bestPassage:   {"passage", fromText, 0.74, 0.8, 0.21, 0},
-	spread:        {"several passages", fromText, 0.59, 0.78, 0, 0},
+	spread:        {"several passages", fromText, 0.59, 0.79, 0, 0},
 	closeTogether: {"close together", fromText, 0.74, 0.55, 0, 0},
-	inSummary:     {"summary", fromText, 0.67, 0.55, 0, 0},
+	inSummary:     {"summary", fromText, 0.67, 0.56, 0, 0},
 	sameCase:      {"same case", fromText, 7, 7, 0, 0},
 	printsQuery:   {"prints query", fromText, 10, 10, 5, 0},
 
@@ -266,13 +266,14 @@ func (r *Ranking) Explain(e Excerpt) []Signal {
 	}
 	var list []Signal
 	for i, value := range values {
-		if value != 0 {
-			name, weight := signalTable[i].name, weights[i]
-			list = append(list, Signal{Name: name, Value: value, Weight: weight, Points: value * weight})
+		part := Signal{Name: signalTable[i].name, Value: value, Weight: weights[i], Points: value * weights[i]}
+		if part.Points == 0 {
+			continue
 		}
-		if value != 0 && (signal(i) == likeCommits || signal(i) == ofFile) {
-			list[len(list)-1].Commits = r.past.closestCommits(e.File.file, explainedCommits)
+		if signal(i) == likeCommits || signal(i) == ofFile {
+			part.Commits = r.past.closestCommits(e.File.file, explainedCommits)
 		}
+		list = append(list, part)
 	}
 	points := values.points(weights)
 	if prior != 1 {
