@@ -10,7 +10,7 @@ import (
 
 // definition returns the name that line defines. Line starts at its first character, and rest is
 // the same line with all that follows it.
-func (d dialect) definition(line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
+func (d *dialect) definition(line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
 	switch {
 	case line[0] == '#' && d.CStyle:
 		return macroName(line)
@@ -77,7 +77,7 @@ func stacks(word, next string) bool {
 	return false
 }
 
-func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, prominent bool) (Span, lang.Kind, bool) {
+func (d *dialect) afterKeyword(role role, keyword, line, rest string, at int, prominent bool) (Span, lang.Kind, bool) {
 	if b := byteAt(line, at); b == '!' || b == '*' {
 		at++
 	} else if b != ' ' && b != '\t' && b != '<' {
@@ -142,7 +142,7 @@ func (d dialect) afterKeyword(role role, keyword, line, rest string, at int, pro
 	return name, lang.Type, true
 }
 
-func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool) (Span, lang.Kind, bool) {
+func (d *dialect) withoutKeyword(line, rest string, at, indent int, modified bool) (Span, lang.Kind, bool) {
 	switch {
 	case d.CStyle:
 		name, found := d.cFunction(line, rest, at, modified || indent == 0)
@@ -168,10 +168,10 @@ func (d dialect) withoutKeyword(line, rest string, at, indent int, modified bool
 
 // cFunction recognises "type name(". A constructor, or a name below its type, has no type before
 // it, so that is accepted only where a call could not stand.
-func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, bool) {
+func (d *dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, bool) {
 	paren := at
 	for ; paren < len(line) && line[paren] != '('; paren++ {
-		if !words.IsIdentifierByte(line[paren]) && strings.IndexByte(" \t*&<>,[]?:~.", line[paren]) < 0 {
+		if !words.IsIdentifierByte(line[paren]) && !isInType(line[paren]) {
 			return Span{}, false
 		}
 	}
@@ -195,6 +195,14 @@ func (d dialect) cFunction(line, rest string, at int, typeOptional bool) (Span, 
 	return name, !d.Preprocessor || hasBody(rest)
 }
 
+func isInType(mark byte) bool {
+	switch mark {
+	case ' ', '\t', '*', '&', '<', '>', ',', '[', ']', '?', ':', '~', '.':
+		return true
+	}
+	return false
+}
+
 // typedefName returns the name before the semicolon or parameters at end, or that in "(*name)".
 func typedefName(line string, end int) (Span, lang.Kind, bool) {
 	name := lastWord(strings.TrimRight(line[:end], " "))
@@ -206,8 +214,8 @@ func typedefName(line string, end int) (Span, lang.Kind, bool) {
 
 func hasBody(rest string) bool {
 	rest = rest[:min(len(rest), maxLine)]
-	i := strings.IndexAny(rest, "{;")
-	return i >= 0 && rest[i] == '{'
+	statement, _, _ := strings.Cut(rest, ";")
+	return strings.Contains(statement, "{")
 }
 
 func isFunctionValue(assignment string) bool {

@@ -12,7 +12,7 @@ import (
 type dialect lang.Syntax
 
 // comment returns the end of the last line of a comment that starts at first, or 0.
-func (d dialect) comment(text string, first, lineEnd int) (end int, isDocstring bool) {
+func (d *dialect) comment(text string, first, lineEnd int) (end int, isDocstring bool) {
 	line := text[first:lineEnd]
 	switch opening := d.BlockComment[0]; {
 	case opening != "" && strings.HasPrefix(line, opening):

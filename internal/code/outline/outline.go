@@ -99,7 +99,7 @@ func (o *Outline) addComment(comment Span) {
 }
 
 // definitionIn is definition for a line that may be in, or open, one of Go's groups.
-func (d dialect) definitionIn(open *groups, line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
+func (d *dialect) definitionIn(open *groups, line, rest string, indent int) (name Span, kind lang.Kind, found bool) {
 	if !d.Groups {
 		return d.definition(line, rest, indent)
 	}

@@ -12,7 +12,15 @@ func IsWordByte(c byte) bool { return (c|' ')-'a' < 26 || c-'0' < 10 || c == '_'
 
 // IsIdentifierByte reports whether c can be part of a name in source code: a word byte, a dollar
 // sign, or any byte of a character outside ASCII.
-func IsIdentifierByte(c byte) bool { return IsWordByte(c) || c == '$' || c >= utf8.RuneSelf }
+func IsIdentifierByte(c byte) bool { return identifierBytes[c] }
+
+// identifierBytes is a table, since outlining a tree asks about much of its text.
+var identifierBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = IsWordByte(byte(c)) || c == '$' || c >= utf8.RuneSelf
+	}
+	return table
+}()
 
 // IsASCII reports whether text has only ASCII characters.
 func IsASCII(text string) bool { return IndexNonASCII(text) < 0 }

@@ -24,10 +24,10 @@ type counter struct {
 
 const recentBits = 14
 
-// miss is a run of the window that recent lacks. Its key is 0 if it is not short.
+// miss is a run of the window that recent lacks. Its key is 0 if it is not yet known.
 type miss struct {
 	key uint64
-	run int
+	run uint
 }
 
 func newCounter() *counter {
@@ -85,30 +85,43 @@ func (c *counter) emptyWindow() {
 }
 
 // countRecent counts those of the window's runs that recent has, and returns how many it left in misses.
-// It is countRun for short runs, with no call, and no branch but for a miss.
-func (c *counter) countRecent(runs int) (missed uint) {
+// It is keyOf and countRun for runs of up to 16 bytes, with no call and few branches.
+func (c *counter) countRecent(runs uint) (missed uint) {
 	pendingCount := c.pendingCount
-	for i := range runs {
+	for i := range min(runs, windowSize/2) {
 		start, length := c.window.run(i)
-		bytes := (*[shortRun]byte)(c.window.text[start:])
-		isLongNumber := (int(bytes[0]) - '9' - 1) & (maxNumber - int(length)) >> 63
-		length &^= uint(isLongNumber)
+		text := (*[2 * tinyRun]byte)(c.window.text[start:])
 		var key uint64
-		if length <= shortRun {
-			key = shortKey(bytes, length)
-			place := key >> (64 - recentBits)
-			if known := &c.recent[place]; known.key == key {
-				c.pending[pendingCount%uint(len(c.pending))] = uint16(place)
-				pendingCount += uint((uint64(known.times) - 1) >> 63)
-				known.times++
-				continue
-			}
+		switch {
+		case length <= tinyRun:
+			key = tinyKey(le.Uint64(text[:]) & keptBytes[text[0]>>6][length])
+		case text[0] <= '9':
+			key = tinyKey(0)
+		case length <= 2*tinyRun:
+			key = shortKey(le.Uint64(text[:]), le.Uint64(text[tinyRun:])&keptBytes[1][length-tinyRun])
 		}
-		c.misses[missed%uint(len(c.misses))] = miss{key, i}
-		missed++
+		place := key >> (64 - recentBits)
+		known := &c.recent[place]
+		if known.key != key || key == 0 {
+			c.misses[missed%uint(len(c.misses))] = miss{key, i}
+			missed++
+			continue
+		}
+		c.pending[pendingCount%uint(len(c.pending))] = uint16(place)
+		pendingCount += uint((uint64(known.times) - 1) >> 63) // which is 1 if times is 0
+		known.times++
 	}
 	c.pendingCount = pendingCount
 	return missed
+}
+
+// keptBytes masks a tiny run, by the top two bits of its first byte and by its length. Those bits
+// are 0 only for a digit, and nothing is kept of a long number.
+var keptBytes = [4][16]uint64{
+	{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1},
+	{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1},
+	{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1},
+	{0, 1<<8 - 1, 1<<16 - 1, 1<<24 - 1, 1<<32 - 1, 1<<40 - 1, 1<<48 - 1, 1<<56 - 1, 1<<64 - 1},
 }
 
 func (c *counter) countRun(key uint64, run []byte) {

@@ -76,25 +76,35 @@ func (w *gramWriter) add(doc int32, text []byte) {
 	class.docs = append(class.docs, doc)
 }
 
+// orInto takes filters, whose lengths are multiples of 32.
 func orInto(to, from []byte, shift int) {
-	for ; len(to) >= 8 && len(from) >= 8; to, from = to[8:], from[8:] {
-		le.PutUint64(to, le.Uint64(to)|le.Uint64(from)<<(shift&7))
+	for i := 0; i <= min(len(to), len(from))-32; i += 32 {
+		a, b := (*[32]byte)(to[i:i+32]), (*[32]byte)(from[i:i+32])
+		or := func(at int) { le.PutUint64(a[at:], le.Uint64(a[at:])|le.Uint64(b[at:])<<(shift&7)) }
+		or(0)
+		or(8)
+		or(16)
+		or(24)
 	}
 }
 
+// setGrams is unrolled, since it runs for every byte of a tree.
 func setGrams(filter, text []byte) {
 	mask := len(filter) - 1
 	_ = filter[mask]
-	i := 0
-	for ; i+7 <= len(text); i += 4 {
-		seven := text[i : i+7 : i+7]
-		filter[int(gramHash(le.Uint32(seven)))&mask] = 1
-		filter[int(gramHash(le.Uint32(seven[1:])))&mask] = 1
-		filter[int(gramHash(le.Uint32(seven[2:])))&mask] = 1
-		filter[int(gramHash(le.Uint32(seven[3:])))&mask] = 1
+	for ; len(text) > 11; text = text[8:] {
+		set := func(at int) { filter[int(gramHash(le.Uint32(text[at:])))&mask] = 1 }
+		set(0)
+		set(1)
+		set(2)
+		set(3)
+		set(4)
+		set(5)
+		set(6)
+		set(7)
 	}
-	for ; i+GramSize <= len(text); i++ {
-		filter[int(gramHash(le.Uint32(text[i:])))&mask] = 1
+	for ; len(text) >= GramSize; text = text[1:] {
+		filter[int(gramHash(le.Uint32(text)))&mask] = 1
 	}
 }
 

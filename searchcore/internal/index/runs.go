@@ -1,42 +1,44 @@
 package index
 
-import "math/bits"
+import (
+	"math/bits"
 
-// A run is some neighbouring letters, digits and bytes beyond ASCII. No word crosses a run's edge.
+	"github.com/terraphim/tkg/internal/text/words"
+)
 
-func inRun(b byte) bool { return runBits(uint64(b)) != 0 }
-
-// runBits has a bit for each of eight bytes that belongs in a run. Adding 0x80-n to a 7-bit byte
-// sets its top bit exactly when the byte is at least n.
-func runBits(bytes uint64) uint8 {
-	const each = 0x0101010101010101
-	low := bytes & (0x7F * each)
-	folded := low | 0x20*each
-	letters := (folded + (0x80-'a')*each) &^ (folded + (0x80-'z'-1)*each)
-	digits := (low + (0x80-'0')*each) &^ (low + (0x80-'9'-1)*each)
-	return uint8((letters | digits | bytes) & (0x80 * each) * 0x0002040810204081 >> 56)
-}
+// inRun reports whether b is a letter, a digit or beyond ASCII. No word crosses the edge of a run of those.
+func inRun(b byte) bool { return words.IsIdentifierByte(b) && b != '_' && b != '$' }
 
 const windowSize = 4096
 
 // window holds some whole runs. Its arrays have room to spare, so that loops may work on many bytes
 // at once, and need no test of bounds once an offset is taken modulo the size.
 type window struct {
-	text [windowSize + shortRun]byte
+	text [windowSize + 2*tinyRun]byte
 	held int
 	// edges has the 2-byte offsets at which runs start and end.
 	edges [2*windowSize + 16]byte
-	// places has, for each byte, the positions of its set bits as 2-byte numbers, and bitCounts how many they are.
-	places    [256][2]uint64
-	bitCounts [256]uint8
+
+	// pairs has, for each two bytes, a bit for each that is in a run.
+	pairs [1 << 16]uint8
+	// places has, for each byte, the positions of its set bits as 2-byte numbers, and sizes the bytes that those take.
+	places [2][256]uint64
+	sizes  [256]uint
 }
 
 func (w *window) init() {
+	var rows [2][256]uint8 // of pairs, for a second byte that is out of a run and for one that is in
 	for b := range 256 {
-		for rest := uint8(b); rest != 0; rest &= rest - 1 {
-			n := w.bitCounts[b]
-			w.places[b][n/4] |= uint64(bits.TrailingZeros8(rest)) << (n % 4 * 16)
-			w.bitCounts[b]++
+		rows[1][b] = 0b10
+		if inRun(byte(b)) {
+			rows[0][b], rows[1][b] = 0b01, 0b11
+		}
+	}
+	for b := range 256 {
+		copy(w.pairs[b<<8:], rows[rows[0][b]][:])
+		for n, rest := 0, uint8(b); rest != 0; n, rest = n+1, rest&(rest-1) {
+			w.places[n/4][b] |= uint64(bits.TrailingZeros8(rest)) << (n % 4 * 16)
+			w.sizes[b] += 2
 		}
 	}
 }
@@ -57,26 +59,24 @@ func (w *window) fill(text []byte) (rest []byte) {
 
 // findRuns fills edges, and returns the number of runs. It takes eight bytes at a time with no branch
 // on the text, because the CPU cannot predict where a word starts or ends.
-func (w *window) findRuns() int {
-	const each = 0x0001000100010001
-	var last uint8
-	var offsets uint64
-	size := uint(0)
-	for at, held := uint(0), uint(w.held); at < held; at += 8 {
-		within := runBits(le.Uint64(w.text[at%windowSize:]))
-		changes := within ^ (within<<1 | last>>7)
+func (w *window) findRuns() uint {
+	offsets, step := uint64(0), uint64(0x0008000800080008)
+	var last, size uint
+	for at, held := uint(0), min(uint(w.held), windowSize); at < held; at += 8 {
+		text := (*[8]byte)(w.text[at:])
+		pair := func(i int) uint { return uint(w.pairs[le.Uint16(text[i:])]) }
+		within := pair(0) + 4*(pair(2)+4*(pair(4)+4*pair(6)))
+		changes := uint8(within ^ (2*within + last))
 		edges := (*[16]byte)(w.edges[size%(2*windowSize):])
-		le.PutUint64(edges[:], w.places[changes][0]+offsets)
-		le.PutUint64(edges[8:], w.places[changes][1]+offsets)
-		size += 2 * uint(w.bitCounts[changes])
-		last, offsets = within, offsets+8*each
+		le.PutUint64(edges[:], w.places[0][changes]+offsets)
+		le.PutUint64(edges[8:], w.places[1][changes]+offsets)
+		size, last, offsets = size+w.sizes[changes], within>>7, offsets+step
 	}
-	return int(size / 4)
+	return size / 4
 }
 
 // run returns where the i'th run starts, and its length.
-func (w *window) run(i int) (start, length uint) {
-	both := uint(le.Uint32(w.edges[uint(i)*4%(2*windowSize):]))
-	start = both % windowSize
-	return start, both>>16 - start
+func (w *window) run(i uint) (start, length uint) {
+	start = uint(le.Uint16(w.edges[4*i:])) % windowSize
+	return start, uint(le.Uint16(w.edges[4*i+2:])) - start
 }

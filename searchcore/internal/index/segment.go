@@ -105,14 +105,19 @@ type segment struct {
 
 // seal returns the sections and their trailer. They are large, so it does not join them.
 func seal(sections [sectionCount][]byte) [][]byte {
-	var trailer, block []byte // block is one that may lie across sections
+	var trailer, block []byte // a block may lie across sections
 	for _, part := range sections {
 		for len(part) > 0 {
 			n := min(len(part), blockSize-len(block))
-			block, part = append(block, part[:n]...), part[n:]
-			if len(block) == blockSize {
-				trailer, block = le.AppendUint64(trailer, xxh3.Hash(block)), block[:0]
+			if len(block) == 0 {
+				block = part[:n:n]
+			} else {
+				block = append(block, part[:n]...)
 			}
+			if len(block) == blockSize {
+				trailer, block = le.AppendUint64(trailer, xxh3.Hash(block)), nil
+			}
+			part = part[n:]
 		}
 	}
 	if len(block) > 0 {

@@ -42,40 +42,43 @@ const noTerms = ^0
 
 func (v *vocabulary) list(terms int32) []int32 { return v.lists[^terms+1:][:v.lists[^terms]] }
 
-// shortRun is a length that nearly all runs are within.
-const shortRun = 16
+// tinyRun is a length that nine runs in ten are within, and nearly all are within twice that.
+const tinyRun = 8
 
 func isLongNumber(run []byte) bool { return len(run) > maxNumber && run[0] <= '9' }
 
 // keyOf hashes a run. All long numbers, having no terms, share the key of an empty run.
 func keyOf(run []byte) uint64 {
-	var short [shortRun]byte
+	var padded [2 * tinyRun]byte
+	copy(padded[:], run)
 	switch {
 	case isLongNumber(run):
-		return shortKey(&short, 0)
-	case len(run) > shortRun:
-		return xxh3.Hash(run) | 1
+		return tinyKey(0)
+	case len(run) <= tinyRun:
+		return tinyKey(le.Uint64(padded[:]))
+	case len(run) <= 2*tinyRun:
+		return shortKey(le.Uint64(padded[:]), le.Uint64(padded[tinyRun:]))
 	}
-	return shortKey(&short, uint(copy(short[:], run)))
+	return xxh3.Hash(run) | 1
 }
 
-// shortKey hashes the first bytes, with no branch on their number.
-func shortKey(bytes *[shortRun]byte, length uint) uint64 {
-	keep := (*[shortRun]byte)(keepFirst[shortRun-length:])
-	// Both constants hold bytes that no run has, so neither factor can be 0.
-	high, low := bits.Mul64(
-		le.Uint64(bytes[:])&le.Uint64(keep[:])^0x2D358DCCAA6C7805,
-		le.Uint64(bytes[8:])&le.Uint64(keep[8:])^0x8BB84B93962EAC09)
+// The constants that a run's bytes are mixed with hold bytes that no run has, so no factor can be 0.
+
+func tinyKey(bytes uint64) uint64 { return (bytes ^ '!') * 0x9E3779B97F4A7C15 }
+
+func shortKey(first, second uint64) uint64 {
+	high, low := bits.Mul64(first^0x2D358DCCAA6C7805, second^0x8BB84B93962EAC09)
 	return high ^ low | 1
 }
 
-// keepFirst, read from 16-n on, masks all but n bytes.
-var keepFirst = [32]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255}
+// home is where the search for a key's slot starts. A product's top bits are the best mixed.
+func (v *vocabulary) home(key uint64) uint64 {
+	slot, _ := bits.Mul64(key, uint64(len(v.spellings)))
+	return slot
+}
 
 // prefetch starts to load a key's slot, so that the waits for several overlap.
-func (v *vocabulary) prefetch(key uint64) {
-	v.warm += v.spellings[key>>8&uint64(len(v.spellings)-1)].terms
-}
+func (v *vocabulary) prefetch(key uint64) { v.warm += v.spellings[v.home(key)].terms }
 
 // learn returns the spelling of a run, or of a word of one.
 func (v *vocabulary) learn(key uint64, text []byte) spelling {
@@ -132,7 +135,7 @@ func looksEncoded(run []byte) bool {
 
 func (v *vocabulary) slot(key uint64) *spelling {
 	mask := uint64(len(v.spellings) - 1)
-	for i := key >> 8; ; i++ {
+	for i := v.home(key); ; i++ {
 		if slot := &v.spellings[i&mask]; slot.key == key || slot.key == 0 {
 			return slot
 		}
