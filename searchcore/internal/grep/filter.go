@@ -2,7 +2,7 @@ package grep
 
 import "math"
 
-// filter finds the places where a line may match, with a scan for each sequence of a choice.
+// filter finds the places where a line may match, with a scan for each sequence of a choice or one for all.
 type filter struct {
 	scans []scan
 	// These say that the first or last line may match without the newline that stands for an anchor.
@@ -29,28 +29,47 @@ func newFilter(sequences choice) *filter {
 		if len(s) == 0 {
 			return &filter{cost: math.MaxFloat32} // every line is a candidate
 		}
-		f.add(s)
 		for _, p := range s {
 			longer.bytes.add(p.longer)
 			f.needsNewlineBefore = f.needsNewlineBefore || p.isBeforeLine
 			f.needsNewlineAfter = f.needsNewlineAfter || p.isAfterLine
 		}
 	}
+	for _, scan := range scansFor(sequences) {
+		f.add(scan)
+	}
 	f.hasLonger = longer.bytes != byteSet{}
 	if f.hasLonger {
-		f.add(sequence{&longer})
+		f.add(newScan(sequence{&longer}))
 	}
 	return f
 }
 
-func (f *filter) add(s sequence) {
-	candidates := 1.0
-	for _, p := range s {
-		candidates *= min(1, 2*p.share) // doubled, since neighbouring bytes are not independent
+func scansFor(sequences choice) (scans []scan) {
+	cost, areAlike := 0.0, true
+	for i, s := range sequences {
+		scans = append(scans, newScan(s))
+		cost += scans[i].cost
+		areAlike = areAlike && s[0].isBeforeLine == sequences[0][0].isBeforeLine
 	}
-	scan := newScan(s)
+	if areAlike && cost > shiftOrCost {
+		if joint := shiftOrScan(sequences); joint.cost < cost {
+			return []scan{joint}
+		}
+	}
+	return scans
+}
+
+func (f *filter) add(scan scan) {
 	f.scans = append(f.scans, scan)
-	f.cost += scan.cost + candidates/2*(lineCost+lineByteCost*lineBytes)
+	f.cost += scan.cost
+	for _, s := range scan.sequences {
+		candidates := 0.5
+		for _, p := range s {
+			candidates *= inCompany(p.share)
+		}
+		f.cost += candidates * (lineCost + lineByteCost*lineBytes)
+	}
 }
 
 // cheapest returns the number of the choice that is quickest to filter by.

@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -26,6 +27,14 @@ func (s *byteSet) members() (members []byte) {
 		}
 	}
 	return members
+}
+
+// share is about how many of a text's bytes are in the set.
+func (s *byteSet) share() (share float64) {
+	for _, b := range s.members() {
+		share += shareOf(b)
+	}
+	return min(1, share)
 }
 
 func (s *byteSet) add(other byteSet) {
@@ -62,9 +71,9 @@ func bytePlace(b byte) *place {
 func (p *place) measure() {
 	inAll, inAny := byte(0xFF), byte(0)
 	for _, b := range p.bytes.members() {
-		inAll, inAny, p.share = inAll&b, inAny|b, min(1, p.share+shareOf(b))
+		inAll, inAny = inAll&b, inAny|b
 	}
-	p.mask, p.value = inAll|^inAny, inAll
+	p.mask, p.value, p.share = inAll|^inAny, inAll, p.bytes.share()
 	for b := range 256 {
 		if byte(b)&p.mask == p.value {
 			p.maskShare = min(1, p.maskShare+shareOf(byte(b)))
@@ -155,7 +164,17 @@ var byteShares = [...]struct {
 	{"x()ETSRICA", 0.01}, {"hg;*=-/.bvDPLNOM1", 0.007}, {"kyw>\":FU2{}", 0.004}, {"qzjQZJ@$%^~`?!|\\", 0.0006},
 }
 
-func shareOf(b byte) float64 {
+var shares = sync.OnceValue(func() *[256]float64 {
+	var shares [256]float64
+	for b := range shares {
+		shares[b] = guessShare(byte(b))
+	}
+	return &shares
+})
+
+func shareOf(b byte) float64 { return shares()[b] }
+
+func guessShare(b byte) float64 {
 	for _, group := range byteShares {
 		if strings.IndexByte(group.bytes, b) >= 0 {
 			return group.share

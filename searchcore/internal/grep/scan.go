@@ -6,21 +6,24 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 )
 
-// scan finds a sequence. It skips to some of its places, in the quickest way that suits them, and
-// tests the rest there.
+// scan finds any of some sequences, which are alike in whether they start a line. It skips to some of
+// their places, in the quickest way that suits them, and tests the rest there.
 type scan struct {
-	sequence
+	sequences choice
 	// skip returns the offset of the first position in data that passes, or -1.
 	skip func(data []byte) int
 	// offset is that of the place which skip stops at.
 	offset int
-	cost   float64
+	// shortest is the least length of the sequences.
+	shortest int
+	cost     float64
 }
 
 // What each way to skip costs for a byte of text.
@@ -28,12 +31,13 @@ const (
 	indexByteCost = 0.025
 	nonASCIICost  = 0.05
 	probesCost    = 0.18
+	shiftOrCost   = 0.3
 )
 
 func newScan(s sequence) scan {
 	best := probingScan(s)
 	for offset, p := range s {
-		other := scan{sequence: s, offset: offset, cost: stopCost * p.share}
+		other := scan{sequences: choice{s}, shortest: len(s), offset: offset, cost: stopCost * p.share}
 		switch members := p.bytes.members(); {
 		case len(members) == 1:
 			other.cost += indexByteCost
@@ -48,6 +52,24 @@ func newScan(s sequence) scan {
 	}
 	return best
 }
+
+func shiftOrScan(sequences choice) scan {
+	groups, stops := groupsOf(sequences), 0.0
+	for _, group := range groups {
+		fits := 0.5
+		for _, bytes := range group {
+			fits *= inCompany(bytes.share())
+		}
+		stops += fits
+	}
+	tables := sync.OnceValue(func() *shiftOr { return newShiftOr(groups) }) // most scans are only weighed
+	skip := func(data []byte) int { return tables().skip(data) }
+	shortest := slices.MinFunc(sequences, func(a, b sequence) int { return len(a) - len(b) })
+	return scan{sequences: sequences, shortest: len(shortest), skip: skip, cost: shiftOrCost + stopCost*stops}
+}
+
+// inCompany is a byte's share where its neighbours already fit. That is about twice its share of all text.
+func inCompany(share float64) float64 { return 2 * share / (1 + share) }
 
 // probe tests one byte for the bits that all of a place's bytes share.
 type probe struct {
@@ -68,10 +90,11 @@ func probingScan(s sequence) scan {
 	stops := 0.5
 	for i, offset := range offsets {
 		probes[i] = probe{offset - offsets[0], s[offset].mask, s[offset].value}
-		stops *= min(1, 2*s[offset].maskShare)
+		stops *= inCompany(s[offset].maskShare)
 	}
 	skip := func(data []byte) int { return skipByProbes(data, &probes) }
-	return scan{sequence: s, skip: skip, offset: offsets[0], cost: probesCost + stopCost*stops}
+	cost := probesCost + stopCost*stops
+	return scan{sequences: choice{s}, shortest: len(s), skip: skip, offset: offsets[0], cost: cost}
 }
 
 // skipByProbes tests sixteen positions at a time, with arithmetic on eight bytes at once.
@@ -109,25 +132,34 @@ func skipByProbes(data []byte, probes *[3]probe) int {
 	return -1
 }
 
-// next returns an offset in the first line, from the start of one on, that holds the sequence, or
+// next returns an offset in the first line, from the start of one on, that holds a sequence, or
 // len(data). It also counts the times that it stopped in vain.
 func (s *scan) next(data []byte, from int) (inLine, stops int) {
 	before := 0
-	if s.sequence[0].isBeforeLine {
+	if s.sequences[0][0].isBeforeLine {
 		before = 1
 	}
-	for start := max(0, from-before); start+len(s.sequence) <= len(data); start++ {
+	for start := max(0, from-before); start+s.shortest <= len(data); start++ {
 		skipped := s.skip(data[start+s.offset:])
 		if skipped < 0 {
 			break
 		}
 		start += skipped
-		if s.isAt(data[start:]) {
+		if s.sequences.isAt(data[start:]) {
 			return start + before, stops
 		}
 		stops++
 	}
 	return len(data), stops
+}
+
+func (c choice) isAt(data []byte) bool {
+	for _, s := range c {
+		if s.isAt(data) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s sequence) isAt(data []byte) bool {
