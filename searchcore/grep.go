@@ -1,10 +1,8 @@
 package searchcore
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"io"
 	"slices"
 	"time"
 
@@ -92,18 +90,18 @@ func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileM
 			paths = append(paths, e.index.Files[i].Path)
 		}
 	})
-	read, err := fileSearcher{GrepRequest: &request, filter: filter, open: e.open}.searchAll(ctx, pattern, paths, found)
+	searcher := fileSearcher{GrepRequest: &request, filter: filter, openerOf: e.openerOf}
+	read, err := searcher.searchAll(ctx, pattern, paths, found)
 	stats.ChunksReturned, stats.Truncated = read.ChunksReturned, read.Truncated
 	stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	return stats, err
 }
 
-func (e *Engine) open(path string) (io.ReadCloser, int64, error) {
-	if e.tree.Root != "" {
-		return e.tree.open(path)
+func (e *Engine) openerOf(paths []string) opener {
+	if e.tree.Root == "" {
+		return documents{e.index}
 	}
-	data, err := e.index.Read(nil, path)
-	return io.NopCloser(bytes.NewReader(data)), int64(len(data)), err
+	return e.tree.openerOf(paths)
 }
 
 // ReadsEveryFile reports whether no index can spare the search any work, so that Tree.Grep is the faster way.
@@ -124,7 +122,8 @@ func (t Tree) Grep(ctx context.Context, request GrepRequest, found func(FileMatc
 		return Stats{}, err
 	}
 	paths := slices.DeleteFunc(listing.Paths, func(path string) bool { return !filter.takes(path) })
-	stats, err := fileSearcher{GrepRequest: &request, filter: filter, open: t.open}.searchAll(ctx, pattern, paths, found)
+	searcher := fileSearcher{GrepRequest: &request, filter: filter, openerOf: t.openerOf}
+	stats, err := searcher.searchAll(ctx, pattern, paths, found)
 	stats.addOmitted(filter, listing.Omitted)
 	stats.SearchLatencyMS = time.Since(start).Milliseconds()
 	return stats, err
@@ -148,9 +147,7 @@ func (s fileSearcher) searchAll(
 			if searcher.matcher == nil {
 				searcher.matcher = pattern.NewMatcher()
 			}
-			for _, path := range groups[i] {
-				searcher.search(b, path)
-			}
+			searcher.searchEach(b, groups[i])
 		})
 	})
 	return out.stats, cmp.Or(out.err, ctx.Err())

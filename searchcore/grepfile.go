@@ -12,24 +12,47 @@ import (
 	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/searchcore/internal/grep"
+	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
 // pieceSize is how much of a file is searched at a time, which keeps it in the CPU's cache.
 const pieceSize = 128 << 10
 
-// opener opens a file by its path from the root.
-type opener func(path string) (file io.ReadCloser, size int64, err error)
+// opener opens some neighbouring files by their paths from the root.
+type opener interface {
+	OpenRegular(path string) (file io.ReadCloser, size int64, err error)
+	Close()
+}
+
+// documents is the opener of an index that has no tree.
+type documents struct{ index *index.Index }
+
+func (d documents) OpenRegular(path string) (io.ReadCloser, int64, error) {
+	data, err := d.index.Read(nil, path)
+	return io.NopCloser(bytes.NewReader(data)), int64(len(data)), err
+}
+
+func (documents) Close() {}
 
 // fileSearcher is one worker's part in an exact search.
 type fileSearcher struct {
 	*GrepRequest
-	filter  *compiledFilter
-	open    opener
-	matcher *grep.Matcher
-	buffer  []byte
+	filter   *compiledFilter
+	openerOf func(paths []string) opener
+	files    opener
+	matcher  *grep.Matcher
+	buffer   []byte
 }
 
 var errBinary = errors.New("binary")
+
+func (s *fileSearcher) searchEach(b *batch, paths []string) {
+	s.files = s.openerOf(paths)
+	defer s.files.Close()
+	for _, path := range paths {
+		s.search(b, path)
+	}
+}
 
 // search adds a file's matches to a batch, and counts it there.
 func (s *fileSearcher) search(b *batch, path string) {
@@ -78,7 +101,7 @@ func (r *GrepRequest) mostLines() int {
 
 // eachPiece gives a text file to use in pieces of whole lines, or whole if a line's surroundings matter.
 func (s *fileSearcher) eachPiece(path string, use func(piece []byte, isLast bool) (goOn bool)) error {
-	file, size, err := s.open(path)
+	file, size, err := s.files.OpenRegular(path)
 	if err != nil {
 		return err
 	}

@@ -87,9 +87,7 @@ func (t Tree) covers(file string) bool {
 	})
 }
 
-func (t Tree) open(file string) (io.ReadCloser, int64, error) {
-	return safefile.OpenRegular(t.Root + "/" + file)
-}
+func (t Tree) openerOf(paths []string) opener { return safefile.OpenNear(t.Root, paths) }
 
 // read reads a file, or only the start of a binary one that is too large, which is enough to skip it.
 func (t Tree) read(buf []byte, file string) ([]byte, error) {
@@ -103,7 +101,7 @@ func (t Tree) read(buf []byte, file string) ([]byte, error) {
 }
 
 func (t Tree) startOf(file string) []byte {
-	opened, _, err := t.open(file)
+	opened, _, err := safefile.OpenRegular(t.Root + "/" + file)
 	if err != nil {
 		return nil
 	}

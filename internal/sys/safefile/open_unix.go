@@ -10,6 +10,8 @@ import (
 	"os"
 	"slices"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // These flags keep a FIFO from hanging an open.
@@ -39,7 +41,7 @@ func IsSystemError(err error) bool {
 
 // ReadInto is Read using buf's memory when it is large enough.
 func ReadInto(buf []byte, path string, limit int64) ([]byte, error) {
-	file, size, err := openRegular(path, 0)
+	file, size, err := openRegular(unix.AT_FDCWD, path, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -57,7 +59,11 @@ func ReadInto(buf []byte, path string, limit int64) ([]byte, error) {
 
 // OpenRegular opens a regular file for reading. A symlink does not count as one.
 func OpenRegular(path string) (file io.ReadCloser, size int64, err error) {
-	file, size, err = openRegular(path, syscall.O_NOFOLLOW)
+	return openRegularAt(unix.AT_FDCWD, path)
+}
+
+func openRegularAt(dir int, path string) (file io.ReadCloser, size int64, err error) {
+	file, size, err = openRegular(dir, path, syscall.O_NOFOLLOW)
 	if errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENXIO) { // a symlink, or a socket
 		err = &fs.PathError{Op: "read", Path: path, Err: ErrNotRegular}
 	}
@@ -67,8 +73,8 @@ func OpenRegular(path string) (file io.ReadCloser, size int64, err error) {
 // descriptor is an open file. An os.File would add five system calls to each.
 type descriptor int
 
-func openRegular(path string, flags int) (descriptor, int64, error) {
-	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC|noWait|flags, 0)
+func openRegular(dir int, path string, flags int) (descriptor, int64, error) {
+	fd, err := unix.Openat(dir, path, syscall.O_RDONLY|syscall.O_CLOEXEC|noWait|flags, 0)
 	if errors.Is(err, syscall.ENOTDIR) { // nothing exists under a file
 		err = syscall.ENOENT
 	}

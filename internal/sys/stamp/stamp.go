@@ -3,9 +3,11 @@
 package stamp
 
 import (
+	"slices"
 	"time"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/internal/sys/safefile"
 )
 
 // Stamp stands for one version of a file: its size, times and inode.
@@ -59,11 +61,15 @@ func All(root string, paths []string) []Info {
 // Each is All for callers that keep the results in a shape of their own. It calls found concurrently.
 func Each(root string, paths []string, found func(i int, info Info)) {
 	now := time.Now()
-	dir, closeDir := openDir(root)
-	defer closeDir()
-	parallel.Ranges(len(paths), 512, func(_, from, to int) {
-		for i := from; i < to; i++ {
-			found(i, at(dir, paths[i], noFollow, now))
+	parallel.Ranges(len(paths), 512, func(_, i, to int) {
+		for neighbours := range slices.Chunk(paths[i:to], 64) {
+			near := safefile.OpenNear(root, neighbours)
+			for _, path := range neighbours {
+				dir, name := near.Locate(path)
+				found(i, at(dir, name, noFollow, now))
+				i++
+			}
+			near.Close()
 		}
 	})
 }

@@ -21,12 +21,6 @@ const (
 	coarseTick = 2 * time.Second
 )
 
-// openDir gives -1 for a folder that cannot be opened, in which every path is then absent.
-func openDir(path string) (fd int, closeDir func()) {
-	fd, _ = unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	return fd, func() { _ = unix.Close(fd) }
-}
-
 func at(dirFD int, path string, flags int, now time.Time) Info {
 	var stat unix.Stat_t
 	if err := unix.Fstatat(dirFD, path, &stat, flags); err != nil {

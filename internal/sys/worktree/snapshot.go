@@ -154,7 +154,7 @@ func (s *snapshot) save(path string) {
 }
 
 func loadSnapshot(path string) (s *snapshot, cached bool) {
-	d, ok := cachefile.Load(path, snapshotFormat())
+	d, ok := cachefile.Map(path, snapshotFormat())
 	if !ok {
 		return &snapshot{}, false
 	}
