@@ -221,3 +221,30 @@ func TestTheFilterChangesNoResultBeyondASCII(t *testing.T) {
 		linesOf(t, compile(t, g.pattern(1), options), g.text(60))
 	}
 }
+
+// Each way to skip must stop wherever a sequence lies, though the costs would choose another way.
+func TestEveryScanFindsEachLineThatHoldsItsSequences(t *testing.T) {
+	g := generator{rand.New(rand.NewPCG(5, 6)), slices.Concat(asciiLetters, otherLetters[:2])}
+	for range 300 {
+		var sequences choice
+		for range 1 + g.IntN(3)*g.IntN(6) {
+			var s sequence
+			for range 1 + g.IntN(7) {
+				s = append(s, literalPlaces([]rune(g.pick(g.letters...)), g.IntN(2) == 0)...)
+			}
+			sequences = append(sequences, s)
+		}
+		data := []byte(g.text(200))
+		for _, scan := range []scan{shiftOrScan(sequences), probingScan(sequences[0])} {
+			for from, got := 0, 0; from < len(data); from = got + 1 {
+				want := from
+				for want < len(data) && !scan.sequences.isAt(data[want:]) {
+					want++
+				}
+				if got, _ = scan.next(data, from); got != want {
+					t.Fatalf("from %d of %q: got %d, want %d", from, data, got, want)
+				}
+			}
+		}
+	}
+}

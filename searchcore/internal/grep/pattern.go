@@ -4,7 +4,7 @@
 // it skips ahead only to a literal prefix. Here a search has these parts:
 //
 //	required.go  what every match holds, which rules out files through the index
-//	filter.go    picks the rarest of that, and scan.go and shiftor.go skip to it
+//	filter.go    picks the rarest of that, and scan.go skips to it by probes.go or shiftor.go
 //	dfa.go       decides whether a line matches
 //	matcher.go   chooses between filtering and running the DFA over all the text
 //	nfa.go       finds where in a line the matches are

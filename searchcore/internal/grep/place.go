@@ -74,11 +74,16 @@ func (p *place) measure() {
 		inAll, inAny = inAll&b, inAny|b
 	}
 	p.mask, p.value, p.share = inAll|^inAny, inAll, p.bytes.share()
-	for b := range 256 {
-		if byte(b)&p.mask == p.value {
-			p.maskShare = min(1, p.maskShare+shareOf(byte(b)))
-		}
+	p.maskShare = shareWith(p.mask, p.value)
+}
+
+// shareWith is about how many of a text's bytes are the same as value in the bits of mask.
+func shareWith(mask, value byte) float64 {
+	share := shareOf(value & mask)
+	for others := ^mask; others != 0; others = (others - 1) &^ mask {
+		share += shareOf(value&mask | others)
 	}
+	return min(1, share)
 }
 
 func literalPlaces(runes []rune, ignoreCase bool) (s sequence) {

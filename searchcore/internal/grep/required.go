@@ -16,7 +16,7 @@ type choice []sequence
 // These bound the work on a large pattern. What passes them is split, and so requires less.
 const (
 	maxSequences = 16
-	maxPlaces    = 48 // which skipByProbes can reach across
+	maxPlaces    = 48 // which probes can reach across
 )
 
 // summary is what is known of the matches of part of a pattern.

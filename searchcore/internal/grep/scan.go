@@ -2,9 +2,6 @@ package grep
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/binary"
-	"math/bits"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -30,8 +27,8 @@ type scan struct {
 const (
 	indexByteCost = 0.025
 	nonASCIICost  = 0.05
-	probesCost    = 0.18
-	shiftOrCost   = 0.3
+	probesCost    = 0.12
+	shiftOrCost   = 0.2
 )
 
 func newScan(s sequence) scan {
@@ -70,67 +67,6 @@ func shiftOrScan(sequences choice) scan {
 
 // inCompany is a byte's share where its neighbours already fit. That is about twice its share of all text.
 func inCompany(share float64) float64 { return 2 * share / (1 + share) }
-
-// probe tests one byte for the bits that all of a place's bytes share.
-type probe struct {
-	offset      int
-	mask, value byte
-}
-
-func probingScan(s sequence) scan {
-	offsets := make([]int, len(s))
-	for i := range offsets {
-		offsets[i] = i
-	}
-	slices.SortStableFunc(offsets, func(a, b int) int { return cmp.Compare(s[a].maskShare, s[b].maskShare) })
-	offsets = offsets[:min(len(offsets), 3)]
-	slices.Sort(offsets)
-
-	var probes [3]probe // one that is not needed has no mask, and passes all
-	stops := 0.5
-	for i, offset := range offsets {
-		probes[i] = probe{offset - offsets[0], s[offset].mask, s[offset].value}
-		stops *= inCompany(s[offset].maskShare)
-	}
-	skip := func(data []byte) int { return skipByProbes(data, &probes) }
-	cost := probesCost + stopCost*stops
-	return scan{sequences: choice{s}, shortest: len(s), skip: skip, offset: offsets[0], cost: cost}
-}
-
-// skipByProbes tests sixteen positions at a time, with arithmetic on eight bytes at once.
-func skipByProbes(data []byte, probes *[3]probe) int {
-	const (
-		each = 0x0101010101010101
-		// Reading through a window that no probe can leave spares the tests of bounds.
-		reach = 63
-	)
-	mask0, mask1, mask2 := each*uint64(probes[0].mask), each*uint64(probes[1].mask), each*uint64(probes[2].mask)
-	value0, value1, value2 := each*uint64(probes[0].value), each*uint64(probes[1].value), each*uint64(probes[2].value)
-	offset1, offset2 := probes[1].offset&reach, probes[2].offset&reach
-	rest := data
-	for ; len(rest) >= reach+16; rest = rest[16:] {
-		window := (*[reach + 16]byte)(rest)
-		passing := func(at int) uint64 {
-			differs := binary.LittleEndian.Uint64(window[at:])&mask0 ^ value0
-			differs |= binary.LittleEndian.Uint64(window[at+offset1:])&mask1 ^ value1
-			differs |= binary.LittleEndian.Uint64(window[at+offset2:])&mask2 ^ value2
-			return (differs - each) &^ differs & (0x80 * each)
-		}
-		low, high := passing(0), passing(8)
-		if low != 0 {
-			return len(data) - len(rest) + bits.TrailingZeros64(low)/8
-		}
-		if high != 0 {
-			return len(data) - len(rest) + 8 + bits.TrailingZeros64(high)/8
-		}
-	}
-	for at := len(data) - len(rest); at < len(data); at++ {
-		if data[at]&probes[0].mask == probes[0].value {
-			return at
-		}
-	}
-	return -1
-}
 
 // next returns an offset in the first line, from the start of one on, that holds a sequence, or
 // len(data). It also counts the times that it stopped in vain.

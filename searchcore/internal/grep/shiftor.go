@@ -1,23 +1,26 @@
 package grep
 
-import "math/bits"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
-// shiftOr skips to any of several sequences, and tests many places of each, at two loads a byte.
+// shiftOr skips to any of several sequences, and tests many places of each, at one load for two bytes.
 //
 // It is the Shift-Or algorithm. The state has a field for each group of sequences, in which bit i is 0
 // if the last i+1 bytes fit their first places. Each field has spare bits, so that a fit stays in view
 // while the state takes several bytes in one step.
 type shiftOr struct {
-	// misfits has, for each byte of a step, the bits of the places that it does not fit, already shifted.
-	misfits [stepBytes][256]uint64
+	// misfits has, for each two bytes, the bits of the places that they do not fit.
+	misfits *[1 << 16]uint64
 	// fitted has the bits that stand for a whole fit, and starts those that a step begins afresh.
 	fitted, starts uint64
 	places         int
 }
 
 const (
-	stepBytes = 4
-	maxGroups = 8
+	stepBytes = 8
+	maxGroups = 5 // which leaves each five places
 )
 
 // groupsOf deals sequences into few enough groups. A group's place takes the bytes of any of its
@@ -44,22 +47,22 @@ func groupsOf(sequences choice) (groups [][]byteSet) {
 }
 
 func newShiftOr(groups [][]byteSet) *shiftOr {
-	s := &shiftOr{places: len(groups[0])}
+	s := &shiftOr{places: len(groups[0]), misfits: new([1 << 16]uint64)}
+	var byByte [256]uint64
 	for n, group := range groups {
 		field := n * s.fieldSize()
 		s.starts |= (1<<stepBytes - 1) << field
 		s.fitted |= (1<<stepBytes - 1) << (field + s.places - 1)
-		for b := range 256 {
-			var misfits uint64
-			for i := range group {
+		for i := range group {
+			for b := range byByte {
 				if !group[i].has(byte(b)) {
-					misfits |= 1 << (field + i)
+					byByte[b] |= 1 << (field + i)
 				}
 			}
-			for i := range s.misfits {
-				s.misfits[i][b] |= misfits << (stepBytes - 1 - i)
-			}
 		}
+	}
+	for pair := range s.misfits {
+		s.misfits[pair] = byByte[pair&0xFF]<<1 | byByte[pair>>8]
 	}
 	return s
 }
@@ -68,10 +71,10 @@ func (s *shiftOr) fieldSize() int { return s.places + stepBytes - 1 }
 
 // skip returns the first offset at which a group fits, or one before it near the end of data.
 func (s *shiftOr) skip(data []byte) int {
-	state, kept, fitted := ^uint64(0), ^s.starts, s.fitted
-	step := func(state uint64, b []byte) uint64 {
-		misfits := s.misfits[0][b[0]] | s.misfits[1][b[1]] | s.misfits[2][b[2]] | s.misfits[3][b[3]]
-		return state<<stepBytes&kept | misfits
+	state, kept, fitted, misfits := ^uint64(0), ^s.starts, s.fitted, s.misfits
+	step := func(state uint64, text []byte) uint64 {
+		pair := func(at int) uint64 { return misfits[binary.LittleEndian.Uint16(text[at:])] }
+		return state<<stepBytes&kept | (((pair(0)<<2|pair(2))<<2|pair(4))<<2 | pair(6))
 	}
 	rest := data
 	for ; len(rest) > 2*stepBytes; rest = rest[2*stepBytes:] {
