@@ -133,21 +133,14 @@ func (t Tree) Grep(ctx context.Context, request GrepRequest, found func(FileMatc
 func (s fileSearcher) searchAll(
 	ctx context.Context, pattern *grep.Pattern, paths []string, found func(FileMatches) error,
 ) (Stats, error) {
-	const mostFiles = 16
-	var groups [][]string
-	for len(paths) > 0 {
-		size := min(len(paths), mostFiles, 1+len(groups)/4) // a search with a limit may need only the first few
-		groups, paths = append(groups, paths[:size]), paths[size:]
-	}
-	out := newInOrder(s.GrepRequest, found)
-	searchers := slices.Repeat([]fileSearcher{s}, parallel.Workers())
-	parallel.Each(len(groups), func(worker, i int) {
-		out.fill(ctx, i, func(b *batch) {
-			searcher := &searchers[worker]
+	out := newInOrder(s.GrepRequest, len(paths), found)
+	parallel.Each(min(len(paths), parallel.Workers()), func(_, _ int) {
+		searcher := s
+		out.fillAll(ctx, func(b *batch) (searched int) {
 			if searcher.matcher == nil {
 				searcher.matcher = pattern.NewMatcher()
 			}
-			searcher.searchEach(b, groups[i])
+			return searcher.searchSome(b, paths[b.from:b.to])
 		})
 	})
 	return out.stats, cmp.Or(out.err, ctx.Err())

@@ -37,21 +37,25 @@ func (documents) Close() {}
 // fileSearcher is one worker's part in an exact search.
 type fileSearcher struct {
 	*GrepRequest
-	filter   *compiledFilter
-	openerOf func(paths []string) opener
-	files    opener
-	matcher  *grep.Matcher
-	buffer   []byte
+	filter      *compiledFilter
+	openerOf    func(paths []string) opener
+	files       opener
+	matcher     *grep.Matcher
+	bytesOpened int64
+	buffer      []byte
 }
 
 var errBinary = errors.New("binary")
 
-func (s *fileSearcher) searchEach(b *batch, paths []string) {
-	s.files = s.openerOf(paths)
+// searchSome stops early among large files, so that the workers share them and their results do not pile up.
+func (s *fileSearcher) searchSome(b *batch, paths []string) (searched int) {
+	const mostBytes = 1 << 20
+	s.files, s.bytesOpened = s.openerOf(paths), 0
 	defer s.files.Close()
-	for _, path := range paths {
-		s.search(b, path)
+	for ; searched < len(paths) && s.bytesOpened < mostBytes; searched++ {
+		s.search(b, paths[searched])
 	}
+	return searched
 }
 
 // search adds a file's matches to a batch, and counts it there.
@@ -106,6 +110,7 @@ func (s *fileSearcher) eachPiece(path string, use func(piece []byte, isLast bool
 		return err
 	}
 	defer file.Close()
+	s.bytesOpened += size
 	left := int(size)
 	read := func(most int) error {
 		held, wanted := len(s.buffer), min(most, left)

@@ -8,8 +8,12 @@ import (
 	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
+// span is some neighbouring files, by their places in the search.
+type span struct{ from, to int }
+
 // batch is what a worker found in some neighbouring files.
 type batch struct {
+	span
 	files []FileMatches
 	stats Stats
 	// lines and text are the memory of the files' lines.
@@ -21,15 +25,22 @@ type batch struct {
 // again, and counts in what came before that in their file.
 func (b *batch) keep(first, linesBefore, bytesBefore int) {
 	for i := first; i < len(b.lines); i++ {
-		line, start := &b.lines[i], len(b.text)
+		line := &b.lines[i]
+		if len(line.Text) > cap(b.text)-len(b.text) { // the earlier lines keep the old memory, so nothing is moved
+			b.text = make([]byte, 0, max(len(line.Text), 2*cap(b.text), 1024))
+		}
+		start := len(b.text)
 		b.text = append(b.text, line.Text...)
 		line.Text = slices.Clip(b.text[start:])
 		line.Number, line.Offset = line.Number+linesBefore, line.Offset+bytesBefore
 	}
 }
 
-// batchesAhead, for each worker, bounds the memory that waits for a slow reader or a large file.
-const batchesAhead = 64
+// size is about how much memory the batch's results take.
+func (b *batch) size() int { return 1024 + cap(b.text) + 96*(len(b.lines)+len(b.files)) }
+
+// mostWaiting, for each worker, bounds the memory that waits for a slow reader or a large file.
+const mostWaiting = 4 << 20
 
 // inOrder passes on the workers' batches in order, up to the limit. One worker at a time does that
 // for all, while the others go on searching.
@@ -40,56 +51,68 @@ type inOrder struct {
 	stats Stats
 	err   error
 
-	mu      sync.Mutex
-	moved   sync.Cond
-	next    int
-	waiting map[int]*batch
-	spare   []*batch
-	stopped bool
+	mu    sync.Mutex
+	moved sync.Cond
+	// unsearched has, in order, the files that no worker has. Those before next have been passed on.
+	unsearched  []span
+	next        int
+	waiting     map[int]*batch // by their first files
+	waitingSize int
+	spare       []*batch
+	stopped     bool
 }
 
-func newInOrder(request *GrepRequest, found func(FileMatches) error) *inOrder {
-	o := &inOrder{request: request, found: found, waiting: map[int]*batch{}}
+func newInOrder(request *GrepRequest, files int, found func(FileMatches) error) *inOrder {
+	o := &inOrder{request: request, unsearched: []span{{0, files}}, found: found, waiting: map[int]*batch{}}
 	o.moved.L = &o.mu
 	return o
 }
 
-// fill has search fill the i'th batch, unless the search is over, and passes on all that are ready.
-func (o *inOrder) fill(ctx context.Context, i int, search func(*batch)) {
-	if ctx.Err() != nil {
-		o.stop()
-	}
-	b := o.take(i)
-	if b == nil {
-		return
-	}
-	panicked := true
+// fillAll has search fill batches until the search is over, and passes on all that are ready.
+// What search leaves of a batch goes to the next worker that is free.
+func (o *inOrder) fillAll(ctx context.Context, search func(*batch) (searched int)) {
+	abandoned := true
 	defer func() {
-		if panicked { // the others would wait for this batch for ever
+		if abandoned { // by a panic or the context; the others would wait for this batch for ever
 			o.stop()
 		}
 	}()
-	search(b)
-	for b = o.put(i, b); b != nil; {
-		b = o.advance(b, o.pass(b))
+	for ctx.Err() == nil {
+		b := o.take()
+		if b == nil {
+			abandoned = false
+			return
+		}
+		searched := search(b)
+		for b = o.put(b, searched); b != nil; {
+			b = o.advance(b, o.pass(b))
+		}
 	}
-	panicked = false
 }
 
-func (o *inOrder) take(i int) *batch {
+func (o *inOrder) take() *batch {
+	const mostFiles = 64
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for !o.stopped && i-o.next > batchesAhead*parallel.Workers() {
+	isOver := func() bool { return o.stopped || len(o.unsearched) == 0 }
+	for !isOver() && o.unsearched[0].from > o.next && o.waitingSize > mostWaiting*parallel.Workers() {
 		o.moved.Wait()
 	}
-	if o.stopped {
+	if isOver() {
 		return nil
 	}
 	if len(o.spare) == 0 {
-		return &batch{}
+		o.spare = append(o.spare, &batch{})
 	}
 	b := o.spare[len(o.spare)-1]
 	o.spare = o.spare[:len(o.spare)-1]
+	first := &o.unsearched[0]
+	size := min(mostFiles, 1+first.from/4) // a search with a limit may need only the first few
+	b.span = span{first.from, min(first.to, first.from+size)}
+	first.from = b.to
+	if first.from == first.to {
+		o.unsearched = slices.Delete(o.unsearched, 0, 1)
+	}
 	return b
 }
 
@@ -101,13 +124,18 @@ func (o *inOrder) stop() {
 }
 
 // put returns the batch if it is the caller's turn to pass it on, and otherwise leaves it waiting.
-func (o *inOrder) put(i int, b *batch) *batch {
+func (o *inOrder) put(b *batch, searched int) *batch {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if i == o.next && !o.stopped {
+	if left := (span{b.from + searched, b.to}); left.from < left.to {
+		b.to, o.unsearched = left.from, append(o.unsearched, left)
+		slices.SortFunc(o.unsearched, func(a, b span) int { return a.from - b.from })
+	}
+	if b.from == o.next && !o.stopped {
 		return b
 	}
-	o.waiting[i] = b
+	o.waiting[b.from] = b
+	o.waitingSize += b.size()
 	return nil
 }
 
@@ -116,16 +144,17 @@ func (o *inOrder) advance(passed *batch, goOn bool) *batch {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer o.moved.Broadcast()
-	if o.request.Transient || len(passed.files) == 0 {
+	o.next, o.stopped = passed.to, o.stopped || !goOn
+	if isFree := o.request.Transient || len(passed.files) == 0; isFree && len(o.spare) < 4*parallel.Workers() {
 		*passed = batch{files: passed.files[:0], lines: passed.lines[:0], text: passed.text[:0]}
 		o.spare = append(o.spare, passed)
 	}
-	o.next, o.stopped = o.next+1, o.stopped || !goOn
-	if o.stopped {
+	b := o.waiting[o.next]
+	if o.stopped || b == nil {
 		return nil
 	}
-	b := o.waiting[o.next]
 	delete(o.waiting, o.next)
+	o.waitingSize -= b.size()
 	return b
 }
 
