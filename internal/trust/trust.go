@@ -41,6 +41,12 @@ func Is(root string) bool {
 	return err == nil && status.State == Trusted
 }
 
+// HasRules reports whether the project at root holds command concepts or guard rules, which wait for trust.
+func HasRules(root string) bool {
+	files, err := digests(safefile.Resolve(root), nil)
+	return err != nil || len(files) > 0
+}
+
 // Check compares the project at root, the folder that holds .terraphim, with the user's record.
 // With an error, the status is still usable and is never Trusted.
 func Check(root string) (Status, error) {

@@ -3,6 +3,7 @@ package doctor
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"time"
 
@@ -24,10 +25,25 @@ func (r *Report) checkRules(w *app.Workspace) {
 }
 
 func (r *Report) checkAgents(w *app.Workspace) {
+	var without, onPath []string
 	for _, agent := range host.All {
 		health := agents.CheckHealth(agent, w.SettingsDir())
 		r.Agents = append(r.Agents, health)
 		r.addAgent(agent, health)
+		if len(health.Hooks) > 0 {
+			continue
+		}
+		without = append(without, agent.Name)
+		if _, err := exec.LookPath(agent.Name); err == nil {
+			onPath = append(onPath, agent.Name)
+		}
+	}
+	const install = "run `tkg install-hook --agent NAME`"
+	switch {
+	case len(without) == len(host.All):
+		r.add("agents", Note, install+", with one of "+strings.Join(without, ", "), "no coding agent has tkg's hooks")
+	case len(onPath) > 0:
+		r.add("agents", Note, install, "on PATH, but without tkg's hooks: %s", strings.Join(onPath, ", "))
 	}
 	if text, when := host.LastFault(); text != "" && time.Since(when) < faultLife {
 		r.add("hooks", Note, "", "the last fault in a hook was %s: %s", ago(when), text)
@@ -36,14 +52,11 @@ func (r *Report) checkAgents(w *app.Workspace) {
 
 func (r *Report) addAgent(agent *host.Host, health agents.Health) {
 	area := agent.Name
-	install := "`tkg install-hook --agent " + area
-	switch len(health.Hooks) {
-	case 0:
-		r.add(area, Note, "run "+install+"`", "no hooks")
-	case 1:
+	switch {
+	case len(health.Hooks) == 1:
 		r.add(area, OK, "", "hooks in %s", health.Hooks[0])
-	default:
-		r.add(area, Note, "remove one with "+install+" --uninstall`",
+	case len(health.Hooks) > 1:
+		r.add(area, Note, "remove one with `tkg install-hook --agent "+area+" --uninstall`",
 			"hooks in %s, so each may run twice", strings.Join(health.Hooks, " and "))
 	}
 	if len(health.MCP) > 0 {

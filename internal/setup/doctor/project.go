@@ -134,16 +134,27 @@ func (r *Report) checkTrust(w *app.Workspace) {
 	case status.State == trust.Changed:
 		r.add("trust", Fault, grant+", or `tkg trust --revoke`", "ended by a change to %s",
 			strings.Join(status.Changes[:min(len(status.Changes), maxListed)], ", "))
-	case status.State == trust.Untrusted:
-		r.add("trust", Note, grant,
-			"not trusted: no agent hears of this project's command vocabulary, or of learnings that came with it")
-	case status.State == trust.Own:
-		r.add("trust", Note, grant,
-			"not trusted: agents hear of the corrections that you promoted, "+
-				"but of no learnings that came with the project")
-	default:
+	case status.State == trust.Trusted:
 		r.add("trust", OK, "", "trusted")
+	case status.State == trust.Untrusted && trust.HasRules(r.Project):
+		r.add("trust", Note, grant,
+			"not trusted: agents get no command concepts, guard exceptions or learnings that came with the project")
+	case hidesLearnings(w):
+		r.add("trust", Note, grant, "not trusted: agents hear of no learnings that came with the project")
 	}
+}
+
+// hidesLearnings reports whether an agent sees fewer of the project's records than the user does.
+func hidesLearnings(w *app.Workspace) bool {
+	count := func(forAgent bool) int {
+		store, err := w.Store(func(o *learnings.Options) { o.Scope, o.ForAgent = learnings.ProjectOnly, forAgent })
+		if err != nil {
+			return 0 // checkStore reports it
+		}
+		entries, _ := store.Browse(learnings.Filter{})
+		return len(entries)
+	}
+	return count(true) < count(false)
 }
 
 func (r *Report) checkGit(dir string) {
