@@ -156,6 +156,18 @@ func (e *Engine) Listing() worktree.Listing {
 	return e.listing
 }
 
+// LinkedFiles returns the files that had other hard links at their last refresh.
+func (e *Engine) LinkedFiles() (linked []worktree.File) {
+	e.mu.RLock()
+	defer e.mu.RUnlock()
+	for _, file := range e.index.Files {
+		if file.Linked {
+			linked = append(linked, file)
+		}
+	}
+	return linked
+}
+
 // Health describes an index.
 type Health struct {
 	Files, Skipped        int

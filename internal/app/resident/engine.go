@@ -15,7 +15,7 @@ const (
 	// tick is how often the engine looks for changes while no query comes, so that the next finds them indexed.
 	tick = 250 * time.Millisecond
 	// auditEvery is how often an engine in use checks every file, for the changes that raise no
-	// event, such as a write through a hard link elsewhere.
+	// event, such as a write through a memory map.
 	auditEvery = time.Minute
 )
 
@@ -67,6 +67,7 @@ func (e *Engine) update(ctx context.Context, progress func(done, total int64)) e
 		e.tree = newFollower(e.root, core)
 	}
 	e.tree.collect()
+	e.tree.collectLinked()
 	return e.tree.apply()
 }
 

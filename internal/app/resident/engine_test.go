@@ -72,6 +72,14 @@ func needsEvents(t *testing.T) {
 	}
 }
 
+func TestQuerySeesAWriteThroughAHardLinkElsewhere(t *testing.T) {
+	f := newFixture(t, "echo old > a; ln a ../elsewhere")
+	time.Sleep(50 * time.Millisecond) // until its stamp is sure
+	f.expect("old", "a")
+	f.sh("echo something else > ../elsewhere")
+	f.expect("something else", "a")
+}
+
 func TestQuerySeesTheWriteBeforeIt(t *testing.T) {
 	f := newFixture(t, "mkdir src; for i in 0 1 2 3 4 5 6; do echo x > src/f$i.go; done")
 	for round := range 1000 {

@@ -30,6 +30,8 @@ type follower struct {
 	// index and settings. A branch switch shows as a new index.
 	rootInfo os.FileInfo
 	rules    map[string]stamp.Stamp
+	// linked are the files that can be written under another name, which raises no event here.
+	linked []worktree.File
 	// updates counts the times that a searched file may have changed, and fullChecks those that checked all.
 	updates, fullChecks int
 }
@@ -99,6 +101,22 @@ func (f *follower) collect() (busy bool) {
 	return busy
 }
 
+// collectLinked takes in the changes to the files with other hard links.
+func (f *follower) collectLinked() {
+	if f.queue == nil || f.pending.all {
+		return
+	}
+	paths := make([]string, len(f.linked))
+	for i, file := range f.linked {
+		paths[i] = file.Path
+	}
+	for i, now := range stamp.All(f.root, paths) {
+		if !now.Stamp.Same(f.linked[i].Stamp) {
+			f.pending.files[paths[i]] = true
+		}
+	}
+}
+
 // within reports whether dir is one of folders, or below one.
 func within(dir string, folders map[string]bool) bool {
 	for dir != "." && !folders[dir] {
@@ -120,7 +138,7 @@ func (f *follower) apply() (err error) {
 	} else {
 		err = f.checkSome(work)
 	}
-	f.pending.all = err != nil
+	f.pending.all, f.linked = err != nil, f.core.LinkedFiles()
 	return err
 }
 

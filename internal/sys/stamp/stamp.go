@@ -41,6 +41,8 @@ type Info struct {
 	Kind  Kind
 	// Denied marks a path that is Missing only because a folder on the way may not be entered.
 	Denied bool
+	// Linked marks a file that has other names, through which it can change with no event in its folder.
+	Linked bool
 }
 
 // Of describes path, following symlinks.

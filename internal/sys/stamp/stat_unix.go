@@ -29,7 +29,7 @@ func at(dirFD int, path string, flags int, now time.Time) Info {
 	info := Info{Size: stat.Size, Kind: Other}
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		info.Kind = Regular
+		info.Kind, info.Linked = Regular, stat.Nlink > 1
 	case unix.S_IFDIR:
 		info.Kind = Dir
 	}

@@ -22,6 +22,8 @@ type File struct {
 	Path  string
 	Size  int64
 	Stamp stamp.Stamp
+	// Linked is as in stamp.Info.
+	Linked bool
 }
 
 // Listing names what a folder holds, relative to it and sorted.
@@ -59,7 +61,7 @@ func Stat(dir string, paths []string) []File {
 	files := make([]File, len(paths))
 	stamp.Each(dir, paths, func(i int, info stamp.Info) {
 		if info.Kind == stamp.Regular || info.Denied {
-			files[i] = File{Path: paths[i], Size: info.Size, Stamp: info.Stamp}
+			files[i] = File{Path: paths[i], Size: info.Size, Stamp: info.Stamp, Linked: info.Linked}
 		}
 	})
 	return slices.DeleteFunc(files, func(f File) bool { return f.Path == "" })
