@@ -136,6 +136,8 @@ func (s fileSearcher) searchAll(
 	out := newInOrder(s.GrepRequest, len(paths), found)
 	parallel.Each(min(len(paths), parallel.Workers()), func(_, _ int) {
 		searcher := s
+		searcher.scratch = scratches.Get().(*scratch)
+		defer scratches.Put(searcher.scratch)
 		out.fillAll(ctx, func(b *batch) (searched int) {
 			if searcher.matcher == nil {
 				searcher.matcher = pattern.NewMatcher()

@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
@@ -42,18 +43,28 @@ type fileSearcher struct {
 	files       opener
 	matcher     *grep.Matcher
 	bytesOpened int64
-	buffer      []byte
+	*scratch
 }
+
+// scratch is a worker's memory, which a resident engine's next search takes over.
+type scratch struct {
+	buffer  []byte
+	outline outline.Outline
+}
+
+var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
 var errBinary = errors.New("binary")
 
-// searchSome stops early among large files, so that the workers share them and their results do not pile up.
+// searchSome stops early among large files, so that the workers share them and their results do not
+// pile up. With a limit it also stops at a match, which may be the last that is needed.
 func (s *fileSearcher) searchSome(b *batch, paths []string) (searched int) {
 	const mostBytes = 1 << 20
 	s.files, s.bytesOpened = s.openerOf(paths), 0
 	defer s.files.Close()
-	for ; searched < len(paths) && s.bytesOpened < mostBytes; searched++ {
+	for searched < len(paths) && s.bytesOpened < mostBytes && (s.Limit == 0 || len(b.files) == 0) {
 		s.search(b, paths[searched])
+		searched++
 	}
 	return searched
 }
@@ -61,25 +72,25 @@ func (s *fileSearcher) searchSome(b *batch, paths []string) (searched int) {
 // search adds a file's matches to a batch, and counts it there.
 func (s *fileSearcher) search(b *batch, path string) {
 	found, first := FileMatches{}, len(b.lines)
-	linesBefore, bytesBefore := 0, 0
+	most, linesBefore, bytesBefore := s.mostLines(b.room), 0, 0
 	err := s.eachPiece(path, func(piece []byte, isLast bool) (goOn bool) {
-		left := s.mostLines() - found.Count
+		left := most - found.Count
 		if s.Detail == NameOnly || s.Detail == CountOnly {
 			found.Count += s.matcher.Count(piece, left)
-			return found.Count < s.mostLines()
+			return found.Count < most
 		}
 		start, count := len(b.lines), 0
 		wanted := grep.Wanted{Most: left, Before: s.Before, After: s.After, Marks: s.Detail == WithMarks}
 		b.lines, count = s.matcher.AppendLines(b.lines, piece, wanted)
 		if s.Definitions && count > 0 {
-			nameLines(b.lines[start:], nocopy.String(piece), lang.LanguageOf(path))
+			s.nameLines(b.lines[start:], nocopy.String(piece), lang.LanguageOf(path))
 		}
 		b.keep(start, linesBefore, bytesBefore)
 		if !isLast {
 			linesBefore, bytesBefore = linesBefore+bytes.Count(piece, []byte("\n")), bytesBefore+len(piece)
 		}
 		found.Count += count
-		return found.Count < s.mostLines()
+		return found.Count < most
 	})
 	b.stats.count(s.filter.shown(path), err)
 	if found.Count == 0 {
@@ -93,14 +104,14 @@ func (s *fileSearcher) search(b *batch, path string) {
 }
 
 // mostLines is how many of a file's matching lines are needed.
-func (r *GrepRequest) mostLines() int {
+func (r *GrepRequest) mostLines(room int) int {
 	switch {
 	case r.Detail == NameOnly:
 		return 1
 	case r.Detail == CountOnly || r.Limit == 0:
 		return math.MaxInt
 	}
-	return min(r.Limit, math.MaxInt-1) + 1 // one past the limit shows that the results are cut
+	return min(room, math.MaxInt-1) + 1 // one past the limit shows that the results are cut
 }
 
 // eachPiece gives a text file to use in pieces of whole lines, or whole if a line's surroundings matter.
@@ -151,13 +162,12 @@ func (s *fileSearcher) eachPiece(path string, use func(piece []byte, isLast bool
 	return err
 }
 
-func nameLines(lines []Line, text string, language lang.Language) {
+func (s *scratch) nameLines(lines []Line, text string, language lang.Language) {
 	const lookAhead = 2048 // how far past a line the definition that it leads up to may start
-	var shape outline.Outline
-	shape.Scan(text[:outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead))], language)
+	s.outline.Scan(text[:outline.LineEnd(text, min(len(text), lines[len(lines)-1].Offset+lookAhead))], language)
 	for i, line := range lines {
 		if line.Matches {
-			lines[i].Definition = shape.NameAt(text, line.Offset)
+			lines[i].Definition = s.outline.NameAt(text, line.Offset)
 		}
 	}
 }

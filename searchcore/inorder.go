@@ -14,6 +14,8 @@ type span struct{ from, to int }
 // batch is what a worker found in some neighbouring files.
 type batch struct {
 	span
+	// room is the most results that a limit may still allow.
+	room  int
 	files []FileMatches
 	stats Stats
 	// lines and text are the memory of the files' lines.
@@ -58,6 +60,7 @@ type inOrder struct {
 	next        int
 	waiting     map[int]*batch // by their first files
 	waitingSize int
+	passed      int // results
 	spare       []*batch
 	stopped     bool
 }
@@ -109,6 +112,7 @@ func (o *inOrder) take() *batch {
 	first := &o.unsearched[0]
 	size := min(mostFiles, 1+first.from/4) // a search with a limit may need only the first few
 	b.span = span{first.from, min(first.to, first.from+size)}
+	b.room = max(0, o.request.Limit-o.passed)
 	first.from = b.to
 	if first.from == first.to {
 		o.unsearched = slices.Delete(o.unsearched, 0, 1)
@@ -144,7 +148,7 @@ func (o *inOrder) advance(passed *batch, goOn bool) *batch {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer o.moved.Broadcast()
-	o.next, o.stopped = passed.to, o.stopped || !goOn
+	o.next, o.passed, o.stopped = passed.to, o.stats.ChunksReturned, o.stopped || !goOn
 	if isFree := o.request.Transient || len(passed.files) == 0; isFree && len(o.spare) < 4*parallel.Workers() {
 		*passed = batch{files: passed.files[:0], lines: passed.lines[:0], text: passed.text[:0]}
 		o.spare = append(o.spare, passed)

@@ -1,6 +1,8 @@
 package outline
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -133,6 +135,17 @@ func byteAt(s string, i int) byte {
 		return s[i]
 	}
 	return '\n'
+}
+
+// indentEnd is skipSpace for the start of a line, where eight spaces at a time pay.
+func indentEnd(s string, i int) int {
+	for ; i+8 <= len(s); i += 8 {
+		if others := binary.LittleEndian.Uint64([]byte(s[i:i+8])) ^ 0x2020202020202020; others != 0 {
+			i += bits.TrailingZeros64(others) / 8
+			break
+		}
+	}
+	return skipSpace(s, i)
 }
 
 // skipBracketed skips a balanced group, and the space after it, if one opens at i.

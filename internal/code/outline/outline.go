@@ -58,7 +58,7 @@ func (o *Outline) scanCode(text string, d dialect) {
 			lead = end
 			continue
 		}
-		first := skipSpace(text[:end], start)
+		first := indentEnd(text, start)
 		isBody := d.Flat && first > start && len(open) == 0 && !strings.HasPrefix(text[first:], "type ")
 		if isBody || first == end || text[first] == '\n' || text[first] == '\r' {
 			lead = end
@@ -150,7 +150,7 @@ func (o *Outline) Enclosing(text string, offset int) []Definition {
 func (d *Definition) endBy(text string, limit int) int {
 	for start, end := LineEnd(text, d.Line), 0; start <= limit && start < len(text); start = end {
 		end = LineEnd(text, start)
-		first := skipSpace(text[:end], start)
+		first := indentEnd(text, start)
 		if first-start > d.Indent {
 			continue
 		}

@@ -1,6 +1,7 @@
 package grep
 
 import (
+	"bytes"
 	"regexp/syntax"
 	"unicode/utf8"
 )
@@ -129,6 +130,13 @@ func (m *Matcher) marks(line []byte) (marks [][2]int) {
 }
 
 func (m *Matcher) firstMatch(line []byte, at int) (start, end int) {
+	if m.plain != nil && utf8.Valid(m.plain) { // else it could be found inside a character
+		skipped := bytes.Index(line[at:], m.plain)
+		if skipped < 0 {
+			return -1, -1
+		}
+		return at + skipped, at + skipped + len(m.plain)
+	}
 	n, before := m.dfa.nfa, lineEdge
 	if at > 0 {
 		last, _ := utf8.DecodeLastRune(line[:at])
