@@ -9,7 +9,7 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      - path: (^cmd/|^bench/|_test\.go$)
+      - path: (^cmd/|^bench/|^internal/testutil/runtests/|_test\.go$)
         linters: [forbidigo]
   settings:
     forbidigo:
