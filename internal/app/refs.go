@@ -240,7 +240,7 @@ func (r *Refs) remarkOnGaps(asked string, inCode, parsed int, others []string) {
 	case parsed+len(others) > 0:
 		r.remark("%s is only in comments, strings or files that are not parsed; an exact search shows those", r.Name)
 	default:
-		r.remark("no file has the word %s, in this case; a search for it finds similar names", words.Printable(asked))
+		r.remark("no file has the word %s (case matters); a search finds similar names", words.Printable(asked))
 	}
 	unmined := lang.Unmined(others)
 	for _, language := range slices.Sorted(maps.Keys(unmined)) {
