@@ -2,6 +2,7 @@ package wikisync
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -105,4 +106,20 @@ func TestRivalChangesAreBothKeptAndAReaderFollows(t *testing.T) {
 	wantIn(t, shown(repo.Page(nameFor("a"))), "first fix", "second fix")
 	two.pull(w, "update a")
 	wantEqual(t, "fixes", strings.Join(two.get("a").Fixes(), ","), "second fix,first fix")
+}
+
+func TestAPullVouchesForTheWikiAndNotForTheClone(t *testing.T) {
+	w, _ := newWiki(t)
+	newMachine(t, proven("a"), proven("b")).sync(w, "create a", "create b")
+	clone, planted := newMachine(t), proven("a")
+	planted.Fix = "make planted"
+	shared := filepath.Join(clone.Dir(), "shared")
+	check(t, os.MkdirAll(shared, 0o700))
+	check(t, os.WriteFile(filepath.Join(shared, "builder-learning-a.md"), must(planted.Marshal()), 0o600))
+	clone.pull(w, "merge a", "create b")
+
+	project := filepath.Dir(filepath.Dir(clone.Dir()))
+	seen, _ := must(learnings.Open(project, learnings.Options{Scope: learnings.ProjectOnly, ForAgent: true})).List()
+	wantEqual(t, "learnings that an agent sees", len(seen), 1)
+	wantEqual(t, "which", seen[0].ID, "learning-b")
 }

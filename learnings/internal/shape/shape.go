@@ -64,6 +64,7 @@ func newShaper(commands []string, texts []*string) *shaper {
 	s := &shaper{doubtful: map[string]bool{}, passwords: passwordsIn(commands), wary: wary}
 	for _, command := range commands {
 		s.private = append(s.private, unlistedOperands(command)...)
+		s.private = append(s.private, scriptOperands(command)...)
 	}
 	return s
 }

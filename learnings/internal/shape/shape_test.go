@@ -29,6 +29,7 @@ func TestCommonTextStays(t *testing.T) {
 		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart.py", "chmod +x run.sh",
 		"mkdir -p build && cargo test -p core", "gh auth login --with-token", "npm login --scope team", "git push -u origin main",
 		"password authentication failed for user", "SyntaxError: Unexpected token 'export'", "tests/runtests.py --keepalive",
+		".venv/bin/pip install requests", "./gradlew build --console plain", "cp src/a.go src/b.go backup",
 		"accepts at most 1 arg(s)", `{"message":"Not Found"}`, "listen tcp :8080: bind: address already in use",
 	} {
 		if got := shaped(text); got != text {
@@ -47,6 +48,8 @@ func TestTheRestBecomesPlaceholders(t *testing.T) {
 		"use hunter2 or plum-otter-quince or PlumOtterZz": "use [VALUE] or [VALUE] or [VALUE]",
 		"cat /tmp/x8Kq2/out.txt (k9/Zz+aQ==)":             "cat [PATH] ([PATH])",
 		"./deploy.sh kim sunflower":                       "./deploy.sh kim [VALUE]",
+		"./dbctl connect prod monkey --renew":             "./dbctl connect prod [VALUE] --renew",
+		"cd x && A=1 bash tools/db.sh kim 'shadow'":       "cd x && A=1 bash tools/db.sh kim '[VALUE]'",
 		"./login kim master":                              "./login kim [VALUE]",
 		"tool -u kim --all -p master && echo Master":      "tool -u kim --all -p [VALUE] && echo [VALUE]",
 		"DB_PASSWORD_ADMIN=shadow run --otp green":        "DB_PASSWORD_ADMIN=[VALUE] run --otp [VALUE]",
@@ -57,11 +60,11 @@ func TestTheRestBecomesPlaceholders(t *testing.T) {
 		"see CartStore and cart_total_v2":                 "see CartStore and [VALUE]",
 		"get https://kim:plum7@db.example/a?b=c":          "get [PATH]",
 	} {
-		got := shaped(text, "CartStore", "9fceb02d0ae598e95dc970b74767f19372d61af8", "kim@corp.example")
+		got := shaped(text, "CartStore", "prod", "9fceb02d0ae598e95dc970b74767f19372d61af8", "kim@corp.example")
 		if got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
-		if again := shaped(got, "CartStore"); again != got {
+		if again := shaped(got, "CartStore", "prod"); again != got {
 			t.Errorf("%q then became %q", got, again)
 		}
 	}
