@@ -24,6 +24,8 @@ type Reviewer interface {
 	Command(Step) error
 	// Path does the same for deleting an absolute path or glob, with all beneath it.
 	Path(path string) error
+	// Keep is given the absolute path of each file or folder, outside temp, that a command would change.
+	Keep(path string, effect Effect)
 }
 
 // Step is one command of a line, after expansion.

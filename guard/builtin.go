@@ -137,7 +137,7 @@ func (w *walker) noteEffects(in *invocation, at site) {
 			w.save(redirection{absolute(at.dir, file), in.options.Has("-a", "--append")}, at.stdin)
 		}
 	case "curl", "wget":
-		for _, file := range in.values("-o", "-O", "--output", "--output-document") {
+		for _, file := range outputsOf(in) {
 			w.save(redirection{path: absolute(at.dir, file)}, downloaded)
 		}
 	}

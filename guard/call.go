@@ -119,6 +119,7 @@ func (w *walker) match(files []*ruleFile, in *invocation, words []string, at sit
 	step := stepOf(words, at)
 	found = w.review(found, files, m, step, dir)
 	w.agent.Reviewer.Observe(step)
+	w.announceEffects(in, dir)
 	return found
 }
 
@@ -187,6 +188,7 @@ func (w *walker) run(words []string, at site) string {
 	}
 	at = at.in(in.dirs...)
 	w.noteEffects(in, at)
+	w.judgeShownOver(in, at)
 	if found.rule.Decision != Allow {
 		w.runRecipes(in, words, at)
 	}

@@ -49,6 +49,11 @@ func (w *walker) redirect(redirects []*syntax.Redirect, sc *scope, st *state) (s
 			sc.stdin = stdin
 		}
 	}
+	for _, to := range saved {
+		if !to.appends {
+			sc.stdout = to.path
+		}
+	}
 	sc.captured = sc.captured || len(saved) > 0
 	return saved
 }

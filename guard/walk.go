@@ -49,7 +49,9 @@ type scope struct {
 	source string
 	// stdin is empty when it is a terminal, or a file that the guard does not read.
 	stdin string
-	depth int
+	// stdout is the file that the statement writes over, if any.
+	stdout string
+	depth  int
 	// remote is true on another machine or in a container, where no path can be looked up.
 	remote bool
 	// forked is true in a pipeline or the background, within the innermost function.

@@ -20,8 +20,9 @@ func restoreCommand() *cli.Command {
 		Category:  groupAgents,
 		Usage:     "list the copies of what agents discarded, or put one back",
 		ArgsUsage: "[ID [PATH...]]",
-		Description: fmt.Sprintf(`An agent may discard its own work without asking. tkg saves a copy first,
-since you may have typed there too, and keeps it for %.0f days, within %d MiB for all copies.
+		Description: fmt.Sprintf(`An agent may discard its own work, or a named file, without asking.
+tkg saves a copy first, since you may have typed there too,
+and keeps it for %.0f days, within %d MiB for all copies.
 Restoring puts the files that are in the way in a new copy.
 
 Examples:

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/terraphim/tkg/guard"
 	"github.com/terraphim/tkg/internal/discard"
 	"github.com/terraphim/tkg/internal/host"
 	"github.com/terraphim/tkg/internal/sys/project"
@@ -62,7 +63,16 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 	for _, path := range paths {
 		err = errors.Join(err, ledger.Enter(ctx, filepath.Dir(path)))
 	}
-	return err
+	return errors.Join(err, c.keepBeforeEdit(ctx, paths))
+}
+
+// keepBeforeEdit saves a person's uncommitted work, since an edit tool can replace a whole file.
+func (c Conversation) keepBeforeEdit(ctx context.Context, paths []string) error {
+	review := c.ledger().Review(ctx)
+	for _, path := range paths {
+		review.Keep(safefile.Resolve(path), guard.Edits)
+	}
+	return review.Save(Copies(), discard.Copy{Command: "(an edit by " + c.Host.Name + ")", Dir: c.Dir})
 }
 
 // Copies holds what agents were let discard.

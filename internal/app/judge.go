@@ -81,8 +81,8 @@ func (c Conversation) guardAndRewrite(ctx context.Context, next Command, say fun
 	return reply, err
 }
 
-// verdict lets the conversation discard its own work, once a copy is saved. It also returns the
-// folders that the command runs in.
+// verdict lets the conversation discard its own work, and remove or replace a named file, once a
+// copy is saved. It also returns the folders that the command runs in.
 func (c Conversation) verdict(ctx context.Context, command Command, exported []string) (guard.Verdict, []string) {
 	// An agent can mend its own syntax, so no person is asked about that.
 	agent := guard.Agent{Unparsable: guard.Block, Exported: exported}
@@ -104,6 +104,9 @@ func (c Conversation) verdict(ctx context.Context, command Command, exported []s
 	about := discard.Copy{Command: words.ShortLine(redact.Text(command.Text), maxQuotedCommand), Dir: c.Dir}
 	if err := review.Save(Copies(), about); err != nil {
 		verdict = c.Guard().JudgeFor(agent, command.Text)
+		if verdict.Decision == guard.Allow {
+			verdict.Decision, verdict.Reason = guard.Ask, "it would remove or replace files from before this conversation"
+		}
 		verdict.Reason += "; no copy could be kept: " + err.Error()
 	}
 	return verdict, review.Dirs()

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	baselineFormat = "baseline 2"
+	baselineFormat = "baseline 3"
 	// baselineTime leaves the hook time to answer in a work tree that git takes too long over.
 	baselineTime = 4 * time.Second
 	// Past these, a file stays a person's for the whole conversation, even once it is committed.
@@ -34,6 +34,8 @@ type baseline struct {
 	uncommitted []string
 	// blobs holds git's id for the content of each, or nothing.
 	blobs []string
+	// work has those of them that git does not ignore.
+	work []string
 	// head is empty before the first commit. tips are the commits of the branches and stashes.
 	head string
 	tips []string
@@ -59,6 +61,7 @@ func (l Ledger) Enter(ctx context.Context, dir string) error {
 	var out cachefile.Encoder
 	out.Strings(base.uncommitted)
 	out.Strings(base.blobs)
+	out.Strings(base.work)
 	out.String(base.head)
 	out.Strings(base.tips)
 	cachefile.Save(l.baselinePath(top), baselineFormat, &out)
@@ -81,6 +84,9 @@ func takeBaseline(ctx context.Context, top string) (base baseline, err error) {
 	slices.SortFunc(changes, func(a, b change) int { return strings.Compare(a.path, b.path) })
 	hashed := 0
 	for _, change := range changes {
+		if change.staged != '!' {
+			base.work = append(base.work, change.path)
+		}
 		blob := ""
 		if change.staged != '!' && hashed < maxHashed {
 			blob = blobOf(filepath.Join(top, change.path))
@@ -106,7 +112,9 @@ func (l Ledger) baseline(top string) (base baseline, found bool) {
 	if !found {
 		return baseline{}, false
 	}
-	return baseline{uncommitted: in.Strings(), blobs: in.Strings(), head: in.String(), tips: in.Strings()}, true
+	return baseline{
+		uncommitted: in.Strings(), blobs: in.Strings(), work: in.Strings(), head: in.String(), tips: in.Strings(),
+	}, true
 }
 
 func (b baseline) lists(path string) bool {

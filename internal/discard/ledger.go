@@ -108,12 +108,20 @@ type history struct {
 	foreign map[string]bool
 }
 
-func (l Ledger) history() (history, error) {
+// ownHistory lacks what other conversations have done.
+func (l Ledger) ownHistory() (history, error) {
 	starts := l.times(startFile)
 	if len(starts) == 0 {
 		return history{}, errors.New("tkg has no record of how this conversation began")
 	}
-	h := history{start: starts[0], idle: l.times(idleFile), foreign: map[string]bool{}}
+	return history{start: starts[0], idle: l.times(idleFile), foreign: map[string]bool{}}, nil
+}
+
+func (l Ledger) history() (history, error) {
+	h, err := l.ownHistory()
+	if err != nil {
+		return h, err
+	}
 	others, _ := os.ReadDir(filepath.Dir(string(l)))
 	for _, entry := range others {
 		other := Ledger(filepath.Join(filepath.Dir(string(l)), entry.Name()))

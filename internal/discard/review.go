@@ -36,13 +36,16 @@ type Review struct {
 	makesRepo bool
 	repos     map[string]*repo
 
-	doomed contents
+	keepers map[string]owner
+	doomed  contents
+	// unkept says why a person's file is missing from doomed.
+	unkept error
 }
 
 // Review starts the review of a line.
 func (l Ledger) Review(ctx context.Context) *Review {
 	return &Review{
-		ctx: ctx, ledger: l, history: sync.OnceValues(l.history), repos: map[string]*repo{},
+		ctx: ctx, ledger: l, history: sync.OnceValues(l.history), repos: map[string]*repo{}, keepers: map[string]owner{},
 		stateDir: sync.OnceValue(func() string { return safefile.Resolve(project.UserStateDir()) }),
 	}
 }

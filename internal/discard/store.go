@@ -1,6 +1,7 @@
 package discard
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -28,12 +29,12 @@ const (
 type Store string
 
 // IsEmpty reports whether the line destroys nothing that needs a copy.
-func (r *Review) IsEmpty() bool { return len(r.doomed.members) == 0 }
+func (r *Review) IsEmpty() bool { return len(r.doomed.members) == 0 && r.unkept == nil }
 
 // Save keeps what the reviewed line would destroy, if anything. about gives its command and folder.
 func (r *Review) Save(store Store, about Copy) error {
 	_, err := store.save(&r.doomed, about)
-	return err
+	return cmp.Or(r.unkept, err)
 }
 
 func (s Store) save(c *contents, about Copy) (id string, err error) {
