@@ -17,6 +17,7 @@ import (
 //	keys       a row a key, in the order given: key, row in terms
 //	terms      a row a distinct term: id (two cells), nterm, display, url
 //	byConcept  rows in keys, sorted by nterm
+//	byKey      rows in keys, sorted by sortKey
 //	trie       a radix tree of the keys, breadth first, with a last row that only ends the one before:
 //	           the node's label, its first child (the next row's first child ends them), 1 + row in keys or 0
 //	edges      the first byte of each node's label, so that a node's children are scanned in one place
@@ -24,7 +25,7 @@ import (
 //	text       every string
 const (
 	// Format names the layout that Bytes writes, and changes with it.
-	Format = "tkg thesaurus 1"
+	Format = "tkg thesaurus 2"
 
 	cell    = 4
 	keyRow  = 3 * cell
@@ -81,6 +82,8 @@ func New(name string, entries []Entry) *Thesaurus {
 	t.byConcept.add(order...)
 	slices.SortFunc(order, func(a, b int) int { return strings.Compare(kept[a].Key, kept[b].Key) })
 	t.buildTrie(kept, order)
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(sortKey(kept[a].Key), sortKey(kept[b].Key)) })
+	t.byKey.add(order...)
 	return t
 }
 
@@ -120,7 +123,8 @@ func (t *Thesaurus) buildTrie(entries []Entry, sorted []int) {
 func (t *Thesaurus) Bytes() []byte {
 	var out cachefile.Encoder
 	parts := []string{
-		Format, t.name, string(t.keys), string(t.terms), string(t.byConcept), string(t.trie), t.edges, t.first, t.text,
+		Format, t.name, string(t.keys), string(t.terms), string(t.byConcept), string(t.byKey), string(t.trie),
+		t.edges, t.first, t.text,
 	}
 	for _, part := range parts {
 		out.String(part)
@@ -134,8 +138,8 @@ func FromBytes(data []byte) (*Thesaurus, error) {
 	in := cachefile.NewDecoder(data)
 	format := in.String()
 	t := &Thesaurus{
-		name: in.String(), keys: in.Blob(), terms: in.Blob(), byConcept: in.Blob(), trie: in.Blob(),
-		edges: in.String(), first: in.String(), text: in.String(),
+		name: in.String(), keys: in.Blob(), terms: in.Blob(), byConcept: in.Blob(), byKey: in.Blob(),
+		trie: in.Blob(), edges: in.String(), first: in.String(), text: in.String(),
 	}
 	if format != Format || !in.OK() {
 		return nil, errors.New("not a compiled thesaurus of this version")

@@ -2,6 +2,7 @@ package thesaurus
 
 import (
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -9,7 +10,7 @@ import (
 )
 
 // InflectedMatches returns the keys whose words are a run of the text's, in any inflection and with or without
-// accents. The matches may overlap. It reads every key, so it is for a short text such as a query.
+// accents. The matches may overlap. It is for a short text such as a query.
 func (t *Thesaurus) InflectedMatches(text string) (matches []Match) {
 	var typed []forms
 	var starts, ends []int
@@ -18,21 +19,18 @@ func (t *Thesaurus) InflectedMatches(text string) (matches []Match) {
 		word := words.Fold(text[start:end])
 		typed, starts, ends = append(typed, formsOf(word)), append(starts, start), append(ends, end)
 		for _, spelling := range append(formsOf(word), words.Plain(word)) {
-			roots = append(roots, spelling[:max(1, len(spelling)-2)]) // stemming changes at most a stem's last two letters
+			roots = append(roots, rootOf(spelling))
 		}
 	}
 	isJoined := func(at int) bool {
 		return at > 0 && at < len(text) && words.IsWordByte(text[at-1]) && words.IsWordByte(text[at])
 	}
-	for i := range t.Len() {
+	for _, i := range t.rowsFrom(roots) {
 		key := t.textAt(t.keys, i*keyRow)
-		if !mayStartWith(key, roots) || strings.ContainsFunc(key, isSymbol) {
+		if strings.ContainsFunc(key, isSymbol) {
 			continue
 		}
-		var wanted []forms
-		for _, word := range words.Split(key) {
-			wanted = append(wanted, formsOf(word))
-		}
+		wanted := formsAmong(key, typed)
 		for first, last := 0, len(wanted)-1; last >= first && last < len(typed); first, last = first+1, last+1 {
 			isSame := slices.EqualFunc(typed[first:last+1], wanted, forms.meet)
 			if isSame && !isJoined(starts[first]) && !isJoined(ends[last]) {
@@ -53,15 +51,50 @@ func formsOf(word string) forms {
 	return append(forms{words.Stem(word)}, words.Variants(word)...)
 }
 
+// formsAmong returns the forms of a key's words, or nothing once it meets one that was not typed.
+func formsAmong(key string, typed []forms) (all []forms) {
+	for start, end := words.Next(key, 0); start < end; start, end = words.Next(key, end) {
+		word := formsOf(words.Fold(key[start:end]))
+		if !slices.ContainsFunc(typed, word.meet) {
+			return nil
+		}
+		all = append(all, word)
+	}
+	return all
+}
+
+// rootOf is the start that a stem shares with all of its words. Stemming may change its last two
+// letters, but not the first two.
+func rootOf(stem string) string { return stem[:max(min(len(stem), 2), len(stem)-2)] }
+
 func (f forms) meet(other forms) bool {
 	return slices.ContainsFunc(f, func(form string) bool { return slices.Contains(other, form) })
 }
 
-// mayStartWith reports whether a key could open with a form of one of roots. It spares stemming most of a large graph.
-func mayStartWith(key string, roots []string) bool {
-	key = strings.TrimLeft(key, "_$")
-	hasRoot := func(root string) bool { return strings.HasPrefix(key, root) }
-	return slices.ContainsFunc(roots, hasRoot) || !words.IsASCII(key)
+// sortKey is how a key's first word starts. It is empty beyond ASCII, where a word has several spellings.
+func sortKey(key string) string {
+	if !words.IsASCII(key) {
+		return ""
+	}
+	return strings.TrimLeft(key, "_$")
+}
+
+// rowsFrom returns, in order, the rows of the keys that could open with a form of one of roots.
+// It spares stemming most of a large graph.
+func (t *Thesaurus) rowsFrom(roots []string) (rows []int) {
+	keyAt := func(i int) string { return sortKey(t.textAt(t.keys, t.byKey.at(i*cell)*keyRow)) }
+	for i := 0; i < t.Len() && keyAt(i) == ""; i++ {
+		rows = append(rows, t.byKey.at(i*cell))
+	}
+	slices.Sort(roots)
+	for _, root := range slices.Compact(roots) {
+		first := sort.Search(t.Len(), func(i int) bool { return keyAt(i) >= root })
+		for i := first; i < t.Len() && strings.HasPrefix(keyAt(i), root); i++ {
+			rows = append(rows, t.byKey.at(i*cell))
+		}
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
 }
 
 // isSymbol reports whether a character would be lost by splitting a key, as those of "c++" would.

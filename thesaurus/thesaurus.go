@@ -33,9 +33,9 @@ type Entry struct {
 // Thesaurus maps keys to terms. It never changes, and is safe for concurrent use.
 // The zero value is empty, and so is nil for Len, Lookup, Keys, Entries and the matcher.
 type Thesaurus struct {
-	name                         string
-	keys, terms, byConcept, trie table
-	edges, first, text           string
+	name                                string
+	keys, terms, byConcept, byKey, trie table
+	edges, first, text                  string
 }
 
 // Key returns the form in which a term is stored and compared: lower case, composed, trimmed, and

@@ -18,6 +18,9 @@ func TestMappedStringsOutliveTheFile(t *testing.T) {
 			t.Fatal("not read back")
 		}
 		texts = append(texts, in.String())
+		if again, _ := Map(path, "one"); again.String() != texts[i] {
+			t.Errorf("text %d differs when read again", i)
+		}
 	}
 	for i, text := range texts {
 		if text != strings.Repeat(string(rune('a'+i)), worthMapping) {
