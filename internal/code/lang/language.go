@@ -88,7 +88,13 @@ func (l Language) Refine(text string) Language {
 func isCpp(header string) bool {
 	const mostRead = 64 << 10
 	for line := range strings.Lines(header[:min(len(header), mostRead)]) {
-		word, rest, _ := strings.Cut(strings.TrimLeft(line, " \t"), " ")
+		for line != "" && (line[0] == ' ' || line[0] == '\t') { // strings.TrimLeft would build a set for each line
+			line = line[1:]
+		}
+		if line == "" || line[0] < 'a' {
+			continue
+		}
+		word, rest, _ := strings.Cut(line, " ")
 		switch {
 		case word == "class", word == "namespace", strings.HasPrefix(word, "template<"):
 			return true

@@ -90,11 +90,15 @@ func orInto(to, from []byte, shift int) {
 
 // setGrams is unrolled, since it runs for every byte of a tree.
 func setGrams(filter, text []byte) {
+	const spaces = 0x2020202020202020
 	mask := len(filter) - 1
 	_ = filter[mask]
 	for ; len(text) > 11; text = text[8:] {
 		set := func(at int) { filter[int(gramHash(le.Uint32(text[at:])))&mask] = 1 }
 		set(0)
+		if le.Uint64(text) == spaces && le.Uint64(text[3:]) == spaces { // as in indentation and tables
+			continue
+		}
 		set(1)
 		set(2)
 		set(3)

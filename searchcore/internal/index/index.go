@@ -19,8 +19,8 @@ const MaxFileSize = 64 << 20
 const (
 	// maxSegmentText bounds a builder's memory, which is about a quarter of the text it has seen.
 	maxSegmentText = 192 << 20
-	// jobText is how much text a worker takes at a time. Less than that makes a single segment.
-	jobText = 512 << 10
+	// These bound how much text a worker takes at a time. Less than the least makes a single segment.
+	leastJobText, mostJobText = 512 << 10, 24 << 20
 	// An update rebuilds small segments along with the changed files, so that they do not pile up.
 	alwaysRebuilt = 64 << 10
 	neverRebuilt  = 4 << 20
@@ -188,20 +188,31 @@ func worthRebuilding(uses []use, work int64) map[*segment]bool {
 	return retired
 }
 
-// build indexes the files that are not known. Each worker makes its own segments, so nothing is merged.
-func (x *Index) build(ctx context.Context, known []bool) []*segment {
-	var jobs [][]worktree.File
-	var total, inJob int64
+// jobsFor cuts up the files that are not known. Jobs are long at first, since neighbouring files share
+// words that two workers would both have to learn, and shorter later, so that the workers end together.
+func (x *Index) jobsFor(known []bool) (jobs [][]worktree.File, total int64) {
+	for i, file := range x.Files {
+		if !known[i] {
+			total += file.Size
+		}
+	}
+	left, room := total, int64(-1)
 	for i, file := range x.Files {
 		if known[i] {
 			continue
 		}
-		if len(jobs) == 0 || inJob > jobText {
-			jobs, inJob = append(jobs, nil), 0
+		if room < 0 {
+			jobs, room = append(jobs, nil), min(max(left/int64(4*parallel.Workers()), leastJobText), mostJobText)
 		}
 		jobs[len(jobs)-1] = append(jobs[len(jobs)-1], file)
-		inJob, total = inJob+file.Size, total+file.Size
+		left, room = left-file.Size, room-file.Size
 	}
+	return jobs, total
+}
+
+// build indexes the files that are not known. Each worker makes its own segments, so nothing is merged.
+func (x *Index) build(ctx context.Context, known []bool) []*segment {
+	jobs, total := x.jobsFor(known)
 	if len(jobs) == 0 {
 		return nil
 	}
@@ -218,22 +229,22 @@ func (x *Index) build(ctx context.Context, known []bool) []*segment {
 		segments = append(segments, s)
 	}
 	parallel.Each(len(jobs), func(worker, job int) {
-		if ctx.Err() != nil {
-			return
-		}
 		b := &builders[worker]
 		var size int64
 		for _, file := range jobs[job] {
+			if ctx.Err() != nil {
+				return
+			}
 			data, err := x.Read(buffers[worker], file.Path)
 			b.add(file, data, err)
 			size += file.Size
 			if err == nil {
 				buffers[worker] = data
 			}
-		}
-		// Many workers share the bound that two have, so that memory does not grow with the cores.
-		if b.textBytes > 2*maxSegmentText/max(2, min(len(builders), 8)) {
-			flush(b)
+			// Many workers share the bound that two have, so that memory does not grow with the cores.
+			if b.textBytes > 2*maxSegmentText/max(2, min(len(builders), 8)) {
+				flush(b)
+			}
 		}
 		mu.Lock()
 		defer mu.Unlock()
