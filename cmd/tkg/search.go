@@ -3,6 +3,8 @@ package main
 import (
 	"cmp"
 	"errors"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -59,7 +61,15 @@ Examples:
 	}
 }
 
+// postponeCollection puts off the first garbage collection until the heap has 32 MB, which a warm
+// search seldom needs. The two that it would have had by then take a tenth of its time.
+func postponeCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
+
 func runSearch(c *cli.Context, w *app.Workspace) error {
+	postponeCollection()
 	query, paths := c.Args().First(), c.Args().Tail()
 	exact := c.Bool("fixed-strings") || c.IsSet("regexp")
 	switch {
