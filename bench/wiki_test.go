@@ -33,10 +33,10 @@ func wikiProject(b *testing.B, pages int) string {
 	return dir
 }
 
-func wikiRun(b *testing.B, binary, dir string, repo *giteatest.Repo, verb, want string) measurement {
+func wikiRun(b *testing.B, binary, dir string, repo *giteatest.Repo, verb, want string, flags ...string) measurement {
 	b.Helper()
 	m, out := command{
-		dir: dir, args: []string{binary, "wiki", verb, "--repo", repo.FullName(), "--timeout", "10m"},
+		dir: dir, args: append([]string{binary, "wiki", verb, "--repo", repo.FullName(), "--timeout", "10m"}, flags...),
 		env: []string{"GITEA_URL=" + repo.Server.URL, "GITEA_TOKEN=" + repo.Server.Token},
 	}.run(b)
 	if !strings.Contains(string(out), want) {
@@ -85,6 +85,19 @@ func BenchmarkWikiScale(b *testing.B) {
 			b.ReportMetric(max(first.peakMB, again.peakMB, pull.peakMB), "peak-MB")
 		})
 	}
+}
+
+// BenchmarkWikiGlossary times a first sync of a graph's concepts, and one with nothing new.
+func BenchmarkWikiGlossary(b *testing.B) {
+	atEachGraphSize(b, func(b *testing.B, binary, dir string) {
+		repo := giteatest.Shared(b).NewRepo(b)
+		first := wikiRun(b, binary, dir, repo, "sync", "concepts: ", "--glossary")
+		again := wikiRun(b, binary, dir, repo, "sync", "0 new", "--glossary")
+		b.ReportMetric(0, "ns/op")
+		b.ReportMetric(first.wall.Seconds()*1000, "sync-ms")
+		b.ReportMetric(again.wall.Seconds()*1000, "resync-ms")
+		b.ReportMetric(max(first.peakMB, again.peakMB), "peak-MB")
+	})
 }
 
 // BenchmarkRedact masks a build log with a secret in every hundredth line.
