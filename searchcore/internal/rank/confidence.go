@@ -12,13 +12,20 @@ const (
 	// sureShare is how much of a query's words the first three must hold too. A lead over the other
 	// files says nothing when none of them is about the query.
 	sureShare = 0.5
+	// reportTrust narrows the gaps between a report's scores, so that its mean confidence is how often it
+	// is right. The fit overstates them, as it forgives the reports that no words could answer.
+	reportTrust = 0.8
 )
 
 // chanceOfFirstThree reads scores as log-odds, which is how their weights were fitted.
-func chanceOfFirstThree(files []*Candidate) float32 {
+func chanceOfFirstThree(files []*Candidate, t query.Type) float32 {
+	trust := float32(1)
+	if t == query.Report {
+		trust = reportTrust
+	}
 	var first, all float32
 	for i, c := range files {
-		odds := likelihood(c.Score - files[0].Score)
+		odds := likelihood(trust * (c.Score - files[0].Score))
 		all += odds
 		if i < 3 {
 			first += odds

@@ -97,7 +97,7 @@ func Rank(ctx context.Context, corpus *Corpus, q *query.Query, limit int, defini
 		pool.fill(ctx, PageSize+readsPastPage(q))
 		pool.score(ctx)
 		if len(r.Files) == 0 {
-			r.firstThree = chanceOfFirstThree(pool.read)
+			r.firstThree = chanceOfFirstThree(pool.read, q.Type)
 		}
 		size := min(PageSize, len(pool.read))
 		if definitions {
