@@ -235,7 +235,7 @@ func TestEveryScanFindsEachLineThatHoldsItsSequences(t *testing.T) {
 			sequences = append(sequences, s)
 		}
 		data := []byte(g.text(200))
-		for _, scan := range []scan{shiftOrScan(sequences), probingScan(sequences[0])} {
+		for _, scan := range []scan{shiftOrScan(sequences), probingScan(sequences[0]), leapingScan(sequences[0])} {
 			for from, got := 0, 0; from < len(data); from = got + 1 {
 				want := from
 				for want < len(data) && !scan.sequences.isAt(data[want:]) {

@@ -28,11 +28,14 @@ const (
 	indexByteCost = 0.025
 	nonASCIICost  = 0.05
 	probesCost    = 0.12
-	shiftOrCost   = 0.2
+	shiftOrCost   = 0.17
 )
 
 func newScan(s sequence) scan {
 	best := probingScan(s)
+	if other := leapingScan(s); other.cost < best.cost {
+		best = other
+	}
 	for offset, p := range s {
 		other := scan{sequences: choice{s}, shortest: len(s), offset: offset, cost: stopCost * p.share}
 		switch members := p.bytes.members(); {
@@ -48,6 +51,30 @@ func newScan(s sequence) scan {
 		}
 	}
 	return best
+}
+
+// leapingScan reads back from where a sequence would end, and leaps past any byte that it cannot hold.
+// That suits a long sequence of wide classes.
+func leapingScan(s sequence) scan {
+	var held byteSet
+	for _, p := range s {
+		held.add(p.bytes)
+	}
+	skip := func(data []byte) int {
+		for start, at := 0, len(s)-1; at < len(data); at-- {
+			if !held.has(data[at]) {
+				start, at = at+1, at+1+len(s)
+			} else if at == start {
+				return start
+			}
+		}
+		return -1
+	}
+	const leapCost = 6
+	share := inCompany(held.share())
+	read := min(1/(1-share), float64(len(s))) // at each leap
+	cost := (leapCost + read) / (float64(len(s)) + 1 - read)
+	return scan{sequences: choice{s}, shortest: len(s), skip: skip, cost: cost}
 }
 
 func shiftOrScan(sequences choice) scan {

@@ -5,22 +5,24 @@ import (
 	"math/bits"
 )
 
-// shiftOr skips to any of several sequences, and tests many places of each, at one load for two bytes.
+// shiftOr skips to any of several sequences by their first places, at one load for two bytes.
 //
-// It is the Shift-Or algorithm. The state has a field for each group of sequences, in which bit i is 0
-// if the last i+1 bytes fit their first places. Each field has spare bits, so that a fit stays in view
-// while the state takes several bytes in one step.
+// It is the Shift-Or algorithm. The state has four bits for each place, one for each group of
+// sequences, and that of place i is 0 if the last i+1 bytes fit the group. There is room above the
+// last place, so that a fit stays in view while the state takes eight bytes in one step.
 type shiftOr struct {
-	// misfits has, for each two bytes, the bits of the places that they do not fit.
-	misfits *[1 << 16]uint64
-	// fitted has the bits that stand for a whole fit, and starts those that a step begins afresh.
-	fitted, starts uint64
-	places         int
+	// misfits has eight bytes for each two of text: three zeros, and the bits of the places that the
+	// two do not fit. To load them from among the zeros is to shift them, for nothing.
+	misfits *[8<<16 + 8]byte
+	// fitted has the bits that stand for a whole fit.
+	fitted uint64
+	places int
 }
 
 const (
-	stepBytes = 8
-	maxGroups = 5 // which leaves each five places
+	stepBytes     = 8
+	maxGroups     = 4
+	maxGroupBytes = 64/maxGroups - (stepBytes - 1)
 )
 
 // groupsOf deals sequences into few enough groups. A group's place takes the bytes of any of its
@@ -31,7 +33,7 @@ func groupsOf(sequences choice) (groups [][]byteSet) {
 		longest = max(longest, len(s))
 	}
 	for range count {
-		groups = append(groups, make([]byteSet, min(longest, 64/count-(stepBytes-1))))
+		groups = append(groups, make([]byteSet, min(longest, maxGroupBytes)))
 	}
 	for n, s := range sequences {
 		group := groups[n*count/len(sequences)]
@@ -47,39 +49,40 @@ func groupsOf(sequences choice) (groups [][]byteSet) {
 }
 
 func newShiftOr(groups [][]byteSet) *shiftOr {
-	s := &shiftOr{places: len(groups[0]), misfits: new([1 << 16]uint64)}
+	s := &shiftOr{places: len(groups[0]), misfits: new([8<<16 + 8]byte)}
 	var byByte [256]uint64
 	for n, group := range groups {
-		field := n * s.fieldSize()
-		s.starts |= (1<<stepBytes - 1) << field
-		s.fitted |= (1<<stepBytes - 1) << (field + s.places - 1)
+		s.fitted |= 0x11111111 << (maxGroups*(s.places-1) + n)
 		for i := range group {
 			for b := range byByte {
 				if !group[i].has(byte(b)) {
-					byByte[b] |= 1 << (field + i)
+					byByte[b] |= 1 << (maxGroups*i + n)
 				}
 			}
 		}
 	}
-	for pair := range s.misfits {
-		s.misfits[pair] = byByte[pair&0xFF]<<1 | byByte[pair>>8]
+	for pair := range 1 << 16 {
+		binary.LittleEndian.PutUint64(s.misfits[8*pair:], (byByte[pair&0xFF]<<maxGroups|byByte[pair>>8])<<24)
 	}
 	return s
 }
 
-func (s *shiftOr) fieldSize() int { return s.places + stepBytes - 1 }
-
 // skip returns the first offset at which a group fits, or one before it near the end of data.
 func (s *shiftOr) skip(data []byte) int {
-	state, kept, fitted, misfits := ^uint64(0), ^s.starts, s.fitted, s.misfits
-	step := func(state uint64, text []byte) uint64 {
-		pair := func(at int) uint64 { return misfits[binary.LittleEndian.Uint16(text[at:])] }
-		return state<<stepBytes&kept | (((pair(0)<<2|pair(2))<<2|pair(4))<<2 | pair(6))
-	}
-	rest := data
+	state, fitted, misfits := ^uint64(0), s.fitted, s.misfits
+	le, rest := binary.LittleEndian, data
 	for ; len(rest) > 2*stepBytes; rest = rest[2*stepBytes:] {
-		half := step(state, rest)
-		state = step(half, rest[stepBytes:])
+		// Helpers would cost a no-op for each call that is inlined, which is a fifth of this loop.
+		half := le.Uint64(misfits[8*int(le.Uint16(rest[0:]))+0:][:8])
+		half |= le.Uint64(misfits[8*int(le.Uint16(rest[2:]))+1:][:8])
+		half |= le.Uint64(misfits[8*int(le.Uint16(rest[4:]))+2:][:8])
+		half |= le.Uint64(misfits[8*int(le.Uint16(rest[6:]))+3:][:8])
+		half |= state << (maxGroups * stepBytes)
+		state = le.Uint64(misfits[8*int(le.Uint16(rest[8:]))+0:][:8])
+		state |= le.Uint64(misfits[8*int(le.Uint16(rest[10:]))+1:][:8])
+		state |= le.Uint64(misfits[8*int(le.Uint16(rest[12:]))+2:][:8])
+		state |= le.Uint64(misfits[8*int(le.Uint16(rest[14:]))+3:][:8])
+		state |= half << (maxGroups * stepBytes)
 		if half&state&fitted == fitted {
 			continue
 		}
@@ -94,9 +97,5 @@ func (s *shiftOr) skip(data []byte) int {
 
 // reach returns how many bytes ago the earliest fit in a state began.
 func (s *shiftOr) reach(state uint64) int {
-	var inAny uint64
-	for fits := ^state & s.fitted; fits != 0; fits >>= s.fieldSize() {
-		inAny |= fits & (1<<s.fieldSize() - 1)
-	}
-	return bits.Len64(inAny)
+	return (bits.Len64(^state&s.fitted) + maxGroups - 1) / maxGroups
 }
