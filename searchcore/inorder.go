@@ -41,8 +41,8 @@ func (b *batch) keep(first, linesBefore, bytesBefore int) {
 // size is about how much memory the batch's results take.
 func (b *batch) size() int { return 1024 + cap(b.text) + 96*(len(b.lines)+len(b.files)) }
 
-// mostWaiting, for each worker, bounds the memory that waits for a slow reader or a large file.
-const mostWaiting = 4 << 20
+// mostWaiting bounds the memory that waits for a slow reader or a large file.
+const mostWaiting = 64 << 20
 
 // inOrder passes on the workers' batches in order, up to the limit. One worker at a time does that
 // for all, while the others go on searching.
@@ -98,7 +98,7 @@ func (o *inOrder) take() *batch {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	isOver := func() bool { return o.stopped || len(o.unsearched) == 0 }
-	for !isOver() && o.unsearched[0].from > o.next && o.waitingSize > mostWaiting*parallel.Workers() {
+	for !isOver() && o.unsearched[0].from > o.next && o.waitingSize > mostWaiting {
 		o.moved.Wait()
 	}
 	if isOver() {
