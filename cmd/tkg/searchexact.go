@@ -9,10 +9,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/app"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/searchcore"
 )
 
 func searchExactly(c *cli.Context, scope app.Searcher, query string, out *searchPrinter) error {
+	parallel.KeepSpareProcessor()
 	start := time.Now()
 	request := searchcore.GrepRequest{
 		Patterns: c.StringSlice("regexp"), Literal: c.Bool("fixed-strings"), WholeWords: c.Bool("word-regexp"),

@@ -11,7 +11,19 @@ import (
 )
 
 // Workers is the most goroutines that Each uses.
-func Workers() int { return runtime.GOMAXPROCS(0) }
+func Workers() int { return runtime.GOMAXPROCS(0) - spareProcessors }
+
+var spareProcessors int
+
+// KeepSpareProcessor suits a program whose workers spend half their time in reading files. With no
+// idle processor, Go's scheduler wakes another thread for each long system call, to no gain. It must
+// be called before any work starts.
+func KeepSpareProcessor() {
+	if runtime.GOMAXPROCS(0) == runtime.NumCPU() { // else the user or a container has set a limit
+		spareProcessors = 1
+		runtime.GOMAXPROCS(runtime.NumCPU() + spareProcessors)
+	}
+}
 
 // Each calls do for every job in [0, jobs) and waits. A worker gets its jobs in rising order and
 // its number is below Workers, so it can index scratch space. The caller is worker 0, which spares
