@@ -1,6 +1,7 @@
 package searchcore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"regexp"
@@ -118,6 +119,32 @@ func TestGrepWithNoIndexGivesTheSame(t *testing.T) {
 	} {
 		if got, want := summarise(tree.Grep, request), summarise(engine.Grep, request); got != want {
 			t.Errorf("%+v: got %s, want %s", request, got, want)
+		}
+	}
+}
+
+// A worker gives back the files after a large one, and with a limit those after a match.
+func TestGrepKeepsItsOrderWhenWorkersGiveFilesBack(t *testing.T) {
+	texts, want := map[string]string{}, []string{}
+	for i := range 300 {
+		path := fmt.Sprintf("%03d.txt", i)
+		texts[path] = "needle\nneedle\n"
+		if i%50 == 20 {
+			texts[path] += strings.Repeat("hay\n", 300_000)
+		}
+		want = append(want, path, path)
+	}
+	engine := openTexts(t, texts)
+	for _, limit := range []int{0, 1, 301, 600} {
+		var got []string
+		request := GrepRequest{Patterns: []string{"needle"}, Limit: limit, Transient: true}
+		stats := must(engine.Grep(t.Context(), request, func(file FileMatches) error {
+			got = append(got, slices.Repeat([]string{file.Source}, len(file.Lines))...)
+			return nil
+		}))(t)
+		count := cmp.Or(limit, len(want))
+		if !slices.Equal(got, want[:count]) || stats.Truncated != (count < len(want)) {
+			t.Errorf("limit %d: truncated is %v, with %v", limit, stats.Truncated, got)
 		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 )
 
 func TestStateWithin(t *testing.T) {
-	files := []File{{"app.go", 1, 10}, {"app/a.go", 1, 20}, {"app/b.go", 1, 30}, {"lib/c.go", 1, 40}}
-	want := []File{{"a.go", 1, 20}, {"b.go", 1, 30}}
+	files := []File{{Path: "app.go", Size: 1, Stamp: 10}, {Path: "app/a.go", Size: 1, Stamp: 20}, {Path: "app/b.go", Size: 1, Stamp: 30}, {Path: "lib/c.go", Size: 1, Stamp: 40}}
+	want := []File{{Path: "a.go", Size: 1, Stamp: 20}, {Path: "b.go", Size: 1, Stamp: 30}}
 	state := StateWithin(t.TempDir(), "app", files, 0)
 	if !slices.Equal(state.Files, want) || state.Fingerprint != Fingerprint(want) {
 		t.Fatalf("got %v", state)
