@@ -47,7 +47,7 @@ func stepOf(words []string, at site) Step {
 	if paths > 0 && programName(words[0]) == "git" && slices.ContainsFunc(words[paths:], isUnknown) {
 		words = append(slices.Clone(words[:paths]), ":/")
 	}
-	if filepath.Base(at.file) == words[0] {
+	if at.file != "" && filepath.Base(at.file) == words[0] {
 		words = append([]string{at.file}, words[1:]...)
 	}
 	isExported := func(name string) bool { return at.env.get(name).exported }

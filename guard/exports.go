@@ -14,6 +14,15 @@ var locators = map[string][]string{
 	"manage.py": {"DJANGO_SETTINGS_MODULE"},
 }
 
+func isLocator(name string) bool {
+	for _, names := range locators {
+		if slices.Contains(names, name) {
+			return true
+		}
+	}
+	return false
+}
+
 // exportsIn returns the exported variables that could change the verdict on a later line.
 func (b *rulebook) exportsIn(st *state) (exported []string) {
 	for _, v := range st.variables {
@@ -21,7 +30,7 @@ func (b *rulebook) exportsIn(st *state) (exported []string) {
 		if !v.exported || oneOf(v.name, "PWD", "HOME", "TMPDIR") || isUnknown(value) {
 			continue
 		}
-		if oneOf(v.name, slices.Concat(locators["git"], locators["manage.py"])...) || b.namesVariable(v.name) {
+		if isLocator(v.name) || b.namesVariable(v.name) {
 			exported = append(exported, v.name+"="+value)
 		}
 	}

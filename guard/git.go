@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -79,52 +78,6 @@ func (v gitView) list(top, path string, literal, untrackedToo bool) (gitFiles, e
 		v[gitQuery{path, untrackedToo}] = files
 	}
 	return files, err
-}
-
-// weighRefspec tells whether a push goes to main, to master, or to a remote's default branch.
-func (p *places) weighRefspec(refspec, dir string, remote bool) weight {
-	branch := strings.TrimPrefix(refspec[strings.IndexByte(refspec, ':')+1:], "+")
-	defaults := []string{"main", "master"}
-	if top, inGit := worktree.Top(dir); inGit && !remote {
-		if branch == "HEAD" || branch == "@" {
-			branch = p.currentBranch(top)
-		}
-		heads, _ := worktree.Git(top, nil, "for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD")
-		defaults = append(defaults, strings.Fields(string(heads))...)
-	}
-	return weightOf(slices.Contains(defaults, strings.TrimPrefix(branch, "refs/heads/")))
-}
-
-// weighUpstream does the same for the branch that a bare `git push` goes to.
-func (p *places) weighUpstream(dir string, remote bool) weight {
-	top, inGit := worktree.Top(dir)
-	if !inGit || remote {
-		return weight{}
-	}
-	// With no branch or no upstream, git prints nothing here and would push nothing.
-	branch := "refs/heads/" + cmp.Or(p.currentBranch(top), "HEAD")
-	upstream, _ := worktree.Git(top, nil, "for-each-ref", "--format=%(push:lstrip=3)", branch)
-	return p.weighRefspec(strings.TrimSpace(string(upstream)), dir, false)
-}
-
-func (p *places) currentBranch(top string) string {
-	if p.branch != "" {
-		return p.branch
-	}
-	name, _ := worktree.Git(top, nil, "branch", "--show-current") // a detached HEAD has none
-	return strings.TrimSpace(string(name))
-}
-
-// noteSwitch follows `git switch` and `git checkout` to another branch.
-func (p *places) noteSwitch(in *invocation, dir string) {
-	if len(in.operands) == 0 || !oneOf(in.operands[0].text, "checkout", "switch") || in.afterDoubleDash {
-		return
-	}
-	if made := in.values("-b", "-B"); len(made) > 0 {
-		p.branch = made[0]
-	} else if len(in.operands) > 1 && !isFile(absolute(dir, in.operands[1].text)) {
-		p.branch = in.operands[1].text
-	}
 }
 
 // weighHook tells whether a path or glob takes in a hook that git would run.

@@ -232,3 +232,25 @@ func TestABareLeaseGoesByTheUpstream(t *testing.T) {
 	git(t, root, "switch", "-q", "docs")
 	expect(t, g, testCase{"allow", push}, testCase{"ask", "git switch trunk && " + push})
 }
+
+func TestAPushGoesByTheBranchThatTheLineSwitchesTo(t *testing.T) {
+	root := sampleProject(t)
+	git(t, root, "branch", "-M", "main") // a file has that name too
+	git(t, root, "init", "-q", "inner")
+	g := New(Options{Dir: root})
+	const push = "; git push --force-with-lease origin HEAD"
+	expect(t, g,
+		testCase{"allow", "git checkout docs" + push},
+		testCase{"allow", "git switch -c topic" + push},
+		testCase{"allow", "git switch -c topic main" + push},
+		testCase{"ask", "git checkout drafts" + push},
+		testCase{"ask", "git checkout -p docs" + push},
+		testCase{"ask", "git switch docs; git switch -" + push},
+		testCase{"ask", "git -C inner switch topic" + push})
+	git(t, root, "switch", "-q", "docs")
+	expect(t, g,
+		testCase{"ask", "git switch main" + push},
+		testCase{"ask", "git checkout main" + push},
+		testCase{"ask", "git checkout -" + push},
+		testCase{"allow", "git switch main; git switch -" + push})
+}

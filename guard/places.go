@@ -37,8 +37,8 @@ type places struct {
 	guard *Guard
 	// made and filled are the paths that the command line itself creates, and moves or links to.
 	made, filled map[string]bool
-	// branch is the one that it has switched to, if any.
-	branch string
+	// switches has what it has switched to, by the top of each work tree.
+	switches map[string]switched
 
 	located bool
 	lists   pathLists

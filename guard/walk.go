@@ -74,7 +74,10 @@ func newWalker(g *Guard, agent Agent, explain bool) *walker {
 	return &walker{
 		rules: &g.rules, verdict: Verdict{Decision: Allow},
 		agent: agent, explain: explain, deadline: time.Now().Add(maxTime),
-		places: &places{guard: g, made: map[string]bool{}, filled: map[string]bool{}, git: gitView{}},
+		places: &places{
+			guard: g, made: map[string]bool{}, filled: map[string]bool{}, switches: map[string]switched{},
+			git: gitView{},
+		},
 		staged: map[Stage]bool{}, functions: map[string]*function{}, written: map[string]string{},
 		scriptsSeen: map[string]bool{},
 	}
