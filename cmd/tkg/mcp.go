@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/terraphim/tkg/internal/serve/mcpserver"
+	"github.com/terraphim/tkg/internal/serve/watch"
 )
 
 func mcpCommand() *cli.Command {
@@ -27,6 +28,7 @@ Examples:
 			options := mcpserver.Options{
 				Dir: c.Args().First(), ProjectDir: os.Getenv("CLAUDE_PROJECT_DIR"),
 				Role: c.String("role"), Agent: c.String("agent"), Version: c.App.Version,
+				Share: watch.NewSharer().Share,
 			}
 			return mcpserver.Serve(c.Context, options, os.Stdin, os.Stdout)
 		},

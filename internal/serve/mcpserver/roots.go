@@ -65,8 +65,9 @@ func (s *server) moveTo(dir string) error {
 	var sharing sync.WaitGroup
 	if workspace.Repository != "" { // outside git, the folder could be all of the user's home
 		sharing.Go(func() {
-			if err := engine.Prepare(ctx, nil); err == nil { // else the first search meets the error again
-				s.sharer.Share(ctx, trees[0].Root, engine)
+			err := engine.Prepare(ctx, nil) // the first search meets an error again
+			if err == nil && s.Share != nil {
+				s.Share(ctx, trees[0].Root, engine)
 			}
 		})
 	}

@@ -27,7 +27,8 @@ func TestTheServerFollowsTheAgentIntoAWorktree(t *testing.T) {
 		serverIn, clientOut := io.Pipe()
 		clientIn, serverOut := io.Pipe()
 		done := make(chan error)
-		go func() { done <- Serve(context.Background(), Options{ProjectDir: main}, serverIn, serverOut) }()
+		options := Options{ProjectDir: main, Share: watch.NewSharer().Share}
+		go func() { done <- Serve(context.Background(), options, serverIn, serverOut) }()
 		transport := &mcp.IOTransport{Reader: clientIn, Writer: clientOut}
 		session, err := agent.Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 		sandbox.Must(t, err)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/terraphim/tkg/internal/app"
 	"github.com/terraphim/tkg/internal/app/resident"
-	"github.com/terraphim/tkg/internal/serve/watch"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
@@ -30,12 +29,13 @@ type Options struct {
 	// Agent is the name under which learnings are recorded and used. It defaults to the client's.
 	Agent   string
 	Version string
+	// Share, if set, offers a repository's engine to other processes until ctx ends.
+	Share func(ctx context.Context, root string, engine *resident.Engine)
 }
 
 type server struct {
 	Options
-	roots  clientRoots
-	sharer watch.Sharer
+	roots clientRoots
 
 	// mu is held for reading during each call, and for writing to move to another project.
 	mu sync.RWMutex
@@ -76,7 +76,7 @@ func progressOf(ctx context.Context, request *mcp.CallToolRequest) func(done, to
 
 // Serve answers one client until it closes in, or ctx ends.
 func Serve(ctx context.Context, options Options, in io.ReadCloser, out io.WriteCloser) error {
-	s := &server{Options: options, sharer: watch.NewSharer(), leave: func() {}}
+	s := &server{Options: options, leave: func() {}}
 	if err := s.moveTo(options.start()); err != nil {
 		return err
 	}
