@@ -17,8 +17,11 @@ func (t *Thesaurus) InflectedMatches(text string) (matches []Match) {
 	var roots []string
 	for start, end := words.Next(text, 0); start < end; start, end = words.Next(text, end) {
 		word := words.Fold(text[start:end])
-		typed, starts, ends = append(typed, formsOf(word)), append(starts, start), append(ends, end)
-		for _, spelling := range append(formsOf(word), words.Plain(word)) {
+		spellings := formsOf(word)
+		typed = append(typed, spellings)
+		starts, ends = append(starts, start), append(ends, end)
+		roots = append(roots, rootOf(words.Plain(word)))
+		for _, spelling := range spellings {
 			roots = append(roots, rootOf(spelling))
 		}
 	}

@@ -105,7 +105,8 @@ func (c Conversation) verdict(ctx context.Context, command Command, exported []s
 	if err := review.Save(Copies(), about); err != nil {
 		verdict = c.Guard().JudgeFor(agent, command.Text)
 		if verdict.Decision == guard.Allow {
-			verdict.Decision, verdict.Reason = guard.Ask, "it would remove or replace files from before this conversation"
+			verdict.Decision = guard.Ask
+			verdict.Reason = "it would remove or replace files from before this conversation"
 		}
 		verdict.Reason += "; no copy could be kept: " + err.Error()
 	}

@@ -45,7 +45,8 @@ type Review struct {
 // Review starts the review of a line.
 func (l Ledger) Review(ctx context.Context) *Review {
 	return &Review{
-		ctx: ctx, ledger: l, history: sync.OnceValues(l.history), repos: map[string]*repo{}, keepers: map[string]owner{},
+		ctx: ctx, ledger: l, history: sync.OnceValues(l.history),
+		repos: map[string]*repo{}, keepers: map[string]owner{},
 		stateDir: sync.OnceValue(func() string { return safefile.Resolve(project.UserStateDir()) }),
 	}
 }

@@ -70,7 +70,8 @@ func (f *finder) respellings(concept *kgbuild.Concept) []Synonym {
 	seen := set[string]{}
 	try := func(term string, share float64) {
 		if !seen[term] {
-			seen[term], found = true, append(found, f.keptFor(concept, term, evidence{uses: 1, share: share})...)
+			seen[term] = true
+			found = append(found, f.keptFor(concept, term, evidence{uses: 1, share: share})...)
 		}
 	}
 	initials := initialsOf(own)

@@ -118,7 +118,8 @@ func (t *topic) dropUnrelatedImplementers() {
 		return
 	}
 	alike := count(t.implementers, func(n *name) bool {
-		return safefile.Within(path.Dir(t.head.home.path), n.home.path) || strings.Contains(keyOf(phraseOf(n.parts)), t.key)
+		isNear := safefile.Within(path.Dir(t.head.home.path), n.home.path)
+		return isNear || strings.Contains(keyOf(phraseOf(n.parts)), t.key)
 	})
 	if len(t.implementers) > mostImplementers && 3*alike < len(t.implementers) {
 		t.implementers = nil

@@ -18,7 +18,8 @@ func (c *code) leadsOf(t *topic) []*name {
 	first, seen := map[*name]bool{t.head: true}, map[*file]bool{}
 	for _, n := range members {
 		isNamesake := keyOf(phraseOf(n.parts)) == t.key
-		first[n], seen[n.home] = first[n] || isNamesake || !seen[n.home], true
+		first[n] = first[n] || isNamesake || !seen[n.home]
+		seen[n.home] = true
 	}
 	// Methods would widen every glob, so they stand for their files only where many files have nothing else.
 	takesMethods := 4*count(members, func(n *name) bool { return first[n] && n.isMethod() }) >= len(seen)

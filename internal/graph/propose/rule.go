@@ -30,7 +30,8 @@ func newRuler(c *code) *ruler {
 	r := &ruler{code: c}
 	var all []byte
 	for _, n := range c.names {
-		r.starts, all = append(r.starts, len(all)), append(append(all, n.text...), 0)
+		r.starts = append(r.starts, len(all))
+		all = append(append(all, n.text...), 0)
 	}
 	r.index = suffixarray.New(all)
 	return r

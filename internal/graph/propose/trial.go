@@ -35,7 +35,8 @@ func (r *drafter) tryGraph(concepts []*kgbuild.Concept) *trial {
 	}
 	byStem := map[string]*kgbuild.Concept{}
 	for _, concept := range slices.Backward(concepts) {
-		byStem[concept.Stem], g.byRoot[root(keyOfText(concept.Stem))] = concept, concept
+		byStem[concept.Stem] = concept
+		g.byRoot[root(keyOfText(concept.Stem))] = concept
 		for _, term := range kgbuild.Texts(concept.Claims()) {
 			g.terms[thesaurus.Key(term)] = concept
 		}
@@ -44,7 +45,8 @@ func (r *drafter) tryGraph(concepts []*kgbuild.Concept) *trial {
 	for _, id := range r.inventory.Identifiers {
 		holder := byStem[id.Concept]
 		if holder != nil {
-			g.taken[holder], g.terms[thesaurus.Key(id.Name)] = append(g.taken[holder], id), holder
+			g.taken[holder] = append(g.taken[holder], id)
+			g.terms[thesaurus.Key(id.Name)] = holder
 		} else if id.IsOurs() {
 			holder = named.Owner(id)
 		}

@@ -24,7 +24,8 @@ func (r *drafter) grow(drafts []*draft, g *trial) (map[string][]*name, *trial) {
 		concepts := slices.Clone(g.concepts)
 		for i, concept := range concepts {
 			if names := wanted[concept]; len(names) > 0 {
-				concepts[i], gains[concept.Path] = withNames(concept, names...), append(gains[concept.Path], names...)
+				concepts[i] = withNames(concept, names...)
+				gains[concept.Path] = append(gains[concept.Path], names...)
 			}
 		}
 		g = r.tryGraph(concepts)

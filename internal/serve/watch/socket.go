@@ -167,5 +167,6 @@ func exchange(ctx context.Context, path string, question request) (answer reply,
 		return answer, errors.Join(sendErr, err)
 	}
 	_ = conn.SetDeadline(time.Now().Add(replyWait))
-	return answer, gob.NewDecoder(in).Decode(&answer)
+	err = gob.NewDecoder(in).Decode(&answer)
+	return answer, err
 }

@@ -115,7 +115,8 @@ func (l postingLists) add(commit int, text string, worth int32) (total float32) 
 			*list = append(*list, int32(commit)<<frequencyBits)
 		}
 		last := &(*list)[len(*list)-1]
-		*last += min(worth, maxFrequency-*last&maxFrequency)
+		frequency := *last & maxFrequency
+		*last += min(worth, maxFrequency-frequency)
 		total += float32(worth)
 	}
 	return total

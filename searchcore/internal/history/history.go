@@ -83,7 +83,10 @@ func (x *Index) Sources(commit int) float32 { return x.sources.Float(commit) }
 func (x *Index) Paths(commit int) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		paths := cachefile.Numbers(x.touched.At(commit))
-		for i := 0; i < paths.Len() && yield(paths.Int(i)); i++ {
+		for i := range paths.Len() {
+			if !yield(paths.Int(i)) {
+				return
+			}
 		}
 	}
 }
