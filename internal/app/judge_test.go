@@ -339,6 +339,14 @@ func TestAScratchProjectsDatabaseMayBeReset(t *testing.T) {
 	s.holds("cd site && python manage.py flush", "cd served && python manage.py flush", "python manage.py flush",
 		"cd repro && python manage.py flush --settings=site.live", "cd repro && npx prisma migrate reset",
 		"cd repro && python ../site/manage.py flush", "cd repro && DJANGO_SETTINGS_MODULE=site.live ./manage.py flush")
+	for i, setUp := range []string{
+		`echo "NAME = '/srv/shop.sqlite3'" > settings.py`, `echo 'DB_DATABASE=../site/a.db' > .env`,
+		`echo "NAME = BASE_DIR.parent / 'db.sqlite3'" > settings.py`, `ln -s ../site/manage.py db.sqlite3`,
+	} {
+		s.shell(fmt.Sprintf("mkdir far%d; cd far%[1]d; echo > manage.py; %s", i, setUp))
+		s.holds(fmt.Sprintf("cd far%d && python manage.py flush", i))
+	}
+	s.shell(`echo "NAME = BASE_DIR / 'db.sqlite3'" > repro/settings.py`)
 	s.passes("cd repro && python3 manage.py migrate shop zero")
 	s.shell("echo > repro/db.sqlite3")
 	s.undo()

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,8 +25,11 @@ var launchers = []string{"manage.py", "artisan"}
 // serverSigns show, in lower case, that a project's database may be more than a file in its folder.
 var serverSigns = []string{"postg", "psycopg", "pgsql", "mysql", "mariadb", "oracle", "mssql", "mongo", "database_url"}
 
+// outsideFile matches a SQLite file that is named from the root, the home folder or a folder above.
+const outsideFile = `(?m)(["'=\s](~|sqlite:///)?/[^"'\s]+|\.\./[^"'\s]*|(\.parent|home\(\)).*)\.(sqlite3?|db)\b`
+
 // claimDatabase lets through the reset of a scratch project's database: the conversation made the whole
-// project, and nothing in it names a database server. The copy holds the project, and so the database.
+// project, and nothing in it names a database elsewhere. The copy holds the project, and so the database.
 func (r *Review) claimDatabase(step guard.Step) error {
 	launcher := safefile.Resolve(project.UserPath(step.Dir, step.Words[0]))
 	dir := filepath.Dir(launcher)
@@ -36,6 +40,7 @@ func (r *Review) claimDatabase(step guard.Step) error {
 	if err := cmp.Or(r.checkMoves(dir), r.claimTree(dir)); err != nil {
 		return err
 	}
+	outside := regexp.MustCompile(outsideFile)
 	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -44,6 +49,9 @@ func (r *Review) claimDatabase(step guard.Step) error {
 		text = bytes.ToLower(text)
 		if slices.ContainsFunc(serverSigns, func(sign string) bool { return bytes.Contains(text, []byte(sign)) }) {
 			return fmt.Errorf("%s may name a database server", entry.Name())
+		}
+		if entry.Type() == fs.ModeSymlink && !safefile.Within(dir, safefile.Resolve(path)) || outside.Match(text) {
+			return fmt.Errorf("%s may lead to a database outside the project", entry.Name())
 		}
 		return r.ctx.Err()
 	})
