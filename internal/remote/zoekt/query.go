@@ -53,7 +53,11 @@ func (s *Scope) restriction() string {
 	kinds := searchcore.Filter{Haystack: s.Filter.Haystack, Types: s.Filter.Types}
 	if len(kinds.Types) > 0 || kinds.Haystack == searchcore.Code || kinds.Haystack == searchcore.Docs {
 		takes, _ := kinds.Takes() // the caller has checked the filter
-		parts = append(parts, atom("file:", `(?i)(^|[./])(`+strings.Join(lang.Extensions(takes), "|")+`)$`))
+		endings := []string{`(^|/)[^./]+`} // a script may have no extension
+		for _, extension := range lang.Extensions(takes) {
+			endings = append(endings, `\.`+quoteMeta(extension))
+		}
+		parts = append(parts, atom("file:", `(?i)(`+strings.Join(endings, "|")+`)$`))
 	}
 	return strings.Join(append(parts, globRestriction(s.Filter.Globs)...), " ")
 }

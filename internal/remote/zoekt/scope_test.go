@@ -55,6 +55,7 @@ func TestAgainstRealZoekt(t *testing.T) {
 		"shop/src/cart.go":       "package shop\n\n// Basket holds items.\ntype Basket struct{}\n\nfunc needle() {}\n",
 		"shop/src/cart_test.go":  "package shop\n\nvar a, b, c Basket // needle\n",
 		"shop/docs/guide.md":     "# Guide\n\nA needle in a Basket.\n",
+		"shop/bin/setup":         "#!/bin/sh\necho haystack\n",
 		"shop/image.bin":         "needle\x00",
 		"bank/lib/ledger.py":     "def post_entries(entries):\n    \"\"\"Retries failed postings.\"\"\"\n    NEEDLE = 1\n",
 		".terraphim/kg/order.md": "synonyms:: trolley, Basket\n",
@@ -108,6 +109,8 @@ func TestAgainstRealZoekt(t *testing.T) {
 		{scope(searchcore.Filter{Paths: []string{"./docs/", "lib/ledger.py", "sr"}}), "bank/lib/ledger.py shop/docs/guide.md"},
 		{scope(searchcore.Filter{Haystack: searchcore.Docs}), "shop/docs/guide.md"},
 		{scope(searchcore.Filter{Types: []string{"py"}}), "bank/lib/ledger.py"},
+		{scope(searchcore.Filter{Types: []string{"cpp"}}), ""},
+		{scope(searchcore.Filter{Haystack: searchcore.Code}), "bank/lib/ledger.py shop/src/cart.go shop/src/cart_test.go"},
 		{scope(searchcore.Filter{Globs: []string{"src/**/*.{go,c}", "!*_test.go"}}), "shop/src/cart.go"},
 		{scope(searchcore.Filter{Globs: []string{"!src/", "!*.py"}}), "shop/docs/guide.md"},
 		{scope(searchcore.Filter{Globs: []string{"!src", "cart.go"}}), "shop/src/cart.go"},
@@ -117,6 +120,9 @@ func TestAgainstRealZoekt(t *testing.T) {
 		}
 	}
 
+	if got := sourcesWith(t, scope(searchcore.Filter{Haystack: searchcore.Code}), searchcore.GrepRequest{Patterns: []string{"haystack"}}); len(got) != 1 {
+		t.Errorf("a script with no extension: got %q", got)
+	}
 	if matches, _, err := scope(searchcore.Filter{}).FindFiles(context.Background(), searchcore.Request{Query: "ldgr"}); err != nil || len(matches) != 1 || matches[0].Path != "bank/lib/ledger.py" {
 		t.Errorf("by name: %v, %v", matches, err)
 	}
