@@ -86,6 +86,17 @@ func TestGraphWidensAndBoosts(t *testing.T) {
 	}
 }
 
+func TestASynonymCountsHoweverManyFilesMatchTheOtherWords(t *testing.T) {
+	texts := map[string]string{"z.rs": "pub struct Discount;\nfn apply(d: Discount) {}"}
+	for i := range 300 {
+		texts[fmt.Sprintf("%d.rs", i)] = "fn apply(d: Other) {}"
+	}
+	request := Request{Query: "apply voucher", Vocabulary: graphOf([]string{"discount", "voucher"})}
+	if first := must(openTexts(t, texts).Search(request))(t).Chunks[0]; first.Source != "z.rs" {
+		t.Errorf("got %s", first.Source)
+	}
+}
+
 func TestPassageNamesItsDefinitionAndMarksItsWords(t *testing.T) {
 	engine := openTexts(t, map[string]string{"a.py": "\ufeffclass Pool:\r\n    def size(self):\r\n        pass\r\n\r\n    def get(self):\r\n        r\xe9 = evictIdle()\r\n        return 1\r\n"})
 	chunk := must(engine.Search(Request{Query: "evicting idle"}))(t).Chunks[0]
