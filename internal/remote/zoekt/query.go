@@ -52,7 +52,7 @@ func (s *Scope) restriction() string {
 	}
 	kinds := searchcore.Filter{Haystack: s.Filter.Haystack, Types: s.Filter.Types}
 	if len(kinds.Types) > 0 || kinds.Haystack == searchcore.Code || kinds.Haystack == searchcore.Docs {
-		takes, _ := kinds.Takes() // the caller has checked the filter
+		takes, _ := kinds.Takes()          // the caller has checked the filter
 		endings := []string{`(^|/)[^./]+`} // a script may have no extension
 		for _, extension := range lang.Extensions(takes) {
 			endings = append(endings, `\.`+quoteMeta(extension))
