@@ -13,6 +13,8 @@ PROGRAM := bin/tkg
 export CGO_CFLAGS ?= -O2 -w
 export CGO_ENABLED := 1
 export PATH := $(PATH):$(CURDIR)/.tools/bin
+# A shared cache would report findings under another clone's paths, which no exclusion matches.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 
 ifeq ($(GOOS)/$(GOARCH),linux/arm64)
 # Here alone C's char is unsigned, and Ruby's grammar would end some heredocs elsewhere than on other machines.
