@@ -11,7 +11,7 @@ import (
 // positionedSecrets finds secrets that a program's own syntax gives away.
 func positionedSecrets(text, lower string) []span {
 	var spans []span
-	for _, r := range positionRules() {
+	for _, r := range positionRules().namedIn(lower) {
 		var windows []span
 		for _, keyword := range r.Keywords {
 			end := 0
@@ -50,12 +50,12 @@ func commandEnd(text string, at int) int {
 //go:embed positions.toml
 var positionsText string
 
-var positionRules = sync.OnceValue(func() []*rule {
+var positionRules = sync.OnceValue(func() *ruleSet {
 	file := tomlfile.Embedded[ruleFile](positionsText)
 	for _, r := range file.Rules {
 		for name, part := range file.Parts {
 			r.Regex = strings.ReplaceAll(r.Regex, "{"+name+"}", part)
 		}
 	}
-	return file.Rules
+	return newRuleSet(file.Rules)
 })

@@ -68,6 +68,9 @@ func New(variables []string) (r Redactor) {
 
 // Text is like the function [Text].
 func (r Redactor) Text(text string) string {
+	if text == "" { // as most fields of a record are
+		return ""
+	}
 	for range maxPasses {
 		next := r.pass(text)
 		if next == text {

@@ -118,7 +118,7 @@ func TestRulesAreCompiledOnDemand(t *testing.T) {
 		return
 	}
 	compiled := func() (ids []string) {
-		for _, r := range slices.Concat(shapeRules(), positionRules()) {
+		for _, r := range slices.Concat(shapeRules().rules, positionRules().rules) {
 			if r.pattern != nil {
 				ids = append(ids, r.ID)
 			}

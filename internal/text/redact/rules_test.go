@@ -52,7 +52,7 @@ func sample(random *rand.Rand, pattern *syntax.Regexp, out *strings.Builder) {
 // The filters in front of the patterns must hide nothing that a pattern would find.
 func TestEveryRuleFires(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
-	for _, r := range shapeRules() {
+	for _, r := range shapeRules().rules {
 		r.once.Do(r.compile)
 		pattern, err := syntax.Parse(r.pattern.String(), syntax.Perl)
 		if err != nil {
@@ -88,10 +88,10 @@ func TestTheQuickReadingOfTheRulesIsRight(t *testing.T) {
 	want = slices.DeleteFunc(want, func(r parsedRule) bool {
 		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
 	})
-	if len(shapeRules()) != len(want) {
-		t.Fatalf("%d rules, want %d", len(shapeRules()), len(want))
+	if len(shapeRules().rules) != len(want) {
+		t.Fatalf("%d rules, want %d", len(shapeRules().rules), len(want))
 	}
-	for i, r := range shapeRules() {
+	for i, r := range shapeRules().rules {
 		r.once.Do(r.compile)
 		if r.ID != want[i].ID || !slices.Equal(r.Keywords, want[i].Keywords) {
 			t.Errorf("%s has %q, want %+v", r.ID, r.Keywords, want[i])

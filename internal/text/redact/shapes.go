@@ -8,8 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cloudflare/ahocorasick"
-
 	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
@@ -107,7 +105,8 @@ func entropy(text string) (bits float64) {
 
 // shapeRules reads only the rules' keywords, since parsing them all would take a millisecond of each hook that
 // meets a long word. It leaves out the rules that need a file's name, and those whose job position does.
-var shapeRules = sync.OnceValue(func() (rules []*rule) {
+var shapeRules = sync.OnceValue(func() *ruleSet {
+	var rules []*rule
 	leftOut := []string{`id = "generic-api-key"`, `id = "private-key"`, `id = "curl-`}
 	for _, file := range []string{gitleaksRules, ownRules} {
 		for _, text := range strings.Split(file, ruleHeader)[1:] {
@@ -117,7 +116,7 @@ var shapeRules = sync.OnceValue(func() (rules []*rule) {
 			}
 		}
 	}
-	return rules
+	return newRuleSet(rules)
 })
 
 func keywordsIn(text string) (keywords []string) {
@@ -136,13 +135,8 @@ func keywordsIn(text string) (keywords []string) {
 // shapedSecrets tries each rule only around words that could be tokens, and only near its keywords.
 func shapedSecrets(text, lower string) []span {
 	var spans []span
-	windows := tokenWindows(text)
-	if len(windows) == 0 {
-		return nil
-	}
-	rulesIn := ruleFinder(len(text))
-	for _, window := range windows {
-		for _, r := range rulesIn(lower[window.start:window.end]) {
+	for _, window := range tokenWindows(text) {
+		for _, r := range shapeRules().namedIn(lower[window.start:window.end]) {
 			done := 0
 			for _, found := range r.find(text, window) {
 				if found.end > done && r.accepts(text[found.start:found.end]) {
@@ -153,39 +147,6 @@ func shapedSecrets(text, lower string) []span {
 		}
 	}
 	return spans
-}
-
-// ruleFinder returns a function that lists the rules whose keywords a text holds. The automaton
-// repays its building only on a large text.
-func ruleFinder(size int) func(lower string) []*rule {
-	rules := shapeRules()
-	if size < 256<<10 {
-		return func(lower string) (found []*rule) {
-			for _, r := range rules {
-				if slices.ContainsFunc(r.Keywords, func(word string) bool { return strings.Contains(lower, word) }) {
-					found = append(found, r)
-				}
-			}
-			return found
-		}
-	}
-	var keywords []string
-	owners := map[string][]*rule{}
-	for _, r := range rules {
-		for _, keyword := range r.Keywords {
-			if owners[keyword] == nil {
-				keywords = append(keywords, keyword)
-			}
-			owners[keyword] = append(owners[keyword], r)
-		}
-	}
-	matcher := ahocorasick.NewStringMatcher(keywords)
-	return func(lower string) (found []*rule) {
-		for _, hit := range matcher.Match([]byte(lower)) {
-			found = append(found, owners[keywords[hit]]...)
-		}
-		return found
-	}
 }
 
 func isTokenByte(c byte) bool { return isNameByte(c) || isOneOf(c, "+/=~:") }
