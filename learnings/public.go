@@ -197,18 +197,18 @@ func (l *Learning) cut(fields []*string) {
 		cases = append(cases, &l.Variants[i])
 	}
 	for _, c := range cases {
-		short := Case{
-			Title: c.Title, Command: words.Shorten(c.Command, maxPublicText), Fix: c.Fix,
-			Error:   words.Shorten(c.fault().Line, maxPublicText),
-			Content: words.Shorten(c.Content, maxPublicNotes),
+		if slices.Contains(fields, &c.Error) { // before the command, which it depends on
+			c.Error = words.Shorten(c.fault().Line, maxPublicText)
 		}
-		if strings.HasPrefix(c.Content, chainNote) {
-			short.Content = ""
+		if slices.Contains(fields, &c.Command) {
+			c.Command = words.Shorten(c.Command, maxPublicText)
 		}
-		for i, field := range c.texts() {
-			if slices.Contains(fields, field) {
-				*field = *short.texts()[i]
-			}
+		switch {
+		case !slices.Contains(fields, &c.Content):
+		case strings.HasPrefix(c.Content, chainNote):
+			c.Content = ""
+		default:
+			c.Content = words.Shorten(c.Content, maxPublicNotes)
 		}
 	}
 }

@@ -111,7 +111,8 @@ func planPull(slots []*slot, report *Report) ([]*learnings.Learning, error) {
 		case errs[i] != nil:
 			return nil, fmt.Errorf("page %s: %w", slots[i].name, errs[i])
 		case l != nil:
-			report.add(actions[i], l.Redacted(), slots[i].name)
+			shown := learnings.Learning{ID: l.ID, Case: learnings.Case{Title: l.Title}}
+			report.add(actions[i], shown.Redacted(), slots[i].name)
 		case slots[i].page != nil:
 			report.Unchanged++
 		}
