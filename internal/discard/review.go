@@ -34,6 +34,7 @@ type Review struct {
 	movedInto []string
 	made      []string
 	makesRepo bool
+	mayEdit   bool // a project's settings
 	repos     map[string]*repo
 
 	keepers map[string]owner
@@ -61,6 +62,7 @@ func (r *Review) Observe(step guard.Step) {
 	if !step.Opaque && len(r.dirs) < maxDirs && !slices.Contains(r.dirs, step.Dir) {
 		r.dirs = append(r.dirs, step.Dir)
 	}
+	r.mayEdit = r.mayEdit || !leavesSettings(step)
 	switch shell.Program(step.Words[0]) {
 	case "git":
 		r.observeGit(step)
