@@ -24,6 +24,8 @@ func MergeConcept(v Versions, mergeText TextMerge) (merged []byte, clean bool, e
 	if clean || err != nil {
 		return merged, clean, err
 	}
+	// What follows goes by lines, which a formatter may have joined and broken.
+	v = Versions{fragment(v.Base).Unwrapped(), fragment(v.Ours).Unwrapped(), fragment(v.Theirs).Unwrapped()}
 	base, ours, theirs := fragment(v.Base), fragment(v.Ours), fragment(v.Theirs)
 	terms := mergeLists(base.Terms(), ours.Terms(), theirs.Terms())
 	// Git takes edits to neighbouring lines for a conflict, and a rule is the line above the synonyms.

@@ -14,7 +14,7 @@ import (
 
 // cacheFormat changes whenever the same markdown would parse differently. A cache file holds a
 // list of paths, a stamp for each, and the derived bytes.
-const cacheFormat = "concepts 3"
+const cacheFormat = "concepts 4"
 
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.

@@ -58,11 +58,15 @@ type Concept struct {
 	// Source is the file's bytes.
 	Source []byte
 
-	text      string // Source, decoded
+	text      string // Source, decoded and unwrapped
 	globLines []globLine
 	proseEnd  int // where in text the last line outside a fence or comment ends
 	// descriptionLines are the first and the last.
 	descriptionLines [2]int
+	// Where a formatter has wrapped the directives, sourceLines has the line of Source for each of
+	// text, and width is what it wrapped at, if that is known.
+	sourceLines []int
+	width       int
 }
 
 // Item is a piece of a concept file and its line, counted from 1.
@@ -119,7 +123,12 @@ func ParseLoosely(file string, data []byte) (*Concept, []*Fault) {
 		p.text = string(safefile.Text(data))
 		// A line may end in CR alone. Offsets must not move, so CRLF becomes a space and LF.
 		front, body, _ := markdown.FrontMatter(strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(p.text))
-		p.readLines(len(p.text) - len(body))
+		bodyStart := len(p.text) - len(body)
+		p.readLines(bodyStart)
+		if flat := p.unwrap(bodyStart); flat != nil {
+			p = parser{Concept: flat}
+			p.readLines(bodyStart)
+		}
 		p.Synonyms = p.validTerms(p.List(DirectiveSynonyms))
 		p.readAliases(front)
 		p.readRule()

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
@@ -21,7 +20,7 @@ const (
 
 // Edit returns the file with the terms in remove taken off its synonyms:: lines, and then those in
 // add that it lacks put at the end of the last such line, which is made if need be. Terms compare
-// as keys do. Every other byte stays as it was.
+// as keys do. Every other byte stays as it was, except that wrapped directives are wrapped anew.
 func (c *Concept) Edit(add, remove []string) ([]byte, error) { return c.edit(add, remove, lastLine) }
 
 // AddSynonyms is Edit for terms that a person chose. They go on the first synonyms:: line, away from the anchors.
@@ -96,7 +95,7 @@ func (c *Concept) edit(add, remove []string, where placement) ([]byte, error) {
 		problem := fmt.Sprintf("would grow past %d MiB", MaxFileBytes>>20)
 		return nil, &Fault{Path: c.Path, Problem: problem, Remedy: "narrow its rule"}
 	}
-	return safefile.EncodeLike(c.Source, text), nil
+	return c.encode(text), nil
 }
 
 func withEditedList(text string, list Directive, added []string, removed map[string]bool) string {
@@ -123,15 +122,21 @@ func withEditedList(text string, list Directive, added []string, removed map[str
 	return before + value + text[list.valueStart+len(list.Value):]
 }
 
+// newline returns the end of the file's first line.
+func (c *Concept) newline() string {
+	end := strings.IndexAny(c.text, "\r\n")
+	switch {
+	case end < 0 || c.text[end] == '\n':
+		return "\n"
+	case strings.HasPrefix(c.text[end:], "\r\n"):
+		return "\r\n"
+	}
+	return "\r"
+}
+
 // withNewLine puts a directive under the last one, indented like it, or else after all the text.
 func (c *Concept) withNewLine(name string, items []string, where placement) string {
-	newline := "\n"
-	if end := strings.IndexAny(c.text, "\r\n"); end >= 0 && c.text[end] == '\r' {
-		newline = "\r"
-		if strings.HasPrefix(c.text[end:], "\r\n") {
-			newline = "\r\n"
-		}
-	}
+	newline := c.newline()
 	at, line := c.proseEnd, name+":: "+strings.Join(items, ", ")
 	switch {
 	case len(c.Directives) > 0 && where != newParagraph:

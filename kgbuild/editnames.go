@@ -14,7 +14,7 @@ func (c *Concept) EditNames(add, remove []string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data := safefile.EncodeLike(c.Source, added.withoutNames(remove))
+	data := c.encode(added.withoutNames(remove))
 	_, err = Parse(c.Path, data)
 	return data, err
 }

@@ -102,3 +102,75 @@ func TestBareRulesSurvivePrettier(t *testing.T) {
 		}
 	}
 }
+
+// wrappable returns a concept file whose directives a formatter would join or break.
+func wrappable(random *rand.Rand) string {
+	terms := strings.Split("billing|money back|a long phrase of words|[[Smith, Jones]]|`__init__`|CardProvider|GiftCard|"+
+		"InvoiceProvider|PaymentError|订单 系统|注文 しすてむ|订单，订购|订单管理系统|결제 수단|café|std::vector|Retrying|RefundPolicy", "|")
+	lines := []string{"synonyms:: " + strings.Join(some(random, terms, len(terms)), ", ")}
+	for _, directive := range randomRule(random)[:random.IntN(2)] {
+		lines = append(lines, directive.Name+":: "+quoted(splitGlobs(directive.Value)), "anchors-in:: `src/**`")
+	}
+	lines = append(lines, some(random, []string{"related:: order, refund", "trigger:: pay", "alias:: fee"}, 3)[1:]...)
+	random.Shuffle(len(lines), func(i, j int) { lines[i], lines[j] = lines[j], lines[i] })
+	bullet := []string{"", "", "- "}[random.IntN(3)]
+	return "# Payment\n\nTaking money.\n\n" + bullet + strings.Join(lines, "\n"+bullet) + "\n\nMore prose\n"
+}
+
+func reading(c *Concept) string {
+	var directives []string
+	for _, directive := range c.Directives {
+		directives = append(directives, directive.Name+":: "+directive.Value)
+	}
+	return fmt.Sprintf("%q %q", directives, Texts(c.Prose))
+}
+
+func TestWrappedDirectivesAreReadAndEditedAsTheyWereMeant(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	files := make([]string, 200)
+	for i := range files {
+		files[i] = wrappable(random)
+	}
+	edit := func(file string) string {
+		data, err := mustParse(t, file).Edit([]string{"WalletProvider", "VoucherProvider"}, []string{"GiftCard"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(data)
+	}
+	for _, options := range []string{"always", "always --print-width 120 --end-of-line crlf", "never"} {
+		args := strings.Fields("--write . --prose-wrap " + options)
+		wrapped, edited := runOn(t, files, "prettier", args...), make([]string, len(files))
+		for i := range files {
+			edited[i] = edit(wrapped[i])
+			if reading(mustParse(t, wrapped[i])) != reading(mustParse(t, files[i])) {
+				t.Errorf("%q became %q, which is misread", files[i], wrapped[i])
+			} else if reading(mustParse(t, edited[i])) != reading(mustParse(t, edit(files[i]))) {
+				t.Errorf("%q was edited to %q", wrapped[i], edited[i])
+			}
+		}
+		for i, again := range runOn(t, edited, "prettier", args...) {
+			if edit(again) != again {
+				t.Errorf("a second edit changed %q", again)
+			}
+			// After a Chinese or Japanese word, Prettier's breaks depend on where the earlier ones were.
+			isPredictable := mustParse(t, wrapped[i]).sourceLines != nil && !strings.ContainsAny(files[i], "订注")
+			if options == "always" && isPredictable && again != edited[i] {
+				t.Errorf("Prettier made %q of the edited %q", again, edited[i])
+			}
+		}
+	}
+}
+
+func TestWhatNoFormatterWrappedIsReadByLines(t *testing.T) {
+	full := "synonyms:: " + strings.Repeat("term, ", 10) + "last"
+	for _, file := range []string{
+		"synonyms:: a,\nb", "synonyms:: a\nProse", full + "\nSentences end in a stop.", full + "\n# Subheading",
+		full + "\n- everything", full + ", and, many, more\nProse", "synonyms:: the std:: namespace, `a related:: b`",
+		"Write synonyms:: and anchors:: lines", "```\nsynonyms:: a related:: b\n```",
+	} {
+		if concept := mustParse(t, file); concept.text != file {
+			t.Errorf("%q was read as %q", file, concept.text)
+		}
+	}
+}

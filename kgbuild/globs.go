@@ -6,7 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/markdown"
 )
 
@@ -187,7 +186,7 @@ func (c *Concept) QuoteGlobs() []byte {
 	if text == c.text {
 		return c.Source
 	}
-	return safefile.EncodeLike(c.Source, text)
+	return c.encode(text)
 }
 
 // Mangled returns a line that looks like a rule which a formatter has rewritten, or 0: one with an

@@ -92,6 +92,8 @@ func ValidTerm(term string) bool {
 		return false
 	case strings.Contains(term, "`"), strings.Contains(term, "]]"), strings.ContainsFunc(term, unicode.IsControl):
 		return false
+	case strings.IndexAny(term, commas) == 0: // its opening backtick would close a stray one before it
+		return false
 	}
 	return len(thesaurus.Key(term)) <= thesaurus.MaxKeyBytes
 }
@@ -101,10 +103,17 @@ func ValidTerm(term string) bool {
 func (c *Concept) List(name string) []Item {
 	var items []Item
 	for _, directive := range c.Named(name) {
-		for _, p := range splitList(directive.Value) {
-			if term := p.term(); term != "" {
-				items = append(items, Item{term, directive.Line})
-			}
+		items = append(items, directive.Items()...)
+	}
+	return items
+}
+
+// Items is List for one directive.
+func (d Directive) Items() []Item {
+	var items []Item
+	for _, p := range splitList(d.Value) {
+		if term := p.term(); term != "" {
+			items = append(items, Item{term, d.Line})
 		}
 	}
 	return items

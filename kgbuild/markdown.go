@@ -16,7 +16,7 @@ import (
 type Directive struct {
 	// Name is in lower case.
 	Name string
-	// Value is trimmed, and otherwise as written.
+	// Value is trimmed, and otherwise as written, but for a formatter's line breaks.
 	Value string
 	Line  int
 
@@ -57,9 +57,10 @@ func lines(text string) iter.Seq2[int, string] {
 }
 
 func (p *parser) readLines(bodyStart int) {
-	number := 0
+	count := 0
 	for start, line := range lines(p.text) {
-		number++
+		count++
+		number := p.sourceLine(count)
 		if !utf8.ValidString(line) || strings.IndexByte(line, 0) >= 0 {
 			p.fault(number, "not UTF-8 text", "save the file as UTF-8")
 			return

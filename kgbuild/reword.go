@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/text/markdown"
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -52,7 +51,7 @@ func (c *Concept) Reword(r Rewording) []byte {
 	if tail == "" {
 		text += newline
 	}
-	return safefile.EncodeLike(c.Source, text)
+	return c.encode(text)
 }
 
 // descriptionSpan returns where the description is in the text. With none, it is the end of a leading title, or 0.
@@ -64,10 +63,10 @@ func (c *Concept) descriptionSpan() (from, to int) {
 	number := 0
 	for start, line := range lines(c.text) {
 		number++
-		if number == first {
+		if c.sourceLine(number) == first {
 			from = start
 		}
-		if number == last {
+		if c.sourceLine(number) == last {
 			to = start + len(line)
 		}
 	}

@@ -60,7 +60,7 @@ func (p *parser) readRule() {
 	p.globLines = p.readGlobLines()
 	if joined := slices.IndexFunc(p.Directives, Directive.isJoinedRule); joined >= 0 {
 		p.fault(p.Directives[joined].Line, "several directives share this line, as when a formatter wraps prose",
-			"give each its own line, and keep the formatter off this folder, as with .prettierignore")
+			"give each its own line, and put an empty line between them and the prose")
 		return
 	}
 	p.Rule.Names = p.patterns(DirectiveAnchors, namePattern)

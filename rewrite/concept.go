@@ -50,14 +50,8 @@ func readConcept(file *kgbuild.Concept) (concept, error) {
 		lockfiles: itemTexts(file.List(directiveLockfiles)),
 		promoted:  isPreference(file),
 	}
-	items := map[int][]kgbuild.Item{}
-	for _, name := range []string{directiveArgs, directiveFor, directiveFlags, directiveIf, directiveUnless} {
-		for _, item := range file.List(name) {
-			items[item.Line] = append(items[item.Line], item)
-		}
-	}
 	for _, directive := range file.Directives {
-		problem, remedy := c.take(directive, itemTexts(items[directive.Line]))
+		problem, remedy := c.take(directive, itemTexts(directive.Items()))
 		if problem != "" {
 			return c, &kgbuild.Fault{Path: file.Path, Line: directive.Line, Problem: problem, Remedy: remedy}
 		}

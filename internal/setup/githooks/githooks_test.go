@@ -37,6 +37,7 @@ func TestMergeConcept(t *testing.T) {
 		{"a person and tkg add one key", "synonyms:: a\n", "synonyms:: a, ReadTool\n", "synonyms:: a, readtool\n", "synonyms:: a, readtool\n"},
 		{"several lines", "synonyms:: a\r\n- synonyms:: b\r\n", "synonyms:: a, c\r\n- synonyms:: b\r\n", "synonyms:: a\r\n- synonyms:: b, D\r\n", "synonyms:: a, c\r\n- synonyms:: b, D\r\n"},
 		{"one side adds a line", "synonyms:: a\n", "synonyms:: a, B\n", "synonyms:: a\nsynonyms:: c\n", "synonyms:: a, B, c\n"},
+		{"a formatter joined the lines", "anchors:: A synonyms:: a\n", "anchors:: A synonyms:: a,\nB\n", "anchors:: C synonyms:: a, C\n", "anchors:: C\nsynonyms:: a, B, C\n"},
 		{"both change the rule", "anchors:: A\nsynonyms:: a\n", "anchors:: B\nsynonyms:: a, B\n", "anchors:: C\nsynonyms:: a, C\n",
 			"<<<<<<< ours\nanchors:: B\n=======\nanchors:: C\n>>>>>>> theirs\nsynonyms:: a, B, C\n"},
 		{"prose conflicts as both make the line", "x\n", "y\nsynonyms:: a\n", "z\nsynonyms:: b\n", "<<<<<<< ours\ny\n=======\nz\n>>>>>>> theirs\n\nsynonyms:: a, b\n"},
