@@ -2,6 +2,7 @@ package redact
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -43,4 +44,26 @@ func (set *ruleSet) namedIn(lower string) (found []*rule) {
 		}
 	}
 	return found
+}
+
+// skimRules reads only the keywords of a file's rules, since parsing them all would take up to a millisecond
+// of each hook.
+func skimRules(file, parts string) (rules []*rule) {
+	for _, source := range strings.Split(file, ruleHeader)[1:] {
+		rules = append(rules, &rule{source: source, parts: parts, Keywords: keywordsIn(source)})
+	}
+	return rules
+}
+
+func keywordsIn(source string) (keywords []string) {
+	_, list, _ := strings.Cut(source, "keywords = [")
+	for {
+		list = strings.TrimLeft(list, ", \n")
+		quoted, err := strconv.QuotedPrefix(list)
+		if err != nil { // the closing bracket
+			return keywords
+		}
+		keyword, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		keywords, list = append(keywords, keyword), list[len(quoted):]
+	}
 }

@@ -4,8 +4,6 @@ import (
 	_ "embed"
 	"strings"
 	"sync"
-
-	"github.com/terraphim/tkg/internal/text/tomlfile"
 )
 
 // positionedSecrets finds secrets that a program's own syntax gives away.
@@ -51,11 +49,6 @@ func commandEnd(text string, at int) int {
 var positionsText string
 
 var positionRules = sync.OnceValue(func() *ruleSet {
-	file := tomlfile.Embedded[ruleFile](positionsText)
-	for _, r := range file.Rules {
-		for name, part := range file.Parts {
-			r.Regex = strings.ReplaceAll(r.Regex, "{"+name+"}", part)
-		}
-	}
-	return newRuleSet(file.Rules)
+	parts, _, _ := strings.Cut(positionsText, ruleHeader)
+	return newRuleSet(skimRules(positionsText, parts))
 })

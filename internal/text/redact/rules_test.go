@@ -88,10 +88,12 @@ func TestTheQuickReadingOfTheRulesIsRight(t *testing.T) {
 	want = slices.DeleteFunc(want, func(r parsedRule) bool {
 		return r.Path != "" || r.ID == "generic-api-key" || r.ID == "private-key" || strings.HasPrefix(r.ID, "curl-")
 	})
-	if len(shapeRules().rules) != len(want) {
-		t.Fatalf("%d rules, want %d", len(shapeRules().rules), len(want))
+	want = append(want, tomlfile.Embedded[struct{ Rules []parsedRule }](positionsText).Rules...)
+	got := slices.Concat(shapeRules().rules, positionRules().rules)
+	if len(got) != len(want) {
+		t.Fatalf("%d rules, want %d", len(got), len(want))
 	}
-	for i, r := range shapeRules().rules {
+	for i, r := range got {
 		r.once.Do(r.compile)
 		if r.ID != want[i].ID || !slices.Equal(r.Keywords, want[i].Keywords) {
 			t.Errorf("%s has %q, want %+v", r.ID, r.Keywords, want[i])

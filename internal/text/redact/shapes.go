@@ -36,18 +36,22 @@ type rule struct {
 	Entropy     float64
 	Allowlists  []struct{ Regexes []string }
 
-	// source is the rule's TOML, if only its keywords have been read so far.
-	source  string
+	// source is the rule's TOML, of which only the keywords are read until it is compiled. parts is that of
+	// the pieces that its regex may name.
+	source, parts string
+
 	once    sync.Once
 	pattern *regexp.Regexp
 	allowed []*regexp.Regexp
 }
 
 func (r *rule) compile() {
-	if r.source != "" {
-		parsed := tomlfile.Embedded[ruleFile](ruleHeader + r.source).Rules[0]
-		r.ID, r.Regex, r.SecretGroup = parsed.ID, parsed.Regex, parsed.SecretGroup
-		r.Entropy, r.Allowlists = parsed.Entropy, parsed.Allowlists
+	file := tomlfile.Embedded[ruleFile](r.parts + ruleHeader + r.source)
+	parsed := file.Rules[0]
+	r.ID, r.Regex, r.SecretGroup = parsed.ID, parsed.Regex, parsed.SecretGroup
+	r.Entropy, r.Allowlists = parsed.Entropy, parsed.Allowlists
+	for name, part := range file.Parts {
+		r.Regex = strings.ReplaceAll(r.Regex, "{"+name+"}", part)
 	}
 	// gitleaks' optional prefix only widens its report, at most of the matching time. Its ending
 	// suits source files, but output also ends a token with a comma, a bracket or a full stop.
@@ -103,34 +107,15 @@ func entropy(text string) (bits float64) {
 	return bits
 }
 
-// shapeRules reads only the rules' keywords, since parsing them all would take a millisecond of each hook that
-// meets a long word. It leaves out the rules that need a file's name, and those whose job position does.
+// shapeRules leaves out the rules that need a file's name, and those whose job position does.
 var shapeRules = sync.OnceValue(func() *ruleSet {
-	var rules []*rule
 	leftOut := []string{`id = "generic-api-key"`, `id = "private-key"`, `id = "curl-`}
-	for _, file := range []string{gitleaksRules, ownRules} {
-		for _, text := range strings.Split(file, ruleHeader)[1:] {
-			isLeftOut := slices.ContainsFunc(leftOut, func(id string) bool { return strings.HasPrefix(text, id) })
-			if !isLeftOut && !strings.Contains(text, "\npath = ") {
-				rules = append(rules, &rule{source: text, Keywords: keywordsIn(text)})
-			}
-		}
-	}
-	return newRuleSet(rules)
+	rules := slices.Concat(skimRules(gitleaksRules, ""), skimRules(ownRules, ""))
+	return newRuleSet(slices.DeleteFunc(rules, func(r *rule) bool {
+		isLeftOut := slices.ContainsFunc(leftOut, func(id string) bool { return strings.HasPrefix(r.source, id) })
+		return isLeftOut || strings.Contains(r.source, "\npath = ")
+	}))
 })
-
-func keywordsIn(text string) (keywords []string) {
-	_, list, _ := strings.Cut(text, "\nkeywords = [")
-	for {
-		between, rest, _ := strings.Cut(list, `"`)
-		if rest == "" || strings.Contains(between, "]") {
-			return keywords
-		}
-		var keyword string
-		keyword, list, _ = strings.Cut(rest, `"`)
-		keywords = append(keywords, keyword)
-	}
-}
 
 // shapedSecrets tries each rule only around words that could be tokens, and only near its keywords.
 func shapedSecrets(text, lower string) []span {
