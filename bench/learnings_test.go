@@ -102,15 +102,16 @@ func BenchmarkLearnSuggest(b *testing.B) {
 
 // BenchmarkLearnCommands times the other commands on a warm cache.
 func BenchmarkLearnCommands(b *testing.B) {
-	atEachStoreSize(b, func(b *testing.B, binary, dir string, _ []string) {
+	atEachStoreSize(b, func(b *testing.B, binary, dir string, paths []string) {
 		learn := func(args ...string) command {
 			return command{dir: dir, args: append([]string{binary, "learn"}, args...)}
 		}
-		names := []string{"capture", "share", "apply", "list"}
-		results := sideBySide(b, 3,
+		names := []string{"capture", "share", "apply", "stats", "list"}
+		results := sideBySide(b, 7,
 			learn("capture", "make build", "--error", "No rule to make target 'build'"),
 			learn("share", "--all"),
 			learn("apply", fmt.Sprintf("%032x", 7), "--agent", "a"),
+			learn("stats"),
 			learn("list"),
 		)
 		b.ReportMetric(0, "ns/op")
@@ -118,6 +119,14 @@ func BenchmarkLearnCommands(b *testing.B) {
 			b.ReportMetric(results[i].wall.Seconds()*1000, name+"-ms")
 		}
 		b.ReportMetric(results[len(results)-1].peakMB, "list-peak-MB")
+
+		// Forgetting drops the index of words, which would slow the others.
+		forget, forgotten := learn("forget", "ID"), len(paths)
+		forget.before = func() {
+			forgotten--
+			forget.args[len(forget.args)-1] = fmt.Sprintf("%032x", forgotten)
+		}
+		b.ReportMetric(sideBySide(b, 7, forget)[0].wall.Seconds()*1000, "forget-ms")
 	})
 }
 

@@ -50,6 +50,9 @@ func (l *Learning) keys() map[string]int {
 			counts[key] = 1
 		}
 	}
+	if l.Quality().Applied > 0 {
+		counts[usedTerm] = 1
+	}
 	return counts
 }
 

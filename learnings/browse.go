@@ -134,48 +134,12 @@ func (s *Store) Latest(filter Filter, n int) (entries []Entry, total int, faults
 
 // listLatest is List, less those that the index shows to be older than n others. It counts those.
 func (s *Store) listLatest(n int) (all []*Learning, older int, faults []Fault) {
-	seen := map[string]bool{}
-	for _, r := range s.roots {
-		ix := r.byKey()
-		faults = append(faults, ix.unreadable...)
-		names, unsure := map[string][]string{}, r.idsWithFilesBeside()
-		for _, d := range ix.Documents {
-			names[d.ID] = append(names[d.ID], d.Name)
-		}
-		slices.SortFunc(ix.Documents, func(a, b index.Document) int {
+	return s.listChosen(func(documents []index.Document) []index.Document {
+		slices.SortFunc(documents, func(a, b index.Document) int {
 			return cmp.Or(cmp.Compare(b.Time, a.Time), strings.Compare(a.ID, b.ID))
 		})
-		enough := len(all) + n
-		for _, d := range ix.Documents {
-			// One file tells all of a learning, unless it may be hidden.
-			isPlain := len(names[d.ID]) == 1 && !unsure[d.ID] && !r.crossesRepositories && !s.options.ForAgent
-			switch {
-			case d.ID == "" || seen[d.ID]:
-			case isPlain && len(all) >= enough:
-				older, seen[d.ID] = older+1, true
-			default:
-				st, err := r.load(d.ID, names[d.ID])
-				if err != nil {
-					faults = append(faults, r.fault("", err))
-				} else if st != nil && s.mayShow(r, st) {
-					all, seen[d.ID] = append(all, st.Learning), true
-				}
-			}
-		}
-	}
-	return all, older, faults
-}
-
-// idsWithFilesBeside returns the learnings that have uses in files of their own, or are marked as forgotten.
-func (r *root) idsWithFilesBeside() map[string]bool {
-	ids := map[string]bool{}
-	for _, folder := range append(r.forgottenFolders(), place{r.checkout, usesFolder("")}) {
-		names, _ := folder.in.names(folder.name) // loading one names the fault
-		for _, id := range names {
-			ids[id] = true
-		}
-	}
-	return ids
+		return documents[:min(n, len(documents))]
+	})
 }
 
 func (s *Store) distinct(entries []Entry) []Entry {

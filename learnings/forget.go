@@ -91,8 +91,13 @@ type forgetter struct {
 }
 
 func (f *forgetter) capture(c *Capture) error {
-	all, _ := f.List() // one that cannot be read is left alone, and doctor names it
 	told := c.Case()
+	key := told.fault().Keys()[0]
+	isUnrelated := func(d index.Document) bool { return d.ID != learningPrefix+c.ID && d.Count(key) == 0 }
+	// One that cannot be read is left alone, and doctor names it.
+	all, _, _ := f.listChosen(func(documents []index.Document) []index.Document {
+		return slices.DeleteFunc(documents, isUnrelated)
+	})
 	isTold := func(other Case) bool { return other.Command == told.Command && other.Error == told.Error }
 	for _, l := range all {
 		var err error
@@ -161,10 +166,8 @@ func (r *root) forget(l *Learning) error {
 		err = cmp.Or(r.checkout.hideFromGit(), r.checkout.write(path.Join(forgottenShared, l.ID), when))
 	}
 	for _, in := range unite(r.checkouts(), r) {
-		for _, name := range index.Files(in.dir) {
-			if other, unreadable := in.readLearning(name); unreadable == nil && other.ID == l.ID {
-				err = errors.Join(err, in.remove(name))
-			}
+		for _, name := range index.Open(in.keyIndex()).NamesOf(l.ID) {
+			err = errors.Join(err, in.remove(name))
 		}
 		err = errors.Join(err, in.remove(usesFolder(l.ID)))
 	}
@@ -202,11 +205,11 @@ func (r *root) remove(name string) error {
 	return os.RemoveAll(filepath.Join(dir, path.Base(name)))
 }
 
-// traces removes the indexes, and what conversations and the journal remember of the records.
+// traces removes what the indexes, conversations and the journal remember of the records.
 func (f *forgetter) traces() (err error) {
 	for _, r := range f.roots {
 		for _, in := range unite(r.checkouts(), r) {
-			err = errors.Join(err, os.RemoveAll(project.CacheDir(in.dir)))
+			err = errors.Join(err, index.Purge(in.keyIndex()))
 		}
 	}
 	for _, id := range f.done.IDs {

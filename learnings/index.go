@@ -12,9 +12,11 @@ import (
 
 const (
 	// indexVersion changes with anything that changes a learning's terms.
-	indexVersion = "7"
+	indexVersion = "8"
 	// trustTerm counts one more than a learning's level. A rejected learning lacks it.
 	trustTerm = "\x00trust"
+	// usedTerm marks a file that counts any use.
+	usedTerm = "\x00used"
 )
 
 // catalog is the index of a root. It joins those of a home and its checkout, in each of which a published

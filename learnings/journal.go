@@ -12,6 +12,7 @@ import (
 	"github.com/terraphim/tkg/internal/sys/safefile"
 	"github.com/terraphim/tkg/internal/sys/statefile"
 	"github.com/terraphim/tkg/learnings/internal/failure"
+	"github.com/terraphim/tkg/learnings/internal/index"
 )
 
 // A learning's journal says what became of it on this machine. It has a line for each event, at most
@@ -90,4 +91,19 @@ type Stats struct {
 func (l *Learning) Stats() Stats {
 	j := readJournal(l.ID)
 	return Stats{j.count(met), j.count(offered), j.count(followed), j.count(effective)}
+}
+
+// Active is List for the learnings that have any Stats or uses. It also returns how many there are in all.
+func (s *Store) Active() (active []*Learning, total int, faults []Fault) {
+	journals, _ := safefile.Names(journalPath("")) // then no journal can be read either
+	slices.Sort(journals)
+	all, others, faults := s.listChosen(func(documents []index.Document) []index.Document {
+		return slices.DeleteFunc(documents, func(d index.Document) bool {
+			_, hasJournal := slices.BinarySearch(journals, d.ID)
+			return !hasJournal && d.Count(usedTerm) == 0
+		})
+	})
+	isIdle := func(l *Learning) bool { return l.Quality().Applied <= 0 && l.Stats() == Stats{} }
+	total = len(all) + others
+	return slices.DeleteFunc(all, isIdle), total, faults
 }

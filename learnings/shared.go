@@ -7,63 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/learnings/internal/index"
 )
-
-// List reads every shared learning, rejected ones included, and returns them newest first. The
-// faults are the files and folders that could not be read: with any, the list may be incomplete.
-func (s *Store) List() ([]*Learning, []Fault) {
-	var all []*Learning
-	var faults []Fault
-	seen := map[string]bool{}
-	for _, r := range s.roots {
-		found, unreadable := r.loadAll()
-		faults = append(faults, unreadable...)
-		for _, l := range found {
-			if !seen[l.ID] && s.mayShow(r, l) {
-				all, seen[l.ID] = append(all, l), true
-			}
-		}
-	}
-	slices.SortFunc(all, func(a, b *Learning) int {
-		return cmp.Or(b.CapturedAt.Compare(a.CapturedAt), cmp.Compare(a.ID, b.ID))
-	})
-	slices.SortFunc(faults, func(a, b Fault) int { return cmp.Compare(a.Path, b.Path) })
-	return all, faults
-}
-
-func (r *root) loadAll() (all []*Learning, faults []Fault) {
-	var places []place
-	for _, in := range r.folders() {
-		for _, name := range index.Files(in.dir) {
-			places = append(places, place{in, name})
-		}
-	}
-	read, errs := make([]*Learning, len(places)), make([]error, len(places))
-	parallel.Each(len(places), func(_, i int) { read[i], errs[i] = places[i].in.readLearning(places[i].name) })
-	copies := make(map[string]map[place]*Learning, len(places))
-	for i, l := range read {
-		if errs[i] != nil {
-			faults = append(faults, places[i].in.fault(places[i].name, errs[i]))
-			continue
-		}
-		if copies[l.ID] == nil {
-			copies[l.ID] = map[place]*Learning{}
-		}
-		copies[l.ID][places[i]] = l
-	}
-	for id, ofOne := range copies {
-		st, err := r.assemble(id, ofOne)
-		if err != nil {
-			faults = append(faults, r.fault("", err))
-		} else if st != nil {
-			all = append(all, st.Learning)
-		}
-	}
-	return all, faults
-}
 
 // Find returns the learning whose id starts with prefix. "learning-" may be left off.
 func (s *Store) Find(prefix string) (*Learning, error) {

@@ -38,13 +38,13 @@ type learningStats struct {
 
 func printStats(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ string) error {
 	collectLessOften()
-	all, faults := store.List()
+	active, count, faults := store.Active()
 	remarkFaults(faults)
 	total := struct {
 		learnings.Stats
 		Learnings []learningStats `json:"learnings"`
 	}{Learnings: []learningStats{}}
-	for _, l := range all {
+	for _, l := range active {
 		row := learningStats{l.ID, words.OneLine(learnings.Printable(l.Title)), l.Trust, l.Stats(), l.Quality()}
 		total.Met += row.Met
 		total.Offered += row.Offered
@@ -59,7 +59,7 @@ func printStats(c *cli.Context, _ *app.Workspace, store *learnings.Store, _ stri
 	})
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: met %d, offered %d, followed %d, effective %d\n",
-		words.Counted(len(all), "learning"), total.Met, total.Offered, total.Followed, total.Effective)
+		words.Counted(count, "learning"), total.Met, total.Offered, total.Followed, total.Effective)
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for i, row := range total.Learnings {
 		if i == 0 {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"encoding/binary"
+	"os"
 	"path/filepath"
 	"slices"
 	"sort"
@@ -28,6 +29,17 @@ const entrySize = 8
 
 func (s Source) cache() (path, format string) {
 	return filepath.Join(project.CacheDir(s.Dir), s.Name), s.Name + s.Version
+}
+
+// Purge removes all that is cached of the source's folder, and so every trace of a file that has gone. It
+// then saves this one index of the files that remain, which spares the next hook reading them all.
+func Purge(source Source) error {
+	ix := Open(source)
+	err := os.RemoveAll(project.CacheDir(source.Dir))
+	if err == nil && len(ix.Documents) > 0 {
+		ix.save()
+	}
+	return err
 }
 
 // hasFolders reports whether the source's folders are these, with no file added, removed or renamed since.
