@@ -41,7 +41,7 @@ func runInit(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := findProposals(c, w, c.Args().Present(), nil)
+	found, err := findProposals(c, w, c.Args().Present(), propose.Options{KeepAnchors: true})
 	if err != nil {
 		return err
 	}

@@ -46,8 +46,7 @@ func conceptLimitFlag() cli.Flag {
 }
 
 // findProposals serves both init and propose.
-func findProposals(c *cli.Context, w *app.Workspace, here bool, again []string) (*app.Proposals, error) {
-	options := propose.Options{Again: again}
+func findProposals(c *cli.Context, w *app.Workspace, here bool, options propose.Options) (*app.Proposals, error) {
 	if limit := c.Int("max"); limit < 0 {
 		return nil, badUsage(c, "--max cannot be negative")
 	} else if c.IsSet("max") {
@@ -65,7 +64,7 @@ func runPropose(c *cli.Context, w *app.Workspace) error {
 	if isAnswer && c.Bool("list") {
 		return badUsage(c, "--list writes nothing, so it cannot accept or decline")
 	}
-	found, err := findProposals(c, w, false, slices.Concat(accept, decline))
+	found, err := findProposals(c, w, false, propose.Options{Again: slices.Concat(accept, decline)})
 	if err != nil {
 		return err
 	}

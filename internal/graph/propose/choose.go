@@ -44,6 +44,7 @@ func (c *code) choose(eager bool) []*topic {
 	ch.takePrefixes(topics)
 	ch.attachByTies()
 	ch.takeFeatures(topics)
+	ch.takeConventions(topics)
 	for _, t := range ch.chosen {
 		slices.SortFunc(t.members, byMass)
 		t.score = massOf(t.members) * t.quality

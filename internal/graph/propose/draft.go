@@ -68,7 +68,7 @@ func (r *drafter) isSettled(d *draft) bool {
 
 // finish writes the drafts' rules and corrects them by trying them on the code. It returns those that
 // stand, and the graph with them in it.
-func (r *drafter) finish(drafts []*draft) ([]*draft, *trial) {
+func (r *drafter) finish(drafts []*draft, keepAnchors bool) ([]*draft, *trial) {
 	if len(drafts) == 0 {
 		return nil, r.before
 	}
@@ -85,6 +85,10 @@ func (r *drafter) finish(drafts []*draft) ([]*draft, *trial) {
 		for _, d := range drafts {
 			step(d)
 		}
+		drafts, after = r.try(drafts)
+	}
+	if !keepAnchors && len(r.before.concepts) > 0 {
+		r.takeOver(drafts)
 		drafts, after = r.try(drafts)
 	}
 	for _, d := range drafts {

@@ -141,6 +141,33 @@ func (ch *chooser) takeFeatures(topics []*topic) {
 	}
 }
 
+// takeConventions makes a topic of a type that the functions of several free files are named after, as where
+// each package has its Middleware or its NewCodec. A family has only types, so it does not show these.
+func (ch *chooser) takeConventions(topics []*topic) {
+	functions, files := map[string][]*name{}, map[string][]*file{}
+	for _, id := range ch.inventory.Identifiers {
+		f, n := ch.byPath[id.File], ch.byText[id.Name]
+		if id.Kind != "function" || !id.Public || f == nil || n == nil || f.owner() != nil {
+			continue
+		}
+		for _, span := range spans(n.parts, false) {
+			key := keyOf(phraseOf(span))
+			files[key] = withOnce(files[key], f)
+			if n.home == f && n.mass > 0 && !n.isType() {
+				functions[key] = withOnce(functions[key], n)
+			}
+		}
+	}
+	for _, t := range topics {
+		left := unclaimed(functions[t.key])
+		isSubject := t.head != nil && !isClaimed(t.head) && !isGeneric(t.phrase) && !isVerb(t.phrase)
+		if isSubject && len(left) > 0 && len(files[t.key]) >= fewestMembers {
+			t.quality = max(t.quality, byNothing)
+			ch.take(t, append(left, t.head))
+		}
+	}
+}
+
 // isArea reports whether names that nothing has claimed are spread over enough files to need a concept.
 func (ch *chooser) isArea(left []*name) bool {
 	files := len(homesOf(left))

@@ -8,8 +8,8 @@
 // real code and narrowed until it takes nothing that lint would warn of.
 //
 // The files follow those steps. code, weights, brands, manual, history and ties read the project. topics,
-// judge, choose and leftovers divide it. leads, rule, draft, trial and upkeep write the rules. passages and
-// synonyms, with acronym, forms and naming, read the prose. answer writes what is accepted.
+// judge, choose and leftovers divide it. leads, rule, draft, trial, takeover and upkeep write the rules.
+// passages and synonyms, with acronym, forms and naming, read the prose. answer writes what is accepted.
 package propose
 
 import (
@@ -81,8 +81,10 @@ type Options struct {
 	// Limit is how many of the code's best concepts to consider. With nil it grows with the project.
 	Limit *int
 	// Again names proposals to make even if they have had an answer.
-	Again    []string
-	Progress anchors.Progress
+	Again []string
+	// KeepAnchors leaves existing concepts every anchor that they have.
+	KeepAnchors bool
+	Progress    anchors.Progress
 }
 
 // Find returns what the graph lacks, and so nothing once that has been accepted or declined. The
@@ -111,7 +113,7 @@ func Find(ctx context.Context, graph kgbuild.Graph, options Options) (Offer, err
 	if err != nil {
 		return Offer{}, err
 	}
-	return r.offer(c.best(options.Limit)), nil
+	return r.offer(c.best(options.Limit), options.KeepAnchors), nil
 }
 
 // best returns the code's subjects, up to the limit. A limit above their number lets weaker ones in.
@@ -130,7 +132,7 @@ func (c *code) best(limit *int) []*topic {
 	return topics[:min(len(topics), most)]
 }
 
-func (r *drafter) offer(topics []*topic) Offer {
+func (r *drafter) offer(topics []*topic, keepAnchors bool) Offer {
 	offer := Offer{Proposals: []Proposal{}, Existing: len(r.before.concepts), SourceFiles: r.inventory.Files}
 	var all, fresh []*draft
 	for _, t := range topics {
@@ -144,7 +146,7 @@ func (r *drafter) offer(topics []*topic) Offer {
 			fresh = append(fresh, d)
 		}
 	}
-	fresh, after := r.finish(fresh)
+	fresh, after := r.finish(fresh, keepAnchors)
 	// The rest is found in the graph as it would be with all accepted, so that a second run finds nothing.
 	gains, after := r.grow(all, after)
 	synonyms := r.newSynonyms(after)
@@ -179,6 +181,6 @@ func (r *drafter) proposalOf(d *draft) Proposal {
 	return Proposal{
 		Name: d.concept.Stem, Kind: Concept, Concept: d.concept.Stem, File: d.file, Description: d.concept.Description,
 		Rule: strings.Join(d.patterns, ", "), Anchors: d.anchors, Synonyms: d.synonyms, Markdown: string(markdown),
-		Evidence: r.evidence(d.topic),
+		Evidence: append(r.evidence(d.topic), r.takenOver(d)...),
 	}
 }

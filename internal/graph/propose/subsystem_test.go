@@ -186,9 +186,32 @@ func TestANewSubsystemAcrossOldConceptsIsItsOwn(t *testing.T) {
 	for _, name := range []string{"Volume", "Theme", "Locale", "Repeat", "Crossfade"} {
 		files["preferences/"+name+".py"] = "class " + name + "Preference: pass\n"
 	}
+	files[".terraphim/kg/voucher.md"] += ", Voucher{Sort,Size}Preference"
+	files[".terraphim/kg/ticket.md"] += "\nsynonyms:: TicketSortPreference"
 	sandbox.Write(t, root, files)
+
+	// The names that an old concept has only by a glob move, and those that a person gave it stay.
 	found := find(t, root)
-	if anchors := found["preference"].Anchors; len(found) != 1 || len(anchors) != 5 {
+	anchors, evidence := found["preference"].Anchors, found["preference"].Evidence
+	if len(found) != 1 || len(anchors) != 8 || !slices.Contains(evidence, "takes over from album: AlbumSortPreference") {
+		t.Errorf("got %v", found)
+	}
+	offer, err := Find(t.Context(), kgbuild.DefaultGraph(root), Options{KeepAnchors: true})
+	if err != nil || len(offer.Proposals) != 1 || len(offer.Proposals[0].Anchors) != 5 {
+		t.Errorf("keeping the anchors, got %v, %v", offer, err)
+	}
+}
+
+func TestATypeThatEachPackageHasAFunctionForIsAConcept(t *testing.T) {
+	sandbox.Home(t)
+	root := t.TempDir()
+	sandbox.Write(t, root, map[string]string{
+		"codec/types.go": "package codec\ntype Encoder func()\n",
+		"gzip/gzip.go":   "package gzip\nfunc Encoder() {}\nfunc EncoderWithLevel() {}\n",
+		"hex/hex.go":     "package hex\nfunc Encoder() {}\n",
+		"morse/morse.go": "package morse\nfunc SlowEncoder() {}\n",
+	})
+	if found := find(t, root); found["encoder"].Rule != "*Encoder*" {
 		t.Errorf("got %v", found)
 	}
 }
