@@ -25,18 +25,31 @@ var element = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:<!--|<(script|style)(\s(?:[^>"']|"[^"]*"|'[^']*')*)?>)`)
 })
 
-// splitComponent separates a component's scripts from its template. Both keep their lines.
-func splitComponent(source []byte) (scripts, template []byte, hasJSX bool) {
-	take := func(length int, isScript, isTemplate bool) {
-		part := source[:length]
+// partKind is what a part of a component's file holds.
+type partKind int
+
+const (
+	otherPart partKind = iota
+	scriptPart
+	templatePart
+)
+
+// componentParts returns a component's scripts or its template, on their own lines.
+func componentParts(source []byte, wanted partKind) (parts []byte, hasJSX bool) {
+	whole, kept := source, 0 // the lines before kept are in parts
+	take := func(length int, kind partKind) {
+		if start := len(whole) - len(source); kind == wanted {
+			parts = appendNewlines(parts, whole[kept:start])
+			parts = append(append(parts, source[:length]...), ';')
+			kept = start + length
+		}
 		source = source[length:]
-		scripts, template = appendOrSkip(scripts, part, isScript), appendOrSkip(template, part, isTemplate)
 	}
 	// Astro's script stands between two rules.
 	if rest, ruled := bytes.CutPrefix(bytes.TrimLeft(source, " \t\r\n"), []byte("---")); ruled {
 		script, _, _ := bytes.Cut(rest, []byte("\n---"))
-		take(len(source)-len(rest), false, false)
-		take(len(script), true, false)
+		take(len(source)-len(rest), otherPart)
+		take(len(script), scriptPart)
 	}
 	for len(source) > 0 {
 		var tag [][]byte
@@ -45,10 +58,10 @@ func splitComponent(source []byte) (scripts, template []byte, hasJSX bool) {
 		}
 		if tag == nil {
 			text, _, _ := bytes.Cut(source[1:], []byte{'<'})
-			take(1+len(text), false, true)
+			take(1+len(text), templatePart)
 			continue
 		}
-		take(len(tag[0]), false, false)
+		take(len(tag[0]), otherPart)
 		if bytes.HasSuffix(tag[0], []byte("/>")) {
 			continue
 		}
@@ -57,18 +70,14 @@ func splitComponent(source []byte) (scripts, template []byte, hasJSX bool) {
 			closer = "</" + string(tag[1])
 		}
 		body, _, _ := bytes.Cut(source, []byte(closer))
-		isScript := string(tag[1]) == "script" && !bytes.Contains(tag[2], []byte("json"))
-		hasJSX = hasJSX || isScript && (bytes.Contains(tag[2], []byte(`tsx`)) || bytes.Contains(tag[2], []byte(`jsx`)))
-		take(len(body), isScript, false)
+		kind := otherPart
+		if string(tag[1]) == "script" && !bytes.Contains(tag[2], []byte("json")) {
+			kind = scriptPart
+			hasJSX = hasJSX || bytes.Contains(tag[2], []byte("tsx")) || bytes.Contains(tag[2], []byte("jsx"))
+		}
+		take(len(body), kind)
 	}
-	return scripts, template, hasJSX
-}
-
-func appendOrSkip(out, part []byte, keep bool) []byte {
-	if keep {
-		return append(append(out, part...), ';')
-	}
-	return appendNewlines(out, part)
+	return parts, hasJSX
 }
 
 // code matches what is code in a template: a component's tag, a directive's value, or the start of an
@@ -80,7 +89,7 @@ var code = sync.OnceValue(func() *regexp.Regexp {
 // templateOf returns the code in a component's template as statements, on the same lines. A tag becomes a call.
 func templateOf(doc document) []byte {
 	var out []byte
-	for rest := doc.markup; ; {
+	for rest, _ := componentParts(doc.whole, templatePart); ; {
 		at := code().FindSubmatchIndex(rest)
 		if at == nil {
 			return out

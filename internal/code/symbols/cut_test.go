@@ -19,6 +19,7 @@ var cutCases = []struct{ path, source string }{
 	{"a.tsx", "export function F() { return <p a={{b: 1}}>don't <br/></p> }\nexport class A<T extends { a: 1 }> { m() {} }\nexport namespace N { export function g() {} }\n"},
 	{"a.js", "(function () { class Inner { m() { x } } module.exports = Inner })()\n"},
 	{"a.ts", "import a from 'a'\nimport type B from 'b'; type C = B\nconst { d } = use(), e = () => 1\nconst f =\nwrap(() => 1)\nconst g = ref<A>(1)\nif (g) a()\nelse b()\nwatch(g, () => {\n})\nexport { g }\nexport const H = React.memo(I)\nconst J = class {}\nconst K = wrap<\n  A\n>(() => 1)\n"},
+	{"a.ts", "export const a = computed(() => b(1, (c) => 2)), z = 1\nconst d = use(e => e, 1).f\nexport const g = use((h), () => 1)\nconst i = use((j: () => void) => `)`)\nconst k = use(l.m(n => n))\n"},
 	{"a.js", "export const { a } = b\nfunction hidden() {}\nObject.assign(L.prototype, {})\nfunction L() {}\nL.run = () => 1\nconst m = 1\n  function n() {}\nuse(m)\n"},
 	{"a.py", "class A:\n  async def m(self,\n):  # it's\n    s = \"\"\"\nclass No: '\n\"\"\" \\\n+ '('\n# out\n    return s\n  def n(): pass\ndef f():\n  class L: pass\n"},
 	{"a.c", "#define M(x) do { \\\n x; /* \n{ */ }\nstruct a *f(void) { g('}'); }\nstatic struct a t[] = { {1}, {2} };\ntypedef struct { union u { int x; } y; } b;\n"},

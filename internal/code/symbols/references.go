@@ -92,7 +92,7 @@ func (m *Miner) references(doc document, wanted focus) (all []Reference, aliases
 	if doc.component != "" && wanted.wants([]byte(doc.component)) {
 		all = append(all, Reference{Name: doc.component, Role: Definition, Line: 1, Kind: lang.Component})
 	}
-	if doc.markup != nil {
+	if doc.whole != nil {
 		template, err := m.parse(lang.LanguageOf(".tsx"), templateOf(doc), wanted, nil, 0)
 		if err != nil {
 			return nil, nil, err

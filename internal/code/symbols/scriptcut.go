@@ -27,6 +27,7 @@ func cutScript(c *cutter) (understood bool) {
 		case isNamed && s.isArrow:
 			c.replace(span{s.second.end, whole.end}, "=_=>0;")
 		case isNamed && s.hasFunction:
+			shortenWrappedArrow(c, span{s.second.end, whole.end})
 		case isNamed && exports:
 			c.replace(span{s.second.end, whole.end}, ";")
 		case s.isExported:
@@ -36,6 +37,21 @@ func cutScript(c *cutter) (understood bool) {
 		}
 	}
 	return balanced
+}
+
+// shortenWrappedArrow leaves only a stub in the call of a value such as `= computed(() => a + b)`.
+func shortenWrappedArrow(c *cutter, value span) {
+	l := c.within(value)
+	if l.mark(l.next()) != '=' || !l.isWord(l.next()) || l.mark(l.next()) != '(' {
+		return
+	}
+	start := l.at
+	if l.mark(l.next()) == '(' { // the parameters, unless there is just one
+		l.skipBrackets()
+	}
+	if l.hasAt(l.next().start, "=>") && l.skipBrackets() {
+		c.replace(span{start, l.current.start}, "_=>0")
+	}
 }
 
 // scriptStatementLength is statementLength, where an operator or a bracket joins lines however they are indented.

@@ -109,9 +109,9 @@ type document struct {
 	lang.Language
 	source    []byte
 	generated bool
-	// component and markup are the name and the template of a component's file.
+	// component and whole are the name and the text of a component's file, whose source is only its scripts.
 	component string
-	markup    []byte
+	whole     []byte
 }
 
 func read(path string, data []byte) (document, error) {
@@ -135,8 +135,8 @@ func read(path string, data []byte) (document, error) {
 	doc.Language, doc.source = language, source
 	if language.Mining.Component {
 		var hasJSX bool
-		doc.source, doc.markup, hasJSX = splitComponent(source)
-		doc.component = componentName(path)
+		doc.source, hasJSX = componentParts(source, scriptPart)
+		doc.component, doc.whole = componentName(path), source
 		if hasJSX {
 			doc.Language = lang.LanguageOf(".tsx")
 		}

@@ -5,7 +5,7 @@
 (function_declaration name: (_) @name) @function
 (generator_function_declaration name: (_) @name) @function
 (variable_declarator name: (identifier) @name value: [(arrow_function) (function_expression)]) @function
-(class_body (method_definition name: [(property_identifier) (private_property_identifier)] @name) @function)
+(class_body (_ name: [(property_identifier) (private_property_identifier)] @name body: (_)) @function)
 (arrow_function) @scope
 (function_expression body: (_) @scope)
 (method_definition body: (_) @scope)
@@ -13,9 +13,8 @@
 ; A file that imports or exports is a module, in which only what is exported is public.
 (import_statement) @export
 (export_statement) @export
-(export_statement value: (identifier) @exported)
 (export_specifier name: (_) @exported)
-(export_statement value: (_ function: (_) arguments: (_ . (identifier) @exported)))
+(export_statement value: [(identifier) @exported (_ function: (_) arguments: (_ . (identifier) @exported))])
 
 ; A function may be bound to its name through a cast, or through wrappers such as memo and React.forwardRef.
 (variable_declarator name: (identifier) @name value: [
