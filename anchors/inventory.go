@@ -2,9 +2,12 @@ package anchors
 
 import (
 	"cmp"
+	"io/fs"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
@@ -64,6 +67,9 @@ type Inventory struct {
 // Mine returns the identifiers of the work tree at the absolute path root, which needs no graph and
 // no git. Only files that changed since the last call are parsed. progress may be nil.
 func Mine(root string, progress Progress) (*Inventory, error) {
+	if !safefile.Exists(tablePath(root, "symbols")) {
+		go prepareLikelyQuery(root)
+	}
 	c, err := codeOnDisk(root, func(string) bool { return true })
 	if err != nil {
 		return nil, err
@@ -71,6 +77,26 @@ func Mine(root string, progress Progress) (*Inventory, error) {
 	defer c.close()
 	c.progress = progress
 	return c.inventory(), nil
+}
+
+// prepareLikelyQuery compiles the query of the first source file that it finds. Done while git lists the
+// files, that saves a small project's first run a tenth.
+func prepareLikelyQuery(root string) {
+	const mostVisits = 100
+	visits := 0
+	_ = fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+		visits++
+		switch {
+		case err != nil || visits > mostVisits:
+			return fs.SkipAll
+		case entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), "."):
+			return fs.SkipDir
+		case symbols.Reads(path):
+			symbols.Prepare(path)
+			return fs.SkipAll
+		}
+		return nil
+	})
 }
 
 // MineCommit is Mine for what a commit holds under root. Doc does not work on its result.

@@ -18,9 +18,11 @@ type table struct {
 	added        []uint64
 }
 
+func tablePath(root, name string) string { return filepath.Join(project.CacheDir(root), name) }
+
 // loadTable loads one of a project's tables. It is empty if mining, or what dependsOn stands for, has changed.
 func loadTable(root, name, dependsOn string) *table {
-	t := &table{path: filepath.Join(project.CacheDir(root), name), format: cacheRevision + symbols.Version() + dependsOn}
+	t := &table{path: tablePath(root, name), format: cacheRevision + symbols.Version() + dependsOn}
 	in, ok := cachefile.Load(t.path, t.format)
 	if ok {
 		t.keys = make([]uint64, in.Count())

@@ -77,6 +77,13 @@ type queryKey struct {
 // compilers holds a function for each queryKey, which compiles its query once.
 var compilers sync.Map
 
+// Prepare compiles the query that mining the file at path needs, for a caller that has a core to spare.
+func Prepare(path string) {
+	if mining := lang.LanguageOf(path).Mining; mining != nil {
+		_, _ = queryOf(mining, false) // mining reports a fault
+	}
+}
+
 // queryOf compiles on first use, as each query costs about as much as starting tkg.
 func queryOf(mining *lang.Mining, withReferences bool) (*query, error) {
 	key := queryKey{mining.Grammar, withReferences}
