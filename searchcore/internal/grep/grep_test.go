@@ -61,6 +61,11 @@ func TestUnicode(t *testing.T) {
 		{`ПАРОЛЬ|σοφός`, Options{IgnoreCase: true}, "<Пароль> <ΣΟΦΌΣ>"},
 		{`desk`, Options{IgnoreCase: true, Literal: true}, "<DEſ\u212A>"},
 		{`über\W`, Options{SmartCase: true}, "<ÜBER!>"},
+		{`A|b`, Options{SmartCase: true}, "a <A> <b> B"},
+		{`[A-Za-z]x`, Options{SmartCase: true}, "<ax> aX"},
+		{`[^a-z ]x\B`, Options{SmartCase: true}, "<1X>y Axy"},
+		{`\p{Ll}+`, Options{SmartCase: true}, "A<b>"},
+		{`a\n?`, Options{}, "<a>\nb"},
 		{`über`, Options{WholeWords: true, Literal: true}, "darüber <über>"},
 		{`a.c`, Options{}, "a\xffc <aéc>"},
 		{"\xe9T", Options{IgnoreCase: true, Literal: true}, "<\xe9t> \xe8t ét"},
@@ -78,6 +83,14 @@ func TestUnicode(t *testing.T) {
 		}
 		if strings.Join(got, "\n") != c.marked {
 			t.Errorf("%s: got %q, want %q", c.pattern, got, c.marked)
+		}
+	}
+}
+
+func TestAPatternThatNeedsANewlineIsRefused(t *testing.T) {
+	for _, pattern := range []string{"a\nb", `a\nb`, `\x0A`, `a\s*(\n{2})+`} {
+		if _, err := Compile([]string{pattern}, Options{}); err == nil {
+			t.Errorf("%q was taken", pattern)
 		}
 	}
 }

@@ -17,7 +17,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // Options say how patterns are read, with ripgrep's meanings.
@@ -81,11 +80,7 @@ func check(patterns []string, options Options) (ignoreCase bool, err error) {
 	if len(patterns) == 0 {
 		return false, errors.New("no pattern to search for")
 	}
-	anyCapital := false
 	for _, text := range patterns {
-		if strings.Contains(text, "\n") {
-			return false, errors.New("a pattern cannot hold a newline: matches are found a line at a time")
-		}
 		tree := literalTree(text, 0)
 		if !options.Literal {
 			tree, err = syntax.Parse(text, syntax.Perl)
@@ -93,9 +88,11 @@ func check(patterns []string, options Options) (ignoreCase bool, err error) {
 		if err != nil {
 			return false, fmt.Errorf("%w; use -F to search for it as plain text", err)
 		}
-		anyCapital = anyCapital || hasCapital(tree)
+		if strings.Contains(text, "\n") || needsNewline(tree.Simplify()) {
+			return false, errors.New("a pattern cannot hold a newline: matches are found a line at a time")
+		}
 	}
-	return options.IgnoreCase || options.SmartCase && !anyCapital, nil
+	return options.IgnoreCase || options.SmartCase && isInLowerCase(patterns, options.Literal), nil
 }
 
 // literalTree, unlike the parser, takes bytes that are not UTF-8.
@@ -108,23 +105,15 @@ func literalTree(text string, flags syntax.Flags) *syntax.Regexp {
 	return tree
 }
 
-func hasCapital(tree *syntax.Regexp) bool {
-	if tree.Op == syntax.OpLiteral && tree.Flags&syntax.FoldCase == 0 {
-		return slices.ContainsFunc(tree.Rune, unicode.IsUpper)
+// needsNewline reports whether every match would hold one.
+func needsNewline(tree *syntax.Regexp) bool {
+	switch tree.Op {
+	case syntax.OpLiteral:
+		return slices.Contains(tree.Rune, '\n')
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		return slices.ContainsFunc(tree.Sub, needsNewline)
 	}
-	// A class such as [A-Z] has capitals on purpose; one such as \w has both cases.
-	if tree.Op == syntax.OpCharClass {
-		holds := func(from, to rune) bool {
-			for pair := range slices.Chunk(tree.Rune, 2) {
-				if pair[0] <= to && pair[1] >= from {
-					return true
-				}
-			}
-			return false
-		}
-		return holds('A', 'Z') && !holds('a', 'z')
-	}
-	return slices.ContainsFunc(tree.Sub, hasCapital)
+	return false
 }
 
 // requireWordEdges allows no word character on either side of a match.
