@@ -86,7 +86,7 @@ func repeatStem(o failure.Outcome, exitCode int) string {
 
 // addCapture stores c, or counts a repeat of the capture with the same stem.
 func (s *Store) addCapture(c *Capture, stem string) (*Capture, error) {
-	stem = unguessable(stem, c.Command, c.Chain, c.Error)
+	stem = unguessable(stem, cmp.Or(c.Chain, c.Command), c.Command, c.Error)
 	c.ID = newID(stem, c.CapturedAt)
 	return captures().add(s, stem, c)
 }

@@ -4,7 +4,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -76,8 +75,8 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Microsecond) }
 
 // unguessable returns the stem for an id that may be published. A bare hash of texts that hold a weak
 // password would give it away to anyone who has their shape, so the user's salt then goes in too.
-func unguessable(stem string, texts ...string) string {
-	if !slices.ContainsFunc(texts, shape.Hides) {
+func unguessable(stem, command string, texts ...string) string {
+	if !shape.Hides(command, texts...) {
 		return stem
 	}
 	sum := sha256.Sum256([]byte(salt() + stem))

@@ -144,7 +144,7 @@ func (s *Store) place(ix catalog, d Draft) (Shared, error) {
 func (d Draft) learning(ix catalog) *Learning {
 	at := now()
 	texts := []string{d.Title, d.Command, d.Error, d.Content}
-	stem := unguessable(idStem(texts...), texts...)
+	stem := unguessable(idStem(texts...), d.Command, texts...)
 	id := learningPrefix + cmp.Or(d.captureID, newID(stem, at))
 	for taken := at; checkID(id) != nil || len(ix.NamesOf(id)) > 0; taken = taken.Add(time.Millisecond) {
 		id = learningPrefix + newID(stem, taken)

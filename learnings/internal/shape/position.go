@@ -56,26 +56,3 @@ func unlistedOperands(command string) (operands []string) {
 	}
 	return operands
 }
-
-// ownScript matches a run of one of the project's own programs, such as ./dbctl or scripts/deploy.sh, and
-// takes the words after its first, up to an option. A program in .venv or node_modules is not its own.
-var ownScript = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		start = `(?:^|[|;&(\n]|\b(?:sudo|env|bash|sh|python3?|node|ruby) )\s*(?:\w+=\S* +)*`
-		word  = ` +[^\s|;&<>-][^\s|;&<>]*`
-	)
-	return regexp.MustCompile(start + `(?:\./|(?:\./)?(?:[a-z-]+/)+)[\w.-]+` + word + `((?:` + word + `)+)`)
-})
-
-// scriptOperands returns the bare words that a project's own program is given. No list says which of them is a
-// password, but those that the program itself knows are in the project's files.
-func scriptOperands(command string) (operands []string) {
-	for _, match := range ownScript().FindAllStringSubmatch(command, -1) {
-		for field := range strings.FieldsSeq(match[1]) {
-			if word := strings.Trim(field, `"')`); word != "" && !strings.ContainsFunc(word, isNotLetter) {
-				operands = append(operands, word)
-			}
-		}
-	}
-	return operands
-}

@@ -41,6 +41,9 @@ type Context struct {
 func Texts(texts []*string, known Context) {
 	s := newShaper(known.Commands, texts)
 	s.programs, s.private = programsIn(known.Commands), append(s.private, known.Private...)
+	for _, command := range known.Commands {
+		s.private = append(s.private, unknownOperands(command)...)
+	}
 	for _, text := range texts {
 		s.text(*text)
 	}
@@ -64,7 +67,6 @@ func newShaper(commands []string, texts []*string) *shaper {
 	s := &shaper{doubtful: map[string]bool{}, passwords: passwordsIn(commands), wary: wary}
 	for _, command := range commands {
 		s.private = append(s.private, unlistedOperands(command)...)
-		s.private = append(s.private, scriptOperands(command)...)
 	}
 	return s
 }
@@ -197,5 +199,8 @@ func addressIn(field string) string {
 	return ""
 }
 
-// Hides reports whether Texts could leave out any of text, whatever the user's settings.
-func Hides(text string) bool { return newShaper([]string{text}, []*string{&text}).text(text) != text }
+// Hides reports whether Texts could leave out any of a command or the texts that go with it, whatever the user's settings.
+func Hides(command string, texts ...string) bool {
+	isShaped := func(text string) bool { return newShaper([]string{text}, []*string{&text}).text(text) != text }
+	return len(unknownOperands(command)) > 0 || isShaped(command) || slices.ContainsFunc(texts, isShaped)
+}

@@ -7,31 +7,40 @@ import (
 	"testing"
 )
 
+var messages = []string{
+	"ModuleNotFoundError: No module named 'yaml'", "make: *** No rule to make target 'build'.  Stop.",
+	"error[E0432]: unresolved import", "bash: line 1: pytest: command not found", "main.go:12:3: undefined: parse",
+	"connect 127.0.0.1: connection refused", "Error: ENOENT: no such file or directory", "you don't have permission",
+	"ошибка: нет доступа", "找不到文件", "django.core.exceptions.ValidationError: authentication failed",
+	"! [rejected] main -> main (non-fast-forward)", "password authentication failed for user",
+	"SyntaxError: Unexpected token 'export'", "accepts at most 1 arg(s)",
+	"listen tcp :8080: bind: address already in use", `{"message":"Not Found"}`,
+}
+
 func shaped(text string, public ...string) string {
+	var commands []string
+	if !slices.Contains(messages, text) {
+		commands = []string{text}
+	}
 	Texts([]*string{&text}, Context{
-		Commands: []string{text}, Private: []string{"window", "postgres"},
+		Commands: commands, Private: []string{"window", "postgres"},
 		Public: func([]string) []string { return append(public, "postgres") },
 	})
 	return text
 }
 
 func TestCommonTextStays(t *testing.T) {
-	for _, text := range []string{
+	for _, text := range append([]string{
 		"git push --force-with-lease origin main", "helmfile sync; x && kustomize build", "ls src/**/*.go *.md", "g++ a.cc", "kubectl get pods -n default", "go test ./... 2>&1 | tail -n 20",
 		"python3 -m pip install 'requests>=2.31'", "npm i -D @types/node zod@3.22 && npm run build:docs",
-		"ModuleNotFoundError: No module named 'yaml'", "make: *** No rule to make target 'build'.  Stop.",
-		"error[E0432]: unresolved import", "bash: line 1: pytest: command not found", "main.go:12:3: undefined: parse",
-		"DATABASE_URL=$URL ./bin/test tests/test_cart.py", "mytool -x $PW push", `cd "$(git rev-parse --show-toplevel)"`,
-		"curl http://localhost/health", "connect 127.0.0.1: connection refused", "tar -xzf a.tar.gz -C ~/src",
-		"Error: ENOENT: no such file or directory", "you don't have permission", "ошибка: нет доступа", "找不到文件",
+		"DATABASE_URL=$URL ./bin/test tests/test_cart.py", "mytool push -x $PW", `cd "$(git rev-parse --show-toplevel)"`,
+		"curl http://localhost/health", "tar -xzf a.tar.gz -C ~/src",
 		"run [REDACTED] [VALUE] [PATH] [EMAIL] [IP]", "sudo apt-get install build-essential", "source .venv/bin/activate",
-		"django.core.exceptions.ValidationError: authentication failed", "! [rejected] main -> main (non-fast-forward)",
 		"PYTHONPATH=. golangci-lint run --out-format=tab", "timeout 30s pytest tests/test_cart.py", "chmod +x run.sh",
 		"mkdir -p build && cargo test -p core", "gh auth login --with-token", "npm login --scope team", "git push -u origin main",
-		"password authentication failed for user", "SyntaxError: Unexpected token 'export'", "tests/runtests.py --keepalive",
+		"tests/runtests.py --keepalive",
 		".venv/bin/pip install requests", "./gradlew build --console plain", "cp src/a.go src/b.go backup",
-		"accepts at most 1 arg(s)", `{"message":"Not Found"}`, "listen tcp :8080: bind: address already in use",
-	} {
+	}, messages...) {
 		if got := shaped(text); got != text {
 			t.Errorf("%q became %q", text, got)
 		}
@@ -41,7 +50,7 @@ func TestCommonTextStays(t *testing.T) {
 func TestTheRestBecomesPlaceholders(t *testing.T) {
 	for text, want := range map[string]string{
 		"./deploy.sh kim Tr0ub4dorPear":                   "./deploy.sh kim [VALUE]",
-		"mytool -x Qu1nceMadeUp push":                     "mytool -x [VALUE] push",
+		"mytool -x Qu1nceMadeUp prod":                     "mytool -x [VALUE] prod",
 		"login --as=kim --with='p@ss!w0rd' PIN=482913":    "login --as=kim --with='[VALUE]' PIN=[VALUE]",
 		"bad 9fceb02d0ae598e95dc970b74767f19372d61af8.":   "bad [VALUE].",
 		"for <kim@corp.example> at 10.2.3.4:22, fe80::1":  "for <[EMAIL]> at [IP]:22, [IP]",
@@ -50,6 +59,10 @@ func TestTheRestBecomesPlaceholders(t *testing.T) {
 		"./deploy.sh kim sunflower":                       "./deploy.sh kim [VALUE]",
 		"./dbctl connect prod monkey --renew":             "./dbctl connect prod [VALUE] --renew",
 		"cd x && A=1 bash tools/db.sh kim 'shadow'":       "cd x && A=1 bash tools/db.sh kim '[VALUE]'",
+		"dbctl connect prod monkey":                       "dbctl connect prod [VALUE]",
+		"sudo mytool -x monkey --as=shadow":               "sudo mytool -x [VALUE] --as=[VALUE]",
+		"docker exec db dbctl open monkey":                "docker exec db dbctl [VALUE] [VALUE]",
+		"uv run python -m dbctl open monkey":              "uv run python -m dbctl open [VALUE]",
 		"./login kim master":                              "./login kim [VALUE]",
 		"tool -u kim --all -p master && echo Master":      "tool -u kim --all -p [VALUE] && echo [VALUE]",
 		"DB_PASSWORD_ADMIN=shadow run --otp green":        "DB_PASSWORD_ADMIN=[VALUE] run --otp [VALUE]",
