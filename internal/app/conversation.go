@@ -48,6 +48,7 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 	case moment == host.OnPrompt, moment == host.OnStart && source == "resume":
 		event = discard.Waking
 	}
+	lastEvent := ledger.LastEvent()
 	first, err := ledger.Note(event)
 	if err != nil {
 		return err
@@ -56,12 +57,15 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 		statefile.ForgetConversations()
 		Copies().Expire()
 	}
-	err = ledger.Enter(ctx, c.Dir)
+	err = ledger.Enter(ctx, c.Dir, Copies())
+	if event == discard.Waking && !first {
+		err = errors.Join(err, Copies().SaveTyped(ctx, c.Dir, lastEvent))
+	}
 	if moment == host.AfterEdit {
 		return errors.Join(err, ledger.NoteEdits(paths))
 	}
 	for _, path := range paths {
-		err = errors.Join(err, ledger.Enter(ctx, filepath.Dir(path)))
+		err = errors.Join(err, ledger.Enter(ctx, filepath.Dir(path), Copies()))
 	}
 	return errors.Join(err, c.keepBeforeEdit(ctx, paths))
 }

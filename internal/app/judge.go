@@ -74,7 +74,7 @@ func (c Conversation) guardAndRewrite(ctx context.Context, next Command, say fun
 		err = errors.Join(err, c.ledger().NoteExported(verdict.Exported))
 	}
 	for _, dir := range dirs { // the command may change files in another repository
-		err = errors.Join(err, c.ledger().Enter(ctx, dir))
+		err = errors.Join(err, c.ledger().Enter(ctx, dir, Copies()))
 	}
 	err = errors.Join(err, c.rewrite(next.Text, verdict.Decision, &reply))
 	say(reply)

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -385,5 +386,33 @@ func TestAResetIsHeldUnlessTheCopyIsKnownToHoldTheDatabase(t *testing.T) {
 	} {
 		s.shell(fmt.Sprintf("%sproject far%d; cd far%[2]d; %s", djangoProject, i, change))
 		s.holds(fmt.Sprintf("cd far%d && python manage.py flush # %s", i, change))
+	}
+}
+
+func TestWhatAProgramOverwritesByItselfCanBeRestored(t *testing.T) {
+	s := begin(t, "echo mine >> src/a.py; echo draft > notes; echo k > .env; head -c 600000 /dev/zero > big")
+	want := s.files()
+	s.passes("python fix.py")
+	s.shell("echo fixed > src/a.py; rm notes")
+	s.undo()
+	if got := s.files(); !maps.Equal(got, want) {
+		t.Errorf("src/a.py came back as %q", got[filepath.Join(s.Dir, "src/a.py")])
+	}
+
+	s.event(host.AfterCommand)
+	s.shell("echo typed >> src/b.py")
+	s.event(host.OnPrompt)
+	s.shell("echo fixed > src/b.py")
+	s.event(host.AfterCommand)
+	s.event(host.OnPrompt)
+	s.undo()
+	if got := s.shell("cat src/b.py"); !strings.Contains(got, "typed") {
+		t.Errorf("src/b.py came back as %q", got)
+	}
+	copies, _ := Copies().List()
+	for _, saved := range copies {
+		if slices.ContainsFunc(saved.Files, func(file string) bool { return slices.Contains([]string{".env", "big"}, filepath.Base(file)) }) {
+			t.Errorf("%s holds %q", saved.Command, saved.Files)
+		}
 	}
 }

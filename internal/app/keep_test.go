@@ -25,8 +25,16 @@ func (s session) kept() string {
 	return strings.Join(names, " ")
 }
 
-func TestAnEverydayCommandLeavesACopyOfAPersonsWork(t *testing.T) {
+// beginWithEmptyStore leaves out the copy that the conversation starts with.
+func beginWithEmptyStore(t *testing.T) session {
+	t.Helper()
 	s := begin(t, personsWork)
+	s.kept()
+	return s
+}
+
+func TestAnEverydayCommandLeavesACopyOfAPersonsWork(t *testing.T) {
+	s := beginWithEmptyStore(t)
 	s.shell("echo own > own.txt; echo own >> src/a.py")
 	for want, commands := range map[string][]string{
 		"b.py": {
@@ -63,7 +71,7 @@ func TestAnEverydayCommandLeavesACopyOfAPersonsWork(t *testing.T) {
 }
 
 func TestShowingARevisionOverItsFileIsACheckout(t *testing.T) {
-	s := begin(t, personsWork)
+	s := beginWithEmptyStore(t)
 	s.holds("git show HEAD:src/b.py > src/b.py", "cd src && git show main:./b.py >b.py", "git show :src/b.py > src/b.py",
 		"git -C src cat-file -p HEAD:src/b.py > src/b.py")
 	s.shell("echo own >> src/a.py")
@@ -74,7 +82,7 @@ func TestShowingARevisionOverItsFileIsACheckout(t *testing.T) {
 }
 
 func TestTheFirstEditLeavesACopyOfAPersonsWork(t *testing.T) {
-	s := begin(t, personsWork)
+	s := beginWithEmptyStore(t)
 	edit := func(want string) {
 		t.Helper()
 		s.event(host.BeforeEdit, s.Dir+"/src/a.py", s.Dir+"/src/b.py")
@@ -88,6 +96,7 @@ func TestTheFirstEditLeavesACopyOfAPersonsWork(t *testing.T) {
 	edit("")
 	s.shell("echo typed >> src/a.py")
 	s.event(host.OnPrompt)
+	s.kept()
 	edit("a.py")
 }
 

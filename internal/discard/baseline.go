@@ -45,9 +45,9 @@ func (l Ledger) baselinePath(top string) string {
 	return l.path(fmt.Sprintf("baseline-%016x", xxh3.HashString(top)))
 }
 
-// Enter takes the baseline of the work tree around dir, unless there is one. The later that is
-// done, the more counts as a person's.
-func (l Ledger) Enter(ctx context.Context, dir string) error {
+// Enter takes the baseline of the work tree around dir, and copies its uncommitted work, unless there
+// is one. The later that is done, the more counts as a person's.
+func (l Ledger) Enter(ctx context.Context, dir string, store Store) error {
 	top, _, err := worktree.Prefix(dir)
 	if err != nil || safefile.Exists(l.baselinePath(top)) {
 		return nil //nolint:nilerr // outside git, only the age of a file tells whose it is
@@ -65,7 +65,7 @@ func (l Ledger) Enter(ctx context.Context, dir string) error {
 	out.String(base.head)
 	out.Strings(base.tips)
 	cachefile.Save(l.baselinePath(top), baselineFormat, &out)
-	return nil
+	return store.saveWork(top, base.work, time.Time{}, "(your work before a conversation)")
 }
 
 func takeBaseline(ctx context.Context, top string) (base baseline, err error) {

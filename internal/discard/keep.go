@@ -56,12 +56,12 @@ func (r *Review) keepFile(o owner, path string, info fs.FileInfo, effect guard.E
 	case wasWork && effect == guard.Destroys:
 		r.unkept = cmp.Or(r.unkept, r.doomed.addFile(path, info))
 	case wasWork, wasTyped, isUntouched && (wasIgnored || !o.known):
-		r.keepIfPossible(path, info)
+		r.doomed.addIfPossible(path, info)
 	}
 }
 
-// keepIfPossible is for a file that may well survive the command, or be nobody's work.
-func (r *Review) keepIfPossible(path string, info fs.FileInfo) {
+// addIfPossible is for a file that may well survive the command, or be nobody's work.
+func (c *contents) addIfPossible(path string, info fs.FileInfo) {
 	if info.Mode().IsRegular() {
 		file, err := safefile.Open(path)
 		if err != nil {
@@ -69,7 +69,7 @@ func (r *Review) keepIfPossible(path string, info fs.FileInfo) {
 		}
 		file.Close()
 	}
-	_ = r.doomed.addFile(path, info)
+	_ = c.addFile(path, info)
 }
 
 // keepFolder goes by the baseline and not by the disk, since a folder may be huge.
