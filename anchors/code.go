@@ -16,7 +16,6 @@ import (
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/internal/sys/safefile"
-	"github.com/terraphim/tkg/internal/sys/stamp"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 )
@@ -58,30 +57,38 @@ func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
 		return nil, err
 	}
 	c.unmined = lang.Unmined(listing.Paths)
-	files := worktree.Stat(root, slices.DeleteFunc(listing.Paths, func(path string) bool {
-		if !symbols.Reads(path) {
-			return true
-		}
-		c.total++
-		return !wanted(path)
-	}))
-	c.files = make([]source, len(files))
-	for i, file := range files {
-		c.files[i].path = file.Path
-		if file.Stamp != stamp.Unsure {
-			c.files[i].version = xxh3.HashStringSeed(file.Path, uint64(file.Stamp))
-		}
-	}
+	paths := slices.DeleteFunc(listing.Paths, func(path string) bool { return !c.takes(path, wanted) })
+	c.addFiles(worktree.Stat(root, paths))
 	for _, dir := range listing.Closed {
 		c.files = append(c.files, source{path: dir + "/"})
 	}
-	if !worktree.IsSparse(root) {
-		return c, nil
+	return c, c.addSparse(wanted)
+}
+
+// takes counts a file if it could be mined, and reports whether it is wanted too.
+func (c *code) takes(path string, wanted func(path string) bool) bool {
+	if !symbols.Reads(path) {
+		return false
 	}
-	// Files outside a sparse checkout are still the project's.
-	index, err := worktree.ReadIndex(root)
+	c.total++
+	return wanted(path)
+}
+
+func (c *code) addFiles(files []worktree.File) {
+	c.files = slices.Grow(c.files, len(files))
+	for _, file := range files {
+		c.files = append(c.files, source{path: file.Path, version: file.Version()})
+	}
+}
+
+// addSparse adds the files outside a sparse checkout, which are still the project's.
+func (c *code) addSparse(wanted func(path string) bool) error {
+	if !worktree.IsSparse(c.root) {
+		return nil
+	}
+	index, err := worktree.ReadIndex(c.root)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, entry := range index.Entries {
 		if entry.Sparse && entry.IsFile() && symbols.Reads(entry.Path) && wanted(entry.Path) {
@@ -91,7 +98,7 @@ func codeOnDisk(root string, wanted func(path string) bool) (*code, error) {
 	slices.SortStableFunc(c.files, func(a, b source) int { return strings.Compare(a.path, b.path) })
 	c.files = slices.CompactFunc(c.files, func(a, b source) bool { return a.path == b.path })
 	c.objects = index.Objects()
-	return c, nil
+	return nil
 }
 
 func stagedCode(root string, index *worktree.Index, objects *worktree.Objects) *code {

@@ -98,6 +98,10 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 		return nil, err
 	}
 	defer v.close()
+	return planFor(graph, v, options)
+}
+
+func planFor(graph kgbuild.Graph, v view, options Options) (*Plan, error) {
 	now, err := loadState(graph, v)
 	if err != nil {
 		return nil, err

@@ -1,38 +1,72 @@
 package anchors
 
 import (
+	"slices"
+
+	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
 
-// CodeVersion returns a text that changes whenever a file under the folder root does, or "" if it cannot tell.
-type CodeVersion func(root string) string
+// Checked is what has just checked a tree's files, as a searchcore.Engine has, and so spares a second look.
+type Checked interface {
+	// Version returns a text that changes whenever a file under the folder root does, or "" if it cannot tell.
+	Version(root string) string
+	// State returns those files, if it knows them all.
+	State(root string, known uint64) (worktree.State, bool)
+}
 
 // Vocabulary is kgbuild.Vocabulary with the anchors that a refresh would leave now, so that it is right on
-// a branch that has not been refreshed. It writes only caches. version and progress may be nil.
-func Vocabulary(selection kgbuild.Selection, version CodeVersion, progress Progress) (*thesaurus.Thesaurus, error) {
+// a branch that has not been refreshed. It writes only caches. tree and progress may be nil.
+func Vocabulary(selection kgbuild.Selection, tree Checked, progress Progress) (*thesaurus.Thesaurus, error) {
 	if graph, found := kgbuild.GraphOf(selection); found {
-		if flat, err := refreshedVocabulary(graph, version, progress); err == nil {
+		if flat, err := refreshedVocabulary(graph, tree, progress); err == nil {
 			return thesaurus.FromBytes(flat)
 		}
 	}
 	return kgbuild.Vocabulary(selection) // what stops a refresh need not stop a reader
 }
 
-func refreshedVocabulary(graph kgbuild.Graph, version CodeVersion, progress Progress) ([]byte, error) {
-	refresh := func([]kgbuild.File) ([]byte, error) {
-		plan, err := NewPlan(graph, Options{Progress: progress})
+func refreshedVocabulary(graph kgbuild.Graph, tree Checked, progress Progress) ([]byte, error) {
+	refresh := func(v view) ([]byte, error) {
+		plan, err := planFor(graph, v, Options{Progress: progress})
 		if err != nil {
 			return nil, err
 		}
 		return plan.vocabulary.Bytes(), nil
 	}
 	var now string
-	if version != nil {
-		now = version(graph.Root)
+	if tree != nil {
+		now = tree.Version(graph.Root)
 	}
 	if now == "" {
-		return refresh(nil)
+		return refresh(diskView{graph})
 	}
-	return graph.CachedAt("refreshed "+thesaurus.Format, cacheRevision+now, refresh)
+	var state worktree.State // asked for only if the cache is stale
+	version := kgbuild.Version{Name: cacheRevision + now, Covers: func(path string) bool { return state.Has(path) }}
+	return graph.CachedAt("refreshed "+thesaurus.Format, version, func(concepts []kgbuild.File) ([]byte, error) {
+		var isKnown bool
+		if state, isKnown = tree.State(graph.Root, 0); !isKnown {
+			return refresh(diskView{graph})
+		}
+		return refresh(checkedView{diskView{graph}, state.Files, concepts})
+	})
+}
+
+// checkedView is the work tree, with the files that were just checked and the concepts that were just read.
+type checkedView struct {
+	diskView
+	files        []worktree.File
+	conceptFiles []kgbuild.File
+}
+
+func (v checkedView) code(wanted func(path string) bool) (*code, error) {
+	c := &code{root: v.graph.Root}
+	files := slices.DeleteFunc(slices.Clone(v.files), func(file worktree.File) bool { return !c.takes(file.Path, wanted) })
+	c.addFiles(files)
+	return c, c.addSparse(wanted)
+}
+
+func (v checkedView) concepts() ([]kgbuild.File, []*kgbuild.Fault, error) {
+	return v.conceptFiles, nil, nil
 }

@@ -3,6 +3,7 @@ package kgbuild
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -19,7 +20,7 @@ const cacheFormat = "concepts 4"
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
 func (f Folder) Cached(format string, derive func([]*Concept) ([]byte, error)) ([]byte, error) {
-	return f.cachedWith(format, "", nil, afterParsing(derive))
+	return f.cachedWith(format, Version{}, nil, afterParsing(derive))
 }
 
 func afterParsing(derive func([]*Concept) ([]byte, error)) func([]File) ([]byte, error) {
@@ -32,24 +33,36 @@ func afterParsing(derive func([]*Concept) ([]byte, error)) func([]File) ([]byte,
 	}
 }
 
+// Version stands for the state of some files.
+type Version struct {
+	Name string
+	// Covers, if set, reports whether the file at a path from the root is one of them, and so needs no
+	// check of its own. It is called after derive.
+	Covers func(path string) bool
+}
+
 // CachedAt is Cached for a result that also depends on the graph's other files, and on whatever version stands for.
 // derive is given the concept files unparsed.
-func (g Graph) CachedAt(format, version string, derive func([]File) ([]byte, error)) ([]byte, error) {
+func (g Graph) CachedAt(format string, version Version, derive func([]File) ([]byte, error)) ([]byte, error) {
 	others := []string{g.Thesaurus, LockFile, SettingsFile}
 	return g.cachedWith(format+" "+g.Thesaurus+" "+g.Name, version, others, derive)
 }
 
 func (f Folder) cachedWith(
-	format, version string, others []string, derive func([]File) ([]byte, error),
+	format string, version Version, others []string, derive func([]File) ([]byte, error),
 ) ([]byte, error) {
 	key := fmt.Sprintf("folder %q %t %s", f.Dir, f.Trusted, format)
-	return cached(f.Root, key, version, func() ([]byte, []string, error) {
+	return cached(f.Root, key, version.Name, func() ([]byte, []string, error) {
 		found, err := f.scan()
 		if err != nil {
 			return nil, nil, err
 		}
 		derived, err := derive(found.files)
-		return derived, append(found.seen, others...), err
+		inputs := slices.Concat(found.seen, others)
+		if version.Covers != nil {
+			inputs = slices.DeleteFunc(inputs, version.Covers)
+		}
+		return derived, inputs, err
 	})
 }
 

@@ -152,7 +152,7 @@ func (g Graph) vocabulary() (*thesaurus.Thesaurus, error) {
 		vocabulary, _ := Recompile(g.Name, concepts, IDsIn(saved))
 		return vocabulary.Bytes(), nil
 	}
-	flat, err := g.CachedAt(thesaurus.Format, "", afterParsing(compile))
+	flat, err := g.CachedAt(thesaurus.Format, Version{}, afterParsing(compile))
 	if err != nil {
 		return nil, err
 	}

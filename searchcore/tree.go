@@ -80,8 +80,11 @@ func isDir(file string) bool {
 
 func (t Tree) whole() bool { return len(t.Paths) == 0 || slices.Contains(t.Paths, ".") }
 
-func (t Tree) covers(file string) bool {
-	return t.whole() || slices.ContainsFunc(t.Paths, func(part string) bool {
+func (t Tree) covers(file string) bool { return t.whole() || liesInAny(t.Paths, file) }
+
+// liesInAny reports whether a path is one of parts, or lies under one.
+func liesInAny(parts []string, file string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool {
 		rest, under := strings.CutPrefix(file, part)
 		return under && (rest == "" || rest[0] == '/')
 	})

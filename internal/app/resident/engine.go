@@ -7,7 +7,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/sys/parallel"
+	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/searchcore"
 )
 
@@ -31,6 +33,8 @@ type Engine struct {
 	turn    chan struct{}
 	tree    *follower // nil until the index is open
 	queries int
+	// graph is that of the last ranked search, or nil.
+	graph *kgbuild.Selection
 }
 
 // New returns an engine that follows the tree at root, which is absolute and has no symlinks, from its
@@ -96,12 +100,23 @@ func (e *Engine) keepUp(ctx context.Context) {
 		if idle && e.queries > queriesAtAudit && time.Since(audited) > auditEvery {
 			e.tree.pending.all, audited, queriesAtAudit = true, time.Now(), e.queries
 		}
-		return e.tree.apply()
+		return e.applyAhead()
 	}
 	for ctx.Err() == nil {
 		time.Sleep(tick)
 		_ = e.locked(ctx, catchUp) // the next query meets the error again, and reports it
 	}
+}
+
+// applyAhead does the pending work, and after an edit finds the graph's anchors for the next search. It
+// leaves those of a larger change, such as a branch switch, which could keep an exact search waiting.
+func (e *Engine) applyAhead() error {
+	isEdit := !e.tree.pending.empty() && !e.tree.pending.all
+	err := e.tree.apply()
+	if err == nil && isEdit && e.graph != nil {
+		_, err = anchors.Vocabulary(*e.graph, e.tree.core, nil)
+	}
+	return err
 }
 
 // Run answers a job about the tree at root. It declines other trees, and paths that git ignores.
@@ -121,6 +136,9 @@ func (e *Engine) Run(ctx context.Context, root string, job Job) (out *Outcome, e
 			}
 		}
 		out, err = job.Run(ctx, e.tree.core, nil)
+		if err == nil && job.Ranked != nil {
+			e.graph = &job.Graph
+		}
 		return err
 	})
 	return out, err

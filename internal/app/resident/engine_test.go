@@ -185,28 +185,50 @@ func TestOverflowFallsBackToAFullCheck(t *testing.T) {
 	f.expect("needle", "new/d new/e sub/c")
 }
 
+func (f *fixture) conceptOf(query string) string {
+	f.Helper()
+	job := Job{Graph: kgbuild.Selection{Dir: f.root}, Ranked: &searchcore.Request{Query: query}}
+	out, err := f.engine.Run(f.Context(), f.root, job)
+	sandbox.Must(f, err)
+	return append(out.Ranked.Concepts, searchcore.Concept{})[0].Name
+}
+
 func TestSearchSeesEachChangeToTheGraph(t *testing.T) {
-	f := newFixture(t, "mkdir -p .terraphim/kg; echo .terraphim > .gitignore; echo 'synonyms:: alpha' > .terraphim/kg/one.md")
-	for _, step := range [][2]string{
-		{"true", "one"},
-		{"echo 'synonyms:: alpha, beta' > .terraphim/kg/one.md; mv .terraphim/kg/one.md .terraphim/kg/two.md", "two"},
-		{"mkdir .terraphim/kg/sub; echo 'synonyms:: x' | tee .terraphim/kg/two.md .terraphim/kg/sub/three.md", ""},
-		{"echo 'synonyms:: alpha' > .terraphim/kg/sub/three.md", "three"},
-		{`mkdir -p d/kg; echo 'synonyms:: alpha' > d/kg/four.md
-		  echo '{"name": "R", "kg": {"knowledge_graph_local": {"path": "d/kg"}}}' > .terraphim/role-r.json`, "four"},
-		{"mv d e; mkdir -p d/kg; echo 'synonyms:: x' > target.txt; ln -s ../../target.txt d/kg/five.md", ""},
-		{"echo 'synonyms:: alpha' > target.txt", "five"},
-		{"rm -r .terraphim", ""},
-	} {
-		f.sh(step[0])
-		job := Job{Graph: kgbuild.Selection{Dir: f.root}, Ranked: &searchcore.Request{Query: "alpha"}}
-		out, err := f.engine.Run(t.Context(), f.root, job)
-		if err != nil {
-			t.Fatal(err)
+	for _, ignored := range []string{".terraphim", "nothing"} {
+		f := newFixture(t, "echo "+ignored+" > .gitignore")
+		for _, step := range [][2]string{
+			{"mkdir -p .terraphim/kg; echo 'synonyms:: alpha' > .terraphim/kg/one.md", "one"},
+			{"echo 'synonyms:: beta' > .terraphim/kg/one.md", ""},
+			{"echo 'synonyms:: alpha, beta' > .terraphim/kg/one.md; mv .terraphim/kg/one.md .terraphim/kg/two.md", "two"},
+			{"mkdir .terraphim/kg/sub; echo 'synonyms:: x' | tee .terraphim/kg/two.md .terraphim/kg/sub/three.md", ""},
+			{"echo 'synonyms:: alpha' > .terraphim/kg/sub/three.md", "three"},
+			{`mkdir -p d/kg; echo 'synonyms:: alpha' > d/kg/four.md
+			  echo '{"name": "R", "kg": {"knowledge_graph_local": {"path": "d/kg"}}}' > .terraphim/role-r.json`, "four"},
+			{"mv d e; mkdir -p d/kg; echo 'synonyms:: x' > target.txt; ln -s ../../target.txt d/kg/five.md", ""},
+			{"echo 'synonyms:: alpha' > target.txt", "five"},
+			{"rm -r .terraphim", ""},
+		} {
+			f.sh(step[0])
+			time.Sleep(30 * time.Millisecond) // nothing is cached of a file that has just changed
+			if got := f.conceptOf("alpha"); got != step[1] {
+				t.Fatalf("ignoring %s, after %s: the concept is %q, want %q", ignored, step[0], got, step[1])
+			}
 		}
-		if got := append(out.Ranked.Concepts, searchcore.Concept{})[0].Name; got != step[1] {
-			t.Fatalf("after %s: the concept is %q, want %q", step[0], got, step[1])
-		}
+	}
+}
+
+func TestAnchorsAndStateLeaveOutARepositoryInside(t *testing.T) {
+	f := newFixture(t, `mkdir -p .terraphim/kg inner; echo 'anchors:: *Store' > .terraphim/kg/storage.md
+		echo 'pub struct OwnStore;' > own.rs
+		cd inner; git init -q; echo 'pub struct OtherStore;' > other.rs`)
+	f.expect("OtherStore", "inner/other.rs")
+	if own, other := f.conceptOf("OwnStore"), f.conceptOf("OtherStore"); own != "storage" || other != "" {
+		t.Errorf("OwnStore is in %q, and OtherStore in %q", own, other)
+	}
+	out, err := f.engine.Run(t.Context(), f.root, Job{State: &StateRequest{Dir: f.root}})
+	sandbox.Must(t, err)
+	if !out.State.Has("own.rs") || out.State.Has("inner/other.rs") {
+		t.Errorf("the files are %v", out.State.Files)
 	}
 }
 

@@ -69,7 +69,7 @@ func (job Job) Run(ctx context.Context, core *searchcore.Engine, found Found) (o
 	case job.Ranked != nil:
 		request := *job.Ranked
 		request.Filter = job.Filter
-		request.Vocabulary, err = anchors.Vocabulary(job.Graph, core.Version, job.Mining)
+		request.Vocabulary, err = anchors.Vocabulary(job.Graph, core, job.Mining)
 		if errors.Is(err, kgbuild.ErrNoGraph) {
 			out.NoGraph = err.Error()
 		} else if err != nil {

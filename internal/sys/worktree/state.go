@@ -1,6 +1,9 @@
 package worktree
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/internal/sys/stamp"
@@ -19,6 +22,12 @@ type State struct {
 	Files []File
 	// Fingerprint changes whenever a file does. It is 0 if one has changed too recently to be sure of that.
 	Fingerprint uint64
+}
+
+// Has reports whether a path is one of the files.
+func (s State) Has(path string) bool {
+	_, found := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+	return found
 }
 
 // StateOf checks every file under the absolute path dir.
