@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/searchcore/internal/history"
@@ -27,6 +28,8 @@ type Engine struct {
 	listing worktree.Listing
 	index   *index.Index
 	version string // empty until Version is asked
+	// selected is the last query's files, which are nearly always the next one's too.
+	selected atomic.Pointer[selection]
 
 	historyMu sync.Mutex
 	history   *history.Index // nil until a query needs it
@@ -88,8 +91,7 @@ func (e *Engine) refresh(ctx context.Context) error {
 		return err
 	}
 	e.listing = listing
-	e.version = ""
-	e.index.Sync(ctx, worktree.Stat(e.tree.Root, listing.Paths))
+	e.sync(ctx, worktree.Stat(e.tree.Root, listing.Paths))
 	return ctx.Err()
 }
 
@@ -128,9 +130,15 @@ func (e *Engine) RefreshPaths(changed []string, relist bool) error {
 			files, fresh = append(files, fresh[0]), fresh[1:]
 		}
 	}
-	e.version = ""
-	e.index.Sync(context.Background(), append(files, old...))
+	e.sync(context.Background(), append(files, old...))
 	return nil
+}
+
+// sync makes the index describe files, and forgets what was made of the last ones.
+func (e *Engine) sync(ctx context.Context, files []worktree.File) {
+	e.version = ""
+	e.selected.Store(nil)
+	e.index.Sync(ctx, files)
 }
 
 // appendDifference appends what is in only one of two sorted lists.
@@ -198,7 +206,7 @@ func (e *Engine) consult(step func()) {
 			return
 		}
 		e.mu.Lock()
-		e.index.Repair()
+		e.sync(context.Background(), e.index.Files) // which rebuilds the damaged segments
 		e.mu.Unlock()
 	}
 }

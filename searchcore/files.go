@@ -9,7 +9,6 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"github.com/terraphim/tkg/internal/sys/parallel"
-	"github.com/terraphim/tkg/internal/sys/project"
 )
 
 // FileMatch is a file whose path matches. Its JSON is terraphim-grep's.
@@ -43,7 +42,7 @@ func (e *Engine) FindFiles(ctx context.Context, request Request) ([]FileMatch, S
 			path := filter.shown(e.index.Files[file].Path)
 			if !slices.ContainsFunc(pieces, func(piece string) bool { return lacksLetters(path, piece) }) {
 				match := FileMatch{Path: path}
-				isAside := e.index.Docs[file].Purpose != 0 || strings.Contains(path, project.DirName+"/")
+				isAside := e.index.Docs[file].Purpose != 0 || e.index.Docs[file].OfGraph
 				if isAside && len(pieces) > 0 {
 					match.Score = -asidePenalty
 				}

@@ -52,6 +52,7 @@ type compiledFilter struct {
 }
 
 func (f Filter) compile(root string) (*compiledFilter, error) {
+	f.Paths, f.Globs, f.Types = slices.Clone(f.Paths), slices.Clone(f.Globs), slices.Clone(f.Types) // the engine keeps them
 	c := &compiledFilter{Filter: f, root: root, inside: true}
 	if !slices.Contains([]Haystack{"", All, Code, Docs}, f.Haystack) {
 		return nil, fmt.Errorf("no haystack %q; use all, code or docs", f.Haystack)
@@ -116,6 +117,7 @@ func globMatches(pattern, file string, orFolder bool) bool {
 // selection is the files that pass a filter.
 type selection struct {
 	rank.Corpus
+	filter  Filter
 	skipped int
 	unread  []int32 // the skipped files that may be text
 }
@@ -130,8 +132,23 @@ func (f *compiledFilter) takes(file string) bool {
 	return (takesAnyClass || f.takesClass(index.ClassOf(file))) && f.takesName(file) && Tree{Paths: f.Paths}.covers(file)
 }
 
+// selectText returns the text files that pass a filter. Their set must not be changed.
+func (e *Engine) selectText(f *compiledFilter) selection {
+	if last := e.selected.Load(); last != nil && last.filter.equal(f.Filter) {
+		return *last
+	}
+	selected := f.apply(e.index, false)
+	e.selected.Store(&selected)
+	return selected
+}
+
+func (f Filter) equal(other Filter) bool {
+	return f.Dir == other.Dir && f.Haystack == other.Haystack && slices.Equal(f.Paths, other.Paths) &&
+		slices.Equal(f.Globs, other.Globs) && slices.Equal(f.Types, other.Types)
+}
+
 func (f *compiledFilter) apply(ix *index.Index, keepSkipped bool) selection {
-	s := selection{Corpus: rank.Corpus{Index: ix, Files: index.NewFileSet(len(ix.Files))}}
+	s := selection{filter: f.Filter, Corpus: rank.Corpus{Index: ix, Files: index.NewFileSet(len(ix.Files))}}
 	byName := len(f.Globs)+len(f.Types) > 0
 	take := func(from, to int) {
 		for i := from; i < to; i++ {

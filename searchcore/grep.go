@@ -83,7 +83,7 @@ func (e *Engine) Grep(ctx context.Context, request GrepRequest, found func(FileM
 	var stats Stats
 	var paths []string
 	e.consult(func() {
-		selected := filter.apply(e.index, false)
+		selected := e.selectText(filter)
 		files := pattern.MayMatch(e.index).And(selected.Files)
 		stats, paths = e.stats(filter, selected), make([]string, 0, files.Len())
 		for i := range files.All() {

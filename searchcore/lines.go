@@ -64,19 +64,12 @@ func (c *Chunk) contentLines() (lines []ShownLine) {
 	return lines
 }
 
-// Whole returns a chunk with all of its definition, given the text of its file.
-func (c Chunk) Whole(text string) Chunk {
-	first, last := min(c.LineStart, c.Extent.LineStart), c.Extent.LineEnd
-	c.Content, c.Highlights, c.LineStart, c.LineEnd = "", nil, first, first-1
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
-		if number > last {
-			break
-		}
-		if number >= first {
-			c.addLine(line, nil)
-		}
+// Whole returns the lines of a chunk's whole definition, if Request.BodyLines let it keep them.
+func (c *Chunk) Whole() (lines []ShownLine) {
+	for line := range strings.Lines(c.body) {
+		number := min(c.LineStart, c.Extent.LineStart) + len(lines)
+		text, _ := cutLine(line, nil)
+		lines = append(lines, ShownLine{Number: number, Text: strings.ToValidUTF8(text, "\uFFFD")})
 	}
-	return c
+	return lines
 }

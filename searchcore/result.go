@@ -50,6 +50,8 @@ type Chunk struct {
 	Highlights [][2]int `json:"highlights,omitempty"`
 	// Signals add up to the score before it is scaled, under Request.Explain.
 	Signals []Signal `json:"signals,omitempty"`
+
+	body string
 }
 
 // Extent is the lines of a definition, from the one with its name.
@@ -195,14 +197,8 @@ func (c *Chunk) addLine(line string, marks [][2]int) {
 	if c.LineEnd > c.LineStart {
 		text.WriteByte('\n')
 	}
-	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-	from, to := 0, len(line)
-	if len(line) > MaxLineBytes {
-		if len(marks) > 0 {
-			from = min(max(0, marks[0][0]-MaxLineBytes/4), len(line)-MaxLineBytes)
-		}
-		from, to = runeStart(line, from), runeStart(line, from+MaxLineBytes)
-	}
+	shown, from := cutLine(line, marks)
+	to := from + len(shown)
 	// Bytes that are not UTF-8 are replaced here, not by the JSON encoder, so that offsets stay true.
 	write := func(upTo int) int {
 		text.WriteString(strings.ToValidUTF8(line[from:upTo], "\uFFFD"))
@@ -216,6 +212,19 @@ func (c *Chunk) addLine(line string, marks [][2]int) {
 	}
 	write(to)
 	c.Content += text.String()
+}
+
+// cutLine returns a line without its ending, and at most MaxLineBytes of it, around its first mark.
+func cutLine(line string, marks [][2]int) (shown string, start int) {
+	line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	if len(line) <= MaxLineBytes {
+		return line, 0
+	}
+	if len(marks) > 0 {
+		start = min(max(0, marks[0][0]-MaxLineBytes/4), len(line)-MaxLineBytes)
+	}
+	start, end := runeStart(line, start), runeStart(line, start+MaxLineBytes)
+	return line[start:end], start
 }
 
 func runeStart(text string, at int) int {

@@ -32,6 +32,8 @@ type Request struct {
 	// Context is how many lines to add on each side of a passage.
 	Context int
 	Explain bool
+	// BodyLines is the length of the longest definition that a chunk keeps whole, for Chunk.Whole.
+	BodyLines int `json:"-"`
 	// Definitions ranks functions, methods and types in place of files.
 	Definitions bool
 	// Vocabulary is the graph, or nil.
@@ -81,7 +83,7 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 	history := e.historyFor(ctx, q, request.Progress)
 	var ranking *rank.Ranking
 	e.consult(func() {
-		selected := filter.apply(e.index, false)
+		selected := e.selectText(filter)
 		result.Stats = e.stats(filter, selected)
 		selected.History = history
 		q, result.Corrections = fitQuery(q, request.Vocabulary, &selected.Corpus)
@@ -101,6 +103,9 @@ func (e *Engine) SearchContext(ctx context.Context, request Request) (*Result, e
 			break
 		}
 		chunk := chunkOf(excerpt)
+		if chunk.Extent != nil && chunk.Extent.LineEnd-chunk.Extent.LineStart < request.BodyLines {
+			chunk.body = strings.Clone(excerpt.Body)
+		}
 		chunk.Source = filter.shown(excerpt.File.Path)
 		if request.Explain {
 			chunk.Signals = ranking.Explain(excerpt)

@@ -3,11 +3,11 @@ package mcpserver
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/app"
-	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore"
 )
@@ -18,6 +18,9 @@ const leastLineBytes = 10
 func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page) (searchcore.Stats, error) {
 	request := searchcore.Request{Query: in.Query, Limit: in.Limit, Context: in.Context}
 	request.Definitions = in.Mode == "definitions"
+	if in.Context == 0 {
+		request.BodyLines = out.room() / leastLineBytes
+	}
 	result, err := scope.Search(ctx, request)
 	if err != nil {
 		return searchcore.Stats{}, err
@@ -41,7 +44,7 @@ func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page
 		entries[i] = entryFor(chunk, chunk.Lines(false))
 	}
 	if in.Context == 0 {
-		fillWithBodies(entries, result.Chunks, scope, out.room())
+		fillWithBodies(entries, result.Chunks, out.room())
 	}
 	for _, entry := range entries {
 		out.add(entry)
@@ -51,48 +54,43 @@ func showRanked(ctx context.Context, scope *app.Scope, in searchInput, out *page
 
 // fillWithBodies shares some room between results, so that an agent seldom has to open a file. Each
 // has its best line. Then, best first, each gets its whole definition if that fits, or else its passage.
-func fillWithBodies(entries []string, chunks []searchcore.Chunk, scope *app.Scope, room int) {
+func fillWithBodies(entries []string, chunks []searchcore.Chunk, room int) {
 	passages := append([]string{}, entries...)
 	for i, chunk := range chunks {
 		best := strings.Split(chunk.Content, "\n")[chunk.Line-chunk.LineStart]
 		entries[i] = entryFor(chunk, []searchcore.ShownLine{{Number: chunk.Line, Text: best}})
 		room -= len(entries[i])
 	}
-	var shown []searchcore.Chunk // whole
+	var shownWhole []searchcore.Chunk
 	for i, chunk := range chunks {
+		if liesIn(shownWhole, chunk) {
+			continue
+		}
 		room += len(entries[i])
-		body, whole := bodyOf(chunk, scope, room, shown)
-		switch {
-		case body != "" && len(body) <= room:
-			entries[i], shown = body, append(shown, whole)
-		case len(passages[i]) <= room && !liesIn(shown, chunk):
+		if body, fits := bodyOf(chunk, room); fits {
+			entries[i], shownWhole = body, append(shownWhole, chunk)
+		} else if len(passages[i]) <= room {
 			entries[i] = passages[i]
 		}
 		room -= len(entries[i])
 	}
 }
 
-// bodyOf returns the entry for a chunk's whole definition, unless that cannot fit or repeats another.
-func bodyOf(c searchcore.Chunk, scope *app.Scope, room int, shown []searchcore.Chunk) (string, searchcore.Chunk) {
-	if c.Extent == nil || (c.Extent.LineEnd-c.Extent.LineStart)*leastLineBytes > room || liesIn(shown, c) {
-		return "", c
+// bodyOf returns the entry for a chunk's whole definition.
+func bodyOf(c searchcore.Chunk, room int) (entry string, fits bool) {
+	if c.Extent == nil || (c.Extent.LineEnd-c.Extent.LineStart)*leastLineBytes > room {
+		return "", false
 	}
-	data, err := scope.Read(c.Source)
-	if err != nil {
-		return "", c
-	}
-	text, _ := lang.Decode(data)
-	whole := c.Whole(nocopy.String(text))
-	return entryFor(whole, whole.Lines(false)), whole
+	lines := c.Whole()
+	entry = entryFor(c, lines)
+	return entry, len(lines) > 0 && len(entry) <= room
 }
 
-func liesIn(shown []searchcore.Chunk, chunk searchcore.Chunk) bool {
-	for _, whole := range shown {
-		if whole.Source == chunk.Source && whole.LineStart <= chunk.Line && chunk.Line <= whole.LineEnd {
-			return true
-		}
-	}
-	return false
+func liesIn(shownWhole []searchcore.Chunk, chunk searchcore.Chunk) bool {
+	return slices.ContainsFunc(shownWhole, func(whole searchcore.Chunk) bool {
+		first, last := min(whole.LineStart, whole.Extent.LineStart), whole.Extent.LineEnd
+		return whole.Source == chunk.Source && first <= chunk.Line && chunk.Line <= last
+	})
 }
 
 // entryFor says where a chunk lies, and where the rest of its definition does, above some of its lines.
@@ -123,7 +121,9 @@ func numbered(lines []searchcore.ShownLine) string {
 		if line.Number == 0 {
 			text.WriteString(" …\n")
 		} else if strings.TrimLeft(line.Text, " \t") != "" || len(lines) == 1 {
-			fmt.Fprintf(&text, " %d: %s\n", line.Number, line.Text[min(indent, len(line.Text)):])
+			for _, part := range [...]string{" ", strconv.Itoa(line.Number), ": ", line.Text[min(indent, len(line.Text)):], "\n"} {
+				text.WriteString(part)
+			}
 		}
 	}
 	return text.String()

@@ -52,6 +52,11 @@ func Each(jobs int, do func(worker, job int)) {
 	}
 }
 
+// Do is Each over some steps, the first of which the caller starts on.
+func Do(steps ...func()) {
+	Each(len(steps), func(_, i int) { steps[i]() })
+}
+
 // Ranges is Each over [0, n) cut into ranges of at most size, for jobs too small to hand out singly.
 func Ranges(n, size int, do func(worker, from, to int)) {
 	Each((n+size-1)/size, func(worker, job int) { do(worker, job*size, min(n, (job+1)*size)) })

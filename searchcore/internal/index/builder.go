@@ -8,6 +8,7 @@ import (
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
+	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/internal/text/words"
 )
@@ -32,6 +33,7 @@ func (b *builder) add(file worktree.File, data []byte, readErr error) {
 	data, isBinary := lang.Decode(data)
 	text := contentOf(file.Path, data)
 	doc := Doc{Class: ClassOf(file.Path), Purpose: purposeOf(file.Path)}
+	doc.OfGraph = strings.Contains(file.Path, project.DirName+"/")
 	doc.Skipped, doc.Unread = readErr != nil || isBinary, readErr != nil
 	if b.counter == nil {
 		b.counter = newCounter()
@@ -44,6 +46,7 @@ func (b *builder) add(file worktree.File, data []byte, readErr error) {
 		}
 		b.grams.add(b.docCount(), data)
 		b.addText(&doc, text.Source(), text.Language)
+		doc.CodeShare = min(1, float32(doc.CodeBytes)/float32(max(1, file.Size)))
 		dir, name := path.Split(file.Path)
 		b.counter.count(FileName, 1, []byte(strings.TrimSuffix(name, path.Ext(name))))
 		b.counter.count(Directory, 1, []byte(dir))

@@ -176,12 +176,7 @@ func (s *segment) addPassing(set FileSet, offset, count, sizeLog int, hashes []u
 	passing := bytes.Repeat([]byte{0xFF}, width)
 	for _, hash := range hashes {
 		start := offset + 4*count + int(hash&(1<<sizeLog-1))*width
-		var left byte
-		for i, b := range s.read(gramsSection, start, start+width) {
-			passing[i] &= b
-			left |= passing[i]
-		}
-		if left == 0 {
+		if !andInto(passing, s.read(gramsSection, start, start+width)) {
 			return
 		}
 	}
@@ -195,4 +190,19 @@ func (s *segment) addPassing(set FileSet, offset, count, sizeLog int, hashes []u
 			}
 		}
 	}
+}
+
+// andInto reports whether any bit is left.
+func andInto(to, from []byte) bool {
+	var left uint64
+	for ; len(from) >= 8; to, from = to[8:], from[8:] {
+		both := le.Uint64(to) & le.Uint64(from)
+		le.PutUint64(to, both)
+		left |= both
+	}
+	for i, b := range from {
+		to[i] &= b
+		left |= uint64(to[i])
+	}
+	return left != 0
 }

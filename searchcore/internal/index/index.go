@@ -40,7 +40,7 @@ type Source struct {
 	Progress func(done, total int64)
 }
 
-// Index describes the files last given to Sync. Queries may run at once, but not beside Sync or Repair.
+// Index describes the files last given to Sync. Queries may run at once, but not beside Sync.
 type Index struct {
 	Files []worktree.File
 	Docs  []Doc // parallel to Files
@@ -77,11 +77,9 @@ func (x *Index) DiskSize() (size int64) {
 	return size
 }
 
-// Damaged reports whether a segment has proved damaged. If so, what was read may be incomplete.
+// Damaged reports whether a segment has proved damaged. If so, what was read may be incomplete,
+// and the next Sync rebuilds it.
 func (x *Index) Damaged() bool { return slices.ContainsFunc(x.segments, (*segment).isDamaged) }
-
-// Repair rebuilds the damaged segments.
-func (x *Index) Repair() { x.Sync(context.Background(), x.Files) }
 
 func (s *segment) isDamaged() bool { return s.damaged.Load() || s.file != nil && s.file.overwritten() }
 

@@ -125,7 +125,7 @@ func FuzzDamage(f *testing.F) {
 		}
 		var got [3]int
 		for got == [3]int{} || x.Damaged() {
-			x.Repair()
+			x.Sync(t.Context(), x.Files)
 			got = [3]int{1 + len(maps.Collect(x.Postings("retri"))), len(x.Definers("only7X")), len(slices.Collect(x.MayContain("ConnPool").All()))}
 		}
 		if got != [3]int{301, 1, 300} {

@@ -127,9 +127,15 @@ func (x *Index) TermsFrom(prefix string) iter.Seq[string] {
 	}
 }
 
+// varint is binary.Uvarint for data that has passed its checksum, and small enough to be inlined.
 func varint(data []byte, at int) (value uint64, next int) {
-	value, size := binary.Uvarint(data[at:])
-	return value, at + size
+	for shift := 0; ; shift += 7 {
+		b := data[at]
+		value, at = value|uint64(b&0x7F)<<(shift&63), at+1
+		if b < 0x80 {
+			return value, at
+		}
+	}
 }
 
 // Definer is a file that defines a name.

@@ -7,7 +7,7 @@
 //
 // A segment is these sections in order, little-endian:
 //
-//	docs      a record of 24 bytes for each file, in path order (see appendDoc)
+//	docs      a record of 28 bytes for each file, in path order (see appendDoc)
 //	paths     the paths, end to end
 //	terms     for each term in order, the 4-byte ends of its text and of its postings
 //	termText  the terms, end to end
@@ -22,6 +22,7 @@ package index
 
 import (
 	"encoding/binary"
+	"math"
 	"sort"
 	"strings"
 	"sync/atomic"
@@ -35,7 +36,7 @@ import (
 
 // Format must change with the layout, and with whatever changes what a file is indexed as: the
 // words, outline and lang packages. TestFormatNamesItsContent fails until it does.
-const Format = "tkg index 9"
+const Format = "tkg index 10"
 
 type section int
 
@@ -52,7 +53,7 @@ const (
 
 const (
 	blockSize   = 4096
-	docSize     = 24
+	docSize     = 28
 	trailerSize = 8*int(sectionCount) + 8
 )
 
@@ -63,6 +64,8 @@ type Doc struct {
 	Words uint32
 	// CodeBytes is the length of its text less its comments.
 	CodeBytes uint32
+	// CodeShare is the part of the file that those are.
+	CodeShare float32
 	Class     lang.Class
 	Purpose   lang.Purpose
 	// Skipped marks a file that is binary, over MaxFileSize or unreadable.
@@ -73,6 +76,8 @@ type Doc struct {
 	Foreign bool
 	// Defines marks a file with a function, a type or a heading.
 	Defines bool
+	// OfGraph marks a file in a project's own folder.
+	OfGraph bool
 }
 
 func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
@@ -80,8 +85,9 @@ func appendDoc(docs []byte, doc Doc, version stamp.Stamp, pathEnd int) []byte {
 	docs = le.AppendUint32(docs, uint32(pathEnd))
 	docs = le.AppendUint32(docs, doc.Words)
 	docs = le.AppendUint32(docs, doc.CodeBytes)
+	docs = le.AppendUint32(docs, math.Float32bits(doc.CodeShare))
 	var flags byte
-	for bit, isSet := range [...]bool{doc.Skipped, doc.Unread, doc.Foreign, doc.Defines} {
+	for bit, isSet := range [...]bool{doc.Skipped, doc.Unread, doc.Foreign, doc.Defines, doc.OfGraph} {
 		if isSet {
 			flags |= 1 << bit
 		}
@@ -206,10 +212,12 @@ func (s *segment) path(doc int) string {
 
 func (s *segment) doc(doc int) Doc {
 	record := s.docs[doc*docSize:][:docSize]
+	has := func(bit int) bool { return record[26]&(1<<bit) != 0 }
 	return Doc{
 		Words: le.Uint32(record[12:]), CodeBytes: le.Uint32(record[16:]),
-		Class: lang.Class(record[20]), Purpose: lang.Purpose(record[21]),
-		Skipped: record[22]&1 != 0, Unread: record[22]&2 != 0, Foreign: record[22]&4 != 0, Defines: record[22]&8 != 0,
+		CodeShare: math.Float32frombits(le.Uint32(record[20:])),
+		Class:     lang.Class(record[24]), Purpose: lang.Purpose(record[25]),
+		Skipped: has(0), Unread: has(1), Foreign: has(2), Defines: has(3), OfGraph: has(4),
 	}
 }
 

@@ -30,6 +30,8 @@ type Excerpt struct {
 	// Signature, if set, is that of the innermost definition around Line, which has these first and last lines.
 	Signature                     string
 	DefinitionLine, DefinitionEnd int
+	// Body is that definition, from Text's first line if that lies above it.
+	Body string
 
 	passage *passage
 	isBest  bool // among its file's passages
@@ -167,13 +169,14 @@ func (q *weightedQuery) excerpt(c *Candidate, p *passage, context int) Excerpt {
 	e := Excerpt{File: c, Definition: c.outline.NameAt(text, focus), passage: p, focus: focus}
 	e.Line = 1 + strings.Count(text[:focus], "\n")
 	from, to := q.aroundFocus(p, text, focus)
-	within := outline.Span{End: len(text)}
+	within, body := outline.Span{End: len(text)}, outline.Span{}
 	if chain := c.outline.Enclosing(text, focus); len(chain) > 0 && chain[len(chain)-1].Kind != lang.Scope {
 		d := &chain[len(chain)-1]
-		within = outline.Span{Start: min(d.Line, from), End: max(to, d.End(text))}
+		body = outline.Span{Start: d.Line, End: d.End(text)}
+		within = outline.Span{Start: min(body.Start, from), End: max(to, body.End)}
 		e.Signature = text[d.Line:d.SignatureEnd(text)]
 		e.DefinitionLine = 1 + strings.Count(text[:d.Line], "\n")
-		e.DefinitionEnd = e.DefinitionLine + strings.Count(text[d.Line:d.End(text)-1], "\n")
+		e.DefinitionEnd = e.DefinitionLine + strings.Count(text[body.Start:body.End-1], "\n")
 		if focus == d.Line {
 			to = max(to, d.SignatureEnd(text))
 		}
@@ -183,6 +186,7 @@ func (q *weightedQuery) excerpt(c *Candidate, p *passage, context int) Excerpt {
 		from, to = outline.LineStart(text, max(0, from-1)), outline.LineEnd(text, to)
 	}
 	e.Text, e.span = text[from:to], outline.Span{Start: from, End: to}
+	e.Body = text[min(from, body.Start):body.End]
 	e.FirstLine = e.Line - strings.Count(text[from:focus], "\n")
 	hits := c.hits
 	if q.byDefinition {

@@ -77,8 +77,7 @@ func (p *past) counts(path int) bool {
 // addHistory credits the files that were changed by commits whose messages are like the query. One
 // that changes all the time needs more of those.
 func (m *matches) addHistory() {
-	p := newPast(m.corpus, m.Query)
-	m.past = p
+	p := m.past
 	if p.Len() == 0 {
 		return
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/text/words"
 	"github.com/terraphim/tkg/searchcore/internal/index"
+	"github.com/terraphim/tkg/searchcore/internal/query"
 )
 
 const (
@@ -14,6 +15,8 @@ const (
 	messageBytes = 200
 	// maxPieceHits bounds how often one piece is looked for in a file.
 	maxPieceHits = 8
+	// commonPiece is the rarity of a piece that too many files have for it to say anything.
+	commonPiece = 0.1
 )
 
 type quote struct {
@@ -35,21 +38,31 @@ type quoted struct {
 	share  float32 // how much of the query a message is
 }
 
+// locateQuotes asks the index which files may hold each piece of a query's quotes.
+func (c *Corpus) locateQuotes(q *query.Query) (quotes []quote) {
+	for _, given := range q.Quotes {
+		located := quote{isMessage: given.IsMessage}
+		for _, text := range given.Pieces {
+			files := c.Index.MayContain(text).And(c.Files)
+			located.pieces = append(located.pieces, piece{text, files, c.rarity(files.Len())})
+		}
+		quotes = append(quotes, located)
+	}
+	return quotes
+}
+
 // addQuotes credits the files that may hold a quote. Reading them gives the signals that say if they do.
 func (m *matches) addQuotes() {
-	for _, given := range m.Quotes {
-		q, sums := quote{isMessage: given.IsMessage}, map[int32]float32{}
-		for _, text := range given.Pieces {
-			files := m.corpus.Index.MayContain(text).And(m.corpus.Files)
-			p := piece{text, files, m.corpus.rarity(files.Len())}
-			q.pieces = append(q.pieces, p)
-			for file := range files.All() {
-				if p.rarity > 0.1 {
-					sums[file] += p.rarity
-				}
+	for _, q := range m.quotes {
+		sums := map[int32]float32{}
+		for _, p := range q.pieces {
+			if p.rarity <= commonPiece {
+				continue
+			}
+			for file := range p.files.All() {
+				sums[file] += p.rarity
 			}
 		}
-		m.quotes = append(m.quotes, q)
 		for file, sum := range sums {
 			best := m.column(mayQuote)
 			best[file] = max(best[file], saturate(sum*sum, 2)*sqrt(sum/float32(len(q.pieces))))

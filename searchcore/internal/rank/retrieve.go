@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/terraphim/tkg/internal/code/lang"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
@@ -81,10 +82,18 @@ func retrieve(corpus *Corpus, q *query.Query, byDefinition bool) *matches {
 	m.used = nil
 	m.counter = termCounter{corpus: corpus, stats: m.counter.stats[:0], places: zeroed(m.counter.places, count)}
 
-	m.addWords()
-	m.addNames()
-	m.addConcepts()
-	m.addLiteral()
+	// Both halves mostly wait for memory, and the second writes nothing that the first reads.
+	var mayHoldText index.FileSet
+	parallel.Do(func() {
+		m.addWords()
+		m.addNames()
+		m.addConcepts()
+	}, func() {
+		mayHoldText = corpus.mayHoldText(q)
+		m.quotes = corpus.locateQuotes(q)
+		m.past = newPast(corpus, q)
+	})
+	m.addLiteral(mayHoldText)
 	m.addMainFiles()
 	m.addPlaces()
 	m.addQuotes()
@@ -180,12 +189,19 @@ func definitionStrength(kind lang.Kind, topLevel bool) float32 {
 	return strength
 }
 
+// mayHoldText returns the files that may hold a query as typed. No report is looked for in that way.
+func (c *Corpus) mayHoldText(q *query.Query) index.FileSet {
+	if q.Type == query.Report {
+		return nil
+	}
+	return c.Index.MayContain(index.CaselessRuns(q.Text)...).And(c.Files)
+}
+
 // addLiteral credits the files that may hold the query as typed. Reading a file takes that back if it does not.
-func (m *matches) addLiteral() {
-	if m.Type == query.Report || len(m.Text) < index.GramSize && !m.Verbatim && m.files.Len() > 0 {
+func (m *matches) addLiteral(files index.FileSet) {
+	if len(m.Text) < index.GramSize && !m.Verbatim && m.files.Len() > 0 {
 		return
 	}
-	files := m.corpus.Index.MayContain(index.CaselessRuns(m.Text)...).And(m.corpus.Files)
 	// Huge files pass the index's filter easily and are slow to rule out, so those that lack one of
 	// the words go, unless that is all of them, as it is for a piece of an identifier.
 	withAllWords := index.NewFileSet(len(m.present))
@@ -222,7 +238,7 @@ func (m *matches) addLength(file int32, s *signals) float32 {
 	if !m.Symbol { // of a type that is spread over files, the smallest part is not the main one
 		s[small] = 1 - saturate(float32(doc.Words), m.corpus.averageWords())
 	}
-	s[mostlyCode] = min(1, float32(doc.CodeBytes)/float32(max(1, m.corpus.Index.Files[file].Size)))
+	s[mostlyCode] = doc.CodeShare
 	return s[size]*m.weights[size] + s[small]*m.weights[small] + s[mostlyCode]*m.weights[mostlyCode]
 }
 

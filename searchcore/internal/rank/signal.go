@@ -1,10 +1,7 @@
 package rank
 
 import (
-	"strings"
-
 	"github.com/terraphim/tkg/internal/code/lang"
-	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/searchcore/internal/query"
 )
 
@@ -232,7 +229,7 @@ func (c *Corpus) prior(file int32, q *query.Query) float32 {
 	}
 	switch {
 	case doc.Class == lang.Code:
-	case strings.Contains(c.path(file), project.DirName+"/"):
+	case doc.OfGraph:
 		prior *= 0.2 // the graph's own files hold every term
 	case doc.Class == lang.Other:
 		prior *= 0.7
