@@ -42,8 +42,8 @@ func refreshedVocabulary(graph kgbuild.Graph, tree Checked, progress Progress) (
 	if now == "" {
 		return refresh(diskView{graph})
 	}
-	var state worktree.State // asked for only if the cache is stale
-	version := kgbuild.Version{Name: cacheRevision + now, Covers: func(path string) bool { return state.Has(path) }}
+	var state worktree.State // filled in only if the cache is stale, and before Covers is called
+	version := kgbuild.Version{Name: cacheRevision + now, Covers: state.Has}
 	return graph.CachedAt("refreshed "+thesaurus.Format, version, func(concepts []kgbuild.File) ([]byte, error) {
 		var isKnown bool
 		if state, isKnown = tree.State(graph.Root, 0); !isKnown {
@@ -62,8 +62,8 @@ type checkedView struct {
 
 func (v checkedView) code(wanted func(path string) bool) (*code, error) {
 	c := &code{root: v.graph.Root}
-	files := slices.DeleteFunc(slices.Clone(v.files), func(file worktree.File) bool { return !c.takes(file.Path, wanted) })
-	c.addFiles(files)
+	isLeftOut := func(file worktree.File) bool { return !c.takes(file.Path, wanted) }
+	c.addFiles(slices.DeleteFunc(slices.Clone(v.files), isLeftOut))
 	return c, c.addSparse(wanted)
 }
 

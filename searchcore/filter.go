@@ -52,7 +52,8 @@ type compiledFilter struct {
 }
 
 func (f Filter) compile(root string) (*compiledFilter, error) {
-	f.Paths, f.Globs, f.Types = slices.Clone(f.Paths), slices.Clone(f.Globs), slices.Clone(f.Types) // the engine keeps them
+	// The engine keeps the filter, while the caller may use its lists again.
+	f.Paths, f.Globs, f.Types = slices.Clone(f.Paths), slices.Clone(f.Globs), slices.Clone(f.Types)
 	c := &compiledFilter{Filter: f, root: root, inside: true}
 	if !slices.Contains([]Haystack{"", All, Code, Docs}, f.Haystack) {
 		return nil, fmt.Errorf("no haystack %q; use all, code or docs", f.Haystack)

@@ -85,7 +85,8 @@ func TestANameShowsAllItsDefinitionsWithStubsLast(t *testing.T) {
 func TestAPassageStandsUnderItsWholeSignature(t *testing.T) {
 	text := "def ship(\n    order,\n    carrier,\n):\n" + strings.Repeat("    step()\n", 20) +
 		"    before()\n    weigh(parcel)\n    after()\n    done()\n\ndef next(): pass\n"
-	chunk := must(openTexts(t, map[string]string{"a.py": text}).Search(Request{Query: "weighing parcels"}))(t).Chunks[0]
+	request := Request{Query: "weighing parcels", BodyLines: 28}
+	chunk := must(openTexts(t, map[string]string{"a.py": text}).Search(request))(t).Chunks[0]
 	var numbers []int
 	for _, line := range chunk.Lines(true) {
 		numbers = append(numbers, line.Number)
@@ -93,8 +94,9 @@ func TestAPassageStandsUnderItsWholeSignature(t *testing.T) {
 	if got := fmt.Sprint(numbers, chunk.Extent.LineEnd); got != "[1 2 3 4 0 25 26 27] 28" {
 		t.Errorf("got %s", got)
 	}
-	if whole := chunk.Whole(text); !strings.HasPrefix(text, whole.Content+"\n\ndef next") {
-		t.Errorf("the whole definition is %q", whole.Content)
+	whole := chunk.Whole()
+	if len(whole) != 28 || whole[0].Text != "def ship(" || whole[27].Number != 28 || whole[27].Text != "    done()" {
+		t.Errorf("the whole definition is %v", whole)
 	}
 }
 

@@ -240,3 +240,21 @@ func TestAWrittenTermFindsItsConceptsDefinition(t *testing.T) {
 		t.Errorf("inside a longer query, got %+v", result)
 	}
 }
+
+func TestTheBestOfManyFilesComeFirstWhicheverWorkerWeighsThem(t *testing.T) {
+	texts := map[string]string{}
+	for i := range 9000 {
+		texts[fmt.Sprintf("%04d.c", i)] = "parcel and some other words\n"
+	}
+	best := []string{"0003.c", "0070.c", "4500.c", "4570.c", "8999.c"}
+	for _, file := range best {
+		texts[file] = "parcel parcel parcel\n"
+	}
+	var got []string
+	for _, chunk := range must(openTexts(t, texts).Search(Request{Query: "parcels", Limit: 7}))(t).Chunks {
+		got = append(got, chunk.Source)
+	}
+	if want := slices.Concat(best, []string{"0000.c", "0001.c"}); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

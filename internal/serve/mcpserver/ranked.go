@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/terraphim/tkg/internal/app"
@@ -121,9 +120,7 @@ func numbered(lines []searchcore.ShownLine) string {
 		if line.Number == 0 {
 			text.WriteString(" …\n")
 		} else if strings.TrimLeft(line.Text, " \t") != "" || len(lines) == 1 {
-			for _, part := range [...]string{" ", strconv.Itoa(line.Number), ": ", line.Text[min(indent, len(line.Text)):], "\n"} {
-				text.WriteString(part)
-			}
+			fmt.Fprintf(&text, " %d: %s\n", line.Number, line.Text[min(indent, len(line.Text)):])
 		}
 	}
 	return text.String()

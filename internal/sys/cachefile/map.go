@@ -1,13 +1,13 @@
 package cachefile
 
 import (
-	"os"
 	"sync"
 	"sync/atomic"
 
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/terraphim/tkg/internal/sys/safefile"
+	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
 const (
@@ -18,40 +18,36 @@ const (
 
 var mappings atomic.Int32
 
-// opened holds, by path, the large caches that were last read, so that a server checks each only once.
+// opened holds, by path, the caches that were last read, so that a server checks each only once.
 var opened = struct {
 	sync.Mutex
 	byPath map[string]openCache
 }{byPath: map[string]openCache{}}
 
 type openCache struct {
-	info   os.FileInfo
+	stamp  stamp.Stamp
 	format string
 	start  Decoder
 }
 
-// Map is Load for a cache that may be large. It maps the file, which is safe because Save replaces
-// files and never changes one. What it returns must not be changed.
+// Map is Load for a cache that may be large, or read often. It maps a large file, which is safe because
+// Save replaces files and never changes one. What it returns must not be changed.
 func Map(path, format string) (*Decoder, bool) {
-	info, err := os.Stat(path)
-	if err != nil || info.Size() < worthMapping {
-		return Load(path, format)
-	}
+	info := stamp.Of(path)
 	opened.Lock()
 	defer opened.Unlock()
-	last := opened.byPath[path]
-	if last.format == format && os.SameFile(last.info, info) && last.info.ModTime().Equal(info.ModTime()) {
+	if last := opened.byPath[path]; last.format == format && last.stamp.Same(info.Stamp) {
 		return &last.start, true
 	}
-	d, ok := mapOrLoad(path, format)
+	d, ok := mapOrLoad(path, format, info)
 	if ok {
-		opened.byPath[path] = openCache{info, format, *d}
+		opened.byPath[path] = openCache{info.Stamp, format, *d}
 	}
 	return d, ok
 }
 
-func mapOrLoad(path, format string) (*Decoder, bool) {
-	if mappings.Load() >= mostMappings {
+func mapOrLoad(path, format string, info stamp.Info) (*Decoder, bool) {
+	if info.Size < worthMapping || mappings.Load() >= mostMappings {
 		return Load(path, format)
 	}
 	file, err := safefile.Open(path)

@@ -25,8 +25,9 @@ type State struct {
 }
 
 // Has reports whether a path is one of the files.
-func (s State) Has(path string) bool {
-	_, found := slices.BinarySearchFunc(s.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+func (s *State) Has(path string) bool {
+	byPath := func(f File, path string) int { return strings.Compare(f.Path, path) }
+	_, found := slices.BinarySearchFunc(s.Files, path, byPath)
 	return found
 }
 

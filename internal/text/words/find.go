@@ -2,14 +2,11 @@ package words
 
 import "strings"
 
-// commonBytes are the bytes that source code has most of, the commonest first.
-const commonBytes = " et\t_rinsa\nocd0lupfm,x()ETSRICAhg;*=-/.bvDPLNOM1kyw>\":FU2{}"
-
 func rarestByte(sought string) (at int) {
-	var highest uint
+	shares := shares()
 	for i := range len(sought) {
-		if rank := uint(strings.IndexByte(commonBytes, sought[i])); rank > highest { // one that is not there ranks last
-			at, highest = i, rank
+		if shares[sought[i]] < shares[sought[at]] {
+			at = i
 		}
 	}
 	return at

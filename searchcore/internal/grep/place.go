@@ -4,10 +4,10 @@ import (
 	"math/bits"
 	"regexp/syntax"
 	"slices"
-	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/terraphim/tkg/internal/text/words"
 )
 
 type byteSet [4]uint64
@@ -32,7 +32,7 @@ func (s *byteSet) members() (members []byte) {
 // share is about how many of a text's bytes are in the set.
 func (s *byteSet) share() (share float64) {
 	for _, b := range s.members() {
-		share += shareOf(b)
+		share += words.ByteShare(b)
 	}
 	return min(1, share)
 }
@@ -62,7 +62,8 @@ type place struct {
 }
 
 func bytePlace(b byte) *place {
-	p := &place{literal: b, isLiteral: true, mask: 0xFF, value: b, share: shareOf(b), maskShare: shareOf(b)}
+	share := words.ByteShare(b)
+	p := &place{literal: b, isLiteral: true, mask: 0xFF, value: b, share: share, maskShare: share}
 	p.bytes.addRange(b, b)
 	return p
 }
@@ -79,9 +80,9 @@ func (p *place) measure() {
 
 // shareWith is about how many of a text's bytes are the same as value in the bits of mask.
 func shareWith(mask, value byte) float64 {
-	share := shareOf(value & mask)
+	share := words.ByteShare(value & mask)
 	for others := ^mask; others != 0; others = (others - 1) &^ mask {
-		share += shareOf(value&mask | others)
+		share += words.ByteShare(value&mask | others)
 	}
 	return min(1, share)
 }
@@ -158,38 +159,4 @@ func encodeAny(r rune) string {
 		r = 0xD7FF
 	}
 	return string(r)
-}
-
-// byteShares are rough shares of source code, for choosing what to look for first.
-var byteShares = [...]struct {
-	bytes string
-	share float64
-}{
-	{" ", 0.15}, {"e", 0.055}, {"t\t_", 0.04}, {"rinsa\n", 0.03}, {"ocd0l", 0.022}, {"upfm,", 0.015},
-	{"x()ETSRICA", 0.01}, {"hg;*=-/.bvDPLNOM1", 0.007}, {"kyw>\":FU2{}", 0.004}, {"qzjQZJ@$%^~`?!|\\", 0.0006},
-}
-
-var shares = sync.OnceValue(func() *[256]float64 {
-	var shares [256]float64
-	for b := range shares {
-		shares[b] = guessShare(byte(b))
-	}
-	return &shares
-})
-
-func shareOf(b byte) float64 { return shares()[b] }
-
-func guessShare(b byte) float64 {
-	for _, group := range byteShares {
-		if strings.IndexByte(group.bytes, b) >= 0 {
-			return group.share
-		}
-	}
-	switch {
-	case b >= 0xC0:
-		return 0.0003 // a script has few first bytes
-	case b >= utf8.RuneSelf:
-		return 0.0001
-	}
-	return 0.0015
 }

@@ -45,10 +45,14 @@ func (s FileSet) Or(other FileSet) FileSet {
 }
 
 // All yields the files in order.
-func (s FileSet) All() iter.Seq[int32] {
+func (s FileSet) All() iter.Seq[int32] { return s.Part(0, 1) }
+
+// Part yields, in order, the files of one of some parts. Neighbouring files are alike, so each part is
+// spread over the whole set.
+func (s FileSet) Part(part, parts int) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		for i, word := range s {
-			for ; word != 0; word &= word - 1 {
+		for i := part; i < len(s); i += parts {
+			for word := s[i]; word != 0; word &= word - 1 {
 				if !yield(int32(i*64 + bits.TrailingZeros64(word))) {
 					return
 				}

@@ -61,7 +61,7 @@ func TestFormatNamesItsContent(t *testing.T) {
 	for _, path := range []string{"a.c", "a.go", "a.java", "a.md", "a.py", "a.ts", "src/tests/pool.rs"} {
 		b.add(worktree.File{Path: path}, []byte(sample+"# Top\nclass A {\nint run(void) {\n}\nfunc f() {}\n"), nil)
 	}
-	if got := fmt.Sprintf("%s %x", Format, xxh3.Hash(slices.Concat(b.finish()...))); got != "tkg index 9 b621e004bd0c1607" {
+	if got := fmt.Sprintf("%s %x", Format, xxh3.Hash(slices.Concat(b.finish()...))); got != "tkg index 10 4462a3a988923ab0" {
 		t.Errorf("files are now indexed differently: raise the number in Format, then pin the new value here (now %q)", got)
 	}
 }

@@ -2,8 +2,10 @@ package rank
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
+	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/searchcore/internal/index"
 )
 
@@ -23,9 +25,9 @@ type estimate struct {
 
 // take removes and returns the best count files, or all that are left.
 func (q *queue) take(count int) (files []int32) {
-	if len(q.sorted) < count {
-		q.batch = max(count, 4*q.batch)
-		q.refill()
+	if left := q.left.Len(); len(q.sorted) < min(count, left) {
+		q.batch = min(max(count, 4*q.batch), left)
+		q.refill(min(parallel.Workers(), 1+left/filesPerWorker))
 	}
 	for len(files) < count && len(q.sorted) > 0 {
 		files = append(files, q.sorted[0].file)
@@ -35,31 +37,41 @@ func (q *queue) take(count int) (files []int32) {
 	return files
 }
 
-func (q *queue) refill() {
+// filesPerWorker is about the fewest files that are worth waking a thread for.
+const filesPerWorker = 4096
+
+func (q *queue) refill(parts int) {
+	best := make([][]estimate, parts)
+	parallel.Each(parts, func(_, part int) { best[part] = q.bestOf(q.left.Part(part, parts)) })
+	q.sorted = q.keepBatch(slices.Concat(best...))
+}
+
+// bestOf returns some of files, among which are the best for a batch.
+func (q *queue) bestOf(files iter.Seq[int32]) []estimate {
 	m := q.matches
 	floor, mostToCome := float32(-1), upperBound(fromLength, m.weights)
-	q.sorted = nil
+	best := make([]estimate, 0, 2*q.batch)
 	var unused signals
-	for file := range q.left.All() {
+	for file := range files {
 		points := m.indexPoints(file)
 		if points+mostToCome < floor { // no prior is above 1
 			continue
 		}
 		score := (points + m.addLength(file, &unused)) * m.corpus.prior(file, m.Query)
 		if score > floor {
-			q.sorted = append(q.sorted, estimate{file, score})
+			best = append(best, estimate{file, score})
 		}
-		if len(q.sorted) == 2*q.batch {
-			q.keepBatch()
-			floor = q.sorted[q.batch-1].score
+		if len(best) == 2*q.batch {
+			best = q.keepBatch(best)
+			floor = best[q.batch-1].score
 		}
 	}
-	q.keepBatch()
+	return best
 }
 
-func (q *queue) keepBatch() {
-	slices.SortFunc(q.sorted, byEstimate)
-	q.sorted = q.sorted[:min(len(q.sorted), q.batch)]
+func (q *queue) keepBatch(files []estimate) []estimate {
+	slices.SortFunc(files, byEstimate)
+	return files[:min(len(files), q.batch)]
 }
 
 func byEstimate(a, b estimate) int {

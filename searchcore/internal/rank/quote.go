@@ -2,7 +2,7 @@ package rank
 
 import (
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/terraphim/tkg/internal/code/outline"
 	"github.com/terraphim/tkg/internal/text/words"
@@ -13,8 +13,6 @@ import (
 const (
 	// messageBytes is how far apart the pieces of one message may lie in its source.
 	messageBytes = 200
-	// maxPieceHits bounds how often one piece is looked for in a file.
-	maxPieceHits = 8
 	// commonPiece is the rarity of a piece that too many files have for it to say anything.
 	commonPiece = 0.1
 )
@@ -72,9 +70,10 @@ func (m *matches) addQuotes() {
 
 // findQuotes returns the best place that a file has for each quote.
 func (q *weightedQuery) findQuotes(file int32, text string) (found []quoted) {
+	strs := sync.OnceValue(func() *stringText { return stringsOf(text) })
 	for _, quote := range q.quotes {
 		if quote.isMessage {
-			found = quote.appendMessage(found, file, text, len(q.Terms))
+			found = quote.appendMessage(found, file, strs, len(q.Terms))
 			continue
 		}
 		line := quote.pieces[0]
@@ -90,19 +89,14 @@ func (q *weightedQuery) findQuotes(file int32, text string) (found []quoted) {
 }
 
 // appendMessage looks for the string that has most of a message's pieces.
-func (q *quote) appendMessage(found []quoted, file int32, text string, terms int) []quoted {
+func (q *quote) appendMessage(found []quoted, file int32, strs func() *stringText, terms int) []quoted {
 	type occurrence struct{ at, piece int }
 	var occurrences []occurrence
 	for i, p := range q.pieces {
-		for from, n := 0, 0; p.files.Has(file) && n < maxPieceHits; n++ {
-			at := words.Index(text[from:], p.text)
-			if at < 0 {
-				break
+		if p.files.Has(file) {
+			for _, at := range strs().find(p.text) {
+				occurrences = append(occurrences, occurrence{at, i})
 			}
-			if isInString(text, from+at) {
-				occurrences = append(occurrences, occurrence{from + at, i})
-			}
-			from += at + len(p.text)
 		}
 	}
 	slices.SortFunc(occurrences, func(a, b occurrence) int { return a.at - b.at })
@@ -130,12 +124,4 @@ func (q *quote) appendMessage(found []quoted, file int32, text string, terms int
 		return found
 	}
 	return append(found, best)
-}
-
-// isInString guesses whether an offset lies in a string, by a quotation mark on its line that no comment precedes.
-func isInString(text string, offset int) bool {
-	before := text[max(0, offset-messageBytes):offset]
-	before = strings.TrimSpace(before[strings.LastIndexByte(before, '\n')+1:])
-	isComment := strings.HasPrefix(before, "#") || strings.HasPrefix(before, "//") || strings.HasPrefix(before, "*")
-	return !isComment && strings.ContainsAny(before, "\"'`") && !strings.Contains(before, `"""`)
 }

@@ -28,6 +28,7 @@ func (p *pool) holdsExact() bool {
 		spare := spareReadings.Get().(*reading)
 		defer spareReadings.Put(spare)
 		content, _ := p.matches.corpus.Index.ReadText(spare.data, paths[i])
+		spare.data = content.Bytes
 		holds[i] = len(p.matches.literalHits(nocopy.String(content.Bytes))) > 0
 	})
 	return slices.Contains(holds, true)
