@@ -56,7 +56,11 @@ func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	storing.Go(func() { cache.saveFacts(facts) })
+	// Saving a few thousand readings takes as long as reading one file, which the next call can do again.
+	const readingsPerFile = 2000
+	if run.filesRead >= len(facts.readings)/readingsPerFile {
+		storing.Go(func() { cache.saveFacts(facts) })
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -86,6 +90,8 @@ type update struct {
 	old    facts
 	// changed holds the paths of the code and docs that are new, or differ from the old facts.
 	changed map[string]bool
+	// filesRead counts those that were mined or read.
+	filesRead int
 }
 
 func (u *update) facts(ctx context.Context, mineAll bool) (facts, error) {

@@ -12,7 +12,7 @@ import (
 )
 
 // cacheRevision goes up whenever what is cached, or how a map follows from it, changes.
-const cacheRevision = "codemap 4 "
+const cacheRevision = "codemap 5 "
 
 // cache is two files for each graph: the finished map, which is all that is read while nothing changes,
 // and the facts that it came from.
@@ -40,7 +40,7 @@ func (c cache) loadMap() (*Map, uint64) {
 
 // loadFacts returns the last facts, which may be of another version of the graph, or none.
 func (c cache) loadFacts() (f facts) {
-	if in, found := cachefile.Load(c.path+"-facts", c.format); found {
+	if in, found := cachefile.Map(c.path+"-facts", c.format); found {
 		codec{in: in}.facts(&f)
 	}
 	return f
@@ -55,12 +55,12 @@ func (c cache) saveMap(m *Map, fingerprint uint64) {
 }
 
 func (c cache) saveFacts(f facts) {
-	const bytesPerNote = 40
-	notes := 0
+	const bytesPerItem = 128
+	size := (len(f.readings) + len(f.definitions)) * bytesPerItem
 	for _, r := range f.readings {
-		notes += len(r.notes)
+		size += len(r.notes)
 	}
-	out := cachefile.Encoder{Bytes: make([]byte, 0, notes*bytesPerNote)}
+	out := cachefile.Encoder{Bytes: make([]byte, 0, size)}
 	codec{out: &out}.facts(&f)
 	cachefile.Save(c.path+"-facts", c.format, &out)
 }

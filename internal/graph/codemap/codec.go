@@ -3,6 +3,7 @@ package codemap
 import (
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/nocopy"
 )
 
 // codec either reads values from in or writes them to out, so that each layout is stated once.
@@ -62,12 +63,14 @@ func (c codec) facts(f *facts) {
 		c.texts(&r.path, &r.goPackage)
 		numbers(c, &r.role)
 		numbers(c, &r.size)
-		list(c, &r.notes, func(n *note) {
-			c.texts(&n.name, &n.qualifier, &n.in)
-			numbers(c, &n.kind)
-			numbers(c, &n.line, &n.count)
-		})
+		c.blob((*[]byte)(&r.notes))
 	})
+}
+
+func (c codec) note(n *note) {
+	c.texts(&n.name, &n.qualifier, &n.in)
+	numbers(c, &n.kind)
+	numbers(c, &n.line, &n.count)
 }
 
 func list[T any](c codec, items *[]T, each func(*T)) {
@@ -96,6 +99,14 @@ func (c codec) text(text *string) {
 		*text = c.in.String()
 	} else {
 		c.out.String(*text)
+	}
+}
+
+func (c codec) blob(blob *[]byte) {
+	if c.in != nil {
+		*blob = c.in.Blob()
+	} else {
+		c.out.String(nocopy.String(*blob))
 	}
 }
 

@@ -190,3 +190,33 @@ func TestCacheChangesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestEachCopyOfAFileCounts(t *testing.T) {
+	const user = "def f(): BigCart()\n"
+	root := t.TempDir()
+	write(t, root, files{
+		"kg/cart.md": "anchors:: *Cart\n", "cart.py": "class BigCart: pass\n", "a.py": user, "b.py": user, "c.py": user,
+	})
+	if got := build(t, root, t.TempDir()).Concept("cart").UsedIn; got != 3 {
+		t.Errorf("used in %d files, want 3", got)
+	}
+}
+
+// A large project's facts are not saved after a small edit, so the next build starts from older ones.
+func TestEditsAddUpInALargeProject(t *testing.T) {
+	project := files{"kg/cart.md": "anchors:: *Cart\n", "cart.py": "class BigCart: pass\n"}
+	for i := range 6000 {
+		project[fmt.Sprintf("docs/%d.md", i)] = "A cart.\n"
+	}
+	root, cache := t.TempDir(), t.TempDir()
+	write(t, root, project)
+	for i, name := range []string{"", "a.py", "b.py", "c.py", "d.py"} {
+		if name != "" {
+			write(t, root, files{name: "def f(): BigCart()\n"})
+		}
+		time.Sleep(20 * time.Millisecond) // so that the file's stamp is sure
+		if got := build(t, root, cache).Concept("cart").UsedIn; got != i {
+			t.Errorf("after %q: used in %d files, want %d", name, got, i)
+		}
+	}
+}

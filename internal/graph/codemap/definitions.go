@@ -32,6 +32,7 @@ func (u *update) definitions(mineAll bool) ([]anchors.Identifier, error) {
 	if err != nil {
 		return nil, err
 	}
+	u.filesRead += inventory.Files
 	return u.graph.assign(inventory.Identifiers), nil
 }
 

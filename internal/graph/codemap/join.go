@@ -31,11 +31,6 @@ type entry struct {
 	docs, tests []candidate
 }
 
-type growingLink struct {
-	Link
-	exampleWeight int
-}
-
 func join(name string, graph graph, f facts) *Map {
 	j := &joiner{resolver: newResolver(graph, f), entries: map[string]*entry{}, links: map[[2]string]*growingLink{}}
 	m := &Map{Name: name, Concepts: []*Concept{}, Links: []Link{}}
@@ -48,21 +43,12 @@ func join(name string, graph graph, f facts) *Map {
 	j.addDefinitions()
 	subjects := fileSubjects(m.Concepts, func(c *Concept) subjects { return j.entries[c.Name].subjects })
 	j.addStatedLinks(graph)
-	uses := make([][]resolvedUse, len(f.readings))
-	parallel.Each(len(uses), func(_, i int) {
-		if f.readings[i].role == code {
-			uses[i] = j.resolve(f.readings[i])
-		}
+	parts, scratches := make([]contribution, len(f.readings)), make([]scratch, parallel.Workers())
+	parallel.Each(len(parts), func(worker, i int) {
+		parts[i] = j.contributionOf(f.readings[i], subjects[f.readings[i].path], &scratches[worker])
 	})
-	for i, reading := range f.readings {
-		switch reading.role {
-		case doc:
-			j.addDoc(reading)
-		case test:
-			j.addTest(reading)
-		default:
-			j.addUses(reading.path, uses[i], subjects[reading.path])
-		}
+	for i, part := range parts {
+		j.add(f.readings[i].path, part)
 	}
 	for _, e := range j.entries {
 		e.finish(graph)
@@ -87,9 +73,9 @@ func newEntry(concept *kgbuild.Concept) *entry {
 // addDefinitions gives each concept its own. The first of a function's overloads stands for them all.
 func (j *joiner) addDefinitions() {
 	for _, namesakes := range j.byName {
-		for i, d := range namesakes {
+		for i, d := range namesakes.all {
 			e := j.entries[d.owner]
-			if e == nil || i > 0 && d.overloads(namesakes[i-1]) {
+			if e == nil || i > 0 && d.overloads(namesakes.all[i-1]) {
 				continue
 			}
 			e.definitions = append(e.definitions, d)
@@ -117,30 +103,6 @@ func (j *joiner) addStatedLinks(graph graph) {
 			if target := resolver.Resolve(reference.Text); target != "" && target != concept.Name() {
 				j.link(concept.Name(), target).Related = true
 			}
-		}
-	}
-}
-
-// addUses counts a file's uses. Those outside every concept's definitions go to the file's subject, if any.
-func (j *joiner) addUses(file string, uses []resolvedUse, subject string) {
-	for _, use := range uses {
-		n, target, owner := use.note, use.target, use.owner
-		if target.File != file {
-			target.users.add(file)
-			j.entries[target.owner].users.add(file)
-		}
-		from := cmp.Or(owner, subject)
-		if n.kind == imported || from == "" || from == target.owner {
-			continue
-		}
-		link := j.link(from, target.owner)
-		link.Uses += n.count
-		weight := n.count
-		if owner != "" {
-			weight += math.MaxInt32 // a concept's own definition is the better example
-		}
-		if weight > link.exampleWeight {
-			link.Example, link.exampleWeight = Use{n.name, n.in, file, n.line}, weight
 		}
 	}
 }

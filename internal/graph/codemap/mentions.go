@@ -24,64 +24,70 @@ const (
 // candidate is a doc or test that mentions a concept.
 type candidate struct {
 	Mention
+	concept *entry
 	count   int
 	heading bool
 	weight  float64
 }
 
 // candidates sums up a file's notes by the concept that conceptOf gives for each, if any.
-func candidates(reading reading, conceptOf func(note) string) map[string]candidate {
-	found := map[string]candidate{}
-	for _, n := range reading.notes {
-		concept := conceptOf(n)
-		if concept == "" {
+func (j *joiner) candidates(file string, notes []note, conceptOf func(note) string) (found []candidate) {
+	for _, n := range notes {
+		concept := j.entries[conceptOf(n)]
+		if concept == nil {
 			continue
 		}
-		c := found[concept]
+		at := slices.IndexFunc(found, func(c candidate) bool { return c.concept == concept })
+		if at < 0 {
+			at, found = len(found), append(found, candidate{concept: concept})
+		}
+		c := &found[at]
 		if c.count == 0 || n.kind == inHeading {
-			c.Mention = Mention{reading.path, n.line}
+			c.Mention = Mention{file, n.line}
 		}
 		c.count += n.count
 		c.heading = c.heading || n.kind == inHeading
-		found[concept] = c
 	}
 	return found
 }
 
-func (j *joiner) addDoc(reading reading) {
-	for concept, c := range candidates(reading, func(n note) string { return n.name }) {
-		e := j.entries[concept]
+// weighDoc returns the concepts that a doc is about.
+func (j *joiner) weighDoc(reading reading, notes []note) []candidate {
+	found := j.candidates(reading.path, notes, func(n note) string { return n.name })
+	ofFile := subjectsOfFile(reading.path)
+	for i := range found {
+		c := &found[i]
 		c.weight = saturated(c.count, 2*(1+float64(reading.size)/longDoc))
 		if c.heading {
 			c.weight += headingWeight
 		}
-		if e.subjects.nameFile(reading.path) {
+		if c.concept.subjects.hasAny(ofFile) {
 			c.weight += namedWeight
 		}
-		if c.weight >= leastDocWeight {
-			e.docs = append(e.docs, c)
-		}
 	}
+	return slices.DeleteFunc(found, func(c candidate) bool { return c.weight < leastDocWeight })
 }
 
-func (j *joiner) addTest(reading reading) {
-	scope := j.inFile(reading)
-	conceptOf := func(n note) string {
+// weighTest returns the concepts that a test names.
+func (j *joiner) weighTest(file string, notes []note) []candidate {
+	scope := j.inFile(file, notes)
+	found := j.candidates(file, notes, func(n note) string {
 		// A test is not parsed, so a name of one word counts only if it looks like a type's.
 		d := scope.nearest(n.name, "", func(d *definition) bool { return !d.common || d.IsType() })
 		if d == nil {
 			return ""
 		}
 		return d.owner
-	}
-	for concept, c := range candidates(reading, conceptOf) {
-		e := j.entries[concept]
+	})
+	ofFile := subjectsOfFile(file)
+	for i := range found {
+		c := &found[i]
 		c.weight = saturated(c.count, 10)
-		if e.subjects.nameFile(reading.path) {
+		if c.concept.subjects.hasAny(ofFile) {
 			c.weight += namedWeight
 		}
-		e.tests = append(e.tests, c)
 	}
+	return found
 }
 
 // saturated grows with count towards 1, and is a half at half.
@@ -99,10 +105,12 @@ func subjectsOf(concept *Concept) subjects {
 	return s
 }
 
-// nameFile reports whether a file, or its folder, bears one of them.
-func (s subjects) nameFile(file string) bool {
-	return s[subject(stemOf(file))] || s[subject(path.Base(path.Dir(file)))]
+// subjectsOfFile returns those that a file and its folder are named for.
+func subjectsOfFile(file string) [2]string {
+	return [2]string{subject(stemOf(file)), subject(path.Base(path.Dir(file)))}
 }
+
+func (s subjects) hasAny(ofFile [2]string) bool { return s[ofFile[0]] || s[ofFile[1]] }
 
 // subject reduces a name to what it is about, so that PaymentProviders and test_payment_provider meet.
 func subject(name string) string {

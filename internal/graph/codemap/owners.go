@@ -32,7 +32,7 @@ func fileSubjects(concepts []*Concept, namesOf func(*Concept) subjects) map[stri
 		for _, d := range concept.Definitions {
 			other, seen := subjects[d.File]
 			if other != concept.Name {
-				shared[d.File] = seen || !names.nameFile(d.File)
+				shared[d.File] = seen || !names.hasAny(subjectsOfFile(d.File))
 			}
 			subjects[d.File] = concept.Name
 		}
@@ -44,8 +44,8 @@ func fileSubjects(concepts []*Concept, namesOf func(*Concept) subjects) map[stri
 // Of returns the concept of the innermost definition that has one, in a dotted chain such as "Cart.Add".
 // Failing that it is the file's, which takes in a concept's private helpers. It is "" if there is none.
 func (o Owners) Of(file, chain string) string {
-	return cmp.Or(o.inFile(reading{path: file}).owner(chain), o.subjects[file])
+	return cmp.Or(o.inFile(file, nil).owner(chain), o.subjects[file])
 }
 
 // Defines reports whether some concept has a definition of that name.
-func (o Owners) Defines(name string) bool { return len(o.byName[name]) > 0 }
+func (o Owners) Defines(name string) bool { return o.byName[name] != nil }

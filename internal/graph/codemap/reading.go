@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/terraphim/tkg/internal/code/lang"
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
@@ -57,47 +59,7 @@ type reading struct {
 	// goPackage is the name by which other Go files qualify this one's names.
 	goPackage string
 	size      int
-	notes     []note
-}
-
-// note is every mention of one name, in one way, in one file. In a doc, the name is a concept's.
-type note struct {
-	// qualifier is what stands before the name's dot, and in is the definition around it.
-	name, qualifier, in string
-	kind                noteKind
-	// line is that of the first of count mentions.
-	line, count int
-}
-
-type noteKind int
-
-const (
-	mentioned noteKind = iota
-	called
-	imported
-	inHeading
-)
-
-// notebook gathers notes, and counts those that differ only in their line.
-type notebook struct {
-	notes []note
-	at    map[note]int
-}
-
-func (b *notebook) add(n note, line int) {
-	if b.at == nil {
-		b.at = map[note]int{}
-	}
-	i, seen := b.at[n]
-	if !seen {
-		// The strings may be parts of a buffer that is used again.
-		n.name, n.qualifier, n.in = strings.Clone(n.name), strings.Clone(n.qualifier), strings.Clone(n.in)
-		i = len(b.notes)
-		b.at[n] = i
-		n.line = line
-		b.notes = append(b.notes, n)
-	}
-	b.notes[i].count++
+	notes     packedNotes
 }
 
 // readings reads the files that changed. If the graph has gained names, it also reads those that mention them.
@@ -112,8 +74,12 @@ func (u *update) readings(ctx context.Context, now facts) []reading {
 			files = append(files, i)
 		}
 	}
+	u.filesRead += len(files)
 
-	readers := make([]reader, parallel.Workers())
+	readers, parsed := make([]reader, parallel.Workers()), new(sync.Map)
+	for i := range readers {
+		readers[i].parsed = parsed
+	}
 	read := make([]reading, len(files))
 	tick := u.ticker(len(files))
 	parallel.Each(len(files), func(worker, i int) {
@@ -142,14 +108,18 @@ func (u *update) readings(ctx context.Context, now facts) []reading {
 // withUnchanged adds the old readings that still hold, and drops those that say nothing.
 func (u *update) withUnchanged(read []reading) []reading {
 	read = slices.DeleteFunc(read, func(r reading) bool { return r.path == "" })
+	all := make([]reading, 0, len(read)+len(u.old.readings))
 	for _, old := range u.old.readings {
-		if u.isUnchanged(old.path) {
-			read = append(read, old)
+		for len(read) > 0 && read[0].path < old.path {
+			all, read = append(all, read[0]), read[1:]
+		}
+		isReplaced := len(read) > 0 && read[0].path == old.path
+		if !isReplaced && u.isUnchanged(old.path) {
+			all = append(all, old)
 		}
 	}
-	slices.SortStableFunc(read, func(a, b reading) int { return strings.Compare(a.path, b.path) })
-	read = slices.CompactFunc(read, func(a, b reading) bool { return a.path == b.path })
-	return slices.DeleteFunc(read, func(r reading) bool { return len(r.notes) == 0 && r.goPackage == "" })
+	all = append(all, read...)
+	return slices.DeleteFunc(all, func(r reading) bool { return len(r.notes) == 0 && r.goPackage == "" })
 }
 
 // ticker returns a function to call, from any goroutine, as each of total files is done.
@@ -171,6 +141,8 @@ func (u *update) ticker(total int) func() {
 type reader struct {
 	miner  symbols.Miner
 	buffer []byte
+	// parsed maps the hash of each text that any reader has parsed to its reading, for a file's copies.
+	parsed *sync.Map
 }
 
 // text is valid until the next call. It is empty for a file that cannot be read, which mining reports.
@@ -195,10 +167,18 @@ func (r *reader) readCode(file string, text []byte, names *words.NameSet) readin
 		for offset, name := range names.In(text) {
 			book.add(note{name: name}, lines.at(offset))
 		}
-	} else {
-		found.goPackage = r.noteReferences(&book, file, text, names)
+		found.notes = book.pack()
+		return found
 	}
-	found.notes = book.notes
+	key := xxh3.HashSeed(text, xxh3.HashString(symbols.PathKey(file)))
+	if earlier, isCopy := r.parsed.Load(key); isCopy {
+		found = earlier.(reading)
+		found.path = file
+		return found
+	}
+	found.goPackage = r.noteReferences(&book, file, text, names)
+	found.notes = book.pack()
+	r.parsed.Store(key, found)
 	return found
 }
 
@@ -213,5 +193,5 @@ func readDoc(file string, data []byte, vocabulary *thesaurus.Thesaurus) reading 
 		}
 		book.add(n, lines.at(match.Start))
 	}
-	return reading{path: file, role: doc, size: len(text), notes: book.notes}
+	return reading{path: file, role: doc, size: len(text), notes: book.pack()}
 }

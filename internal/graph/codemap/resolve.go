@@ -15,12 +15,41 @@ import (
 // resolver says which definition a name in a file means. It has no types to go by, only names and
 // paths, so where those leave a doubt it says none: a false link misleads more than a missing one.
 type resolver struct {
-	byName map[string][]*definition
-	// inReach has the same by name and file. The file is empty but for a method of one word, which counts only in
-	// its own: a large project has thousands called new.
-	inReach map[[2]string][]*definition
+	byName map[string]*namesakes
 	// goPackages names the package in each folder.
 	goPackages map[string]string
+}
+
+// namesakes are the definitions of one name.
+type namesakes struct {
+	all []*definition
+	// A method of one word counts only in its own file, since a large project has thousands called new.
+	// Those are in byFile, and the rest in everywhere.
+	everywhere []*definition
+	byFile     map[string][]*definition
+}
+
+func (n *namesakes) add(d *definition) {
+	n.all = append(n.all, d)
+	if !d.method || !d.common {
+		n.everywhere = append(n.everywhere, d)
+		return
+	}
+	if n.byFile == nil {
+		n.byFile = map[string][]*definition{}
+	}
+	n.byFile[d.File] = append(n.byFile[d.File], d)
+}
+
+// inReachOf takes a nil receiver for a name that nothing defines.
+func (n *namesakes) inReachOf(file string) []*definition {
+	if n == nil {
+		return nil
+	}
+	if local := n.byFile[file]; len(local) > 0 {
+		return slices.Concat(n.everywhere, local)
+	}
+	return n.everywhere
 }
 
 type definition struct {
@@ -41,7 +70,7 @@ func (d *definition) overloads(other *definition) bool {
 }
 
 func emptyResolver() *resolver {
-	return &resolver{map[string][]*definition{}, map[[2]string][]*definition{}, map[string]string{}}
+	return &resolver{map[string]*namesakes{}, map[string]string{}}
 }
 
 func newResolver(graph graph, f facts) *resolver {
@@ -73,12 +102,10 @@ func (r *resolver) add(id *anchors.Identifier, owner string) {
 	d.folders = foldersOf(d.dir + "/" + d.stem)
 	d.common = len(words.Split(id.Name)) < 2
 	d.method = id.Kind == lang.Method.String()
-	r.byName[id.Name] = append(r.byName[id.Name], d)
-	key := [2]string{id.Name, ""}
-	if d.method && d.common {
-		key[1] = id.File
+	if r.byName[id.Name] == nil {
+		r.byName[id.Name] = &namesakes{}
 	}
-	r.inReach[key] = append(r.inReach[key], d)
+	r.byName[id.Name].add(d)
 }
 
 // familyOf names the languages whose files can use each other's definitions.
@@ -103,9 +130,9 @@ type scope struct {
 	importedFrom map[string]string
 }
 
-func (r *resolver) inFile(reading reading) scope {
-	s := scope{resolver: r, file: reading.path, dir: path.Dir(reading.path), family: familyOf(reading.path)}
-	for _, n := range reading.notes {
+func (r *resolver) inFile(file string, notes []note) scope {
+	s := scope{resolver: r, file: file, dir: path.Dir(file), family: familyOf(file)}
+	for _, n := range notes {
 		if n.kind == imported {
 			if s.importedFrom == nil {
 				s.importedFrom = map[string]string{}
@@ -116,40 +143,13 @@ func (r *resolver) inFile(reading reading) scope {
 	return s
 }
 
-// resolvedUse is a note that means a concept's definition. owner is the concept of the code around it, if any.
-type resolvedUse struct {
-	*note
-	target *definition
-	owner  string
-}
-
-// resolve returns the uses in a file of code. It changes nothing, so files can be resolved at once.
-func (r *resolver) resolve(reading reading) (uses []resolvedUse) {
-	scope := r.inFile(reading)
-	targets := map[note]*definition{}
-	in, owner := "", ""
-	for i, n := range reading.notes {
-		use := note{name: n.name, qualifier: n.qualifier, kind: n.kind}
-		target, resolved := targets[use]
-		if !resolved {
-			target = scope.target(use)
-			targets[use] = target
-		}
-		if target == nil {
-			continue
-		}
-		if n.in != in {
-			in, owner = n.in, scope.owner(n.in)
-		}
-		uses = append(uses, resolvedUse{&reading.notes[i], target, owner})
-	}
-	return uses
-}
-
 // target returns the definition of a concept's that a note means, or nil.
 func (s scope) target(n note) *definition {
 	module := cmp.Or(n.qualifier, s.importedFrom[n.name])
-	folders := foldersOf(module)
+	var folders []string
+	if module != "" {
+		folders = foldersOf(module)
+	}
 	return s.nearest(n.name, module, func(d *definition) bool { return s.mayMean(n, folders, d) })
 }
 
@@ -184,11 +184,7 @@ func (s scope) nearest(name, module string, fits func(*definition) bool) *defini
 	module = module[strings.LastIndexByte(module, '/')+1:]
 	var best *definition
 	bestScore, tied := -1, false
-	namesakes := s.inReach[[2]string{name, ""}]
-	if local := s.inReach[[2]string{name, s.file}]; len(local) > 0 {
-		namesakes = slices.Concat(namesakes, local)
-	}
-	for _, d := range namesakes {
+	for _, d := range s.byName[name].inReachOf(s.file) {
 		if d.family != s.family || d.Test && d.File != s.file || !fits(d) {
 			continue
 		}
