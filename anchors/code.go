@@ -35,6 +35,8 @@ type code struct {
 	// The caches, loaded once they are worth it.
 	byContent *table // a content's key to what was mined from it
 	contentOf *table // a file's version to its content's key
+	// parsed maps a content's key to its outcome in this run, for a file's copies.
+	parsed sync.Map
 }
 
 type source struct {
@@ -203,11 +205,16 @@ func (c *code) mineOne(w *worker, file source) outcome {
 	if encoded, cached := c.byContent.get(content); cached || err != nil {
 		return outcome{content, encoded, err}
 	}
+	if earlier, isCopy := c.parsed.Load(content); isCopy {
+		return earlier.(outcome)
+	}
 	parsed, err := w.miner.Mine(file.path, w.buffer)
 	if parsed.Generated {
 		err = nil // rules pass over such a file, so it is no reason to keep anchors
 	}
-	return outcome{content, parsed.Bytes(), err}
+	result := outcome{content, parsed.Bytes(), err}
+	c.parsed.Store(content, result)
+	return result
 }
 
 type failure struct {
