@@ -1,10 +1,6 @@
 package guard
 
-import (
-	"path/filepath"
-	"slices"
-	"strings"
-)
+import "slices"
 
 // Agent is what a hook knows of whoever sent a command, beyond the command itself.
 type Agent struct {
@@ -47,11 +43,8 @@ func stepOf(words []string, at site) Step {
 	if paths > 0 && programName(words[0]) == "git" && slices.ContainsFunc(words[paths:], isUnknown) {
 		words = append(slices.Clone(words[:paths]), ":/")
 	}
-	if at.file != "" && filepath.Base(at.file) == words[0] {
-		words = append([]string{at.file}, words[1:]...)
-	}
 	isExported := func(name string) bool { return at.env.get(name).exported }
-	relocated := slices.ContainsFunc(locators[programName(words[0])], isExported)
+	relocated := programName(words[0]) == "git" && slices.ContainsFunc(gitLocators, isExported)
 	opaque := relocated || isUnknown(at.dir) || slices.ContainsFunc(words, isUnknown)
 	return Step{Words: words, Dir: at.dir, Opaque: opaque}
 }
@@ -65,7 +58,7 @@ func (w *walker) review(found finding, files []*ruleFile, m matcher, step Step, 
 		whole := absolute(dir, path)
 		return !isUnknown(whole) && w.agent.Reviewer.Path(target(whole)) == nil
 	}
-	if m.program == "git" || !strings.Contains(found.pattern, "<") { // no one path is at stake
+	if m.program == "git" {
 		if err := w.agent.Reviewer.Command(step); err != nil {
 			found.detail = display(err.Error())
 			return found

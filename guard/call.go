@@ -15,8 +15,6 @@ type site struct {
 	// env holds the assignments that are made for this command alone.
 	env *state
 	dir string
-	// file is the path of a script that is judged by its name.
-	file string
 }
 
 func (e *expander) site() site { return site{scope: e.sc, env: e.st, dir: e.lookUp("PWD")} }

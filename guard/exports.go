@@ -8,20 +8,8 @@ import (
 
 // Some agents keep one shell for a whole conversation, so what a line exports can reach later ones.
 
-// locators has, for a program, the variables that change which repository or database it acts on.
-var locators = map[string][]string{
-	"git":       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"},
-	"manage.py": {"DJANGO_SETTINGS_MODULE"},
-}
-
-func isLocator(name string) bool {
-	for _, names := range locators {
-		if slices.Contains(names, name) {
-			return true
-		}
-	}
-	return false
-}
+// gitLocators are the variables that change which files git's commands act on.
+var gitLocators = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_ICASE_PATHSPECS"}
 
 // exportsIn returns the exported variables that could change the verdict on a later line.
 func (b *rulebook) exportsIn(st *state) (exported []string) {
@@ -30,7 +18,7 @@ func (b *rulebook) exportsIn(st *state) (exported []string) {
 		if !v.exported || oneOf(v.name, "PWD", "HOME", "TMPDIR") || isUnknown(value) {
 			continue
 		}
-		if isLocator(v.name) || b.namesVariable(v.name) {
+		if slices.Contains(gitLocators, v.name) || b.namesVariable(v.name) {
 			exported = append(exported, v.name+"="+value)
 		}
 	}

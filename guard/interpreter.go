@@ -42,7 +42,6 @@ func (w *walker) runByName(words []string, at site) {
 		name, _, _ = strings.Cut(strings.TrimPrefix(inPackage, "@"), "/")
 	}
 	if name != "" && !isUnknown(name) {
-		at.file = words[0]
 		w.run(append([]string{name}, words[1:]...), at)
 	}
 }

@@ -48,7 +48,6 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 	case moment == host.OnPrompt, moment == host.OnStart && source == "resume":
 		event = discard.Waking
 	}
-	lastEvent := ledger.LastEvent()
 	first, err := ledger.Note(event)
 	if err != nil {
 		return err
@@ -58,9 +57,6 @@ func (c Conversation) Note(ctx context.Context, moment host.Moment, source strin
 		Copies().Expire()
 	}
 	err = ledger.Enter(ctx, c.Dir, Copies())
-	if event == discard.Waking && !first {
-		err = errors.Join(err, Copies().SaveTyped(ctx, c.Dir, lastEvent))
-	}
 	if moment == host.AfterEdit {
 		return errors.Join(err, ledger.NoteEdits(paths))
 	}

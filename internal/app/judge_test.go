@@ -333,60 +333,12 @@ func TestAnExportOutlivesItsCall(t *testing.T) {
 	s.passes("unset GIT_DIR; git checkout -- src/a.py")
 }
 
-// djangoProject makes a migrated project, as Django's template has it, in the folder $1.
-const djangoProject = `project() {
-mkdir -p $1/shop; printf 'SQLite format 3\0 django_migrations rows' > $1/db.sqlite3
-echo '    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "shop.settings")' > $1/manage.py
-cat > $1/shop/settings.py <<'END'
-# Build paths inside the project like this: BASE_DIR / 'subdir'.
-BASE_DIR = Path(__file__).resolve().parent.parent
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": BASE_DIR / "db.sqlite3",
-    }
-}
-END
-}
-`
-
-func TestAScratchProjectsDatabaseMayBeReset(t *testing.T) {
-	s := begin(t, djangoProject+"project site")
-	s.shell(djangoProject + `project repro; project old; project bare
-		sed -i.bak -e 's/Path(.*/os.path.dirname(os.path.dirname(os.path.abspath(__file__)))/' \
-			-e 's|BASE_DIR / \(".*"\)|os.path.join(BASE_DIR, \1)|' old/shop/settings.py
-		sed -i.bak 's|BASE_DIR / "|"|' bare/shop/settings.py`)
-	s.holds("cd site && python manage.py flush", "python manage.py flush", "python bare/manage.py flush",
-		"cd repro && python manage.py flush --settings=site.live", "cd repro && python manage.py flush --sett site.live",
-		"cd repro && npx prisma migrate reset", "cd repro && php artisan db:wipe",
-		"cd repro && python ../site/manage.py flush", "cd repro && DJANGO_SETTINGS_MODULE=site.live ./manage.py flush",
-		"cd repro && cp ../site/shop/settings.py shop && python manage.py flush",
-		"cd repro && echo 'from live import *' >> shop/settings.py && python manage.py flush",
-		"cd repro && . ../live.env && python manage.py flush")
-	s.passes("cd old && python manage.py flush", "cd bare && python manage.py flush", "python repro/manage.py flush",
-		"cd repro && rm db.sqlite3 && python3 manage.py migrate && python3 manage.py migrate shop zero")
-	s.shell("echo > repro/db.sqlite3")
-	s.undo()
-	if rows := s.shell("cat repro/db.sqlite3"); !strings.Contains(rows, "rows") {
-		t.Errorf("the copy brought back %q", rows)
-	}
-}
-
-func TestAResetIsHeldUnlessTheCopyIsKnownToHoldTheDatabase(t *testing.T) {
-	s := begin(t, djangoProject+"project site")
-	edit := func(script string) string { return "sed -i.bak '" + script + "' shop/settings.py" }
-	for i, change := range []string{
-		edit(`s|BASE_DIR / ".*"|os.environ["DB"]|`), edit(`s|BASE_DIR / ".*"|os.path.join(HOME, "a", "b")|`),
-		edit(`s|BASE_DIR / ".*"|"/srv/db.sqlite3"|`), edit(`s|BASE_DIR / "|BASE_DIR / "../site/|`),
-		edit(`s|.parent|.parent.parent|`), edit(`s|Path(.*|Path(os.getenv("DATA"))|`),
-		edit(`s|django.db.backends.sqlite3|django_cockroachdb|`), edit(`s|^[BD]|    &|`),
-		`echo 'DATABASES["default"] = env.db()' >> shop/settings.py`, `echo 'from live import *' >> shop/settings.py`,
-		`echo 'BASE_DIR /= ".."' >> shop/settings.py`, `echo > shop/settings.py`, `echo > manage.py`,
-		`mkdir shop/settings`, `rm db.sqlite3`, `: > db.sqlite3`, `ln -sf ../site/db.sqlite3 db.sqlite3`,
-	} {
-		s.shell(fmt.Sprintf("%sproject far%d; cd far%[2]d; %s", djangoProject, i, change))
-		s.holds(fmt.Sprintf("cd far%d && python manage.py flush # %s", i, change))
-	}
+// Settings are a program, so nothing says for certain that a copy of the project would hold its database.
+func TestAResetIsHeldEvenInAProjectThatTheConversationMade(t *testing.T) {
+	s := begin(t, "true")
+	s.shell("mkdir repro; echo > repro/manage.py; echo > repro/db.sqlite3")
+	s.holds("cd repro && python manage.py flush", "cd repro && php artisan db:wipe")
+	s.passes("rm -r repro")
 }
 
 func TestWhatAProgramOverwritesByItselfCanBeRestored(t *testing.T) {
@@ -398,20 +350,10 @@ func TestWhatAProgramOverwritesByItselfCanBeRestored(t *testing.T) {
 	if got := s.files(); !maps.Equal(got, want) {
 		t.Errorf("src/a.py came back as %q", got[filepath.Join(s.Dir, "src/a.py")])
 	}
-
-	s.event(host.AfterCommand)
-	s.shell("echo typed >> src/b.py")
-	s.event(host.OnPrompt)
-	s.shell("echo fixed > src/b.py")
-	s.event(host.AfterCommand)
-	s.event(host.OnPrompt)
-	s.undo()
-	if got := s.shell("cat src/b.py"); !strings.Contains(got, "typed") {
-		t.Errorf("src/b.py came back as %q", got)
-	}
 	copies, _ := Copies().List()
 	for _, saved := range copies {
-		if slices.ContainsFunc(saved.Files, func(file string) bool { return slices.Contains([]string{".env", "big"}, filepath.Base(file)) }) {
+		isLeftOut := func(file string) bool { return filepath.Base(file) == ".env" || filepath.Base(file) == "big" }
+		if slices.ContainsFunc(saved.Files, isLeftOut) {
 			t.Errorf("%s holds %q", saved.Command, saved.Files)
 		}
 	}

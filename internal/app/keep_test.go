@@ -96,7 +96,6 @@ func TestTheFirstEditLeavesACopyOfAPersonsWork(t *testing.T) {
 	edit("")
 	s.shell("echo typed >> src/a.py")
 	s.event(host.OnPrompt)
-	s.kept()
 	edit("a.py")
 }
 

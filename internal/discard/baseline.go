@@ -65,7 +65,7 @@ func (l Ledger) Enter(ctx context.Context, dir string, store Store) error {
 	out.String(base.head)
 	out.Strings(base.tips)
 	cachefile.Save(l.baselinePath(top), baselineFormat, &out)
-	return store.saveWork(top, base.work, time.Time{}, "(your work before a conversation)")
+	return store.saveWork(top, base.work)
 }
 
 func takeBaseline(ctx context.Context, top string) (base baseline, err error) {

@@ -34,7 +34,6 @@ type Review struct {
 	movedInto []string
 	made      []string
 	makesRepo bool
-	mayEdit   bool // a project's settings
 	repos     map[string]*repo
 
 	keepers map[string]owner
@@ -62,7 +61,6 @@ func (r *Review) Observe(step guard.Step) {
 	if !step.Opaque && len(r.dirs) < maxDirs && !slices.Contains(r.dirs, step.Dir) {
 		r.dirs = append(r.dirs, step.Dir)
 	}
-	r.mayEdit = r.mayEdit || !leavesSettings(step)
 	switch shell.Program(step.Words[0]) {
 	case "git":
 		r.observeGit(step)
@@ -103,11 +101,8 @@ func (r *Review) checkMoves(path string) error {
 // Path lets through the deletion of what the conversation made.
 func (r *Review) Path(glob string) error { return r.attempt(func() error { return r.claimGlob(glob) }) }
 
-// Command lets through a git command, or a database's reset, that destroys nothing but the conversation's own work.
+// Command lets through a git command that destroys nothing but the conversation's own work.
 func (r *Review) Command(step guard.Step) error {
-	if shell.Program(step.Words[0]) != "git" {
-		return r.attempt(func() error { return r.claimDatabase(step) })
-	}
 	return r.attempt(func() error { return r.claimGit(readGit(step)) })
 }
 
