@@ -48,10 +48,11 @@ func assign(c *code, r *rules, cacheName string) *assignment {
 	claims := make([][]byte, len(c.files))
 	var uncached []source
 	var positions []int
+	isUsable := r.usable()
 	for i, file := range c.files {
 		if encoded, cached := cache.get(file.version); cached {
 			claims[i] = encoded
-		} else if r.mayUse(file.path) {
+		} else if isUsable(file.path) {
 			uncached, positions = append(uncached, file), append(positions, i)
 		} else {
 			cache.put(file.version, nil)

@@ -110,7 +110,7 @@ func planFor(graph kgbuild.Graph, v view, options Options) (*Plan, error) {
 		return nil, err
 	}
 	r := newRules(now.concepts)
-	c, err := v.code(r.mayUse)
+	c, err := v.code(r.usable())
 	if err != nil {
 		return nil, err
 	}

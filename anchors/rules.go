@@ -2,6 +2,7 @@ package anchors
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -95,9 +96,18 @@ func reach(p kgbuild.Pattern) lang.Purpose {
 	return (lang.PurposeOf(p.Glob) | lang.PurposeOf(p.Glob+"/")) & notOurs
 }
 
-// mayUse reports whether any rule could take something from the file.
-func (r *rules) mayUse(file string) bool {
-	return len(r.concepts) > 0 && lang.PurposeOf(file)&notOurs&^r.reaches == 0
+// usable returns a test of whether any rule could take something from a file. The test is not safe for
+// concurrent use: it remembers the last folder, which is most of a path and mostly the next one's too.
+func (r *rules) usable() func(file string) bool {
+	var lastDir string
+	var ofDir lang.Purpose
+	return func(file string) bool {
+		dir, name := path.Split(file)
+		if dir != lastDir {
+			lastDir, ofDir = dir, lang.PurposeOf(dir)
+		}
+		return len(r.concepts) > 0 && (ofDir|lang.PurposeOf(name))&notOurs&^r.reaches == 0
+	}
 }
 
 // place is where a symbol is.

@@ -3,6 +3,7 @@ package anchors
 import (
 	"slices"
 
+	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
@@ -43,7 +44,7 @@ func refreshedVocabulary(graph kgbuild.Graph, tree Checked, progress Progress) (
 		return refresh(diskView{graph})
 	}
 	var state worktree.State // filled in only if the cache is stale, and before Covers is called
-	version := kgbuild.Version{Name: cacheRevision + now, Covers: state.Has}
+	version := kgbuild.Version{Name: cacheRevision + symbols.Version() + now, Covers: state.Has}
 	return graph.CachedAt("refreshed "+thesaurus.Format, version, func(concepts []kgbuild.File) ([]byte, error) {
 		var isKnown bool
 		if state, isKnown = tree.State(graph.Root, 0); !isKnown {

@@ -2,12 +2,16 @@ package bench
 
 import (
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
 )
 
 // grown returns a copy of a tree that has the graph of `tkg init` and a full history. The trees come
@@ -74,6 +78,51 @@ func BenchmarkSearchGrown(b *testing.B) {
 			for _, query := range queries {
 				b.Run("mcp-"+query[0], func(b *testing.B) { server.besideRipgrep(b, dir, "ranked", query[1]) })
 			}
+			b.Run("mcp-literal", func(b *testing.B) { server.besideRipgrep(b, dir, "literal", tree.literal) })
+			b.Run("mcp-each-once", func(b *testing.B) { server.besideRipgrep(b, dir, "ranked", identifiersIn(b, dir, 21)...) })
 		})
 	}
+}
+
+// BenchmarkSearchGrownAfterAnEdit times the first query after the file with its answer changes: at a prompt,
+// over MCP at once, and over MCP after the second that a model takes to ask.
+func BenchmarkSearchGrownAfterAnEdit(b *testing.B) {
+	for _, tree := range searchTrees {
+		b.Run(tree.name, func(b *testing.B) {
+			ours, rg := tkg(b), peer(b, "rg")
+			dir := grown(b, ours, tree.name)
+			search := command{dir: dir, args: []string{ours, "search", "--json", tree.identifier}}
+			theirs := command{dir: dir, args: []string{rg, "-n", "-F", tree.identifier, "."}}
+			_, found := search.run(b)
+			edit := editor(b, filepath.Join(dir, gjson.GetBytes(found, "chunks.0.source").Str))
+			search.before = edit
+			b.Run("prompt", func(b *testing.B) { compare(b, 11, search, theirs) })
+			server := startMCP(b, ours, dir)
+			for _, pause := range []time.Duration{0, time.Second} {
+				b.Run("mcp-after-"+pause.String(), func(b *testing.B) {
+					inTurn(b, 11, func() time.Duration {
+						edit()
+						time.Sleep(pause)
+						_, took := server.search("ranked", tree.identifier)
+						return took
+					}, func() time.Duration { return theirs.runInto(b, io.Discard).wall })
+				})
+			}
+		})
+	}
+}
+
+// editor returns a step that ends a file with a new comment. The file is put back after the benchmark.
+func editor(b *testing.B, path string) func() {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		b.Fatal(err)
+	}
+	write := func(text []byte) {
+		if err := os.WriteFile(path, text, 0o644); err != nil {
+			b.Error(err)
+		}
+	}
+	b.Cleanup(func() { write(text) })
+	return func() { write(fmt.Appendf(nil, "%s// %d\n", text, time.Now().UnixNano())) }
 }

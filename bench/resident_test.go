@@ -97,13 +97,16 @@ func inTurn(b *testing.B, rounds int, ours, theirs func() time.Duration) {
 	report(b, median(times[0]), median(times[1]))
 }
 
-func (d *dialogue) besideRipgrep(b *testing.B, dir, mode, query string) {
-	rg := command{dir: dir, args: []string{peer(b, "rg"), "-n", "-F", query, "."}}
-	inTurn(b, 11, func() time.Duration {
+// besideRipgrep asks each of some queries once, or a single one several times.
+func (d *dialogue) besideRipgrep(b *testing.B, dir, mode string, queries ...string) {
+	rg, round := peer(b, "rg"), 0
+	var query string
+	inTurn(b, max(11, len(queries)), func() time.Duration {
+		query, round = queries[round%len(queries)], round+1
 		_, took := d.search(mode, query)
 		return took
 	}, func() time.Duration {
-		m, _ := rg.run(b)
+		m, _ := command{dir: dir, args: []string{rg, "-n", "-F", query, "."}}.run(b)
 		return m.wall
 	})
 }
@@ -161,10 +164,12 @@ func BenchmarkMCPBesideFFF(b *testing.B) {
 
 // identifiersIn returns the first function's name from files spread evenly over a tree.
 func identifiersIn(b *testing.B, dir string, count int) (names []string) {
-	_, out := command{dir: dir, args: []string{"git", "grep", "-h", "-o", "-m1", "-E", `^(pub fn|static int) [a-z_]{8,}`, "--", "*.rs", "*.c"}}.run(b)
+	const function = `^(pub fn|static int|func) [A-Za-z_]{8,}`
+	_, out := command{dir: dir, args: []string{"git", "grep", "-h", "-o", "-m1", "-E", function, "--", "*.rs", "*.c", "*.go"}}.run(b)
 	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
 	for i := range count {
-		names = append(names, strings.Fields(lines[i*len(lines)/count])[2])
+		line := lines[i*len(lines)/count]
+		names = append(names, line[strings.LastIndexByte(line, ' ')+1:])
 	}
 	return names
 }

@@ -52,7 +52,7 @@ var queryFiles embed.FS
 func Reads(path string) bool { return lang.LanguageOf(path).Mining != nil }
 
 // Version changes whenever a grammar, a query or the mining does, so it can key a cache.
-func Version() string {
+var Version = sync.OnceValue(func() string {
 	hash := xxh3.New()
 	names, _ := fs.Glob(queryFiles, "queries/*")
 	for _, name := range names {
@@ -67,7 +67,7 @@ func Version() string {
 		}
 	}
 	return fmt.Sprintf("symbols %d %x", revision, hash.Sum64())
-}
+})
 
 type queryKey struct {
 	grammar        string
