@@ -36,27 +36,44 @@ func ReadLock(graph kgbuild.Graph) (Lock, error) {
 // nothing, while a line lost would make a term a person's for good.
 func ParseLock(data []byte) (Lock, error) {
 	lock, number := Lock{}, 0
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(safefile.Text(data)))) {
+	written, file := "", "" // the last line's path, which most lines repeat
+	text := strings.ReplaceAll(string(safefile.Text(data)), "\r\n", "\n")
+	for line := range strings.Lines(strings.ReplaceAll(text, "\r", "\n")) {
 		number++
 		line = strings.TrimSpace(line)
 		if line == "" || line[0] == '#' || conflictMarker(line) != 0 {
 			continue
 		}
 		gap := strings.LastIndexAny(line, " \t")
-		file, term := strings.TrimSpace(line[:max(gap, 0)]), line[gap+1:]
-		if unquoted, err := strconv.Unquote(file); err == nil {
-			file = unquoted
+		path, term := line[:max(gap, 0)], line[gap+1:]
+		if path != written {
+			written, file = path, conceptFileIn(path)
 		}
-		if !strings.HasSuffix(strings.ToLower(file), ".md") || !kgbuild.ValidTerm(term) {
+		if file == "" || !kgbuild.ValidTerm(term) {
 			return nil, &kgbuild.Fault{
 				Path: kgbuild.LockFile, Line: number, Problem: "not a concept file, a tab and a term",
 				Remedy: "restore the file from git, or delete the line",
 			}
 		}
-		file = norm.NFC.String(file)
 		lock[file] = append(lock[file], norm.NFC.String(term))
 	}
-	return Lock{}.union(lock), nil
+	for file, terms := range lock {
+		slices.Sort(terms)
+		lock[file] = slices.Compact(terms)
+	}
+	return lock, nil
+}
+
+// conceptFileIn reads a path as a lock has it. It returns "" for one that names no concept file.
+func conceptFileIn(written string) string {
+	file := strings.TrimSpace(written)
+	if unquoted, err := strconv.Unquote(file); err == nil {
+		file = unquoted
+	}
+	if !strings.HasSuffix(strings.ToLower(file), ".md") {
+		return ""
+	}
+	return norm.NFC.String(file)
 }
 
 // Terms returns the terms that tkg added to the concept, sorted.

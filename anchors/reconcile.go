@@ -88,6 +88,7 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 			Quoted:   options.QuoteGlobs && len(concept.BareGlobs()) > 0,
 		}
 		anchors := slices.Concat(staying, change.Added)
+		slices.Sort(anchors)
 		lock[lockPath(concept)] = anchors
 		plan.Anchors += len(anchors)
 		var err error
@@ -100,7 +101,6 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 			plan.addFile(concept.Path, s.files[i].Data, edited[i].Source)
 		}
 	}
-	plan.bothLocks = s.lock.union(lock)
 	plan.addFile(kgbuild.LockFile, s.lockFile, lock.over(s.lockFile))
 
 	name := thesaurus.NameIn(s.thesaurusFile, s.graph.Name)
@@ -108,6 +108,9 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 	plan.Keys = plan.vocabulary.Len()
 	if !plan.vocabulary.SavedIn(s.thesaurusFile) {
 		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, plan.vocabulary.JSONLike(s.thesaurusFile))
+	}
+	if plan.Stale() {
+		plan.bothLocks = s.lock.union(lock)
 	}
 	return plan, nil
 }
