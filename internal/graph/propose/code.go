@@ -94,8 +94,8 @@ func readCode(ctx context.Context, root string, progress anchors.Progress) (*cod
 	var errs [4]error
 	var reading sync.WaitGroup
 	reading.Go(func() { log, errs[0] = worktree.Log(ctx, root, nil) })
-	reading.Go(func() { c.manual, errs[1] = readManual(root) })
-	reading.Go(func() { c.sources, errs[2] = usage.OnDisk(root) })
+	c.sources, errs[1] = usage.OnDisk(root) // alone, so that the others find git's list of files cached
+	reading.Go(func() { c.manual, errs[2] = readManual(root) })
 	c.inventory, errs[3] = anchors.Mine(root, progress)
 	reading.Wait()
 	if err := cmp.Or(errs[:]...); err != nil {

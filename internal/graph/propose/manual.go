@@ -30,7 +30,11 @@ type manual struct {
 	subjects map[string]bool
 }
 
-type section struct{ file, heading, text string }
+type section struct {
+	file, heading, text string
+	// key is the heading's.
+	key string
+}
 
 func readManual(root string) (manual, error) {
 	pages, err := worktree.Scan(root, isPage)
@@ -38,6 +42,7 @@ func readManual(root string) (manual, error) {
 		return strings.Count(a.Path, "/") - strings.Count(b.Path, "/")
 	})
 	m := manual{headed: map[string][]section{}, subjects: map[string]bool{}}
+	keys := map[string]string{} // by heading, as many recur
 	for _, page := range pages[:min(len(pages), mostPages)] {
 		text, _ := safefile.ReadText(filepath.Join(root, page.Path), maxPageBytes) // a page is only a hint
 		isReadme := strings.HasPrefix(strings.ToLower(page.Path), "readme.")
@@ -45,9 +50,14 @@ func readManual(root string) (manual, error) {
 			m.noteSubjects(string(text))
 		}
 		for _, s := range markdown.Sections(withHashes(string(text)), 1, 2, 3, 4)[1:] {
-			found, key := section{page.Path, s.Title, s.Text}, keyOfText(s.Title)
+			key, isRepeat := keys[s.Title]
+			if !isRepeat {
+				key = keyOfText(s.Title)
+				keys[s.Title] = key
+				m.noteSubjects(s.Title)
+			}
+			found := section{page.Path, s.Title, s.Text, key}
 			m.sections, m.headed[key] = append(m.sections, found), append(m.headed[key], found)
-			m.noteSubjects(s.Title)
 			if isReadme && m.title == "" {
 				m.title = s.Title
 			}

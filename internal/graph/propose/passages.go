@@ -94,7 +94,7 @@ func (c *code) sections(g *trial) []*passage {
 		} else if 3*times < 2*len(named) {
 			concept = nil
 		}
-		if concept != nil && len(c.manual.headed[keyOfText(s.heading)]) <= mostRepeats {
+		if concept != nil && len(c.manual.headed[s.key]) <= mostRepeats {
 			bySection[i] = []*passage{
 				{source: heading, text: s.heading, where: s.file, concept: concept},
 				{source: opening, text: firstSentence(s.text), where: s.file, concept: concept},
