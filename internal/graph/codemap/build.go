@@ -56,15 +56,16 @@ func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Saving a few thousand readings takes as long as reading one file, which the next call can do again.
-	const readingsPerFile = 2000
-	if run.filesRead >= len(facts.readings)/readingsPerFile {
-		storing.Go(func() { cache.saveFacts(facts) })
-	}
 	if err := ctx.Err(); err != nil {
+		cache.saveFacts(facts)
 		return nil, err
 	}
-	m := join(source.name, run.graph, facts)
+	m := join(source.name, run.graph, &facts)
+	// Saving a few thousand readings takes as long as reading one file, which the next call can do again.
+	const readingsPerFile = 2000
+	if facts.shape != run.old.shape || run.filesRead >= len(facts.readings)/readingsPerFile {
+		storing.Go(func() { cache.saveFacts(facts) })
+	}
 	cache.saveMap(m, tree.Fingerprint)
 	return m, nil
 }
@@ -73,6 +74,8 @@ func Build(ctx context.Context, source Source, options Options) (*Map, error) {
 type facts struct {
 	// graph, vocabulary and goCode stand for the versions of those that the facts are true of.
 	graph, vocabulary, goCode uint64
+	// shape is what shapeOf gave when the readings' contributions were worked out.
+	shape uint64
 	// versions has one for each of the project's files, in order of path. It is 0 for one to read again.
 	versions []uint64
 	// definitions are all that bear a name which some concept has a definition of, in order of file and line.
@@ -95,7 +98,7 @@ type update struct {
 }
 
 func (u *update) facts(ctx context.Context, mineAll bool) (facts, error) {
-	now := facts{graph: u.source.version, vocabulary: xxh3.Hash(u.graph.vocabulary.Bytes())}
+	now := facts{graph: u.source.version, vocabulary: xxh3.Hash(u.graph.vocabulary.Bytes()), shape: u.old.shape}
 	now.versions = make([]uint64, len(u.files))
 	for i, file := range u.files {
 		now.versions[i] = file.Version()

@@ -12,7 +12,7 @@ import (
 )
 
 // cacheRevision goes up whenever what is cached, or how a map follows from it, changes.
-const cacheRevision = "codemap 5 "
+const cacheRevision = "codemap 6 "
 
 // cache is two files for each graph: the finished map, which is all that is read while nothing changes,
 // and the facts that it came from.
@@ -58,7 +58,7 @@ func (c cache) saveFacts(f facts) {
 	const bytesPerItem = 128
 	size := (len(f.readings) + len(f.definitions)) * bytesPerItem
 	for _, r := range f.readings {
-		size += len(r.notes)
+		size += len(r.notes) + len(r.contribution)
 	}
 	out := cachefile.Encoder{Bytes: make([]byte, 0, size)}
 	codec{out: &out}.facts(&f)

@@ -1,6 +1,8 @@
 package codemap
 
 import (
+	"math"
+
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/sys/cachefile"
 	"github.com/terraphim/tkg/internal/sys/nocopy"
@@ -52,6 +54,7 @@ func (c codec) facts(f *facts) {
 	c.hash(&f.graph)
 	c.hash(&f.vocabulary)
 	c.hash(&f.goCode)
+	c.hash(&f.shape)
 	list(c, &f.versions, c.hash)
 	list(c, &f.definitions, func(id *anchors.Identifier) {
 		c.texts(&id.Name, &id.Kind, &id.File, &id.Concept)
@@ -64,18 +67,43 @@ func (c codec) facts(f *facts) {
 		numbers(c, &r.role)
 		numbers(c, &r.size)
 		c.blob((*[]byte)(&r.notes))
+		c.blob(&r.contribution)
 	})
 }
 
-func (c codec) note(n *note) {
-	c.texts(&n.name, &n.qualifier, &n.in)
-	numbers(c, &n.kind)
-	numbers(c, &n.line, &n.count)
+func (c codec) notes(notes *[]note) {
+	list(c, notes, func(n *note) {
+		c.texts(&n.name, &n.qualifier, &n.in)
+		numbers(c, &n.kind)
+		numbers(c, &n.line, &n.count)
+	})
 }
 
+func (c codec) contribution(part *contribution) {
+	list(c, &part.used, func(number *int) { numbers(c, number) })
+	list(c, &part.links, func(l *growingLink) {
+		c.texts(&l.From, &l.To, &l.Example.Name, &l.Example.In)
+		numbers(c, &l.Uses, &l.Example.Line, &l.exampleWeight)
+	})
+	mention := func(m *candidate) {
+		c.text(&m.concept)
+		numbers(c, &m.Line)
+		bits := math.Float64bits(m.weight)
+		c.hash(&bits)
+		m.weight = math.Float64frombits(bits)
+	}
+	list(c, &part.docs, mention)
+	list(c, &part.tests, mention)
+}
+
+// list reads into the memory of items, if that is large enough.
 func list[T any](c codec, items *[]T, each func(*T)) {
 	if c.in != nil {
-		*items = make([]T, c.in.Count())
+		count := c.in.Count()
+		if *items == nil || cap(*items) < count {
+			*items = make([]T, count)
+		}
+		*items = (*items)[:count]
 	} else {
 		c.out.Int(len(*items))
 	}

@@ -4,12 +4,17 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/terraphim/tkg/internal/sys/cachefile"
+	"github.com/terraphim/tkg/internal/sys/parallel"
 )
 
-// contribution is what one file adds to the map.
+// contribution is what one file adds to the map. Its examples and mentions leave out the file.
 type contribution struct {
-	// used holds the definitions in other files that it uses.
-	used        []*definition
+	// used holds the numbers of the definitions in other files that it uses.
+	used        []int
 	links       []growingLink
 	docs, tests []candidate
 }
@@ -69,7 +74,7 @@ func (s scope) uses(subject string, memory *scratch) (c contribution) {
 			continue
 		}
 		if !resolved && target.File != s.file {
-			c.used = append(c.used, target)
+			c.used = append(c.used, target.number)
 		}
 		if n.in != in {
 			in, owner = n.in, s.owner(n.in)
@@ -79,7 +84,7 @@ func (s scope) uses(subject string, memory *scratch) (c contribution) {
 			continue
 		}
 		link := growingLink{Link{From: from, To: target.owner, Uses: n.count}, n.count}
-		link.Example = Use{n.name, n.in, s.file, n.line}
+		link.Example = Use{Name: n.name, In: n.in, Line: n.line}
 		if owner != "" {
 			link.exampleWeight += math.MaxInt32 // a concept's own definition is the better example
 		}
@@ -99,18 +104,63 @@ func (c *contribution) addLink(link growingLink) {
 }
 
 // add takes in the files' contributions, one after another.
-func (j *joiner) add(file string, c contribution) {
-	for _, target := range c.used {
+func (j *joiner) add(file string, c *contribution) {
+	for _, number := range c.used {
+		target := j.numbered[number]
 		target.users.add(file)
 		j.entries[target.owner].users.add(file)
 	}
 	for _, link := range c.links {
+		link.Example.File = file
 		j.link(link.From, link.To).take(link)
 	}
 	for _, mention := range c.docs {
-		mention.concept.docs = append(mention.concept.docs, mention)
+		mention.File = file
+		e := j.entries[mention.concept]
+		e.docs = append(e.docs, mention)
 	}
 	for _, mention := range c.tests {
-		mention.concept.tests = append(mention.concept.tests, mention)
+		mention.File = file
+		e := j.entries[mention.concept]
+		e.tests = append(e.tests, mention)
 	}
+}
+
+// addReadings adds what each file contributes. Most edits leave the shape as it was, and with it the
+// contributions of the other files.
+func (j *joiner) addReadings(f *facts, subjects map[string]string) {
+	shape, scratches := shapeOf(f), make([]scratch, parallel.Workers())
+	parallel.Ranges(len(f.readings), 16, func(worker, from, to int) {
+		for i := from; i < to; i++ {
+			if r := &f.readings[i]; shape != f.shape || len(r.contribution) == 0 {
+				var out cachefile.Encoder
+				codec{out: &out}.contribution(new(j.contributionOf(*r, subjects[r.path], &scratches[worker])))
+				r.contribution = out.Bytes
+			}
+		}
+	})
+	f.shape = shape
+	var part contribution
+	for _, r := range f.readings {
+		codec{in: cachefile.NewDecoder(r.contribution)}.contribution(&part)
+		j.add(r.path, &part)
+	}
+}
+
+// shapeOf stands for all that a file's contribution depends on besides its own reading: the graph, Go's
+// packages, and the definitions apart from their lines.
+func shapeOf(f *facts) uint64 {
+	var out cachefile.Encoder
+	out.Uint64(f.graph)
+	for _, id := range f.definitions {
+		out.Strings([]string{id.Name, id.Kind, id.File, id.Concept})
+		out.Bool(id.Test)
+		out.Bool(id.IsOurs())
+	}
+	for _, r := range f.readings {
+		if r.goPackage != "" {
+			out.Strings([]string{r.path, r.goPackage})
+		}
+	}
+	return xxh3.Hash(out.Bytes)
 }

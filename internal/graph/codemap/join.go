@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/terraphim/tkg/internal/graph/links"
-	"github.com/terraphim/tkg/internal/sys/parallel"
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
@@ -31,7 +30,8 @@ type entry struct {
 	docs, tests []candidate
 }
 
-func join(name string, graph graph, f facts) *Map {
+// join also brings the contributions in the facts up to date.
+func join(name string, graph graph, f *facts) *Map {
 	j := &joiner{resolver: newResolver(graph, f), entries: map[string]*entry{}, links: map[[2]string]*growingLink{}}
 	m := &Map{Name: name, Concepts: []*Concept{}, Links: []Link{}}
 	for _, concept := range graph.concepts {
@@ -43,13 +43,7 @@ func join(name string, graph graph, f facts) *Map {
 	j.addDefinitions()
 	subjects := fileSubjects(m.Concepts, func(c *Concept) subjects { return j.entries[c.Name].subjects })
 	j.addStatedLinks(graph)
-	parts, scratches := make([]contribution, len(f.readings)), make([]scratch, parallel.Workers())
-	parallel.Each(len(parts), func(worker, i int) {
-		parts[i] = j.contributionOf(f.readings[i], subjects[f.readings[i].path], &scratches[worker])
-	})
-	for i, part := range parts {
-		j.add(f.readings[i].path, part)
-	}
+	j.addReadings(f, subjects)
 	for _, e := range j.entries {
 		e.finish(graph)
 	}

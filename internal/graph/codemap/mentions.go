@@ -24,17 +24,17 @@ const (
 // candidate is a doc or test that mentions a concept.
 type candidate struct {
 	Mention
-	concept *entry
+	concept string
 	count   int
 	heading bool
 	weight  float64
 }
 
 // candidates sums up a file's notes by the concept that conceptOf gives for each, if any.
-func (j *joiner) candidates(file string, notes []note, conceptOf func(note) string) (found []candidate) {
+func candidates(notes []note, conceptOf func(note) string) (found []candidate) {
 	for _, n := range notes {
-		concept := j.entries[conceptOf(n)]
-		if concept == nil {
+		concept := conceptOf(n)
+		if concept == "" {
 			continue
 		}
 		at := slices.IndexFunc(found, func(c candidate) bool { return c.concept == concept })
@@ -43,7 +43,7 @@ func (j *joiner) candidates(file string, notes []note, conceptOf func(note) stri
 		}
 		c := &found[at]
 		if c.count == 0 || n.kind == inHeading {
-			c.Mention = Mention{file, n.line}
+			c.Line = n.line
 		}
 		c.count += n.count
 		c.heading = c.heading || n.kind == inHeading
@@ -53,7 +53,7 @@ func (j *joiner) candidates(file string, notes []note, conceptOf func(note) stri
 
 // weighDoc returns the concepts that a doc is about.
 func (j *joiner) weighDoc(reading reading, notes []note) []candidate {
-	found := j.candidates(reading.path, notes, func(n note) string { return n.name })
+	found := candidates(notes, func(n note) string { return n.name })
 	ofFile := subjectsOfFile(reading.path)
 	for i := range found {
 		c := &found[i]
@@ -61,7 +61,7 @@ func (j *joiner) weighDoc(reading reading, notes []note) []candidate {
 		if c.heading {
 			c.weight += headingWeight
 		}
-		if c.concept.subjects.hasAny(ofFile) {
+		if j.entries[c.concept].subjects.hasAny(ofFile) {
 			c.weight += namedWeight
 		}
 	}
@@ -71,7 +71,7 @@ func (j *joiner) weighDoc(reading reading, notes []note) []candidate {
 // weighTest returns the concepts that a test names.
 func (j *joiner) weighTest(file string, notes []note) []candidate {
 	scope := j.inFile(file, notes)
-	found := j.candidates(file, notes, func(n note) string {
+	found := candidates(notes, func(n note) string {
 		// A test is not parsed, so a name of one word counts only if it looks like a type's.
 		d := scope.nearest(n.name, "", func(d *definition) bool { return !d.common || d.IsType() })
 		if d == nil {
@@ -83,7 +83,7 @@ func (j *joiner) weighTest(file string, notes []note) []candidate {
 	for i := range found {
 		c := &found[i]
 		c.weight = saturated(c.count, 10)
-		if c.concept.subjects.hasAny(ofFile) {
+		if j.entries[c.concept].subjects.hasAny(ofFile) {
 			c.weight += namedWeight
 		}
 	}

@@ -53,20 +53,12 @@ func (b *notebook) pack() packedNotes {
 		return nil
 	}
 	var out cachefile.Encoder
-	out.Int(len(b.notes))
-	for i := range b.notes {
-		codec{out: &out}.note(&b.notes[i])
-	}
+	codec{out: &out}.notes(&b.notes)
 	return slices.Clone(out.Bytes) // without the spare room
 }
 
 // unpack returns the notes, in buffer's memory if that is large enough.
 func (p packedNotes) unpack(buffer []note) []note {
-	notes, in := buffer[:0], cachefile.NewDecoder(p)
-	for range in.Count() {
-		var n note
-		codec{in: in}.note(&n)
-		notes = append(notes, n)
-	}
-	return notes
+	codec{in: cachefile.NewDecoder(p)}.notes(&buffer)
+	return buffer
 }

@@ -60,6 +60,8 @@ type reading struct {
 	goPackage string
 	size      int
 	notes     packedNotes
+	// contribution is packed too. It is empty until the file has been joined.
+	contribution []byte
 }
 
 // readings reads the files that changed. If the graph has gained names, it also reads those that mention them.

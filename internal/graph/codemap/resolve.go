@@ -15,7 +15,8 @@ import (
 // resolver says which definition a name in a file means. It has no types to go by, only names and
 // paths, so where those leave a doubt it says none: a false link misleads more than a missing one.
 type resolver struct {
-	byName map[string]*namesakes
+	byName   map[string]*namesakes
+	numbered []*definition
 	// goPackages names the package in each folder.
 	goPackages map[string]string
 }
@@ -54,6 +55,7 @@ func (n *namesakes) inReachOf(file string) []*definition {
 
 type definition struct {
 	*anchors.Identifier
+	number int // in resolver.numbered
 	// owner is the concept's name, or empty for a namesake that belongs to none.
 	owner             string
 	family, dir, stem string
@@ -70,10 +72,10 @@ func (d *definition) overloads(other *definition) bool {
 }
 
 func emptyResolver() *resolver {
-	return &resolver{map[string]*namesakes{}, map[string]string{}}
+	return &resolver{byName: map[string]*namesakes{}, goPackages: map[string]string{}}
 }
 
-func newResolver(graph graph, f facts) *resolver {
+func newResolver(graph graph, f *facts) *resolver {
 	r := emptyResolver()
 	nameOf := map[string]string{}
 	for _, concept := range graph.concepts {
@@ -97,7 +99,8 @@ func newResolver(graph graph, f facts) *resolver {
 }
 
 func (r *resolver) add(id *anchors.Identifier, owner string) {
-	d := &definition{Identifier: id, owner: owner, family: familyOf(id.File)}
+	d := &definition{Identifier: id, number: len(r.numbered), owner: owner, family: familyOf(id.File)}
+	r.numbered = append(r.numbered, d)
 	d.dir, d.stem = path.Dir(id.File), stemOf(id.File)
 	d.folders = foldersOf(d.dir + "/" + d.stem)
 	d.common = len(words.Split(id.Name)) < 2
