@@ -44,7 +44,7 @@ func newPast(corpus *Corpus, q *query.Query) *past {
 
 // weighCommits scores each message by BM25, for the title and for the whole query alike.
 func (p *past) weighCommits() {
-	title, whole := make([]float32, p.Len()), make([]float32, p.Len())
+	title, whole := zeroed[float32](nil, p.Len()), zeroed[float32](nil, p.Len())
 	var bestTitle, bestWhole float32 = 1e-9, 1e-9
 	for _, term := range p.query.Terms {
 		count, postings := p.Postings(term.Term)
@@ -81,7 +81,7 @@ func (m *matches) addHistory() {
 	if p.Len() == 0 {
 		return
 	}
-	closest, share := make([]float32, len(p.files)), make([]float32, len(p.files))
+	closest, share := zeroed[float32](nil, len(p.files)), zeroed[float32](nil, len(p.files))
 	for commit, likeness := range p.likeness {
 		if likeness == 0 {
 			continue

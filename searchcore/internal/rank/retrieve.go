@@ -111,9 +111,9 @@ func retrieve(corpus *Corpus, q *query.Query, byDefinition bool) *matches {
 // zeroed returns length zeros, in old's memory if they fit.
 func zeroed[T any](old []T, length int) []T {
 	if cap(old) < length {
-		return make([]T, length)
+		old = make([]T, length)
 	}
-	clear(old[:length])
+	clear(old[:length]) // new memory too: a fresh page that is read before it is written faults twice
 	return old[:length]
 }
 
