@@ -33,10 +33,20 @@ func Stem(word string) string {
 }
 
 func stemEnglish(word string) string {
-	if word == "" || strings.IndexByte("cdegilmnrsty", word[len(word)-1]) < 0 {
-		return word // every suffix that the stemmer knows ends in one of these
+	if len(word) <= 2 || !mayHaveSuffix(word) {
+		return word
 	}
 	return snowball(english.Stem, word)
+}
+
+// mayHaveSuffix goes by how the suffixes end that the English stemmer knows, and spares it most of
+// the names and codes in a tree.
+func mayHaveSuffix(word string) bool {
+	switch word[len(word)-2:] {
+	case "ic", "ed", "ng", "ci", "gi", "li", "ti", "al", "ll", "ul", "sm", "on", "er", "or", "nt":
+		return true
+	}
+	return strings.IndexByte("esy", word[len(word)-1]) >= 0
 }
 
 type stemmer = func(*snowballstem.Env) bool
