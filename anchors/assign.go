@@ -25,33 +25,45 @@ func (w winners) add(bid claim) {
 
 // assignment is what the rules take from the code.
 type assignment struct {
-	code    *code
-	rules   *rules
+	code  *code
+	rules *rules
+	// claims has the encoded fileClaims of each of the code's files.
+	claims [][]byte
+	unread []failure
+	// winners and damaged are filled in by gather.
 	winners winners
 	damaged []source
-	unread  []failure
 	// unparsed holds the places where each key may be defined behind a syntax error, once asked for.
 	unparsed map[string][]place
 	// unreadFor holds the first unread file that each concept's rule covers, once asked for.
 	unreadFor map[*kgbuild.Concept]string
 }
 
-// assign applies the rules to the code. It keeps the claims on each version of each file, so a warm
-// run looks only at the files that changed and at the few that hold anchors. cacheName tells apart
-// the graphs and views of one project.
-func assign(c *code, r *rules, cacheName string) *assignment {
-	a := &assignment{code: c, rules: r, winners: winners{}}
-	if len(r.concepts) == 0 {
-		return a
+// assign applies rules to a view's code, which the caller must close. It keeps the claims on each version of
+// each file, so a warm run mines only the files that changed.
+func assign(graph kgbuild.Graph, v view, list []kgbuild.Rule, options Options) (*assignment, error) {
+	r := newRules(list)
+	c, err := v.code(r.usable())
+	if err != nil {
+		return nil, err
 	}
-	cache := loadTable(c.root, fmt.Sprintf("claims-%016x", xxh3.HashString(cacheName)), fmt.Sprint(r.hash()))
-	claims := make([][]byte, len(c.files))
+	c.progress = options.Progress
+	a := &assignment{code: c, rules: r}
+	if len(list) > 0 {
+		name := fmt.Sprintf("claims-%016x", xxh3.HashString(fmt.Sprint(graph.Dir, options.Staged)))
+		a.findClaims(loadTable(c.root, name, fmt.Sprint(xxh3.Hash(encodeRules(list)))))
+	}
+	return a, nil
+}
+
+func (a *assignment) findClaims(cache *table) {
+	a.claims = make([][]byte, len(a.code.files))
 	var uncached []source
 	var positions []int
-	isUsable := r.usable()
-	for i, file := range c.files {
+	isUsable := a.rules.usable()
+	for i, file := range a.code.files {
 		if encoded, cached := cache.get(file.version); cached {
-			claims[i] = encoded
+			a.claims[i] = encoded
 		} else if isUsable(file.path) {
 			uncached, positions = append(uncached, file), append(positions, i)
 		} else {
@@ -59,32 +71,50 @@ func assign(c *code, r *rules, cacheName string) *assignment {
 		}
 	}
 	var saving sync.Mutex
-	a.unread = c.mine(uncached, func(i int, m symbols.File) {
-		claims[positions[i]] = r.claimsOn(uncached[i].path, m).encode()
+	a.unread = a.code.mine(uncached, func(i int, m symbols.File) {
+		encoded := a.rules.claimsOn(uncached[i].path, m).encode()
+		a.claims[positions[i]] = encoded
 		saving.Lock()
 		defer saving.Unlock()
-		cache.put(uncached[i].version, claims[positions[i]])
+		cache.put(uncached[i].version, encoded)
 	})
-	cache.save(len(c.files))
-	a.gather(claims)
-	return a
+	cache.save(len(a.code.files))
 }
 
 func (r *rules) claimsOn(file string, m symbols.File) fileClaims {
-	v, at := fileClaims{generated: m.Generated, damaged: len(m.Unparsed) > 0}, placeOf(file, m.Generated)
-	for i := range m.Symbols {
-		if s := &m.Symbols[i]; len(s.Methods) > 0 && r.asksWhatImplements {
-			v.undecided = append(v.undecided, *s)
+	v, at := fileClaims{generated: m.Generated}, placeOf(file, m.Generated)
+	if len(m.Unparsed) > 0 {
+		v.damage = xxh3.HashString(strings.Join(m.Unparsed, " ")) | 1
+	}
+	for _, s := range m.Symbols {
+		if len(s.Methods) > 0 && r.asksWhatImplements {
+			s.Line = 0
+			v.undecided = append(v.undecided, s)
 		} else {
-			r.matching(s, at, func(p pattern) { v.claims = append(v.claims, claim{s.Name, p.rule, p.strength}) })
+			r.matching(&s, at, func(p pattern) { v.claims = append(v.claims, claim{s.Name, p.rule, p.strength}) })
 		}
 	}
 	return v
 }
 
-func (a *assignment) gather(claims [][]byte) {
+// hash stands for all that a plan takes from the code.
+func (a *assignment) hash() (sum uint64) {
+	for i, encoded := range a.claims {
+		if len(encoded) > 0 {
+			sum += xxh3.HashSeed(encoded, xxh3.HashString(a.code.files[i].path))
+		}
+	}
+	for _, f := range a.unread {
+		sum += xxh3.HashString(f.path)
+	}
+	return sum
+}
+
+// gather finds the strongest claim on each key.
+func (a *assignment) gather() {
+	a.winners = make(winners, len(a.claims))
 	var undecided []goType
-	for i, encoded := range claims {
+	for i, encoded := range a.claims {
 		if len(encoded) == 0 {
 			continue
 		}
@@ -98,7 +128,7 @@ func (a *assignment) gather(claims [][]byte) {
 				undecided = append(undecided, goType{&v.undecided[j], at})
 			}
 		}
-		if v.damaged {
+		if v.damage != 0 {
 			a.damaged = append(a.damaged, file)
 		}
 	}

@@ -179,9 +179,10 @@ type RuleStats struct {
 // concept with a rule, by its Path. The concepts need not be on disk. With a nil lock, every
 // synonym counts as a person's.
 func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]RuleStats {
-	r, won := newRules(concepts), winners{}
-	stats := make([]RuleStats, len(r.concepts))
-	for i, concept := range r.concepts {
+	ruled, list := withRules(concepts)
+	r, won := newRules(list), winners{}
+	stats := make([]RuleStats, len(ruled))
+	for i, concept := range ruled {
 		stats[i].Patterns = make([]int, len(concept.Rule.Names))
 	}
 	type match struct {
@@ -208,17 +209,17 @@ func (v *Inventory) Assign(concepts []*kgbuild.Concept, lock Lock) map[string]Ru
 		})
 	}
 	theirs := newOwnership(concepts, lock).theirs
-	home := func(key string) *kgbuild.Concept { return cmp.Or(theirs[key], r.concepts[won[key].rule]) }
+	home := func(key string) *kgbuild.Concept { return cmp.Or(theirs[key], ruled[won[key].rule]) }
 	for _, id := range taken {
 		id.Concept = home(thesaurus.Key(id.Name)).Stem
 	}
 	for key, winner := range won {
-		if home(key) == r.concepts[winner.rule] {
+		if home(key) == ruled[winner.rule] {
 			stats[winner.rule].Taken++
 		}
 	}
 	byPath := make(map[string]RuleStats, len(stats))
-	for i, concept := range r.concepts {
+	for i, concept := range ruled {
 		byPath[concept.Path] = stats[i]
 	}
 	return byPath

@@ -7,7 +7,6 @@ package anchors
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"strings"
 
 	udiff "github.com/aymanbagabas/go-udiff"
@@ -53,8 +52,9 @@ type Plan struct {
 	// Absent counts those that a partial clone has not fetched.
 	Absent int
 
-	// vocabulary is the graph's afterwards.
+	// vocabulary and lock are the graph's afterwards.
 	vocabulary *thesaurus.Thesaurus
+	lock       Lock
 
 	graph   kgbuild.Graph
 	view    view
@@ -102,38 +102,40 @@ func NewPlan(graph kgbuild.Graph, options Options) (*Plan, error) {
 }
 
 func planFor(graph kgbuild.Graph, v view, options Options) (*Plan, error) {
-	now, err := loadState(graph, v)
+	now, err := loadSoundState(graph, v)
 	if err != nil {
 		return nil, err
 	}
-	if err := kgbuild.JoinFaults(now.faults); err != nil {
-		return nil, err
-	}
-	r := newRules(now.concepts)
-	c, err := v.code(r.usable())
+	taken, err := assign(graph, v, now.rules, options)
 	if err != nil {
 		return nil, err
 	}
-	defer c.close()
-	c.progress = options.Progress
-	taken := assign(c, r, fmt.Sprint(graph.Dir, options.Staged))
-	wanted := make(map[string]anchor, len(taken.winners))
-	for key, winner := range taken.winners {
-		wanted[key] = anchor{r.concepts[winner.rule], winner.name}
-	}
-	plan, err := now.reconcile(wanted, taken.mayDefine, options)
-	if err == nil {
-		err = now.checkMangled(plan, wanted)
-	}
+	defer taken.code.close()
+	taken.gather()
+	plan, err := now.planConcepts(taken, options)
 	if err != nil {
 		return nil, err
 	}
+	now.planGeneratedFiles(plan)
 	if options.Automatic && now.settings.RefreshInCI {
 		plan.Changes, plan.Files = nil, nil
 	}
 	plan.Unread, plan.Absent = faultsOf(taken.unread)
-	plan.options, plan.Rules, plan.SourceFiles = options, len(r.concepts), c.total
+	plan.options, plan.Rules, plan.SourceFiles = options, len(now.rules), taken.code.total
 	return plan, nil
+}
+
+// planConcepts plans the edits that give each concept the names which its rule has won.
+func (s *state) planConcepts(taken *assignment, options Options) (*Plan, error) {
+	wanted := make(map[string]anchor, len(taken.winners))
+	for key, winner := range taken.winners {
+		wanted[key] = anchor{s.ruled[winner.rule], winner.name}
+	}
+	plan, err := s.reconcile(wanted, taken.mayDefine, options)
+	if err != nil {
+		return nil, err
+	}
+	return plan, s.checkMangled(plan, wanted)
 }
 
 // Refresh makes a plan and applies it, while no other tkg can write the graph.

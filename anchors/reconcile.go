@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -12,21 +13,6 @@ import (
 	"github.com/terraphim/tkg/kgbuild"
 	"github.com/terraphim/tkg/thesaurus"
 )
-
-// state is a graph as one view has it.
-type state struct {
-	graph kgbuild.Graph
-	view  view
-	files []kgbuild.File
-	// concepts go with files. Conflicts over synonyms are already resolved in them.
-	concepts        []*kgbuild.Concept
-	faults, skipped []*kgbuild.Fault
-	lock            Lock
-	lockFile        []byte
-	thesaurusFile   []byte
-	owners          ownership
-	settings        kgbuild.Settings
-}
 
 // anchor is an identifier and the concept that it goes to.
 type anchor struct {
@@ -37,35 +23,12 @@ type anchor struct {
 // hiddenIn returns a file that may define a concept's term though it was not found there, or "".
 type hiddenIn func(concept *kgbuild.Concept, term string) string
 
-func loadState(graph kgbuild.Graph, v view) (*state, error) {
-	s := &state{graph: graph, view: v}
-	var conceptsErr, thesaurusErr, lockErr, settingsErr error
-	s.files, s.skipped, conceptsErr = v.concepts()
-	s.thesaurusFile, thesaurusErr = v.read(graph.Thesaurus, thesaurus.MaxFileBytes)
-	s.lockFile, s.lock, lockErr = v.lock()
-	s.settings, settingsErr = readSettings(v)
-	if err := cmp.Or(conceptsErr, thesaurusErr, lockErr, settingsErr); err != nil {
-		return nil, err
-	}
-	s.concepts, s.faults = kgbuild.ParseEach(s.files, func(path string, data []byte) (*kgbuild.Concept, []*kgbuild.Fault) {
-		return parseRepairing(graph, kgbuild.File{Path: path, Data: data})
-	})
-	s.owners = newOwnership(s.concepts, s.lock.within(graph.Folder))
-	return s, nil
-}
-
-func readSettings(v view) (kgbuild.Settings, error) {
-	data, err := v.read(kgbuild.SettingsFile, kgbuild.MaxSettingsBytes)
-	if err != nil {
-		return kgbuild.Settings{}, err
-	}
-	return kgbuild.ParseSettings(data)
-}
-
 // reconcile plans for tkg's terms to be the wanted ones, which are filed by key, and those that mayDefine
 // names a file for.
 func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options Options) (*Plan, error) {
 	plan := &Plan{graph: s.graph, view: s.view, Skipped: s.skipped, Concepts: len(s.concepts)}
+	ids := sync.OnceValue(func() kgbuild.IDs { return kgbuild.IDsIn(s.thesaurusFile) })
+	go ids()
 	adopted := map[*kgbuild.Concept][]string{}
 	if options.Adopt {
 		adopted = s.adopt(wanted)
@@ -76,8 +39,8 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 			missing[want.concept] = append(missing[want.concept], norm.NFC.String(want.spelling))
 		}
 	}
-	lock := maps.Clone(s.lock)
-	maps.DeleteFunc(lock, func(file string, _ []string) bool { return s.graph.Holds(file) })
+	plan.lock = maps.Clone(s.lock)
+	maps.DeleteFunc(plan.lock, func(file string, _ []string) bool { return s.graph.Holds(file) })
 	edited := slices.Clone(s.concepts)
 	for i, concept := range s.concepts {
 		staying, leaving := s.review(concept, wanted, mayDefine, plan)
@@ -89,7 +52,7 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 		}
 		anchors := slices.Concat(staying, change.Added)
 		slices.Sort(anchors)
-		lock[lockPath(concept)] = anchors
+		plan.lock[lockPath(concept)] = anchors
 		plan.Anchors += len(anchors)
 		var err error
 		edited[i], err = s.edit(concept, change, anchors)
@@ -101,18 +64,21 @@ func (s *state) reconcile(wanted map[string]anchor, mayDefine hiddenIn, options 
 			plan.addFile(concept.Path, s.files[i].Data, edited[i].Source)
 		}
 	}
-	plan.addFile(kgbuild.LockFile, s.lockFile, lock.over(s.lockFile))
-
 	name := thesaurus.NameIn(s.thesaurusFile, s.graph.Name)
-	plan.vocabulary, plan.Duplicates = kgbuild.Recompile(name, edited, kgbuild.IDsIn(s.thesaurusFile))
+	plan.vocabulary, plan.Duplicates = kgbuild.Recompile(name, edited, ids())
 	plan.Keys = plan.vocabulary.Len()
+	return plan, nil
+}
+
+// planGeneratedFiles adds the lock and the thesaurus to a plan, if they are stale.
+func (s *state) planGeneratedFiles(plan *Plan) {
+	plan.addFile(kgbuild.LockFile, s.lockFile, plan.lock.over(s.lockFile))
 	if !plan.vocabulary.SavedIn(s.thesaurusFile) {
 		plan.addFile(s.graph.Thesaurus, s.thesaurusFile, plan.vocabulary.JSONLike(s.thesaurusFile))
 	}
 	if plan.Stale() {
-		plan.bothLocks = s.lock.union(lock)
+		plan.bothLocks = s.lock.union(plan.lock)
 	}
-	return plan, nil
 }
 
 // edit returns the concept after a change that leaves it with these anchors.
@@ -236,5 +202,9 @@ func (s *state) replay(original *Plan) (*Plan, error) {
 			wanted[thesaurus.Key(term)] = anchor{concept, term}
 		}
 	}
-	return s.reconcile(wanted, func(*kgbuild.Concept, string) string { return "" }, Options{})
+	plan, err := s.reconcile(wanted, func(*kgbuild.Concept, string) string { return "" }, Options{})
+	if err == nil {
+		s.planGeneratedFiles(plan)
+	}
+	return plan, err
 }

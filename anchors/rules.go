@@ -1,13 +1,11 @@
 package anchors
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"github.com/zeebo/xxh3"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/terraphim/tkg/internal/code/lang"
@@ -27,7 +25,7 @@ const (
 
 // rules is every concept's rule, indexed so that a name meets only the patterns that could match it.
 type rules struct {
-	concepts     []*kgbuild.Concept // those with a rule, in file order
+	list         []kgbuild.Rule
 	names, impls globIndex
 	// reaches is the part of notOurs that some rule names.
 	reaches lang.Purpose
@@ -40,7 +38,7 @@ type rules struct {
 // pattern is a pattern of a rule that is not an exclusion.
 type pattern struct {
 	glob     string
-	rule     int // in rules.concepts
+	rule     int // in rules.list
 	position int // in the rule's Names
 	strength int
 }
@@ -55,14 +53,23 @@ func (c claim) beats(other claim) bool {
 	return c.strength > other.strength || c.strength == other.strength && c.rule < other.rule
 }
 
-func newRules(concepts []*kgbuild.Concept) *rules {
+// withRules returns the concepts that have a rule, in file order, and those rules.
+func withRules(concepts []*kgbuild.Concept) (ruled []*kgbuild.Concept, list []kgbuild.Rule) {
 	hasNoRule := func(c *kgbuild.Concept) bool { return len(c.Rule.Names) == 0 }
-	r := &rules{concepts: slices.DeleteFunc(slices.Clone(concepts), hasNoRule)}
-	slices.SortStableFunc(r.concepts, func(a, b *kgbuild.Concept) int {
+	ruled = slices.DeleteFunc(slices.Clone(concepts), hasNoRule)
+	slices.SortStableFunc(ruled, func(a, b *kgbuild.Concept) int {
 		return strings.Compare(norm.NFC.String(a.Path), norm.NFC.String(b.Path))
 	})
-	for i, concept := range r.concepts {
-		for position, p := range concept.Rule.Names {
+	for _, concept := range ruled {
+		list = append(list, concept.Rule)
+	}
+	return ruled, list
+}
+
+func newRules(list []kgbuild.Rule) *rules {
+	r := &rules{list: list}
+	for i, rule := range list {
+		for position, p := range rule.Names {
 			r.asksWhatImplements = r.asksWhatImplements || p.Impl
 			switch found := (pattern{glob: p.Glob, rule: i, position: position}); {
 			case p.Exclude:
@@ -72,21 +79,12 @@ func newRules(concepts []*kgbuild.Concept) *rules {
 				r.names.add(found, true)
 			}
 		}
-		for _, p := range concept.Rule.Paths {
+		for _, p := range rule.Paths {
 			r.reaches |= reach(p)
 		}
-		r.everyKind = r.everyKind || concept.Rule.Private || len(concept.Rule.Kinds) > 0
+		r.everyKind = r.everyKind || rule.Private || len(rule.Kinds) > 0
 	}
 	return r
-}
-
-// hash changes whenever a file's claims could.
-func (r *rules) hash() uint64 {
-	hash := xxh3.New()
-	for _, concept := range r.concepts {
-		fmt.Fprintf(hash, "%q %q %q %t\n", concept.Rule.Names, concept.Rule.Paths, concept.Rule.Kinds, concept.Rule.Private)
-	}
-	return hash.Sum64()
 }
 
 func reach(p kgbuild.Pattern) lang.Purpose {
@@ -106,7 +104,7 @@ func (r *rules) usable() func(file string) bool {
 		if dir != lastDir {
 			lastDir, ofDir = dir, lang.PurposeOf(dir)
 		}
-		return len(r.concepts) > 0 && (ofDir|lang.PurposeOf(name))&notOurs&^r.reaches == 0
+		return len(r.list) > 0 && (ofDir|lang.PurposeOf(name))&notOurs&^r.reaches == 0
 	}
 }
 
@@ -133,7 +131,7 @@ func (r *rules) matching(s *symbols.Symbol, at place, found func(pattern)) {
 		return
 	}
 	consider := func(p pattern) {
-		if rule := &r.concepts[p.rule].Rule; takesKind(rule, s) && !excludes(rule, s) && covers(rule, at) {
+		if rule := &r.list[p.rule]; takesKind(rule, s) && !excludes(rule, s) && covers(rule, at) {
 			found(p)
 		}
 	}

@@ -1,6 +1,7 @@
 package anchors
 
 import (
+	"encoding/binary"
 	"path/filepath"
 	"slices"
 
@@ -57,11 +58,16 @@ func (t *table) save(files int) {
 	}
 	keys := slices.Concat(t.added, t.keys)
 	keys = keys[:min(len(keys), 2*files+1000)]
-	var out cachefile.Encoder
+	const bytesPerKey = 8 + binary.MaxVarintLen32
+	size := bytesPerKey * (1 + len(keys))
+	for _, value := range t.values {
+		size += len(value)
+	}
+	out := cachefile.Encoder{Bytes: make([]byte, 0, size)}
 	out.Int(len(keys))
 	for _, key := range keys {
 		out.Uint64(key)
-		out.String(string(t.values[key]))
+		out.Blob(t.values[key])
 	}
 	cachefile.Save(t.path, t.format, &out)
 }

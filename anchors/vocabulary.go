@@ -1,8 +1,6 @@
 package anchors
 
 import (
-	"slices"
-
 	"github.com/terraphim/tkg/internal/code/symbols"
 	"github.com/terraphim/tkg/internal/sys/worktree"
 	"github.com/terraphim/tkg/kgbuild"
@@ -29,8 +27,9 @@ func Vocabulary(selection kgbuild.Selection, tree Checked, progress Progress) (*
 }
 
 func refreshedVocabulary(graph kgbuild.Graph, tree Checked, progress Progress) ([]byte, error) {
-	refresh := func(v view) ([]byte, error) {
-		plan, err := planFor(graph, v, Options{Progress: progress})
+	options := Options{Progress: progress}
+	fromDisk := func() ([]byte, error) {
+		plan, err := planFor(graph, diskView{graph}, options)
 		if err != nil {
 			return nil, err
 		}
@@ -41,33 +40,19 @@ func refreshedVocabulary(graph kgbuild.Graph, tree Checked, progress Progress) (
 		now = tree.Version(graph.Root)
 	}
 	if now == "" {
-		return refresh(diskView{graph})
+		return fromDisk()
 	}
 	var state worktree.State // filled in only if the cache is stale, and before Covers is called
 	version := kgbuild.Version{Name: cacheRevision + symbols.Version() + now, Covers: state.Has}
 	return graph.CachedAt("refreshed "+thesaurus.Format, version, func(concepts []kgbuild.File) ([]byte, error) {
 		var isKnown bool
 		if state, isKnown = tree.State(graph.Root, 0); !isKnown {
-			return refresh(diskView{graph})
+			return fromDisk()
 		}
-		return refresh(checkedView{diskView{graph}, state.Files, concepts})
+		v, err := newCheckedView(graph, state.Files, concepts)
+		if err != nil {
+			return nil, err
+		}
+		return vocabularyAfterEdits(v, options)
 	})
-}
-
-// checkedView is the work tree, with the files that were just checked and the concepts that were just read.
-type checkedView struct {
-	diskView
-	files        []worktree.File
-	conceptFiles []kgbuild.File
-}
-
-func (v checkedView) code(wanted func(path string) bool) (*code, error) {
-	c := &code{root: v.graph.Root}
-	isLeftOut := func(file worktree.File) bool { return !c.takes(file.Path, wanted) }
-	c.addFiles(slices.DeleteFunc(slices.Clone(v.files), isLeftOut))
-	return c, c.addSparse(wanted)
-}
-
-func (v checkedView) concepts() ([]kgbuild.File, []*kgbuild.Fault, error) {
-	return v.conceptFiles, nil, nil
 }

@@ -13,9 +13,8 @@ import (
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
 
-// cacheFormat changes whenever the same markdown would parse differently. A cache file holds a
-// list of paths, a stamp for each, and the derived bytes.
-const cacheFormat = "concepts 4"
+// ParseVersion changes whenever the same markdown would parse differently, so it can key a cache.
+const ParseVersion = "concepts 4"
 
 // Cached returns what derive makes of the folder's concepts, calling it only when a file has changed
 // since the last time. format names the kind and version of the result. A missing folder is ErrNoGraph.
@@ -67,9 +66,10 @@ func (f Folder) cachedWith(
 }
 
 // cached returns compute's result, which depends only on version and on the paths it lists, relative to root.
+// Its file holds those paths, a stamp for each, and the result.
 func cached(root, key, version string, compute func() (result []byte, inputs []string, err error)) ([]byte, error) {
 	file := filepath.Join(project.CacheDir(root), fmt.Sprintf("graph-%016x", xxh3.HashString(key)))
-	if in, ok := cachefile.Map(file, cacheFormat+version); ok && unchanged(root, in) {
+	if in, ok := cachefile.Map(file, ParseVersion+version); ok && unchanged(root, in) {
 		return in.Blob(), nil
 	}
 	start := time.Now()
@@ -86,8 +86,8 @@ func cached(root, key, version string, compute func() (result []byte, inputs []s
 		}
 		out.Uint64(uint64(now))
 	}
-	out.String(string(result))
-	cachefile.Save(file, cacheFormat+version, &out)
+	out.Blob(result)
+	cachefile.Save(file, ParseVersion+version, &out)
 	return result, nil
 }
 

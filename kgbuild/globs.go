@@ -132,7 +132,7 @@ func splitGlobs(value string) []string {
 		case '}':
 			depth = max(0, depth-1)
 		}
-		return depth == 0 && strings.ContainsRune(commas, r)
+		return depth == 0 && isComma(r)
 	}
 	var globs []string
 	for _, text := range strings.FieldsFunc(strings.ReplaceAll(value, "`", ""), separates) {

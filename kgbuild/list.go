@@ -12,6 +12,8 @@ import (
 // commas separate the items of a list, as people type them in Latin, CJK and Arabic scripts.
 const commas = ",，、،"
 
+func isComma(r rune) bool { return r == ',' || r >= utf8.RuneSelf && strings.ContainsRune(commas, r) }
+
 // piece is one item of a list as it is written, with its spaces, and the comma after it.
 type piece struct{ text, comma string }
 
@@ -20,7 +22,7 @@ func splitList(value string) []piece {
 	var pieces []piece
 	for {
 		from := enclosedLength(value)
-		end := strings.IndexAny(value[from:], commas)
+		end := strings.IndexFunc(value[from:], isComma)
 		if end < 0 {
 			return append(pieces, piece{text: value})
 		}
@@ -41,7 +43,7 @@ func enclosedLength(list string) int {
 		}
 		_, after, closed := strings.Cut(inner, marks[1])
 		next, _ := utf8.DecodeRuneInString(trimIndent(after))
-		if closed && (trimIndent(after) == "" || strings.ContainsRune(commas, next)) {
+		if closed && (trimIndent(after) == "" || isComma(next)) {
 			return len(list) - len(after)
 		}
 	}
@@ -79,7 +81,7 @@ func withoutEscapes(text string) string {
 
 // listed returns a term as it is written in a list: in a code span, if markdown or the list would misread it.
 func listed(term string) string {
-	if markdown.HasMarkup(term) || strings.ContainsAny(term, commas) {
+	if markdown.HasMarkup(term) || strings.ContainsFunc(term, isComma) {
 		return "`" + term + "`"
 	}
 	return term
@@ -87,12 +89,12 @@ func listed(term string) string {
 
 // ValidTerm reports whether term can be put on a synonyms:: line and be read back as it is.
 func ValidTerm(term string) bool {
-	switch {
+	switch first, _ := utf8.DecodeRuneInString(term); {
 	case term == "", term != strings.TrimSpace(term), !utf8.ValidString(term):
 		return false
 	case strings.Contains(term, "`"), strings.Contains(term, "]]"), strings.ContainsFunc(term, unicode.IsControl):
 		return false
-	case strings.IndexAny(term, commas) == 0: // its opening backtick would close a stray one before it
+	case isComma(first): // its opening backtick would close a stray one before it
 		return false
 	}
 	return len(thesaurus.Key(term)) <= thesaurus.MaxKeyBytes

@@ -60,7 +60,8 @@ func (r run) isWrapped() bool {
 		return false
 	}
 	for _, line := range r.lines {
-		if strings.Contains(line, "::") && slices.ContainsFunc(wordsOf(line)[1:], startsKnownDirective) {
+		mayBeJoined := strings.LastIndex(line, "::") > strings.IndexAny(line, " \t")
+		if mayBeJoined && slices.ContainsFunc(wordsOf(line)[1:], startsKnownDirective) {
 			return true
 		}
 	}

@@ -46,7 +46,7 @@ func (t *table) add(cells ...int) {
 // New compiles entries. Keys are normalised by Key. The first entry for a key wins, so vocabularies
 // are layered by joining their Entries. Keys that are empty or longer than MaxKeyBytes are left out.
 func New(name string, entries []Entry) *Thesaurus {
-	t := &Thesaurus{name: name}
+	t := &Thesaurus{name: name, keys: make(table, 0, len(entries)*keyRow)}
 	var text strings.Builder
 	store := func(rows *table, s string) {
 		rows.add(text.Len(), text.Len()+len(s))
@@ -80,18 +80,25 @@ func New(name string, entries []Entry) *Thesaurus {
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(strings.Compare(kept[a].NTerm, kept[b].NTerm), a-b) })
 	t.byConcept.add(order...)
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(kept[a].Key, kept[b].Key) })
-	t.buildTrie(kept, order)
-	slices.SortFunc(order, func(a, b int) int { return strings.Compare(sortKey(kept[a].Key), sortKey(kept[b].Key)) })
+	keys, sortKeys := make([]string, len(kept)), make([]string, len(kept))
+	for i, entry := range kept {
+		keys[i], sortKeys[i] = entry.Key, sortKey(entry.Key)
+	}
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(keys[a], keys[b]) })
+	t.buildTrie(keys, order)
+	slices.SortFunc(order, func(a, b int) int { return strings.Compare(sortKeys[a], sortKeys[b]) })
 	t.byKey.add(order...)
 	return t
 }
 
 // buildTrie makes a node of each run of sorted keys that share a prefix.
-func (t *Thesaurus) buildTrie(entries []Entry, sorted []int) {
+func (t *Thesaurus) buildTrie(keys []string, sorted []int) {
 	type run struct{ from, to, depth int }
-	key := func(i int) string { return entries[sorted[i]].Key }
-	queue, edges, first := []run{{0, len(sorted), 0}}, []byte{0}, make([]byte, 256)
+	key := func(i int) string { return keys[sorted[i]] }
+	mostNodes := 2*len(keys) + 2
+	t.trie = make(table, 0, mostNodes*nodeRow)
+	queue := append(make([]run, 0, mostNodes), run{0, len(sorted), 0})
+	edges, first := []byte{0}, make([]byte, 256)
 	for node := 0; node < len(queue); node++ {
 		from, to, depth := queue[node].from, queue[node].to, queue[node].depth
 		label, shared, ending := 0, depth, 0
@@ -121,13 +128,17 @@ func (t *Thesaurus) buildTrie(entries []Entry, sorted []int) {
 
 // Bytes returns the flat form, for FromBytes.
 func (t *Thesaurus) Bytes() []byte {
-	var out cachefile.Encoder
-	parts := []string{
-		Format, t.name, string(t.keys), string(t.terms), string(t.byConcept), string(t.byKey), string(t.trie),
-		t.edges, t.first, t.text,
+	parts := [][]byte{
+		[]byte(Format), []byte(t.name), t.keys, t.terms, t.byConcept, t.byKey, t.trie,
+		[]byte(t.edges), []byte(t.first), []byte(t.text),
 	}
+	size := 0
 	for _, part := range parts {
-		out.String(part)
+		size += binary.MaxVarintLen32 + len(part)
+	}
+	out := cachefile.Encoder{Bytes: make([]byte, 0, size)}
+	for _, part := range parts {
+		out.Blob(part)
 	}
 	return out.Bytes
 }

@@ -30,11 +30,17 @@ type methodSets struct {
 	declared map[typeKey][]string
 	// dirs holds the folders that have each last name, which is how other packages refer to them.
 	dirs map[string][]string
+	// complete holds what of has returned, since a type's methods may be spread over many files.
+	complete map[typeKey][]string
 }
 
 // LinkMethodSets adds to each type's Implements the interfaces whose methods it has, since a Go type does not say.
 func LinkMethodSets(types []GoType) {
-	sets := methodSets{map[typeKey][]string{}, map[string][]string{}}
+	sets := methodSets{
+		declared: make(map[typeKey][]string, len(types)),
+		dirs:     map[string][]string{},
+		complete: make(map[typeKey][]string, len(types)),
+	}
 	for _, t := range types {
 		key := typeKey{t.Dir, t.Name}
 		sets.declared[key] = append(sets.declared[key], t.Methods...)
@@ -87,6 +93,9 @@ var standardMethods = sync.OnceValue(func() map[string][]string {
 // of returns a type's methods, and then those that the types it embeds bring under other names.
 func (s methodSets) of(key typeKey) (methods []string) {
 	const mostEmbedded = 64
+	if known, found := s.complete[key]; found {
+		return known
+	}
 	names := map[string]bool{}
 	add := func(method string) {
 		if !names[methodName(method)] {
@@ -111,6 +120,7 @@ func (s methodSets) of(key typeKey) (methods []string) {
 			}
 		}
 	}
+	s.complete[key] = methods
 	return methods
 }
 
@@ -135,11 +145,12 @@ var typeParameter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 // hasAll compares a method that has a type parameter, which may stand for anything, by its number of parameters.
 func hasAll(methods, wanted []string) bool {
 	return !slices.ContainsFunc(wanted, func(want string) bool {
-		name := methodName(want)
-		return !slices.ContainsFunc(methods, func(has string) bool {
-			return has == want || methodName(has) == name && strings.Count(has, ",") == strings.Count(want, ",") &&
-				typeParameter().MatchString(want[len(name):])
-		})
+		opening := want[:len(methodName(want))+1]
+		at := slices.IndexFunc(methods, func(has string) bool { return strings.HasPrefix(has, opening) })
+		if at < 0 || strings.Count(methods[at], ",") != strings.Count(want, ",") {
+			return true
+		}
+		return methods[at] != want && !typeParameter().MatchString(want[len(opening):])
 	})
 }
 

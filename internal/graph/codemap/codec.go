@@ -5,7 +5,6 @@ import (
 
 	"github.com/terraphim/tkg/anchors"
 	"github.com/terraphim/tkg/internal/sys/cachefile"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
 )
 
 // codec either reads values from in or writes them to out, so that each layout is stated once.
@@ -134,7 +133,7 @@ func (c codec) blob(blob *[]byte) {
 	if c.in != nil {
 		*blob = c.in.Blob()
 	} else {
-		c.out.String(nocopy.String(*blob))
+		c.out.Blob(*blob)
 	}
 }
 

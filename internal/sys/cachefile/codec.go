@@ -31,6 +31,9 @@ func (e *Encoder) String(s string) {
 	e.Bytes = append(e.Bytes, s...)
 }
 
+// Blob is String for bytes.
+func (e *Encoder) Blob(data []byte) { e.String(nocopy.String(data)) }
+
 // Strings appends list with its length.
 func (e *Encoder) Strings(list []string) {
 	e.Int(len(list))

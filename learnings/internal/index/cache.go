@@ -10,7 +10,6 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/terraphim/tkg/internal/sys/cachefile"
-	"github.com/terraphim/tkg/internal/sys/nocopy"
 	"github.com/terraphim/tkg/internal/sys/project"
 	"github.com/terraphim/tkg/internal/sys/stamp"
 )
@@ -110,7 +109,7 @@ func (ix *Index) save() {
 		records.String(d.Problem)
 		records.Uint64(uint64(d.Time))
 		records.Uint64(uint64(d.stamp))
-		records.String(nocopy.String(d.terms))
+		records.Blob(d.terms)
 	}
 	slices.Sort(entries)
 	table, _ := binary.Append(nil, binary.BigEndian, entries) // numbers always encode
@@ -122,8 +121,8 @@ func (ix *Index) save() {
 		e.Uint64(uint64(seen))
 	}
 	e.Int(len(ix.Documents))
-	e.String(nocopy.String(table))
-	e.String(nocopy.String(records.Bytes))
+	e.Blob(table)
+	e.Blob(records.Bytes)
 	path, format := ix.source.cache()
 	cachefile.Save(path, format, e)
 }
