@@ -15,7 +15,7 @@ func Decode(data []byte) (text []byte, binary bool) {
 }
 
 // IsMinified reports whether most of a source file is long lines of code. Long lines of data, such as
-// an embedded image, have few brackets.
+// an embedded image, have few brackets, and no minifier indents a line.
 func IsMinified(text string) bool {
 	const longLine, bytesPerBracket = 2000, 100
 	packed := 0
@@ -26,7 +26,8 @@ func IsMinified(text string) bool {
 		}
 		var line string
 		line, rest, _ = strings.Cut(rest, "\n")
-		if strings.Count(line, "(")+strings.Count(line, ";") > len(line)/bytesPerBracket {
+		isIndented := line[0] == ' ' || line[0] == '\t'
+		if !isIndented && strings.Count(line, "(")+strings.Count(line, ";") > len(line)/bytesPerBracket {
 			packed += len(line)
 		}
 	}

@@ -34,7 +34,7 @@ import (
 )
 
 // revision goes up whenever Go code changes what a file yields.
-const revision = 13
+const revision = 14
 
 // bindings are the grammars that the table of languages can name.
 var bindings = map[string]func() *sitter.Language{
