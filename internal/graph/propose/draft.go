@@ -87,6 +87,10 @@ func (r *drafter) finish(drafts []*draft, keepAnchors bool) ([]*draft, *trial) {
 		}
 		drafts, after = r.try(drafts)
 	}
+	// A name that one rule gives up may fall to another's glob.
+	for r.excludeUnwanted(drafts) {
+		drafts, after = r.try(drafts)
+	}
 	if !keepAnchors && len(r.before.concepts) > 0 {
 		r.takeOver(drafts)
 		drafts, after = r.try(drafts)
@@ -165,8 +169,7 @@ func (r *drafter) stopFlood(d *draft) {
 	}
 }
 
-// correct keeps a rule out of examples, from names too common to help and from those of an existing
-// concept. It also takes back the main names that another draft's glob has won.
+// correct keeps a rule out of examples, and takes back the main names that another draft's glob has won.
 func (r *drafter) correct(d *draft) {
 	d.paths = narrowing(d.topic, d.taken)
 	for _, n := range d.leads[:min(len(d.leads), fewestMembers)] {
@@ -174,17 +177,29 @@ func (r *drafter) correct(d *draft) {
 			d.patterns = append(d.patterns, n.text)
 		}
 	}
-	for _, text := range d.anchors {
-		key := thesaurus.Key(text)
-		isCommon := r.counts.TooCommon(key) || r.byText[text] != nil && r.byText[text].isPrivateWord()
-		if !r.before.holds(text) && (!isCommon || key == d.concept.Stem) {
-			continue
+}
+
+// excludeUnwanted keeps the rules from names that are too common to help, and from those of an existing concept.
+func (r *drafter) excludeUnwanted(drafts []*draft) (changed bool) {
+	for _, d := range drafts {
+		for _, text := range d.anchors {
+			key := thesaurus.Key(text)
+			isCommon := r.counts.TooCommon(key) || r.byText[text] != nil && r.byText[text].isPrivateWord()
+			isUnwanted := r.before.holds(text) || isCommon && key != d.concept.Stem
+			if isUnwanted && !slices.Contains(d.patterns, "!"+text) {
+				d.exclude(text)
+				changed = true
+			}
 		}
-		if at := slices.Index(d.patterns, text); at >= 0 {
-			d.patterns = slices.Delete(d.patterns, at, at+1)
-		} else {
-			d.patterns = append(d.patterns, "!"+text)
-		}
+	}
+	return changed
+}
+
+func (d *draft) exclude(text string) {
+	if at := slices.Index(d.patterns, text); at >= 0 {
+		d.patterns = slices.Delete(d.patterns, at, at+1)
+	} else {
+		d.patterns = append(d.patterns, "!"+text)
 	}
 }
 
