@@ -81,7 +81,7 @@ func (ch *chooser) reservePlaces(topics []*topic) {
 		}
 		for _, dir := range t.folders {
 			isKnit := t.isInterface() || closeness(dir.files, len(ch.files)) >= closeKnit
-			if dir.mass > ch.largest || dir.isUmbrella() || len(dir.files) < fewestMembers || !isKnit {
+			if !ch.isOneSubject(dir, ch.largest) || len(dir.files) < fewestMembers || !isKnit {
 				continue
 			}
 			for _, f := range dir.files {

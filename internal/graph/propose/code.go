@@ -29,6 +29,8 @@ type code struct {
 	byText map[string]*name
 	// types counts the names that are types.
 	types int
+	// takesPrivate is set if the project exports so little that its private names must stand for it.
+	takesPrivate bool
 	// brands are the words that say only whose code this is.
 	brands  map[string]bool
 	manual  manual
@@ -59,6 +61,8 @@ type name struct {
 	// parts are its words, after the project's own prefix: Curl_cookie_add has cookie and add.
 	parts []part
 	home  *file
+	// isDetail is set if it is private, in a project that makes its main types public.
+	isDetail bool
 	// mass is its share of its file's size. It is 0 if the name would make a poor anchor.
 	mass float64
 	// topic is the one that has claimed it.
@@ -110,16 +114,43 @@ func readCode(ctx context.Context, root string, progress anchors.Progress) (*cod
 	return c, nil
 }
 
-// collect finds the public names, and the private types that implement something.
-func (c *code) collect() {
-	c.byPath, c.byText = map[string]*file{}, map[string]*name{}
+// workingIdentifiers returns those of the working code that could be terms.
+func workingIdentifiers(inventory *anchors.Inventory) []anchors.Identifier {
+	var working []anchors.Identifier
 	aside := map[string]bool{}
-	for _, id := range c.inventory.Identifiers {
+	for _, id := range inventory.Identifiers {
 		if _, known := aside[id.File]; !known {
 			aside[id.File] = usage.SidePlace(id.File) != ""
 		}
-		isHidden := !id.Public && len(id.Implements) == 0 || id.Name[0] == '_'
-		if isHidden || aside[id.File] || !id.IsOurs() || !kgbuild.ValidTerm(id.Name) {
+		if !aside[id.File] && id.IsOurs() && id.Name[0] != '_' && kgbuild.ValidTerm(id.Name) {
+			working = append(working, id)
+		}
+	}
+	return working
+}
+
+// exportsLittle is true of a program such as one Go package, which need not make even its main types public.
+// Even a library that hides much has about a quarter public.
+func exportsLittle(ids []anchors.Identifier) bool {
+	types, public := 0, 0
+	for _, id := range ids {
+		if id.IsType() {
+			types++
+		}
+		if id.IsType() && id.Public {
+			public++
+		}
+	}
+	return 8*public < types
+}
+
+// collect finds the public names and the private types that implement something, or else all names.
+func (c *code) collect() {
+	c.byPath, c.byText = map[string]*file{}, map[string]*name{}
+	ids := workingIdentifiers(c.inventory)
+	c.takesPrivate = exportsLittle(ids)
+	for _, id := range ids {
+		if !id.Public && len(id.Implements) == 0 && !c.takesPrivate {
 			continue
 		}
 		if c.byPath[id.File] == nil {
@@ -140,6 +171,7 @@ func (c *code) collect() {
 			n.ids = slices.DeleteFunc(n.ids, func(id anchors.Identifier) bool { return !id.IsType() })
 		}
 		n.home = c.byPath[n.ids[0].File]
+		n.isDetail = n.isPrivate() && !c.takesPrivate
 		if n.ids[0].IsDefinition() && len(n.parts) > 0 {
 			c.names = append(c.names, n)
 		} else {

@@ -31,12 +31,11 @@ const (
 )
 
 // judge finds the names that a topic could claim, and its quality, which is 0 if it is no subject.
-// A folder heavier than largest is left to be shared out among smaller topics.
 func (c *code) judge(t *topic, largest float64) {
 	t.dropUnrelatedImplementers()
 	files := slices.Clone(t.titled)
 	for _, dir := range t.folders {
-		if dir.mass <= largest && !dir.isUmbrella() {
+		if c.isOneSubject(dir, largest) {
 			files = append(files, dir.files...)
 		}
 	}
@@ -73,6 +72,15 @@ func (c *code) judge(t *topic, largest float64) {
 		t.quality *= byContainer
 	}
 }
+
+// isOneSubject is false of a folder that is left to be shared out among smaller topics.
+func (c *code) isOneSubject(dir *folder, largest float64) bool {
+	// Private names cannot be used from elsewhere, so such a program keeps all its subjects in one package.
+	isWholeProgram := c.takesPrivate && c.isMostOfProject(dir)
+	return dir.mass <= largest && !dir.isUmbrella() && !isWholeProgram
+}
+
+func (c *code) isMostOfProject(dir *folder) bool { return 2*len(dir.files) > len(c.files) }
 
 // dropFragments rules out "limit" where each type that has the word is a kind of RateLimit.
 func dropFragments(topics []*topic) {
@@ -124,9 +132,10 @@ func (t *topic) dropUnrelatedImplementers() {
 	if len(t.implementers) > mostImplementers && 3*alike < len(t.implementers) {
 		t.implementers = nil
 	}
-	hidden := count(t.implementers, (*name).isPrivate)
+	isDetail := func(n *name) bool { return n.isDetail }
+	hidden := count(t.implementers, isDetail)
 	if 2*hidden <= len(t.implementers) || !t.head.isTrueInterface() || isGeneric(t.phrase) {
-		t.implementers = slices.DeleteFunc(t.implementers, (*name).isPrivate)
+		t.implementers = slices.DeleteFunc(t.implementers, isDetail)
 	}
 }
 

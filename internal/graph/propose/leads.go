@@ -53,10 +53,10 @@ func (c *code) standsFor(n *name, t *topic) bool {
 		// is named after it, the code seldom has it, and where it does it mostly means this type.
 		isRare := mentions <= max(8, len(c.sources.Paths)/16)
 		isMeant := n.isType() && 3*users >= 2*mentions
-		return n.isTitle() && (isRare || isMeant) || isRare && isMeant && !n.isPrivate()
+		return n.isTitle() && (isRare || isMeant) || isRare && isMeant && !n.isDetail
 	case n.isTitle(), n.hasPhrase(t.key):
 		return true
-	case n.isPrivate(), n.ids[0].Kind == "constant", slices.Contains(testWords, n.parts[0].word):
+	case n.isDetail, n.ids[0].Kind == "constant", slices.Contains(testWords, n.parts[0].word):
 		return false
 	case n.isMethod() && slices.Contains(conventions, n.parts[0].word):
 		return false

@@ -79,8 +79,7 @@ func (ch *chooser) takeFolders(topics []*topic) {
 	}
 	slices.SortFunc(folders, func(a, b *folder) int { return strings.Compare(b.path, a.path) })
 	for _, dir := range folders {
-		// A folder with most of the project in it is the project.
-		if 2*len(dir.files) > len(ch.files) {
+		if ch.isMostOfProject(dir) {
 			continue
 		}
 		depth := 2

@@ -226,3 +226,50 @@ func TestAConceptWhoseNameHasNoWordIsLeftAlone(t *testing.T) {
 		t.Errorf("got %v", found)
 	}
 }
+
+func TestAProgramThatExportsLittleIsKnownByItsPrivateNames(t *testing.T) {
+	sandbox.Home(t)
+	root, files := t.TempDir(), map[string]string{}
+	subjects := []string{"cursor", "gutter", "outline", "overlay", "pager", "sidebar"}
+	for _, subject := range subjects {
+		const source = "package ui\ntype %sModel struct{}\ntype %[1]sFrame struct{}\ntype %[1]sMotion struct{}\n"
+		files["ui/"+subject+".go"] = fmt.Sprintf(source, subject)
+	}
+	sandbox.Write(t, root, files)
+	found := find(t, root)
+	if got := slices.Sorted(maps.Keys(found)); !slices.Equal(got, subjects) || found["pager"].Rule != "pager*" {
+		t.Errorf("got %v", found)
+	}
+
+	// Beside enough public types, private ones are details.
+	sandbox.Write(t, root, layeredShop())
+	if found := find(t, root); found["pager"].Name != "" || found["album"].Name == "" {
+		t.Errorf("got %v", found)
+	}
+}
+
+func TestACommonNameThatOneRuleGivesUpFallsToNoOther(t *testing.T) {
+	sandbox.Home(t)
+	root := t.TempDir()
+	files := map[string]string{
+		"wave/crest.py":      "class WaveCrest: pass\nclass WaveTrough: pass\nclass WaveFront: pass\n",
+		"wave/length.py":     "class WaveLength: pass\nclass WaveHeight: pass\nclass WaveSpeed: pass\n",
+		"wave_form/plain.py": "class WaveForm: pass\n",
+	}
+	for _, shape := range []string{"Sine", "Square", "Sawtooth"} {
+		files["wave_form/"+shape+".py"] = "class " + shape + "WaveForm(WaveForm): pass\n"
+	}
+	for i := range 20 {
+		files[fmt.Sprintf("use%d.py", i)] = "print(WaveForm)\n"
+	}
+	sandbox.Write(t, root, files)
+	found := find(t, root)
+	if found["wave"].Name == "" || found["wave-form"].Name == "" {
+		t.Fatalf("got %v", found)
+	}
+	for _, p := range found {
+		if slices.Contains(p.Anchors, "WaveForm") {
+			t.Errorf("%s takes WaveForm by %s", p.Name, p.Rule)
+		}
+	}
+}

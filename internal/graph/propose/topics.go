@@ -95,7 +95,7 @@ func (c *code) topics() []*topic {
 // addFamilies counts C's functions, which do the work of types there and start with their subject.
 func (s topicSet) addFamilies(names []*name) {
 	for _, n := range names {
-		if n.isPrivate() || !n.isType() && !n.isC() {
+		if n.isDetail || !n.isType() && !n.isC() {
 			continue
 		}
 		if n.isType() && len(n.parts) <= longestPhrase {
@@ -115,7 +115,7 @@ func (s topicSet) addImplementers(c *code) {
 		for _, id := range n.ids {
 			for _, super := range id.Implements {
 				head := c.byText[super]
-				if head == nil || head == n || head.isPrivate() || !head.canBeImplemented() {
+				if head == nil || head == n || head.isDetail || !head.canBeImplemented() {
 					continue
 				}
 				// SecurityBase and AbstractStore stand for security and store, if nothing else does.

@@ -52,7 +52,7 @@ func (c *code) prominence(n *name, lines int) float64 {
 	if n.isTitle() {
 		weight *= 3
 	}
-	if n.isPrivate() || n.ids[0].Kind == "constant" || !n.isType() && slices.Contains(accessors, n.parts[0].word) {
+	if n.isDetail || n.ids[0].Kind == "constant" || !n.isType() && slices.Contains(accessors, n.parts[0].word) {
 		weight /= 2
 	}
 	return weight
