@@ -132,15 +132,8 @@ func workingIdentifiers(inventory *anchors.Inventory) []anchors.Identifier {
 // exportsLittle is true of a program such as one Go package, which need not make even its main types public.
 // Even a library that hides much has about a quarter public.
 func exportsLittle(ids []anchors.Identifier) bool {
-	types, public := 0, 0
-	for _, id := range ids {
-		if id.IsType() {
-			types++
-		}
-		if id.IsType() && id.Public {
-			public++
-		}
-	}
+	types := count(ids, anchors.Identifier.IsType)
+	public := count(ids, func(id anchors.Identifier) bool { return id.IsType() && id.Public })
 	return 8*public < types
 }
 

@@ -80,6 +80,7 @@ func (c *code) isOneSubject(dir *folder, largest float64) bool {
 	return dir.mass <= largest && !dir.isUmbrella() && !isWholeProgram
 }
 
+// isMostOfProject is true of a folder that is the project itself, rather than a part of it.
 func (c *code) isMostOfProject(dir *folder) bool { return 2*len(dir.files) > len(c.files) }
 
 // dropFragments rules out "limit" where each type that has the word is a kind of RateLimit.

@@ -20,7 +20,7 @@ func withOnce[T comparable](list []T, item T) []T {
 	return append(list, item)
 }
 
-func count[T comparable](items []T, is func(T) bool) int {
+func count[T any](items []T, is func(T) bool) int {
 	total := 0
 	for _, item := range items {
 		if is(item) {
